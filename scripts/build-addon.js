@@ -1,0 +1,15 @@
+// Core can't depend on kit, so the workspace lends it kit's careful way of running cmake-js.
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { buildWithCMake } from '../packages/kit/dist/native-build/cmake.js';
+import { installFile } from '../packages/kit/dist/native-build/files.js';
+import { inRoot, reportingErrors } from './support.js';
+
+reportingErrors(() => {
+  const directory = inRoot('packages/core');
+  const built = buildWithCMake({
+    directory,
+    toolchain: readFileSync(inRoot('.toolchain/host.json'), 'utf8'),
+  });
+  installFile(join(built, 'warpdock.node'), join(directory, 'lib/warpdock.node'));
+});

@@ -1,0 +1,17 @@
+import { readFileSync } from 'node:fs';
+import { setUp } from './set-up.js';
+import { inRoot, pnpm, run } from './support.js';
+
+setUp();
+// Only what the job uses, so that the time to a first result doesn't grow with the workspace.
+const filters = ['core', 'kernels-sum', 'kernels-zero'].map((name) => `--filter=@warpdock/${name}`);
+pnpm(['exec', 'turbo', 'run', 'build', ...filters, '--output-logs=new-only']);
+
+// Core never falls back from a card by itself, and a build without CUDA can't use one.
+const { absence } = JSON.parse(readFileSync(inRoot('.toolchain/cuda.json'), 'utf8'));
+const env = { ...process.env };
+if (absence && !env.WARPDOCK_DEVICE) {
+  console.log(`Running on the CPU, because ${absence}.`);
+  env.WARPDOCK_DEVICE = 'cpu';
+}
+run(process.execPath, ['examples/dist/add-and-zero.js'], { env });
