@@ -1,0 +1,10 @@
+#pragma once
+
+#include "addon/binding.h"
+
+namespace warpdock {
+
+// Reads a launch out of the words that src/kernel/command.ts writes, and returns the queue it names.
+Queue& decodeCommand(HostBytes words, Handles& handles, Launch& launch);
+
+}  // namespace warpdock

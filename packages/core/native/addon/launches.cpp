@@ -1,0 +1,59 @@
+#include "addon/command.h"
+
+namespace warpdock {
+namespace {
+
+Queue& readCommand(const Call& call) {
+  return decodeCommand(call.bytes(call.info[0]), call.state.handles, call.state.launch);
+}
+
+// launch(command): 0 once queued, or the scratch that the kernel needs and wasn't given.
+double launch(const Call& call) {
+  const Queue& queue = readCommand(call);
+  const Launch& decoded = call.state.launch;
+  const Bound bound(queue.session->device);
+  const uint64_t needed = decoded.plan();
+  if (needed > decoded.scratchBytes) return static_cast<double>(needed);
+  queue.stream->launch(decoded);
+  return 0;
+}
+
+// plan(command)
+double plan(const Call& call) {
+  const Bound bound(readCommand(call).session->device);
+  return static_cast<double>(call.state.launch.plan());
+}
+
+// createGraph(session, commands)
+double createGraph(const Call& call) {
+  Session& session = call.get<Session>(0);
+  const Napi::Array commands = call.info[1].As<Napi::Array>();
+  std::vector<Launch> launches(commands.Length());
+  for (uint32_t index = 0; index < launches.size(); ++index) {
+    decodeCommand(call.bytes(commands.Get(index)), call.state.handles, launches[index]);
+  }
+  const Bound bound(session.device);
+  return call.add<CapturedGraph>(session, std::move(launches));
+}
+
+// launchGraph(queue, graph)
+void launchGraph(const Call& call) {
+  const Queue& queue = call.get<Queue>(0);
+  const Bound bound(queue.session->device);
+  call.get<CapturedGraph>(1).graph->launch(*queue.stream);
+}
+
+// destroyGraph(graph)
+void destroyGraph(const Call& call) { call.state.handles.take<CapturedGraph>(call.number(0)); }
+
+}  // namespace
+
+void exportLaunches(Exports& exports) {
+  exports.add<launch>("launch");
+  exports.add<plan>("plan");
+  exports.add<createGraph>("createGraph");
+  exports.add<launchGraph>("launchGraph");
+  exports.add<destroyGraph>("destroyGraph");
+}
+
+}  // namespace warpdock

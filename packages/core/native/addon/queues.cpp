@@ -1,0 +1,115 @@
+#include <chrono>
+#include <thread>
+
+#include "addon/binding.h"
+#include "support/shutdown.h"
+
+namespace warpdock {
+namespace {
+
+// Short work ends sooner than a sleeping thread wakes.
+constexpr auto kPollTime = std::chrono::microseconds(200);
+
+// An event rather than a host callback, which the driver never runs after a fault.
+void await(Device& device, Event& event) {
+  {
+    const ExitGuard guard;
+    if (!guard.mayProceed()) return;
+    const Bound bound(device);
+    const auto deadline = std::chrono::steady_clock::now() + kPollTime;
+    while (std::chrono::steady_clock::now() < deadline) {
+      if (event.isReached()) return;
+      std::this_thread::yield();
+    }
+  }
+  event.wait();
+}
+
+// createQueue(session)
+double createQueue(const Call& call) {
+  Session& session = call.get<Session>(0);
+  const Bound bound(session.device);
+  return call.add<Queue>(session);
+}
+
+// follow(queue, leader)
+void follow(const Call& call) {
+  const Queue& queue = call.get<Queue>(0);
+  const Queue& leader = call.get<Queue>(1);
+  {
+    const Bound bound(leader.session->device);
+    leader.stream->record(*leader.progress);
+  }
+  const Bound bound(queue.session->device);
+  queue.stream->follow(*leader.progress);
+}
+
+// isIdle(queue)
+bool isIdle(const Call& call) {
+  const Queue& queue = call.get<Queue>(0);
+  const Bound bound(queue.session->device);
+  return queue.stream->isIdle();
+}
+
+// synchronize(queue)
+void synchronize(const Call& call) {
+  const Queue& queue = call.get<Queue>(0);
+  const Bound bound(queue.session->device);
+  queue.stream->synchronize();
+}
+
+// notifyWhenDrained(queue, ticket)
+void notifyWhenDrained(const Call& call) {
+  Queue& queue = call.get<Queue>(0);
+  const Bound bound(queue.session->device);
+  whenDrained(queue, [notifier = call.state.notifier, ticket = call.number(1)](
+                         std::optional<Failure> failure) { notifier->notify(ticket, std::move(failure)); });
+}
+
+// recordTime(queue)
+double recordTime(const Call& call) {
+  const Queue& queue = call.get<Queue>(0);
+  const Bound bound(queue.session->device);
+  auto timer = std::make_unique<Timer>(*queue.session);
+  queue.stream->record(*timer->event);
+  return call.state.handles.add(std::move(timer));
+}
+
+// millisecondsBetween(start, end)
+double millisecondsBetween(const Call& call) {
+  const Timer& end = call.get<Timer>(1);
+  const Bound bound(end.session->device);
+  return end.event->millisecondsSince(*call.get<Timer>(0).event);
+}
+
+// destroyTimer(timer)
+void destroyTimer(const Call& call) { call.state.handles.take<Timer>(call.number(0)); }
+
+}  // namespace
+
+void whenDrained(Queue& queue, std::function<void(std::optional<Failure>)> then) {
+  Device& device = queue.session->device;
+  std::shared_ptr<Event> end = device.createEvent(EventUse::Sleeping);
+  queue.stream->record(*end);
+  queue.waiter.push([&device, end = std::move(end), then = std::move(then)] {
+    try {
+      await(device, *end);
+      then(std::nullopt);
+    } catch (const Failure& failure) {
+      then(failure);
+    }
+  });
+}
+
+void exportQueues(Exports& exports) {
+  exports.add<createQueue>("createQueue");
+  exports.add<follow>("follow");
+  exports.add<isIdle>("isIdle");
+  exports.add<synchronize>("synchronize");
+  exports.add<notifyWhenDrained>("notifyWhenDrained");
+  exports.add<recordTime>("recordTime");
+  exports.add<millisecondsBetween>("millisecondsBetween");
+  exports.add<destroyTimer>("destroyTimer");
+}
+
+}  // namespace warpdock

@@ -1,0 +1,101 @@
+#include "addon/binding.h"
+#include "transfer/transfer.h"
+
+namespace warpdock {
+namespace {
+
+Codec codecAt(const Call& call, size_t position) { return static_cast<Codec>(call.size(position)); }
+
+// The host's side of `bytes` device bytes, given as a typed array followed by an offset in device bytes.
+char* hostRange(const Call& call, size_t position, size_t bytes, Codec codec) {
+  const HostBytes host = call.bytes(call.info[position]);
+  const size_t offset = call.size(position + 1) * expansionOf(codec);
+  requireWithin(offset, bytes * expansionOf(codec), host.size);
+  return host.data + offset;
+}
+
+// upload(queue, memory, offset, bytes, codec, array, arrayOffset)
+void uploadArray(const Call& call) {
+  const Queue& queue = call.get<Queue>(0);
+  const Bound bound(queue.session->device);
+  const size_t bytes = call.size(3);
+  const Codec codec = codecAt(call, 4);
+  upload(queue.session->staging, *queue.stream, call.deviceRange(1, bytes), hostRange(call, 5, bytes, codec),
+         bytes, codec);
+}
+
+// download(queue, memory, offset, bytes, codec, array, arrayOffset)
+void downloadArray(const Call& call) {
+  const Queue& queue = call.get<Queue>(0);
+  const Bound bound(queue.session->device);
+  const size_t bytes = call.size(3);
+  const Codec codec = codecAt(call, 4);
+  download(queue.session->staging, *queue.stream, hostRange(call, 5, bytes, codec),
+           call.deviceRange(1, bytes), bytes, codec);
+}
+
+// stage(queue, memory, offset, bytes): queues a copy into a staging piece; 0 when none is free.
+double stage(const Call& call) {
+  const Queue& queue = call.get<Queue>(0);
+  const Bound bound(queue.session->device);
+  const size_t bytes = call.size(3);
+  requireWithin(0, bytes, Staging::kLargestPiece);
+  const char* source = call.deviceRange(1, bytes);
+  Staging::Lease piece = queue.session->staging.lease(bytes, Staging::Need::ToKeep);
+  if (!piece) return 0;
+  queue.stream->copy(piece->data, source, bytes);
+  piece->usedBy(*queue.stream);
+  return call.add<StagedPiece>(*queue.session, std::move(piece), bytes);
+}
+
+// unstage(piece, codec, array, arrayOffset)
+void unstage(const Call& call) {
+  const auto staged = call.state.handles.take<StagedPiece>(call.number(0));
+  const Bound bound(staged->session->device);
+  staged->piece->awaitLastUse();
+  const Codec codec = codecAt(call, 1);
+  decode(codec, hostRange(call, 2, staged->bytes, codec), staged->piece->data, staged->bytes);
+}
+
+// dropStaged(piece)
+void dropStaged(const Call& call) { call.state.handles.take<StagedPiece>(call.number(0)); }
+
+// copy(queue, to, toOffset, from, fromOffset, bytes): within one backend.
+void copy(const Call& call) {
+  const Queue& queue = call.get<Queue>(0);
+  const Bound bound(queue.session->device);
+  const size_t bytes = call.size(5);
+  queue.stream->copyFromPeer(call.deviceRange(1, bytes), call.get<Memory>(3).session->device,
+                             call.deviceRange(3, bytes), bytes);
+}
+
+// copyAcrossBackends(cardQueue, to, toOffset, from, fromOffset, bytes): the CPU's memory must be at rest.
+void copyAcrossBackends(const Call& call) {
+  const Queue& queue = call.get<Queue>(0);
+  const Bound bound(queue.session->device);
+  const size_t bytes = call.size(5);
+  const auto transfer = call.get<Memory>(1).session == queue.session ? upload : download;
+  transfer(queue.session->staging, *queue.stream, call.deviceRange(1, bytes), call.deviceRange(3, bytes),
+           bytes, Codec::Bytes);
+}
+
+// preferHugePages(array)
+void prepareFreshArray(const Call& call) {
+  const HostBytes host = call.bytes(call.info[0]);
+  preferHugePages(host.data, host.size);
+}
+
+}  // namespace
+
+void exportTransfers(Exports& exports) {
+  exports.add<uploadArray>("upload");
+  exports.add<downloadArray>("download");
+  exports.add<stage>("stage");
+  exports.add<unstage>("unstage");
+  exports.add<dropStaged>("dropStaged");
+  exports.add<copy>("copy");
+  exports.add<copyAcrossBackends>("copyAcrossBackends");
+  exports.add<prepareFreshArray>("preferHugePages");
+}
+
+}  // namespace warpdock

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "backend/backend.h"
+
+namespace warpdock {
+
+Device& cpuDevice();
+
+}  // namespace warpdock

@@ -1,0 +1,121 @@
+// The part of the CUDA driver API that core calls, declared here so that core builds without a toolkit.
+// A test compares every line with the toolkit's own headers.
+#pragma once
+
+#include <cstddef>
+
+struct CUctx_st;
+struct CUstream_st;
+struct CUevent_st;
+struct CUgraph_st;
+struct CUgraphExec_st;
+struct CUmemPoolHandle_st;
+
+namespace warpdock::cu {
+
+using Result = int;
+using Address = unsigned long long;
+using Context = CUctx_st*;
+using Stream = CUstream_st*;
+using Event = CUevent_st*;
+using Graph = CUgraph_st*;
+using GraphExec = CUgraphExec_st*;
+using MemoryPool = CUmemPoolHandle_st*;
+
+struct Uuid {
+  unsigned char bytes[16];
+};
+
+struct PoolProperties {
+  int allocationType;
+  int handleTypes;
+  int locationType;
+  int locationId;
+  void* securityAttributes;
+  unsigned char reserved[64];
+};
+
+// X(our name, the toolkit's name, value)
+#define WARPDOCK_CUDA_CONSTANTS(X)                                                     \
+  X(kSuccess, CUDA_SUCCESS, 0)                                                         \
+  X(kOutOfMemory, CUDA_ERROR_OUT_OF_MEMORY, 2)                                         \
+  X(kStubLibrary, CUDA_ERROR_STUB_LIBRARY, 34)                                         \
+  X(kNoDevice, CUDA_ERROR_NO_DEVICE, 100)                                              \
+  X(kEccUncorrectable, CUDA_ERROR_ECC_UNCORRECTABLE, 214)                              \
+  X(kNvlinkUncorrectable, CUDA_ERROR_NVLINK_UNCORRECTABLE, 220)                        \
+  X(kNotReady, CUDA_ERROR_NOT_READY, 600)                                              \
+  X(kIllegalAddress, CUDA_ERROR_ILLEGAL_ADDRESS, 700)                                  \
+  X(kLaunchTimeout, CUDA_ERROR_LAUNCH_TIMEOUT, 702)                                    \
+  X(kContextDestroyed, CUDA_ERROR_CONTEXT_IS_DESTROYED, 709)                           \
+  X(kAssert, CUDA_ERROR_ASSERT, 710)                                                   \
+  X(kHardwareStackError, CUDA_ERROR_HARDWARE_STACK_ERROR, 714)                         \
+  X(kLaunchFailed, CUDA_ERROR_LAUNCH_FAILED, 719)                                      \
+  X(kUnknown, CUDA_ERROR_UNKNOWN, 999)                                                 \
+  X(kMultiprocessorCount, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 16)                \
+  X(kThreadsPerMultiprocessor, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR, 39) \
+  X(kCapabilityMajor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75)                \
+  X(kCapabilityMinor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)                \
+  X(kSharedMemoryOptIn, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, 97)     \
+  X(kStreamNonBlocking, CU_STREAM_NON_BLOCKING, 1)                                     \
+  X(kCaptureRelaxed, CU_STREAM_CAPTURE_MODE_RELAXED, 2)                                \
+  X(kEventBlockingSync, CU_EVENT_BLOCKING_SYNC, 1)                                     \
+  X(kEventDisableTiming, CU_EVENT_DISABLE_TIMING, 2)                                   \
+  X(kHostPortable, CU_MEMHOSTALLOC_PORTABLE, 1)                                        \
+  X(kAllocationPinned, CU_MEM_ALLOCATION_TYPE_PINNED, 1)                               \
+  X(kLocationDevice, CU_MEM_LOCATION_TYPE_DEVICE, 1)
+
+#define X(name, original, value) constexpr int name = value;
+WARPDOCK_CUDA_CONSTANTS(X)
+#undef X
+
+// X(function, the suffix of its exported symbol, the version whose signature this is, parameters).
+// Signatures change between versions, and each one keeps a symbol of its own.
+#define WARPDOCK_CUDA_FUNCTIONS(X)                                                   \
+  X(cuInit, , 2000, (unsigned))                                                      \
+  X(cuDriverGetVersion, , 2020, (int*))                                              \
+  X(cuGetErrorName, , 6000, (int, const char**))                                     \
+  X(cuGetErrorString, , 6000, (int, const char**))                                   \
+  X(cuDeviceGetCount, , 2000, (int*))                                                \
+  X(cuDeviceGet, , 2000, (int*, int))                                                \
+  X(cuDeviceGetName, , 2000, (char*, int, int))                                      \
+  X(cuDeviceGetUuid, _v2, 11040, (Uuid*, int))                                       \
+  X(cuDeviceTotalMem, _v2, 3020, (size_t*, int))                                     \
+  X(cuDeviceGetAttribute, , 2000, (int*, int, int))                                  \
+  X(cuDevicePrimaryCtxRetain, , 7000, (Context*, int))                               \
+  X(cuCtxGetCurrent, , 4000, (Context*))                                             \
+  X(cuCtxSetCurrent, , 4000, (Context))                                              \
+  X(cuCtxGetId, , 12000, (Context, unsigned long long*))                             \
+  X(cuMemPoolCreate, , 11020, (MemoryPool*, const PoolProperties*))                  \
+  X(cuMemPoolDestroy, , 11020, (MemoryPool))                                         \
+  X(cuMemPoolTrimTo, , 11020, (MemoryPool, size_t))                                  \
+  X(cuMemAllocFromPoolAsync, , 11020, (Address*, size_t, MemoryPool, Stream))        \
+  X(cuMemFreeAsync, , 11020, (Address, Stream))                                      \
+  X(cuMemHostAlloc, , 2020, (void**, size_t, unsigned))                              \
+  X(cuMemFreeHost, , 2000, (void*))                                                  \
+  X(cuMemcpyAsync, , 4000, (Address, Address, size_t, Stream))                       \
+  X(cuMemcpyPeerAsync, , 4000, (Address, Context, Address, Context, size_t, Stream)) \
+  X(cuStreamCreate, , 2000, (Stream*, unsigned))                                     \
+  X(cuStreamDestroy, _v2, 4000, (Stream))                                            \
+  X(cuStreamQuery, , 2000, (Stream))                                                 \
+  X(cuStreamSynchronize, , 2000, (Stream))                                           \
+  X(cuStreamWaitEvent, , 3020, (Stream, Event, unsigned))                            \
+  X(cuStreamBeginCapture, _v2, 10010, (Stream, int))                                 \
+  X(cuStreamEndCapture, , 10000, (Stream, Graph*))                                   \
+  X(cuEventCreate, , 2000, (Event*, unsigned))                                       \
+  X(cuEventDestroy, _v2, 4000, (Event))                                              \
+  X(cuEventRecord, , 2000, (Event, Stream))                                          \
+  X(cuEventQuery, , 2000, (Event))                                                   \
+  X(cuEventSynchronize, , 2000, (Event))                                             \
+  X(cuEventElapsedTime, , 2000, (float*, Event, Event))                              \
+  X(cuGraphInstantiateWithFlags, , 11040, (GraphExec*, Graph, unsigned long long))   \
+  X(cuGraphLaunch, , 10000, (GraphExec, Stream))                                     \
+  X(cuGraphDestroy, , 10000, (Graph))                                                \
+  X(cuGraphExecDestroy, , 10000, (GraphExec))
+
+struct Api {
+#define X(name, suffix, version, parameters) Result(*name) parameters = nullptr;
+  WARPDOCK_CUDA_FUNCTIONS(X)
+#undef X
+};
+
+}  // namespace warpdock::cu

@@ -1,0 +1,20 @@
+#pragma once
+
+#include <stdexcept>
+#include <string>
+
+namespace warpdock {
+
+// TypeScript words the message around `detail`; src/native/failures.ts lists the same reasons.
+enum class Reason { Driver, Lost, OutOfMemory, Load, NoCode, Kernel, Misuse };
+
+class Failure : public std::runtime_error {
+ public:
+  Failure(Reason reason, const std::string& detail, int device = -1)
+      : std::runtime_error(detail), reason(reason), device(device) {}
+
+  Reason reason;
+  int device;  // The card's index, or -1 for the CPU.
+};
+
+}  // namespace warpdock
