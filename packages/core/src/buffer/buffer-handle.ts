@@ -1,0 +1,143 @@
+import { OWNED, type Owned } from '../context/scope.js';
+import { type DType, dtypeInfo, type HostArray, type Item } from '../dtype/dtype.js';
+import { describeValue, mismatch } from '../errors/wording.js';
+import { Storage } from '../memory/storage.js';
+import type { Queue } from '../stream/queue.js';
+import { queueFromOptions } from '../stream/stream.js';
+import { copyRegion } from '../transfer/copy.js';
+import { read, readItem, readItemSync, readSync } from '../transfer/read.js';
+import { write, writePinned } from '../transfer/write.js';
+import type { BufferOf } from './device-buffer.js';
+import { notABuffer, Region } from './region.js';
+import { lengthOf, type Shape, toShapeOfLength } from './shape.js';
+
+/** A new buffer with memory of its own, in the context of `home`. */
+export function allocate(
+  home: Pick<Storage, 'context' | 'runtime'>,
+  type: Region['type'],
+  shape: Shape,
+  queue: Queue,
+): BufferHandle {
+  const length = lengthOf(shape);
+  const bytes = length * type.size;
+  const storage = new Storage(home.context, home.runtime, home.runtime.pool.take(bytes, queue), bytes);
+  const buffer = new BufferHandle(storage, type, shape, length, 0);
+  storage.owners = [buffer];
+  return buffer;
+}
+
+/** A one-dimensional uint8 view of a buffer's bytes. */
+export function viewBytes(buffer: BufferOf<DType>): BufferOf<'uint8'> {
+  if (!(buffer instanceof BufferHandle)) throw notABuffer('viewBytes', buffer);
+  buffer.assertLive('viewBytes');
+  const { storage, byteLength, byteOffset } = buffer;
+  const view = new BufferHandle(
+    storage,
+    dtypeInfo('uint8'),
+    Object.freeze([byteLength]),
+    byteLength,
+    byteOffset,
+  );
+  return view as BufferOf<DType> as BufferOf<'uint8'>;
+}
+
+export class BufferHandle extends Region implements BufferOf<DType> {
+  get [OWNED](): Owned {
+    return this.storage;
+  }
+
+  get pointer(): bigint {
+    this.#assertUsable('pointer');
+    return this.storage.block.address + BigInt(this.byteOffset);
+  }
+
+  read(options?: unknown): Promise<HostArray> {
+    return read('read', this, this.type, options);
+  }
+
+  readSync(options?: unknown): HostArray {
+    return readSync('readSync', this, this.type, options);
+  }
+
+  readBytes(options?: unknown): Promise<Uint8Array> {
+    return read('readBytes', this, dtypeInfo('uint8'), options) as Promise<Uint8Array>;
+  }
+
+  readBytesSync(options?: unknown): Uint8Array {
+    return readSync('readBytesSync', this, dtypeInfo('uint8'), options) as Uint8Array;
+  }
+
+  item(options?: unknown): Promise<Item> {
+    return readItem(this, options);
+  }
+
+  itemSync(options?: unknown): Item {
+    return readItemSync(this, options);
+  }
+
+  write(values: unknown, options?: unknown): void {
+    write(this, values, options);
+  }
+
+  writePinned(pinned: unknown, options?: unknown): Promise<void> {
+    return writePinned(this, pinned, options);
+  }
+
+  copyFrom(source: unknown, options?: unknown): void {
+    if (!(source instanceof Region)) throw notABuffer('copyFrom', source);
+    copyRegion('copyFrom', this, source, queueFromOptions('copyFrom', this.storage.runtime, options));
+  }
+
+  clone(options?: unknown): BufferHandle {
+    this.storage.runtime.assertImmediate('clone');
+    this.assertLive('clone');
+    const queue = queueFromOptions('clone', this.storage.runtime, options);
+    const copy = allocate(this.storage, this.type, this.shape, queue);
+    copyRegion('clone', copy, this, queue);
+    return copy;
+  }
+
+  subarray(begin?: number, end?: number): BufferHandle {
+    this.#assertUsable('subarray');
+    const [rows, ...rowShape] = this.shape;
+    if (rows === undefined) {
+      throw mismatch('ERR_SHAPE', 'subarray', 'a buffer with an axis', 'a 0-d one', 'Use reshape(1) first.');
+    }
+    const first = clampIndex('subarray begin', begin ?? 0, rows);
+    const count = Math.max(0, clampIndex('subarray end', end ?? rows, rows) - first);
+    const rowLength = lengthOf(rowShape);
+    const offset = this.byteOffset + first * rowLength * this.type.size;
+    const shape = Object.freeze([count, ...rowShape]);
+    return new BufferHandle(this.storage, this.type, shape, count * rowLength, offset);
+  }
+
+  reshape(shape: unknown): BufferHandle {
+    this.#assertUsable('reshape');
+    const checked = toShapeOfLength('reshape', shape, this.type, this.length);
+    return new BufferHandle(this.storage, this.type, checked, this.length, this.byteOffset);
+  }
+
+  dispose(): void {
+    this.storage.end(this);
+  }
+
+  [Symbol.dispose](): void {
+    this.dispose();
+  }
+
+  [Symbol.for('nodejs.util.inspect.custom')](): string {
+    const state = this.isLive && !this.storage.runtime.isDisposed ? '' : ', disposed';
+    return `DeviceBuffer(${this.describe()} on ${this.context.device.id}${state})`;
+  }
+
+  #assertUsable(subject: string): void {
+    this.storage.runtime.assertUsable(subject);
+    this.assertLive(subject);
+  }
+}
+
+function clampIndex(subject: string, index: unknown, length: number): number {
+  if (typeof index !== 'number') throw mismatch('ERR_ARGUMENT', subject, 'a number', describeValue(index));
+  if (Math.trunc(index) !== index) throw mismatch('ERR_RANGE', subject, 'an integer', describeValue(index));
+  return index < 0 ? Math.max(0, length + index) : Math.min(index + 0, length);
+}

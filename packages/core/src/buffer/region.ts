@@ -1,0 +1,85 @@
+import type { Context } from '../context/context.js';
+import type { DType, DTypeInfo } from '../dtype/dtype.js';
+import { WarpdockError } from '../errors/error.js';
+import { describeValue, mismatch } from '../errors/wording.js';
+import type { Storage, Tenant } from '../memory/storage.js';
+import { describeThisCopy, ORIGIN } from './origin.js';
+import { describeShape, type Shape } from './shape.js';
+
+/** What a buffer is: a typed, shaped part of a storage. BufferHandle adds what users can do with one. */
+export class Region implements Tenant {
+  readonly dtype: DType;
+  readonly byteLength: number;
+  isEnded = false;
+
+  constructor(
+    readonly storage: Storage,
+    readonly type: DTypeInfo,
+    readonly shape: Shape,
+    readonly length: number,
+    readonly byteOffset: number,
+  ) {
+    this.dtype = type.name;
+    this.byteLength = length * type.size;
+  }
+
+  get context(): Context {
+    return this.storage.context;
+  }
+
+  get isLive(): boolean {
+    return !this.isEnded && !this.storage.isDisposed;
+  }
+
+  get [ORIGIN](): string {
+    return describeThisCopy();
+  }
+
+  get [Symbol.toStringTag](): string {
+    return 'DeviceBuffer';
+  }
+
+  assertLive(subject: string): void {
+    if (this.isLive) return;
+    throw new WarpdockError(
+      'ERR_DISPOSED',
+      `${subject}: the ${this.describe()} buffer has been disposed, or the buffer that it is a view of. ` +
+        'To use a buffer after its scope, return it or pass it to ctx.keep().',
+    );
+  }
+
+  /** By address. */
+  overlaps(other: Region): boolean {
+    const distance = this.distanceTo(other);
+    return this.length > 0 && other.length > 0 && distance < this.byteLength && -distance < other.byteLength;
+  }
+
+  isSameMemoryAs(other: Region): boolean {
+    return this.distanceTo(other) === 0 && this.length === other.length && this.type.size === other.type.size;
+  }
+
+  describe(): string {
+    return `${this.dtype} ${describeShape(this.shape)}`;
+  }
+
+  private distanceTo(other: Region): number {
+    return this.storage.block === other.storage.block ? other.byteOffset - this.byteOffset : Infinity;
+  }
+}
+
+/** Says why a value that had to be a buffer isn't one. */
+export function notABuffer(subject: string, value: unknown, expected = 'a DeviceBuffer'): WarpdockError {
+  const origin: unknown =
+    typeof value === 'object' && value !== null ? Reflect.get(value, ORIGIN) : undefined;
+  if (origin !== undefined) {
+    return mismatch(
+      'ERR_CONTEXT_MISMATCH',
+      subject,
+      `a buffer of ${describeThisCopy()}`,
+      `one of ${origin}`,
+      'Two copies of core are installed: run `npm dedupe` or `pnpm dedupe`.',
+    );
+  }
+  const remedy = ArrayBuffer.isView(value) || Array.isArray(value) ? 'Upload it first, with ctx.from().' : '';
+  return mismatch('ERR_ARGUMENT', subject, expected, describeValue(value), remedy);
+}

@@ -1,0 +1,135 @@
+import { createEmpty, createFromBytes, createFromValues } from '../buffer/create.js';
+import type { DeviceBuffer } from '../buffer/device-buffer.js';
+import type { Device } from '../device/devices.js';
+import { selectDevice } from '../device/select.js';
+import type { DType } from '../dtype/dtype.js';
+import { checkOptions, checkSynchronousFunction } from '../errors/checks.js';
+import type { WarpdockError } from '../errors/error.js';
+import { describeValue, mismatch } from '../errors/wording.js';
+import { captureGraph, type Graph } from '../graph/graph.js';
+import { createPinned, type PinnedArray } from '../memory/pinned.js';
+import type { MemoryUsage } from '../memory/pool.js';
+import { createStream, type Stream } from '../stream/stream.js';
+import { timeOnDevice } from '../stream/time.js';
+import type { Context, ContextOptions } from './context.js';
+import { Runtime } from './runtime.js';
+import { ownedBehind, Scope } from './scope.js';
+
+export function createContext(options?: ContextOptions): Context {
+  const { device: choice, memoryLimit } = checkOptions('createContext', options, ['device', 'memoryLimit']);
+  if (memoryLimit !== undefined && !(typeof memoryLimit === 'number' && memoryLimit >= 0)) {
+    const code = typeof memoryLimit === 'number' ? 'ERR_RANGE' : 'ERR_ARGUMENT';
+    throw mismatch(code, 'memoryLimit', 'a number of bytes, 0 or more', describeValue(memoryLimit));
+  }
+  const device = selectDevice(choice);
+  return new ContextHandle(new Runtime(device, Math.floor(memoryLimit ?? device.memory)));
+}
+
+const forgotten = new FinalizationRegistry<Runtime>((runtime) => runtime.dispose());
+
+class ContextHandle implements Context {
+  readonly device: Device;
+  readonly #runtime: Runtime;
+
+  constructor(runtime: Runtime) {
+    this.device = runtime.device;
+    this.#runtime = runtime;
+    forgotten.register(this, runtime, this);
+  }
+
+  get [Symbol.toStringTag](): string {
+    return 'Context';
+  }
+
+  get lost(): Promise<WarpdockError> {
+    return this.#runtime.loss.promise;
+  }
+
+  empty<D extends DType>(dtype: D, shape: unknown, options?: unknown): DeviceBuffer<D> {
+    return createEmpty(this, this.#runtime, dtype, shape, options) as never;
+  }
+
+  from(values: unknown, options?: unknown): never {
+    return createFromValues(this, this.#runtime, values, options) as never;
+  }
+
+  fromBytes<D extends DType>(bytes: unknown, dtype: D, shape?: unknown, options?: unknown): DeviceBuffer<D> {
+    return createFromBytes(this, this.#runtime, bytes, dtype, shape, options) as never;
+  }
+
+  pinned<D extends DType>(dtype: D, length: number): PinnedArray<D> {
+    return createPinned(this.#runtime, dtype, length) as PinnedArray<D>;
+  }
+
+  scope<T>(fn: () => T): T {
+    checkSynchronousFunction(
+      'scope',
+      fn,
+      'What it allocates after an await would escape the scope: return the promise instead of awaiting it.',
+    );
+    const runtime = this.#runtime;
+    runtime.assertUsable('scope');
+    const scope = new Scope(runtime.scope);
+    runtime.scope = scope;
+    let result: T | undefined;
+    try {
+      result = fn();
+      return result;
+    } finally {
+      runtime.scope = scope.parent;
+      scope.close(result);
+    }
+  }
+
+  keep<T extends Disposable>(value: T): T {
+    const owned = ownedBehind(value);
+    if (!owned) {
+      throw mismatch('ERR_ARGUMENT', 'keep', 'a buffer, graph, stream or pinned array', describeValue(value));
+    }
+    owned.scope?.keep(value);
+    return value;
+  }
+
+  createStream(): Stream {
+    return createStream(this, this.#runtime);
+  }
+
+  synchronize(): Promise<void> {
+    const runtime = this.#runtime;
+    return runtime.promise('synchronize', async () => {
+      const reads = Promise.allSettled([...runtime.downloads].map((download) => download.done));
+      await Promise.all([reads, ...runtime.queues.busy().map((queue) => queue.drained())]);
+    });
+  }
+
+  synchronizeSync(): void {
+    this.#runtime.assertImmediate('synchronizeSync');
+    this.#runtime.queues.drainSync();
+  }
+
+  time(fn: () => unknown, options?: unknown): Promise<number> {
+    return this.#runtime.promise('time', () => timeOnDevice(this.#runtime, fn, options));
+  }
+
+  capture<T>(fn: () => T): Graph<T> {
+    return captureGraph(this, this.#runtime, fn);
+  }
+
+  memory(): MemoryUsage {
+    const { used, reserved, peak } = this.#runtime.pool;
+    return this.#runtime.isDisposed ? { used: 0, reserved: 0, peak } : { used, reserved, peak };
+  }
+
+  trim(): void {
+    this.#runtime.trim();
+  }
+
+  dispose(): void {
+    forgotten.unregister(this);
+    this.#runtime.dispose();
+  }
+
+  [Symbol.dispose](): void {
+    this.dispose();
+  }
+}

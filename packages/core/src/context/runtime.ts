@@ -1,0 +1,134 @@
+import type { Device } from '../device/devices.js';
+import { WarpdockError } from '../errors/error.js';
+import type { Recorder } from '../graph/recorder.js';
+import { Pool } from '../memory/pool.js';
+import { type Handle, NO_CARD } from '../native/addon.js';
+import { listenForLoss } from '../native/failures.js';
+import { loadAddon, native } from '../native/load.js';
+import { failWaits } from '../native/waits.js';
+import { Queues } from '../stream/queues.js';
+import type { Download } from '../transfer/download.js';
+import { Loss } from './loss.js';
+import type { Scope } from './scope.js';
+
+const openRuntimes = new Set<Runtime>();
+
+function runtimesOn(card: number): Runtime[] {
+  return [...openRuntimes].filter((runtime) => runtime.card === card);
+}
+
+function loseCard(card: number, cause: WarpdockError): void {
+  for (const runtime of runtimesOn(card)) runtime.loss.report(cause);
+  failWaits(native, card, cause);
+}
+
+/** A Context's state. It doesn't refer to the Context, so that a forgotten one can be collected. */
+export class Runtime {
+  readonly card: number;
+  readonly session: Handle;
+  readonly queues: Queues;
+  readonly pool: Pool;
+  readonly loss: Loss;
+  readonly downloads = new Set<Download>();
+  scope: Scope | undefined = undefined;
+  /** Set while a graph is being captured. */
+  recorder: Recorder | undefined = undefined;
+  isDisposed = false;
+  /** After disposal, the native side stays until pending promises have settled. */
+  isClosed = false;
+  #pendingPromises = 0;
+
+  constructor(
+    readonly device: Device,
+    memoryLimit: number,
+  ) {
+    listenForLoss(loseCard);
+    this.card = device.kind === 'cuda' ? device.index : NO_CARD;
+    this.session = loadAddon().openSession(this.card);
+    try {
+      this.queues = new Queues(this.session, this.card);
+    } catch (error) {
+      native.closeSession(this.session);
+      throw error;
+    }
+    this.pool = new Pool(memoryLimit, (isDeviceFull) => {
+      for (const runtime of isDeviceFull ? runtimesOn(this.card) : [this]) runtime.#reclaim();
+    });
+    this.loss = new Loss(() => {
+      for (const queue of this.queues.busy()) native.isIdle(queue.handle);
+    });
+    openRuntimes.add(this);
+  }
+
+  assertUsable(subject: string): void {
+    if (this.isDisposed) {
+      throw new WarpdockError('ERR_DISPOSED', `${subject}: the context has been disposed. Create another.`);
+    }
+    const { cause } = this.loss;
+    if (cause) throw new WarpdockError('ERR_CONTEXT_LOST', cause.message, { cause });
+  }
+
+  /** For work that a graph can't record. */
+  assertImmediate(subject: string): void {
+    this.assertUsable(subject);
+    this.#assertNotCapturing(subject);
+  }
+
+  /** Runs an asynchronous call. Its errors reject, except ERR_CAPTURE, which must stop the capture. */
+  promise<T>(subject: string, start: () => Promise<T>): Promise<T> {
+    this.#assertNotCapturing(subject);
+    return this.#keepOpenDuring(subject, start);
+  }
+
+  trim(): void {
+    this.assertImmediate('trim');
+    const busy = this.queues.busy().filter((queue) => !queue.isIdle());
+    this.pool.shrinkCacheTo(0);
+    if (busy.length === 0) {
+      this.#trimDrained();
+      return;
+    }
+    // The driver takes the memory back as the work ends, and a failure reaches the user by other calls.
+    const drained = () => Promise.all(this.queues.busy().map((queue) => queue.drained()));
+    this.promise('trim', () => drained().then(() => native.trim(this.session))).catch(() => {});
+  }
+
+  dispose(): void {
+    this.isDisposed = true;
+    this.loss.stopWatching();
+    if (this.isClosed || this.#pendingPromises > 0) return;
+    this.isClosed = true;
+    openRuntimes.delete(this);
+    native.closeSession(this.session);
+  }
+
+  async #keepOpenDuring<T>(subject: string, start: () => Promise<T>): Promise<T> {
+    this.assertUsable(subject);
+    this.#pendingPromises++;
+    try {
+      return await start();
+    } finally {
+      this.#pendingPromises--;
+      if (this.isDisposed) this.dispose();
+    }
+  }
+
+  #assertNotCapturing(subject: string): void {
+    if (!this.recorder) return;
+    throw new WarpdockError(
+      'ERR_CAPTURE',
+      `${subject} can't be part of a graph, which records kernel calls only. Move it out of capture().`,
+    );
+  }
+
+  #reclaim(): void {
+    for (const download of this.downloads) download.finishSync();
+    this.pool.shrinkCacheTo(0);
+    this.#trimDrained();
+  }
+
+  #trimDrained(): void {
+    this.queues.drainSync();
+    native.trim(this.session);
+  }
+}

@@ -1,0 +1,13 @@
+// What kernel authors and tools need beyond the user's API.
+export { viewBytes } from './buffer/buffer-handle.js';
+export { DTYPES, FLOAT_DTYPES, INTEGER_DTYPES, NUMERIC_DTYPES, sizeOf } from './dtype/dtype.js';
+export type {
+  InputDeclaration,
+  KernelDeclaration,
+  OptionDeclaration,
+  OutputDeclaration,
+} from './kernel/declaration.js';
+export { defineKernel } from './kernel/define.js';
+export { describeKernel, type KernelDescriptor, type Variant } from './kernel/descriptor.js';
+export type { Kernel } from './kernel/function-type.js';
+export { type ExportedKernel, type KernelPackage, loadKernelPackage } from './kernel/kernel-package.js';

@@ -1,0 +1,93 @@
+// The checks on each argument of a kernel call.
+import { notABuffer, Region } from '../buffer/region.js';
+import type { DTypeInfo } from '../dtype/dtype.js';
+import { fitScalar, unfitScalar } from '../dtype/scalar.js';
+import { WarpdockError } from '../errors/error.js';
+import { describeValue, mismatch, oneOf } from '../errors/wording.js';
+import type { Argument, Layout, Slot } from './layout.js';
+
+export function checkInputCount(layout: Layout, args: readonly unknown[]): void {
+  const { inputCount } = layout;
+  const last = args[inputCount];
+  const isExtraInput = last instanceof Region || typeof last === 'number';
+  if (args.length >= inputCount && args.length <= inputCount + 1 && !isExtraInput) return;
+  const { inputs, extraInputHint = 'Options such as `out` go in an object.' } = layout.descriptor.declaration;
+  const expected = `${inputCount} input${inputCount === 1 ? '' : 's'} (${inputs.map(({ name }) => name).join(', ')})`;
+  throw mismatch(
+    'ERR_ARGUMENT',
+    layout.name,
+    expected,
+    String(args.length),
+    args.length > inputCount ? extraInputHint : '',
+  );
+}
+
+/** The first buffer of the call's dtype, which also gives the call its context. */
+export function findLead(layout: Layout, args: readonly unknown[]): Region {
+  for (let index = 0; index < layout.inputCount; index++) {
+    const slot = layout.slots[index] as Slot;
+    const value = args[index];
+    if (slot.type || !slot.takesBuffer) continue;
+    if (value instanceof Region) {
+      if ((layout.firstVariant[value.type.code] as number) >= 0) return value;
+      throw mismatch('ERR_DTYPE', slot.subject, oneOf(layout.descriptor.declaration.dtypes), value.dtype);
+    }
+    if (!slot.takesScalar || typeof value === 'object') throw notABuffer(slot.subject, value);
+  }
+  const names = layout.descriptor.declaration.inputs.filter(({ dtype }) => !dtype).map(({ name }) => name);
+  const remedy = 'A buffer gives the call its dtype: make one with ctx.from().';
+  throw mismatch('ERR_ARGUMENT', layout.name, `a DeviceBuffer as ${names.join(' or ')}`, 'none', remedy);
+}
+
+export function checkInput(slot: Slot, value: unknown, lead: Region): Argument {
+  const type = slot.type ?? lead.type;
+  if (slot.takesBuffer && (!slot.takesScalar || typeof value === 'object')) {
+    return checkBuffer(slot, value, type, lead);
+  }
+  const scalar = fitScalar(value, type);
+  if (scalar === undefined) throw unfitScalar(slot.subject, value, type);
+  if (typeof value === 'bigint' && type.isFloat) {
+    throw mismatch('ERR_DTYPE', slot.subject, `a number for ${type.name}`, describeValue(value));
+  }
+  return scalar;
+}
+
+export function checkBuffer(slot: Slot, value: unknown, type: DTypeInfo, lead: Region): Region {
+  if (!(value instanceof Region)) {
+    throw notABuffer(slot.subject, value, slot.takesScalar ? 'a DeviceBuffer or a number' : undefined);
+  }
+  if (value.storage.runtime !== lead.storage.runtime) {
+    const expected = `a buffer of the other inputs' context (on ${lead.context.device.id})`;
+    const got = `one of another context (on ${value.context.device.id})`;
+    throw mismatch('ERR_CONTEXT_MISMATCH', slot.subject, expected, got, 'Bring it over with copyFrom().');
+  }
+  value.assertLive(slot.subject);
+  if (value.type !== type) {
+    throw mismatch(
+      'ERR_DTYPE',
+      slot.subject,
+      type.name,
+      value.dtype,
+      'Nothing is cast implicitly: convert it first.',
+    );
+  }
+  return value;
+}
+
+export function checkOverlap({ slots }: Layout, values: readonly Argument[]): void {
+  for (let index = 0; index < slots.length; index++) {
+    const slot = slots[index] as Slot;
+    const written = values[index];
+    if (!slot.isWritten || typeof written !== 'object') continue;
+    for (let otherIndex = 0; otherIndex < slots.length; otherIndex++) {
+      const other = values[otherIndex];
+      if (otherIndex === index || typeof other !== 'object' || !written.overlaps(other)) continue;
+      const { name } = slots[otherIndex] as Slot;
+      const mayAlias =
+        slot.mayAlias.includes(name) || (slots[otherIndex] as Slot).mayAlias.includes(slot.name);
+      if (mayAlias && written.isSameMemoryAs(other)) continue;
+      const remedy = mayAlias ? `Pass exactly ${name}, or separate memory.` : 'Pass separate memory.';
+      throw new WarpdockError('ERR_OVERLAP', `${slot.subject} overlaps ${name}. ${remedy}`);
+    }
+  }
+}

@@ -1,0 +1,111 @@
+import { allocate, type BufferHandle } from '../buffer/buffer-handle.js';
+import type { Region } from '../buffer/region.js';
+import { describeShape, isSameShape, type Shape } from '../buffer/shape.js';
+import type { DTypeInfo } from '../dtype/dtype.js';
+import { checkOptions } from '../errors/checks.js';
+import { mismatch } from '../errors/wording.js';
+import { queueOf } from '../stream/stream.js';
+import { checkBuffer, checkInput, checkInputCount, checkOverlap, findLead } from './arguments.js';
+import type { Argument, Layout, Slot } from './layout.js';
+import { kernelHandle } from './loader.js';
+import { abiValueOf, resolveScalarOption } from './options.js';
+import { declaredShapes, elementwiseShape } from './shapes.js';
+import { submit } from './submit.js';
+
+type Options = Readonly<Record<string, unknown>>;
+
+/** Checks everything first, so that a refused call has allocated and queued nothing. */
+export function callKernel(layout: Layout, args: readonly unknown[]): unknown {
+  const { name, slots, inputCount, firstOutput } = layout;
+  checkInputCount(layout, args);
+  const lead = findLead(layout, args);
+  const { runtime } = lead.storage;
+  runtime.assertUsable(name);
+  const options = checkOptions(name, args[inputCount], layout.optionNames);
+  const queue = queueOf(name, runtime, options.stream);
+
+  const values = new Array<Argument>(slots.length);
+  for (let index = 0; index < inputCount; index++)
+    values[index] = checkInput(slots[index] as Slot, args[index], lead);
+  const resolved = firstOutput > inputCount ? resolveOptions(layout, options, lead, values) : options;
+  const secondDtype = layout.secondDtypeSlot < 0 ? 0 : (values[layout.secondDtypeSlot] as number);
+  const variant = (layout.firstVariant[lead.type.code] as number) + secondDtype;
+  const types = layout.outputTypes[variant] as readonly DTypeInfo[];
+
+  const commonShape = layout.isElementwise ? elementwiseShape(layout, values, lead) : lead.shape;
+  const shapes = layout.hasShapeRule ? declaredShapes(layout, values, resolved, types) : undefined;
+  if (options.out !== undefined) {
+    const given = types.length > 1 ? namedOutputs(layout, options.out) : undefined;
+    for (let output = 0; output < types.length; output++) {
+      const slot = slots[firstOutput + output] as Slot;
+      const value = given ? given[slot.name] : options.out;
+      if (value === undefined) continue;
+      const buffer = checkBuffer(slot, value, types[output] as DTypeInfo, lead);
+      values[firstOutput + output] = checkShape(slot, buffer, shapes?.[output] ?? commonShape);
+    }
+  }
+  checkOverlap(layout, values);
+  const kernel = kernelHandle(layout, runtime);
+
+  const allocated: BufferHandle[] = [];
+  try {
+    for (let output = 0; output < types.length; output++) {
+      if (values[firstOutput + output]) continue;
+      const buffer = allocate(
+        lead.storage,
+        types[output] as DTypeInfo,
+        shapes?.[output] ?? commonShape,
+        queue,
+      );
+      values[firstOutput + output] = buffer;
+      allocated.push(buffer);
+    }
+    submit(layout, kernel, variant, values, lead, queue);
+  } catch (error) {
+    for (const buffer of allocated) buffer.dispose();
+    throw error;
+  }
+  if (types.length > 1) return bundle(layout, values, allocated);
+  return values[types.length === 1 ? firstOutput : slots.findIndex((slot) => slot.isWritten)];
+}
+
+/** Fills the options' slots, and returns the options as the shape rule sees them. */
+function resolveOptions(layout: Layout, options: Options, lead: Region, values: Argument[]): Options {
+  const resolved: Record<string, unknown> = {};
+  for (let index = layout.inputCount; index < layout.firstOutput; index++) {
+    const slot = layout.slots[index] as Slot;
+    const given = options[slot.name];
+    if (slot.option) {
+      const value = resolveScalarOption(slot.subject, slot.option, given);
+      resolved[slot.name] = value;
+      values[index] = abiValueOf(slot.option, value);
+    } else if (given !== undefined) {
+      const buffer = checkBuffer(slot, given, slot.type ?? lead.type, lead);
+      resolved[slot.name] = buffer.shape;
+      values[index] = buffer;
+    }
+  }
+  return resolved;
+}
+
+function namedOutputs(layout: Layout, out: unknown): Options {
+  const names = layout.slots.slice(layout.firstOutput).map(({ name }) => name);
+  return checkOptions(`${layout.name} out`, out, names);
+}
+
+function checkShape(slot: Slot, buffer: Region, shape: Shape): Region {
+  if (isSameShape(buffer.shape, shape)) return buffer;
+  throw mismatch('ERR_SHAPE', slot.subject, `the shape ${describeShape(shape)}`, describeShape(buffer.shape));
+}
+
+/** Disposing of the bundle leaves alone the outputs that the caller gave. */
+function bundle(layout: Layout, values: readonly Argument[], allocated: readonly BufferHandle[]): object {
+  const entries = layout.slots.map(({ name }, index) => [name, values[index]]).slice(layout.firstOutput);
+  const dispose = (): void => {
+    for (const buffer of allocated) buffer.dispose();
+  };
+  return Object.defineProperties(Object.fromEntries(entries), {
+    dispose: { value: dispose },
+    [Symbol.dispose]: { value: dispose },
+  });
+}

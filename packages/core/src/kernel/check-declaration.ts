@@ -1,0 +1,128 @@
+import { dtypeInfo } from '../dtype/dtype.js';
+import { checkOptions } from '../errors/checks.js';
+import { WarpdockError } from '../errors/error.js';
+import { describeValue, mismatch, oneOf } from '../errors/wording.js';
+import type { KernelDeclaration, OptionDeclaration, OutputDeclaration } from './declaration.js';
+import { resolveScalarOption } from './options.js';
+
+/** Launch::kMaxArguments. */
+export const MAX_ARGUMENTS = 32;
+
+/** Core's own options, and the command line's flags. */
+const RESERVED_OPTIONS = (
+  'out stream output dtype device json help version shape columns delimiter decimal header skip ' +
+  'encoding missing format sheet size sizes dtypes quiet verbose'
+).split(' ');
+
+const KEYS = {
+  kernel: ['name', 'summary', 'dtypes', 'inputs', 'options', 'outputs', 'shape', 'scratch', 'extraInputHint'],
+  input: ['name', 'summary', 'kind', 'dtype', 'mayAlias'],
+  output: ['summary', 'dtype', 'mayAlias', 'count'],
+};
+
+const OPTION_KEYS: Record<OptionDeclaration['type'], readonly string[]> = {
+  integer: ['default', 'optional', 'min', 'max'],
+  number: ['default', 'optional', 'min', 'max'],
+  uint64: ['default'],
+  boolean: ['default'],
+  enum: ['values', 'default'],
+  dtype: ['values', 'default'],
+  buffer: ['dtype'],
+};
+
+/** Names end up in generated C++ and on command lines, so they are held to plain identifiers. */
+export function checkDeclaration(declaration: KernelDeclaration): void {
+  checkOptions('defineKernel', declaration, KEYS.kernel);
+  const { name, summary, dtypes, inputs, options = {}, outputs = {} } = declaration;
+  checkNames('defineKernel name', [name]);
+  const subject = `defineKernel ${name}`;
+  const demand = (holds: boolean, rule: string): void => {
+    if (!holds) throw new WarpdockError('ERR_ARGUMENT', `${subject}: ${rule}.`);
+  };
+  demand(typeof summary === 'string' && summary !== '', 'it needs a summary');
+  checkDtypes(`${subject} dtypes`, dtypes);
+  demand(Array.isArray(inputs), 'inputs must be an array');
+
+  for (const input of inputs) {
+    checkOptions(`${subject} input`, input, KEYS.input);
+    checkChoice(`${subject} input kind`, input.kind ?? 'buffer', ['buffer', 'inout', 'operand', 'scalar']);
+    if (input.dtype !== undefined) dtypeInfo(input.dtype, `${subject} input ${input.name}`);
+  }
+  const inputNames = inputs.map((input) => input.name);
+  const names = [...inputNames, ...Object.keys(options), ...Object.keys(outputs)];
+  checkNames(`${subject} argument names`, names);
+  demand(names.length <= MAX_ARGUMENTS, `it may have at most ${MAX_ARGUMENTS} arguments`);
+  demand(
+    inputs.some(({ kind, dtype }) => kind !== 'scalar' && dtype === undefined),
+    "one input must be a buffer of the call's dtype",
+  );
+  demand(
+    Object.keys(outputs).length > 0 || inputs.some(({ kind }) => kind === 'inout'),
+    'it needs an output or an inout input',
+  );
+
+  for (const [key, option] of Object.entries(options)) {
+    demand(!RESERVED_OPTIONS.includes(key), `the option name "${key}" is reserved`);
+    checkOption(`${subject} option ${key}`, option);
+  }
+  demand(
+    Object.values(options).filter(({ type }) => type === 'dtype').length < 2,
+    'it may have one dtype option',
+  );
+  demand(!Object.hasOwn(outputs, 'dispose'), 'the output name "dispose" is reserved');
+  for (const [key, output] of Object.entries(outputs))
+    checkOutput(`${subject} output ${key}`, output, declaration);
+  for (const { mayAlias = [] } of [...inputs, ...Object.values(outputs)]) {
+    for (const alias of mayAlias) checkChoice(`${subject} mayAlias`, alias, inputNames);
+  }
+}
+
+function checkOption(subject: string, option: OptionDeclaration): void {
+  checkChoice(`${subject} type`, option?.type, Object.keys(OPTION_KEYS));
+  checkOptions(subject, option, ['type', 'summary', ...OPTION_KEYS[option.type]]);
+  if (option.type === 'buffer') {
+    if (option.dtype !== undefined) dtypeInfo(option.dtype, subject);
+    return;
+  }
+  if (option.type === 'enum') checkNames(`${subject} values`, option.values);
+  if (option.type === 'dtype') checkDtypes(`${subject} values`, option.values);
+  if (option.default !== undefined) resolveScalarOption(`${subject} default`, option, undefined);
+}
+
+function checkOutput(subject: string, output: OutputDeclaration, declaration: KernelDeclaration): void {
+  checkOptions(subject, output, KEYS.output);
+  const { dtype, count } = output;
+  if (typeof dtype !== 'object') {
+    if (dtype !== undefined) dtypeInfo(dtype, subject);
+  } else if (!('option' in dtype)) {
+    for (const name of Object.entries(dtype).flat()) dtypeInfo(name, subject);
+  } else if (declaration.options?.[dtype.option]?.type !== 'dtype') {
+    throw mismatch('ERR_ARGUMENT', subject, 'the name of a dtype option', describeValue(dtype.option));
+  }
+  if (count !== undefined && declaration.outputs?.[count]?.dtype !== 'int64') {
+    throw mismatch('ERR_ARGUMENT', `${subject} count`, 'the name of an int64 output', describeValue(count));
+  }
+}
+
+function checkChoice(subject: string, value: unknown, choices: readonly string[]): void {
+  if (!choices.includes(value as string))
+    throw mismatch('ERR_ARGUMENT', subject, oneOf(choices), describeValue(value));
+}
+
+function checkDtypes(subject: string, dtypes: readonly string[]): void {
+  checkNames(subject, dtypes);
+  for (const dtype of dtypes) dtypeInfo(dtype, subject);
+}
+
+function checkNames(subject: string, names: readonly string[]): void {
+  if (!Array.isArray(names) || names.length === 0) {
+    throw mismatch('ERR_ARGUMENT', subject, 'an array of one or more', describeValue(names));
+  }
+  names.forEach((name: unknown, index) => {
+    if (typeof name !== 'string' || !/^[a-z][a-zA-Z0-9]*$/.test(name) || name in Object.prototype) {
+      throw mismatch('ERR_ARGUMENT', subject, 'a camelCase name of letters and digits', describeValue(name));
+    }
+    if (names.indexOf(name) !== index)
+      throw mismatch('ERR_ARGUMENT', subject, 'distinct names', `"${name}" twice`);
+  });
+}

@@ -1,0 +1,101 @@
+import type { Shape } from '../buffer/shape.js';
+import type { DType } from '../dtype/dtype.js';
+
+interface Documented {
+  /** For help and generated references. */
+  readonly summary?: string;
+}
+
+interface Written {
+  /** Inputs that may be this very memory. Any other overlap is ERR_OVERLAP. */
+  readonly mayAlias?: readonly string[];
+}
+
+export interface InputDeclaration extends Documented, Written {
+  readonly name: string;
+  /**
+   * - `buffer` (the default) is read.
+   * - `inout` is written in place.
+   * - `operand` is a number, a 0-d buffer, or a buffer that matches the others' trailing axes.
+   * - `scalar` is a number.
+   */
+  readonly kind?: 'buffer' | 'inout' | 'operand' | 'scalar';
+  /** The call's dtype by default. */
+  readonly dtype?: DType;
+}
+
+/** An option is required unless it has a default, is `optional`, or is a buffer. */
+export type OptionDeclaration = Documented &
+  (
+    | {
+        readonly type: 'integer' | 'number';
+        readonly default?: number;
+        readonly optional?: true;
+        readonly min?: number;
+        readonly max?: number;
+      }
+    | { readonly type: 'uint64'; readonly default?: number }
+    | { readonly type: 'boolean'; readonly default?: boolean }
+    | { readonly type: 'enum'; readonly values: readonly string[]; readonly default?: string }
+    // A second dtype that the kernel is compiled for. A kernel has at most one.
+    | { readonly type: 'dtype'; readonly values: readonly DType[]; readonly default?: DType }
+    | { readonly type: 'buffer'; readonly dtype?: DType }
+  );
+
+export interface OutputDeclaration extends Documented, Written {
+  /** The call's dtype by default; else a fixed one, a table of exceptions, or the dtype option's value. */
+  readonly dtype?: DType | { readonly [D in DType]?: DType } | { readonly option: string };
+  /** The 0-d int64 output that says how many of this one's rows are valid. */
+  readonly count?: string;
+}
+
+export type OptionDeclarations = Readonly<Record<string, OptionDeclaration>>;
+export type OutputDeclarations = Readonly<Record<string, OutputDeclaration>>;
+
+/** A number has the shape []. */
+export type InputShapes<Inputs extends readonly InputDeclaration[]> = {
+  readonly [Name in Inputs[number]['name']]: Shape;
+};
+
+/** Checked, with defaults filled in. A buffer is its shape. */
+export type ResolvedOptions<Options extends OptionDeclarations> = {
+  readonly [Name in keyof Options]: ResolvedOption<Options[Name]>;
+};
+
+type ResolvedOption<Option> = Option extends { type: 'integer' | 'number' }
+  ? number | (Option extends { optional: true } ? undefined : never)
+  : Option extends { type: 'uint64' }
+    ? bigint
+    : Option extends { type: 'boolean' }
+      ? boolean
+      : Option extends { values: readonly (infer Value)[] }
+        ? Value
+        : Shape | undefined;
+
+export interface KernelDeclaration<
+  Dtypes extends readonly DType[] = readonly DType[],
+  Inputs extends readonly InputDeclaration[] = readonly InputDeclaration[],
+  Options extends OptionDeclarations = OptionDeclarations,
+  Outputs extends OutputDeclarations = OutputDeclarations,
+> {
+  readonly name: string;
+  readonly summary: string;
+  /** A call has one of these: that of its inputs without a dtype of their own. */
+  readonly dtypes: Dtypes;
+  readonly inputs: Inputs;
+  readonly options?: Options;
+  /** With none, the kernel returns its first `inout` input. */
+  readonly outputs?: Outputs;
+  /**
+   * The shape of every output, or of each by name. Throw a WarpdockError to refuse the call.
+   * Without this the kernel is elementwise.
+   */
+  shape?(
+    inputs: InputShapes<Inputs>,
+    options: ResolvedOptions<Options>,
+  ): Shape | { readonly [Name in keyof Outputs]: Shape };
+  /** Whether the C++ side has a `plan` that asks for scratch memory. */
+  readonly scratch?: boolean;
+  /** Added to the error for a call with too many inputs. */
+  readonly extraInputHint?: string;
+}

@@ -1,0 +1,43 @@
+import type { DType } from '../dtype/dtype.js';
+import { describeValue, mismatch } from '../errors/wording.js';
+import { callKernel } from './call.js';
+import { checkDeclaration } from './check-declaration.js';
+import type {
+  InputDeclaration,
+  KernelDeclaration,
+  OptionDeclarations,
+  OutputDeclarations,
+} from './declaration.js';
+import { createDescriptor, DESCRIPTOR } from './descriptor.js';
+import type { KernelFunction } from './function-type.js';
+import { Layout } from './layout.js';
+
+/**
+ * Makes a kernel's function from its declaration. `module` is the caller's `import.meta.url`: the shared
+ * objects load from its package's lib folder, at the first call.
+ */
+export function defineKernel<
+  const Dtypes extends readonly DType[],
+  const Inputs extends readonly InputDeclaration[],
+  const Options extends OptionDeclarations = Record<never, never>,
+  const Outputs extends OutputDeclarations = Record<never, never>,
+>(
+  module: string,
+  declaration: KernelDeclaration<Dtypes, Inputs, Options, Outputs>,
+): KernelFunction<Dtypes, Inputs, Options, Outputs> {
+  if (typeof module !== 'string' || !module.startsWith('file:')) {
+    throw mismatch('ERR_ARGUMENT', 'defineKernel', 'import.meta.url first', describeValue(module));
+  }
+  const untyped = declaration as unknown as KernelDeclaration;
+  checkDeclaration(untyped);
+  const descriptor = createDescriptor(module, untyped);
+  let layout: Layout | undefined;
+  const kernel = (...args: unknown[]): unknown => {
+    layout ??= new Layout(descriptor);
+    return callKernel(layout, args);
+  };
+  return Object.defineProperties(kernel, {
+    name: { value: declaration.name },
+    [DESCRIPTOR]: { value: descriptor },
+  }) as never;
+}

@@ -1,0 +1,71 @@
+import type { DType } from '../dtype/dtype.js';
+import type { KernelDeclaration, OutputDeclaration } from './declaration.js';
+
+/** What tools know of a kernel. */
+export interface KernelDescriptor {
+  readonly declaration: KernelDeclaration;
+  /** The URL of the module that declares it. */
+  readonly module: string;
+  /** What its shared objects must embed. */
+  readonly signature: string;
+  /** The dtypes that it is compiled for, in the order of the ABI's `variant`. */
+  readonly variants: readonly Variant[];
+}
+
+export interface Variant {
+  readonly dtype: DType;
+  /** The value of the dtype option, if the kernel has one. */
+  readonly secondDtype: DType | undefined;
+  /** In declared order. */
+  readonly outputDtypes: readonly DType[];
+}
+
+/** A registered symbol, so that a tool reads kernels that use another copy of core. */
+export const DESCRIPTOR = Symbol.for('warpdock.kernel');
+
+/** Undefined for anything that isn't a kernel. */
+export function describeKernel(value: unknown): KernelDescriptor | undefined {
+  return typeof value === 'function' ? Reflect.get(value, DESCRIPTOR) : undefined;
+}
+
+export function createDescriptor(module: string, declaration: KernelDeclaration): KernelDescriptor {
+  const second = Object.values(declaration.options ?? {}).find((option) => option.type === 'dtype');
+  const variants = declaration.dtypes.flatMap((dtype) =>
+    (second?.values ?? [undefined]).map((secondDtype) => ({
+      dtype,
+      secondDtype,
+      outputDtypes: Object.values(declaration.outputs ?? {}).map((output) =>
+        dtypeOf(output, dtype, secondDtype),
+      ),
+    })),
+  );
+  return { declaration, module, signature: signatureOf(declaration), variants };
+}
+
+function dtypeOf({ dtype: rule }: OutputDeclaration, dtype: DType, secondDtype: DType | undefined): DType {
+  if (typeof rule !== 'object') return rule ?? dtype;
+  return 'option' in rule ? (secondDtype as DType) : (rule[dtype] ?? dtype);
+}
+
+/** Everything that the compiled code depends on. Released binaries embed this text, so its form is fixed. */
+function signatureOf({
+  name,
+  dtypes,
+  inputs,
+  options = {},
+  outputs = {},
+  scratch,
+}: KernelDeclaration): string {
+  const inputParts = inputs.map(({ name, kind = 'buffer', dtype = 'T' }) => `${name}: ${kind} ${dtype}`);
+  const optionParts = Object.entries(options).map(([name, option]) => {
+    const values = 'values' in option ? ` ${option.values.join('|')}` : '';
+    const dtype = option.type === 'buffer' ? ` ${option.dtype ?? 'T'}` : '';
+    return `${name}${'optional' in option ? '?' : ''}: ${option.type}${values}${dtype}`;
+  });
+  const outputParts = Object.entries(outputs).map(([name, { dtype = 'T' }]) => {
+    const rule = typeof dtype === 'string' ? dtype : Object.entries(dtype).map((pair) => pair.join('='));
+    return `${name}: ${rule}`;
+  });
+  const parameters = [...inputParts, ...optionParts].join(', ');
+  return `${name}<${dtypes.join('|')}>(${parameters}) -> (${outputParts.join(', ')})${scratch ? ' scratch' : ''}`;
+}

@@ -1,0 +1,121 @@
+// The type of a kernel's function, as it follows from the declaration.
+import type { BufferOf, DeviceBuffer } from '../buffer/device-buffer.js';
+import type { DType, Scalar } from '../dtype/dtype.js';
+import type { StreamOptions } from '../stream/stream.js';
+import type { InputDeclaration, OptionDeclarations, OutputDeclarations } from './declaration.js';
+
+/** With operands there is a further signature, for a call that starts with a number. */
+export type KernelFunction<
+  Dtypes extends readonly DType[],
+  Inputs extends readonly InputDeclaration[],
+  Options extends OptionDeclarations,
+  Outputs extends OutputDeclarations,
+> = [Extract<Inputs[number], { kind: 'operand' }>] extends [never]
+  ? Kernel<Dtypes[number], Inputs, Options, Outputs, 'lead'>
+  : Kernel<Dtypes[number], Inputs, Options, Outputs, 'skip'> &
+      Kernel<Dtypes[number], Inputs, Options, Outputs, 'lead'>;
+
+/** An interface, so that a package's declaration files can name it. */
+export interface Kernel<
+  Allowed extends DType,
+  Inputs extends readonly InputDeclaration[],
+  Options extends OptionDeclarations,
+  Outputs extends OutputDeclarations,
+  Start extends Role,
+> {
+  // biome-ignore lint/style/useShorthandFunctionType: an alias would be expanded where it is used
+  <D extends Allowed, To extends SecondDtypes<Options> = DefaultSecondDtype<Options>>(
+    ...args: [...InputValues<Inputs, D, Start>, ...OptionsArgument<Options, Outputs, D, To>]
+  ): Result<Inputs, Outputs, D, To>;
+}
+
+/** One input leads and fixes the dtype. If the others took part, two dtypes would infer as their union. */
+type Role = 'skip' | 'lead' | 'follow';
+
+type InputValues<Inputs, D extends DType, Next extends Role> = Inputs extends readonly [
+  infer First,
+  ...infer Rest,
+]
+  ? First extends { dtype: infer Fixed extends DType }
+    ? [Value<First, Fixed>, ...InputValues<Rest, D, Next>]
+    : First extends { kind: 'scalar' }
+      ? [NoInfer<Scalar<D>>, ...InputValues<Rest, D, Next>]
+      : Next extends 'skip'
+        ? [First extends { kind: 'operand' } ? NoInfer<Scalar<D>> : never, ...InputValues<Rest, D, 'lead'>]
+        : [Next extends 'lead' ? BufferOf<D> : NoInfer<Value<First, D>>, ...InputValues<Rest, D, 'follow'>]
+  : [];
+
+type Value<Input, D extends DType> = Input extends { kind: 'scalar' }
+  ? Scalar<D>
+  : Input extends { kind: 'operand' }
+    ? BufferOf<D> | Scalar<D>
+    : BufferOf<D>;
+
+type DtypeOption<Options extends OptionDeclarations> = Extract<Options[keyof Options], { type: 'dtype' }>;
+
+type SecondDtypes<Options extends OptionDeclarations> = DtypeOption<Options>['values'][number];
+
+type DefaultSecondDtype<Options extends OptionDeclarations> =
+  DtypeOption<Options> extends { default: infer Default extends SecondDtypes<Options> }
+    ? Default
+    : SecondDtypes<Options>;
+
+type RequiredNames<Options> = {
+  [Name in keyof Options]: Options[Name] extends
+    | { default: unknown }
+    | { optional: true }
+    | { type: 'buffer' }
+    ? never
+    : Name;
+}[keyof Options];
+
+type OptionValue<Option, D extends DType, To> = Option extends { type: 'integer' | 'number' }
+  ? number
+  : Option extends { type: 'uint64' }
+    ? number | bigint
+    : Option extends { type: 'boolean' }
+      ? boolean
+      : Option extends { type: 'dtype' }
+        ? To
+        : Option extends { values: readonly (infer Choice)[] }
+          ? Choice
+          : NoInfer<BufferOf<Option extends { dtype: infer Fixed extends DType } ? Fixed : D>>;
+
+type CallOptions<Options, Outputs, D extends DType, To> = StreamOptions & {
+  readonly [Name in RequiredNames<Options>]: OptionValue<Options[Name], D, To>;
+} & {
+  readonly [Name in Exclude<keyof Options, RequiredNames<Options>>]?:
+    | OptionValue<Options[Name], D, To>
+    | undefined;
+} & ([keyof Outputs] extends [never] ? unknown : { readonly out?: NoInfer<Out<Outputs, D, To>> | undefined });
+
+type OptionsArgument<Options, Outputs, D extends DType, To> = [RequiredNames<Options>] extends [never]
+  ? [options?: CallOptions<Options, Outputs, D, To>]
+  : [options: CallOptions<Options, Outputs, D, To>];
+
+type OutputDtype<Output, D extends DType, To> = Output extends { dtype: infer Rule }
+  ? Rule extends DType
+    ? Rule
+    : Rule extends { option: string }
+      ? To & DType
+      : D extends keyof Rule
+        ? Rule[D] & DType
+        : D
+  : D;
+
+type IsSingle<Names, All = Names> = Names extends unknown ? ([All] extends [Names] ? true : false) : never;
+
+type Out<Outputs, D extends DType, To> =
+  IsSingle<keyof Outputs> extends true
+    ? BufferOf<OutputDtype<Outputs[keyof Outputs], D, To>>
+    : { readonly [Name in keyof Outputs]?: BufferOf<OutputDtype<Outputs[Name], D, To>> | undefined };
+
+type Result<Inputs extends readonly InputDeclaration[], Outputs, D extends DType, To> = [
+  keyof Outputs,
+] extends [never]
+  ? DeviceBuffer<OutputDtype<Extract<Inputs[number], { kind: 'inout' }>, D, To>>
+  : IsSingle<keyof Outputs> extends true
+    ? DeviceBuffer<OutputDtype<Outputs[keyof Outputs], D, To>>
+    : { readonly [Name in keyof Outputs]: DeviceBuffer<OutputDtype<Outputs[Name], D, To>> } & Disposable & {
+          dispose(): void;
+        };

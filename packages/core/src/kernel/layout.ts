@@ -1,0 +1,89 @@
+import type { Region } from '../buffer/region.js';
+import { DTYPES, type DTypeInfo, dtypeInfo } from '../dtype/dtype.js';
+import type { Handle } from '../native/addon.js';
+import type { KernelDescriptor } from './descriptor.js';
+import { abiTypeOf, type ScalarOption } from './options.js';
+
+/** One argument of the C ABI. */
+export interface Slot {
+  readonly name: string;
+  /** How errors name it. */
+  readonly subject: string;
+  /** Undefined where it is the call's dtype, or follows from it. */
+  readonly type: DTypeInfo | undefined;
+  readonly takesBuffer: boolean;
+  readonly takesScalar: boolean;
+  readonly isWritten: boolean;
+  readonly mayAlias: readonly string[];
+  readonly option: ScalarOption | undefined;
+}
+
+/** A slot's checked value in one call. */
+export type Argument = Region | number | bigint | undefined;
+
+/** A declaration in the flat, uniform shape that keeps each call cheap. */
+export class Layout {
+  readonly name: string;
+  /** Inputs, then options, then outputs. */
+  readonly slots: readonly Slot[];
+  readonly inputCount: number;
+  readonly firstOutput: number;
+  readonly optionNames: readonly string[];
+  readonly isElementwise: boolean;
+  readonly hasShapeRule: boolean;
+  /** The slot of the dtype option, or -1. */
+  readonly secondDtypeSlot: number;
+  /** By dtype code; -1 for a dtype that the kernel doesn't take. */
+  readonly firstVariant: readonly number[];
+  /** By variant, then output. */
+  readonly outputTypes: readonly (readonly DTypeInfo[])[];
+  /** The loaded kernel, by card index plus one, so that the CPU's is first. */
+  readonly handles: (Handle | undefined)[] = [];
+
+  constructor(readonly descriptor: KernelDescriptor) {
+    const { name, inputs, options = {}, outputs = {}, shape } = descriptor.declaration;
+    const outputCount = Object.keys(outputs).length;
+    const slot = (key: string, subject: string, traits: Partial<Slot>): Slot => ({
+      name: key,
+      subject: `${name} ${subject}`,
+      type: traits.type,
+      takesBuffer: traits.takesBuffer ?? true,
+      takesScalar: traits.takesScalar ?? false,
+      isWritten: traits.isWritten ?? false,
+      mayAlias: traits.mayAlias ?? [],
+      option: traits.option,
+    });
+    this.name = name;
+    this.slots = [
+      ...inputs.map(({ name: key, kind, dtype, mayAlias }) =>
+        slot(key, `input ${key}`, {
+          type: dtype && dtypeInfo(dtype),
+          takesBuffer: kind !== 'scalar',
+          takesScalar: kind === 'scalar' || kind === 'operand',
+          isWritten: kind === 'inout',
+          mayAlias,
+        }),
+      ),
+      ...Object.entries(options).map(([key, option]) =>
+        option.type === 'buffer'
+          ? slot(key, `option ${key}`, { type: option.dtype && dtypeInfo(option.dtype) })
+          : slot(key, `option ${key}`, { type: abiTypeOf(option), takesBuffer: false, option }),
+      ),
+      ...Object.entries(outputs).map(([key, { mayAlias }]) =>
+        slot(key, outputCount > 1 ? `out.${key}` : 'out', { isWritten: true, mayAlias }),
+      ),
+    ];
+    this.inputCount = inputs.length;
+    this.firstOutput = this.slots.length - outputCount;
+    this.optionNames = [...(outputCount > 0 ? ['out'] : []), 'stream', ...Object.keys(options)];
+    this.hasShapeRule = shape !== undefined;
+    this.isElementwise = !shape || inputs.some(({ kind }) => kind === 'operand');
+    this.secondDtypeSlot = this.slots.findIndex(({ option }) => option?.type === 'dtype');
+    this.firstVariant = DTYPES.map((dtype) =>
+      descriptor.variants.findIndex((variant) => variant.dtype === dtype),
+    );
+    this.outputTypes = descriptor.variants.map(({ outputDtypes }) =>
+      outputDtypes.map((dtype) => dtypeInfo(dtype)),
+    );
+  }
+}

@@ -1,0 +1,76 @@
+import { type DTypeInfo, dtypeInfo } from '../dtype/dtype.js';
+import { fitScalar, unfitScalar } from '../dtype/scalar.js';
+import { describeValue, mismatch, oneOf } from '../errors/wording.js';
+import type { OptionDeclaration } from './declaration.js';
+
+export type ScalarOption = Exclude<OptionDeclaration, { type: 'buffer' }>;
+export type OptionValue = number | bigint | boolean | string | undefined;
+
+const ABI_DTYPES = {
+  integer: 'int64',
+  number: 'float64',
+  uint64: 'uint64',
+  boolean: 'bool',
+  enum: 'int32',
+  dtype: 'int32',
+} as const;
+
+/** The type in which an option crosses the C ABI. */
+export function abiTypeOf(option: ScalarOption): DTypeInfo {
+  return dtypeInfo(ABI_DTYPES[option.type]);
+}
+
+/** An enum or a dtype crosses as its position among the declared values. */
+export function abiValueOf(option: ScalarOption, value: OptionValue): number | bigint | undefined {
+  if (value === undefined || typeof value === 'bigint') return value;
+  if ('values' in option) return (option.values as readonly unknown[]).indexOf(value);
+  return option.type === 'integer' ? BigInt(value) : Number(value);
+}
+
+export function resolveScalarOption(subject: string, option: ScalarOption, given: unknown): OptionValue {
+  const value = given === undefined ? option.default : given;
+  if (value === undefined) {
+    if ('optional' in option) return undefined;
+    throw mismatch('ERR_ARGUMENT', subject, 'a value for this required option', 'none');
+  }
+  switch (option.type) {
+    case 'boolean':
+      if (typeof value === 'boolean') return value;
+      throw mismatch('ERR_ARGUMENT', subject, 'true or false', describeValue(value));
+    case 'enum':
+    case 'dtype': {
+      if ((option.values as readonly unknown[]).includes(value)) return value as string;
+      const code = option.type === 'dtype' ? 'ERR_DTYPE' : 'ERR_ARGUMENT';
+      throw mismatch(code, subject, oneOf(option.values), describeValue(value));
+    }
+    case 'uint64': {
+      const fitted = fitScalar(value, abiTypeOf(option));
+      if (fitted === undefined) throw unfitScalar(subject, value, abiTypeOf(option));
+      return fitted;
+    }
+    default:
+      return checkNumber(subject, option, value);
+  }
+}
+
+function checkNumber(
+  subject: string,
+  option: ScalarOption & { type: 'integer' | 'number' },
+  value: unknown,
+): number {
+  const { type, min, max } = option;
+  const isOfType = type === 'integer' ? Number.isSafeInteger(value) : typeof value === 'number';
+  const number = value as number;
+  if (isOfType && (min === undefined || number >= min) && (max === undefined || number <= max)) return number;
+  const expected = [
+    type === 'integer' ? 'an integer' : 'a number',
+    min === undefined ? '' : ` from ${min}`,
+    max === undefined ? '' : ` up to ${max}`,
+  ].join('');
+  throw mismatch(
+    typeof value === 'number' ? 'ERR_RANGE' : 'ERR_ARGUMENT',
+    subject,
+    expected,
+    describeValue(value),
+  );
+}

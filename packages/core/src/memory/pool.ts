@@ -1,0 +1,90 @@
+import { WarpdockError } from '../errors/error.js';
+import { describeBytes } from '../errors/wording.js';
+import { native } from '../native/load.js';
+import type { Queue } from '../stream/queue.js';
+import { Block } from './block.js';
+import { FreeList, sizeClassOf } from './free-list.js';
+
+/** In bytes. */
+export interface MemoryUsage {
+  /** The size of all live buffers. It drops at `dispose()`. */
+  readonly used: number;
+  /** What the context holds of the device's memory: live buffers, their padding, and a cache. */
+  readonly reserved: number;
+  /** The most that `used` has been. */
+  readonly peak: number;
+}
+
+/** The cache may always be this large; beyond it, as large as the peak. */
+const LEAST_CACHE_BYTES = 64 * 1024 * 1024;
+
+export class Pool {
+  used = 0;
+  reserved = 0;
+  peak = 0;
+  readonly #free = new FreeList();
+  readonly #limit: number;
+  readonly #reclaim: (isDeviceFull: boolean) => void;
+
+  /** `reclaim` waits for queued work and gives back all that can be. */
+  constructor(limit: number, reclaim: (isDeviceFull: boolean) => void) {
+    this.#limit = limit;
+    this.#reclaim = reclaim;
+  }
+
+  take(bytes: number, queue: Queue): Block {
+    let block = this.tryTake(bytes, queue);
+    if (!block && bytes <= this.#limit) {
+      this.#reclaim(this.reserved - this.#free.bytes + bytes <= this.#limit);
+      block = this.tryTake(bytes, queue);
+    }
+    if (!block) throw this.#outOfMemory(bytes);
+    return block;
+  }
+
+  /** Never waits. */
+  tryTake(bytes: number, queue: Queue): Block | undefined {
+    const size = sizeClassOf(bytes);
+    const cached = this.#free.take(size, queue, this.reserved + size <= this.#limit);
+    if (cached) {
+      cached.holds = 1;
+      return cached;
+    }
+    const room = this.#limit - (this.reserved - this.#free.bytes);
+    if (bytes > room) return undefined;
+    // Padding must not be the reason that a buffer doesn't fit.
+    const granted = Math.max(1, Math.min(size, room));
+    this.shrinkCacheTo(Math.min(room - granted, Math.max(LEAST_CACHE_BYTES, this.peak)));
+    const handle = native.allocate(queue.handle, granted);
+    if (handle === 0) return undefined;
+    this.reserved += granted;
+    return new Block(handle, granted, queue);
+  }
+
+  release(block: Block): void {
+    if (--block.holds === 0) this.#free.add(block);
+  }
+
+  count(change: number): void {
+    this.used += change;
+    if (this.used > this.peak) this.peak = this.used;
+  }
+
+  shrinkCacheTo(bytes: number): void {
+    for (const block of this.#free.shrinkTo(bytes)) {
+      this.reserved -= block.size;
+      block.use(block.home, true, () => native.free(block.home.handle, block.handle));
+    }
+  }
+
+  #outOfMemory(bytes: number): WarpdockError {
+    const isOverLimit = this.reserved - this.#free.bytes + bytes > this.#limit;
+    return new WarpdockError(
+      'ERR_OUT_OF_MEMORY',
+      `Out of memory: asked for ${describeBytes(bytes)}, with ${describeBytes(this.used)} used and ` +
+        `${describeBytes(this.reserved)} reserved of a limit of ${describeBytes(this.#limit)}` +
+        `${isOverLimit ? '' : ', and the device has no more room'}. ` +
+        'Dispose of buffers that you no longer need, or make them inside ctx.scope().',
+    );
+  }
+}

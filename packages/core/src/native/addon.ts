@@ -1,0 +1,105 @@
+/** What the addon offers. Its functions are described where they are defined, in native/addon. */
+export interface Addon {
+  connect(
+    createError: (reason: number, detail: string, card: number) => Error,
+    onWaitEnded: (ticket: number, reason?: number, detail?: string, card?: number) => void,
+    isWorker: boolean,
+  ): void;
+  keepProcessAlive(keep: boolean): void;
+  reportExternalMemory(change: number): void;
+
+  startDriver(): DriverReport;
+  card(index: number): { name: string; uuid: Buffer; memory: number; computeCapability: number };
+
+  openSession(card: number): Handle;
+  closeSession(session: Handle): void;
+  allocate(queue: Handle, bytes: number): Handle;
+  free(queue: Handle, memory: Handle): void;
+  trim(session: Handle): void;
+  address(memory: Handle): bigint;
+
+  createQueue(session: Handle): Handle;
+  follow(queue: Handle, leader: Handle): void;
+  isIdle(queue: Handle): boolean;
+  synchronize(queue: Handle): void;
+  notifyWhenDrained(queue: Handle, ticket: number): void;
+  recordTime(queue: Handle): Handle;
+  millisecondsBetween(start: Handle, end: Handle): number;
+  destroyTimer(timer: Handle): void;
+
+  upload: HostTransfer;
+  download: HostTransfer;
+  stage(queue: Handle, memory: Handle, offset: number, bytes: number): Handle;
+  unstage(piece: Handle, codec: Codec, array: ArrayBufferView, arrayOffset: number): void;
+  dropStaged(piece: Handle): void;
+  copy: DeviceTransfer;
+  copyAcrossBackends: DeviceTransfer;
+  preferHugePages(array: ArrayBufferView): void;
+
+  allocatePinned(session: Handle, bytes: number): ArrayBuffer;
+  freePinned(buffer: ArrayBuffer): void;
+  copyPinned(
+    queue: Handle,
+    memory: Handle,
+    offset: number,
+    array: ArrayBufferView,
+    toDevice: boolean,
+  ): boolean;
+
+  openLibrary(path: string): LibraryTable;
+  launch(command: Float64Array): number;
+  plan(command: Float64Array): number;
+  createGraph(session: Handle, commands: readonly Float64Array[]): Handle;
+  launchGraph(queue: Handle, graph: Handle): void;
+  destroyGraph(graph: Handle): void;
+}
+
+/** An index into the addon's table, with a generation. 0 is none. */
+export type Handle = number;
+
+type HostTransfer = (
+  queue: Handle,
+  memory: Handle,
+  offset: number,
+  bytes: number,
+  codec: Codec,
+  array: ArrayBufferView,
+  arrayOffset: number,
+) => void;
+
+type DeviceTransfer = (
+  queue: Handle,
+  to: Handle,
+  toOffset: number,
+  from: Handle,
+  fromOffset: number,
+  bytes: number,
+) => void;
+
+export interface DriverReport {
+  readonly state: 'ready' | 'missing' | 'no-device' | 'too-old' | 'broken';
+  readonly detail: string;
+  readonly version: number;
+  readonly leastVersion: number;
+  readonly deviceCount: number;
+}
+
+export interface LibraryTable {
+  readonly abiVersion: number;
+  readonly backend: 'cuda' | 'cpu';
+  readonly runtimeVersion: number;
+  readonly architectures: string;
+  readonly kernels: readonly { name: string; signature: string; handle: Handle }[];
+}
+
+/** The values of Codec in native/transfer/host_copy.h. */
+export const CODECS = {
+  bytes: 0,
+  float16: { Float32Array: 1, Float64Array: 2 },
+  bfloat16: { Float32Array: 3, Float64Array: 4 },
+} as const;
+
+export type Codec = 0 | 1 | 2 | 3 | 4;
+
+/** What the addon calls the CPU where it expects a card's index. */
+export const NO_CARD = -1;

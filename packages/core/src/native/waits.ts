@@ -1,0 +1,32 @@
+import type { Addon, Handle } from './addon.js';
+
+interface Wait {
+  readonly card: number;
+  resolve(): void;
+  reject(error: Error): void;
+}
+
+const waits = new Map<number, Wait>();
+let lastTicket = 0;
+
+/** Settles when the work queued so far has ended, and keeps the process alive until then. */
+export function startWait(addon: Addon, queue: Handle, card: number): Promise<void> {
+  return new Promise((resolve, reject) => {
+    addon.notifyWhenDrained(queue, ++lastTicket);
+    waits.set(lastTicket, { card, resolve, reject });
+    if (waits.size === 1) addon.keepProcessAlive(true);
+  });
+}
+
+export function endWait(addon: Addon, ticket: number, error: Error | undefined): void {
+  const wait = waits.get(ticket);
+  if (!wait) return;
+  waits.delete(ticket);
+  if (waits.size === 0) addon.keepProcessAlive(false);
+  if (error) wait.reject(error);
+  else wait.resolve();
+}
+
+export function failWaits(addon: Addon, card: number, error: Error): void {
+  for (const [ticket, wait] of waits) if (wait.card === card) endWait(addon, ticket, error);
+}

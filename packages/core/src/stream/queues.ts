@@ -1,0 +1,43 @@
+import type { Handle } from '../native/addon.js';
+import { Queue } from './queue.js';
+
+/** Beyond this many, a busy spare is reused rather than another queue made. */
+const MOST_BUSY_SPARES = 32;
+
+/** A context's queues. Blocks refer to them, so those of disposed streams are reused, not destroyed. */
+export class Queues {
+  readonly all: Queue[] = [];
+  readonly main: Queue;
+  readonly #session: Handle;
+  readonly #card: number;
+  readonly #spares: Queue[] = [];
+
+  constructor(session: Handle, card: number) {
+    this.#session = session;
+    this.#card = card;
+    this.main = this.take();
+  }
+
+  take(): Queue {
+    const idle = this.#spares.findIndex((queue) => queue.isIdle());
+    if (idle >= 0 || this.#spares.length >= MOST_BUSY_SPARES) {
+      return this.#spares.splice(Math.max(idle, 0), 1)[0] as Queue;
+    }
+    const queue = new Queue(this.#session, this.#card);
+    this.all.push(queue);
+    return queue;
+  }
+
+  giveBack(queue: Queue): void {
+    this.#spares.push(queue);
+  }
+
+  /** Always includes the main queue, so that waiting for these notices a fault. */
+  busy(): Queue[] {
+    return this.all.filter((queue) => queue === this.main || queue.completed < queue.tick);
+  }
+
+  drainSync(): void {
+    for (const queue of this.busy()) queue.drainSync();
+  }
+}

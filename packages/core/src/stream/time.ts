@@ -1,0 +1,24 @@
+import type { Runtime } from '../context/runtime.js';
+import { checkSynchronousFunction } from '../errors/checks.js';
+import type { Handle } from '../native/addon.js';
+import { native } from '../native/load.js';
+import { queueFromOptions } from './stream.js';
+
+export async function timeOnDevice(runtime: Runtime, fn: () => unknown, options: unknown): Promise<number> {
+  checkSynchronousFunction('time', fn, 'What it queued after an await would go untimed.');
+  const queue = queueFromOptions('time', runtime, options);
+  const ticksBefore = runtime.queues.all.map(({ tick }) => tick);
+  const timers: Handle[] = [native.recordTime(queue.handle)];
+  try {
+    fn();
+    runtime.assertUsable('time');
+    runtime.queues.all.forEach((other, index) => {
+      if (other.tick > (ticksBefore[index] ?? 0)) queue.follow(other, other.tick);
+    });
+    timers.push(native.recordTime(queue.handle));
+    await queue.drained();
+    return native.millisecondsBetween(...(timers as [Handle, Handle]));
+  } finally {
+    if (!runtime.isClosed) for (const timer of timers) native.destroyTimer(timer);
+  }
+}

@@ -1,0 +1,187 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Region } from '../buffer/region.js';
+import type { Runtime } from '../context/runtime.js';
+import type { HostArray } from '../dtype/dtype.js';
+import type { Block, UnfinishedRead } from '../memory/block.js';
+import type { Codec, Handle } from '../native/addon.js';
+import { native } from '../native/load.js';
+import type { Queue } from '../stream/queue.js';
+import { assertStillHolds } from './host-target.js';
+
+/** Staging::kLargestPiece. */
+const PIECE_BYTES = 8 * 1024 * 1024;
+const PIECES_IN_FLIGHT = 3;
+
+interface Piece {
+  readonly handle: Handle;
+  readonly position: number;
+  readonly arrived: Promise<void>;
+}
+
+/**
+ * An asynchronous read. Pieces are copied to staging memory in the background, and from there into the
+ * array on this thread, which is the only moment at which the array is sure to exist.
+ */
+export class Download implements UnfinishedRead {
+  readonly done: Promise<void>;
+  readonly #runtime: Runtime;
+  readonly #array: HostArray;
+  readonly #length: number;
+  readonly #codec: Codec;
+  readonly #bytes: number;
+  readonly #inFlight: Piece[] = [];
+  #queue: Queue;
+  /** Where the bytes that are not yet requested lie. Undefined once there are none. */
+  #block: Block | undefined;
+  #blockOffset: number;
+  #requested = 0;
+  #failure: unknown;
+
+  constructor(source: Region, array: HostArray, codec: Codec, queue: Queue) {
+    this.#runtime = source.storage.runtime;
+    this.#array = array;
+    this.#length = array.length;
+    this.#codec = codec;
+    this.#bytes = source.byteLength;
+    this.#queue = queue;
+    this.#blockOffset = source.byteOffset;
+    source.storage.block.holds++;
+    this.#dependOn(source.storage.block);
+    this.#runtime.downloads.add(this);
+    this.done = this.#run();
+  }
+
+  /** Copies what is left aside, on the device, so that neither the writer nor the event loop waits. */
+  letGo(writer: Queue): void {
+    const block = this.#block as Block;
+    const rest = this.#bytes - this.#requested;
+    const snapshot = this.#runtime.pool.tryTake(rest, writer);
+    if (!snapshot) {
+      this.finishSync();
+      return;
+    }
+    block.before(writer, false);
+    snapshot.use(writer, true, () =>
+      native.copy(writer.handle, snapshot.handle, 0, block.handle, this.#blockOffset, rest),
+    );
+    block.after(writer, false);
+    this.#dependOn(snapshot);
+    this.#blockOffset = 0;
+  }
+
+  /** For when there is no memory to spare. A failure is the read's, not the caller's. */
+  finishSync(): void {
+    try {
+      if (this.#block) this.#copySync(this.#block, this.#bytes - this.#requested);
+    } catch (error) {
+      this.#failure = error;
+      this.#dependOn(undefined);
+    }
+  }
+
+  async #run(): Promise<void> {
+    const { queues, downloads } = this.#runtime;
+    let ownQueue: Queue | undefined;
+    try {
+      this.#requestPieces();
+      await this.#receivePiece();
+      // The rest must not wait behind work that the user has queued since.
+      if (this.#block) this.#queue = ownQueue = queues.take();
+      while (this.#block || this.#inFlight.length > 0) {
+        this.#requestPieces();
+        await nextTurn();
+        await this.#receivePiece();
+      }
+      if (this.#failure) throw this.#failure;
+    } finally {
+      for (const { handle } of this.#inFlight) native.dropStaged(handle);
+      if (ownQueue) queues.giveBack(ownQueue);
+      this.#dependOn(undefined);
+      downloads.delete(this);
+    }
+  }
+
+  #requestPieces(): void {
+    const queue = this.#queue;
+    for (let block = this.#block; block && this.#inFlight.length < PIECES_IN_FLIGHT; block = this.#block) {
+      const memory = block.handle;
+      const bytes = this.#nextPieceBytes();
+      const handle = block.use(queue, false, () =>
+        native.stage(queue.handle, memory, this.#blockOffset, bytes),
+      );
+      if (handle === 0) return;
+      const arrived = queue.drained();
+      // If an earlier piece fails, nobody awaits this one.
+      arrived.catch(() => {});
+      this.#inFlight.push({ handle, position: this.#requested, arrived });
+      this.#advance(bytes);
+    }
+  }
+
+  async #receivePiece(): Promise<void> {
+    const piece = this.#inFlight[0];
+    if (piece) {
+      await piece.arrived;
+      assertStillHolds(this.#array, this.#length);
+      this.#inFlight.shift();
+      native.unstage(piece.handle, this.#codec, this.#array, piece.position);
+    } else if (this.#block) {
+      await this.#receiveUnstaged();
+    }
+  }
+
+  /** Other reads hold all the staging memory that may be kept, so borrow some once the data is ready. */
+  async #receiveUnstaged(): Promise<void> {
+    const { queues } = this.#runtime;
+    await this.#queue.drained();
+    if (!this.#block) return;
+    const [queue, idle] = [this.#queue, queues.take()];
+    try {
+      this.#queue = idle;
+      this.#copySync(this.#block, this.#nextPieceBytes());
+    } finally {
+      this.#queue = queue;
+      queues.giveBack(idle);
+    }
+  }
+
+  #copySync(block: Block, bytes: number): void {
+    const queue = this.#queue;
+    assertStillHolds(this.#array, this.#length);
+    block.use(queue, false, () =>
+      native.download(
+        queue.handle,
+        block.handle,
+        this.#blockOffset,
+        bytes,
+        this.#codec,
+        this.#array,
+        this.#requested,
+      ),
+    );
+    queue.completed = queue.tick;
+    this.#advance(bytes);
+  }
+
+  #nextPieceBytes(): number {
+    return Math.min(PIECE_BYTES, this.#bytes - this.#requested);
+  }
+
+  #advance(bytes: number): void {
+    this.#requested += bytes;
+    this.#blockOffset += bytes;
+    if (this.#requested === this.#bytes) this.#dependOn(undefined);
+  }
+
+  /** Takes over one hold on `block`, and gives up the one before. */
+  #dependOn(block: Block | undefined): void {
+    const previous = this.#block;
+    if (previous) {
+      previous.unfinishedReads?.delete(this);
+      if (previous.unfinishedReads?.size === 0) previous.unfinishedReads = undefined;
+      this.#runtime.pool.release(previous);
+    }
+    this.#block = block;
+    if (block) block.unfinishedReads = (block.unfinishedReads ?? new Set<UnfinishedRead>()).add(this);
+  }
+}

@@ -1,0 +1,139 @@
+import { types } from 'node:util';
+import { type DType, type DTypeInfo, dtypeInfo } from '../dtype/dtype.js';
+import { fitScalar, unfitScalar } from '../dtype/scalar.js';
+import { WarpdockError } from '../errors/error.js';
+import { describeValue, mismatch } from '../errors/wording.js';
+import { CODECS, type Codec } from '../native/addon.js';
+
+const DTYPE_OF_ARRAY = {
+  Int8Array: 'int8',
+  Uint8Array: 'uint8',
+  Uint8ClampedArray: 'uint8',
+  Int16Array: 'int16',
+  Uint16Array: 'uint16',
+  Int32Array: 'int32',
+  Uint32Array: 'uint32',
+  BigInt64Array: 'int64',
+  BigUint64Array: 'uint64',
+  Float16Array: 'float16',
+  Float32Array: 'float32',
+  Float64Array: 'float64',
+} as const satisfies Record<string, DType>;
+
+/** Any typed array. It is described by its members, because Node 20 has no Float16Array to name. */
+export interface TypedArray extends ArrayBufferView, ArrayLike<number | bigint> {
+  readonly [Symbol.toStringTag]: keyof typeof DTYPE_OF_ARRAY;
+  at(index: number): number | bigint | undefined;
+}
+
+export type DTypeOfArray<A extends TypedArray> = (typeof DTYPE_OF_ARRAY)[A[typeof Symbol.toStringTag]];
+
+/** Host values in a form that the addon can upload. */
+export interface HostSource {
+  readonly array: ArrayBufferView;
+  readonly codec: Codec;
+  readonly length: number;
+}
+
+export function isTypedArray(value: unknown): value is TypedArray {
+  return types.isTypedArray(value);
+}
+
+/** Whether an array holds values of the type with no conversion of ours. */
+export function isHostArrayOf(array: TypedArray, type: DTypeInfo): boolean {
+  const tag = array[Symbol.toStringTag];
+  return tag === type.HostArray.name || DTYPE_OF_ARRAY[tag] === type.name;
+}
+
+export function naturalType(subject: string, values: unknown): DTypeInfo {
+  if (isTypedArray(values)) return dtypeInfo(DTYPE_OF_ARRAY[values[Symbol.toStringTag]]);
+  if (!Array.isArray(values)) throw notAnArray(subject, values);
+  throw mismatch(
+    'ERR_DTYPE',
+    subject,
+    'a dtype for a plain array',
+    'none',
+    "Pass { dtype: 'float32' } or another.",
+  );
+}
+
+export function convertedSource(subject: string, values: unknown, type: DTypeInfo): HostSource {
+  if (isTypedArray(values)) {
+    assertAttached(subject, values);
+    // The addon rounds these to 16 bits itself.
+    const isWiderFloat = type.isFloat && type.size === 2 && values[Symbol.toStringTag] === 'Float64Array';
+    if (isWiderFloat || isHostArrayOf(values, type)) {
+      if (type.name === 'bool') checkBooleans(subject, values, type);
+      return sourceOf(values, type);
+    }
+  } else if (!Array.isArray(values)) {
+    throw notAnArray(subject, values);
+  }
+  const array =
+    type.isFloat && type.size === 2 ? new Float64Array(values.length) : new type.HostArray(values.length);
+  for (let index = 0; index < array.length; index++) {
+    const value = fitScalar(values[index], type);
+    if (value === undefined) throw unfitElement(subject, values, index, type);
+    array[index] = value;
+  }
+  return sourceOf(array, type);
+}
+
+export function bytesSource(subject: string, bytes: unknown): HostSource {
+  if (isTypedArray(bytes)) assertAttached(subject, bytes);
+  else if (!ArrayBuffer.isView(bytes) && !types.isAnyArrayBuffer(bytes)) {
+    throw mismatch('ERR_ARGUMENT', subject, 'an ArrayBuffer or a view of one', describeValue(bytes));
+  }
+  try {
+    if (isTypedArray(bytes) && bytes[Symbol.toStringTag] !== 'Float16Array') {
+      return { array: bytes, codec: CODECS.bytes, length: bytes.byteLength };
+    }
+    const array = ArrayBuffer.isView(bytes)
+      ? new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.byteLength)
+      : new Uint8Array(bytes);
+    return { array, codec: CODECS.bytes, length: array.length };
+  } catch (cause) {
+    throw new WarpdockError('ERR_ARGUMENT', `${subject}: ${(cause as Error).message}.`, { cause });
+  }
+}
+
+/** A detached or out-of-bounds typed array looks empty, but its methods throw. */
+export function assertAttached(subject: string, array: TypedArray): void {
+  if (array.length > 0) return;
+  try {
+    array.at(0);
+  } catch {
+    throw mismatch('ERR_ARGUMENT', subject, 'a usable array', 'one that was transferred, shrunk or disposed');
+  }
+}
+
+export function codecOf(array: TypedArray, { name }: DTypeInfo): Codec {
+  if (name !== 'float16' && name !== 'bfloat16') return CODECS.bytes;
+  return CODECS[name][array[Symbol.toStringTag] === 'Float64Array' ? 'Float64Array' : 'Float32Array'];
+}
+
+function sourceOf(array: TypedArray, type: DTypeInfo): HostSource {
+  if (array[Symbol.toStringTag] === 'Float16Array')
+    return { ...bytesSource('', array), length: array.length };
+  return { array, codec: codecOf(array, type), length: array.length };
+}
+
+function checkBooleans(subject: string, values: TypedArray, type: DTypeInfo): void {
+  for (let index = 0; index < values.length; index++) {
+    if ((values[index] as number) > 1) throw unfitElement(subject, values, index, type);
+  }
+}
+
+function unfitElement(
+  subject: string,
+  values: ArrayLike<unknown>,
+  index: number,
+  type: DTypeInfo,
+): WarpdockError {
+  if (!Array.isArray(values[index])) return unfitScalar(`${subject} element ${index}`, values[index], type);
+  return mismatch('ERR_ARGUMENT', subject, 'a flat array', 'a nested one', 'Use values.flat() with a shape.');
+}
+
+function notAnArray(subject: string, values: unknown): WarpdockError {
+  return mismatch('ERR_ARGUMENT', subject, 'a typed array or an array of numbers', describeValue(values));
+}

@@ -1,0 +1,53 @@
+import { constants } from 'node:buffer';
+import type { DTypeInfo, HostArray } from '../dtype/dtype.js';
+import { WarpdockError } from '../errors/error.js';
+import { describeBytes, describeValue, mismatch } from '../errors/wording.js';
+import { native } from '../native/load.js';
+import { assertAttached, isTypedArray } from './host-source.js';
+
+const HUGE_PAGE_THRESHOLD = 4 * 1024 * 1024;
+const READ_IN_PARTS = 'Read it in parts, with subarray().';
+
+export function checkFitsOneArray(subject: string, count: number, unit: string, remedy: string): void {
+  if (count <= constants.MAX_LENGTH) return;
+  const expected = `at most ${constants.MAX_LENGTH} ${unit}, this Node's limit for one array`;
+  throw mismatch('ERR_RANGE', subject, expected, String(count), remedy);
+}
+
+/** The array that a read fills: `into` once it is checked, or a new one. */
+export function targetArray(subject: string, type: DTypeInfo, length: number, into: unknown): HostArray {
+  if (into === undefined) return freshArray(subject, type, length);
+  if (!isTypedArray(into) || into[Symbol.toStringTag] !== type.HostArray.name) {
+    const code = isTypedArray(into) ? 'ERR_DTYPE' : 'ERR_ARGUMENT';
+    throw mismatch(code, `${subject} into`, `${type.HostArray.name} for ${type.name}`, describeValue(into));
+  }
+  assertAttached(`${subject} into`, into);
+  if (into.length !== length) {
+    throw mismatch('ERR_SHAPE', `${subject} into`, `${length} elements`, String(into.length));
+  }
+  return into as HostArray;
+}
+
+function freshArray(subject: string, type: DTypeInfo, length: number): HostArray {
+  checkFitsOneArray(subject, length, 'elements', READ_IN_PARTS);
+  const bytes = length * type.HostArray.BYTES_PER_ELEMENT;
+  let array: HostArray;
+  try {
+    array = new type.HostArray(length);
+  } catch (cause) {
+    const message = `${subject}: the host has no room for ${describeBytes(bytes)}. ${READ_IN_PARTS}`;
+    throw new WarpdockError('ERR_OUT_OF_MEMORY', message, { cause });
+  }
+  if (bytes >= HUGE_PAGE_THRESHOLD) native.preferHugePages(array);
+  return array;
+}
+
+/** JavaScript can take an array's memory away at any await. */
+export function assertStillHolds(array: HostArray, length: number): void {
+  if (array.length >= length) return;
+  throw new WarpdockError(
+    'ERR_ARGUMENT',
+    'read: `into` was shrunk, transferred or disposed while the read was pending. ' +
+      'Leave it alone until the promise settles.',
+  );
+}

@@ -1,0 +1,93 @@
+import type { Region } from '../buffer/region.js';
+import type { DTypeInfo, HostArray, Item } from '../dtype/dtype.js';
+import { checkOptions } from '../errors/checks.js';
+import { mismatch } from '../errors/wording.js';
+import type { Codec } from '../native/addon.js';
+import { native } from '../native/load.js';
+import type { Queue } from '../stream/queue.js';
+import { queueOf } from '../stream/stream.js';
+import { Download } from './download.js';
+import { codecOf } from './host-source.js';
+import { assertStillHolds, targetArray } from './host-target.js';
+import { copyPinned } from './write.js';
+
+interface Request {
+  readonly array: HostArray;
+  readonly length: number;
+  readonly codec: Codec;
+  readonly queue: Queue;
+  readonly mayBePinned: boolean;
+}
+
+const READ_OPTIONS = ['into', 'stream'];
+const ITEM_OPTIONS = ['stream'];
+
+/** Reads the region's bytes as values of `type`. */
+export function read(subject: string, source: Region, type: DTypeInfo, options: unknown): Promise<HostArray> {
+  return source.storage.runtime.promise(subject, () =>
+    fill(source, prepare(subject, source, type, checkOptions(subject, options, READ_OPTIONS))),
+  );
+}
+
+export function readSync(subject: string, source: Region, type: DTypeInfo, options: unknown): HostArray {
+  source.storage.runtime.assertImmediate(subject);
+  return fillSync(source, prepare(subject, source, type, checkOptions(subject, options, READ_OPTIONS)));
+}
+
+export function readItem(source: Region, options: unknown): Promise<Item> {
+  return source.storage.runtime.promise(
+    'item',
+    async () => (await fill(source, prepareItem('item', source, options)))[0] as Item,
+  );
+}
+
+export function readItemSync(source: Region, options: unknown): Item {
+  source.storage.runtime.assertImmediate('itemSync');
+  return fillSync(source, prepareItem('itemSync', source, options))[0] as Item;
+}
+
+function prepare(
+  subject: string,
+  source: Region,
+  type: DTypeInfo,
+  { into, stream }: Readonly<Record<string, unknown>>,
+): Request {
+  source.assertLive(subject);
+  const queue = queueOf(subject, source.storage.runtime, stream);
+  const length = source.byteLength / type.size;
+  const array = targetArray(subject, type, length, into);
+  return { array, length, codec: codecOf(array, type), queue, mayBePinned: into !== undefined };
+}
+
+function prepareItem(subject: string, source: Region, options: unknown): Request {
+  source.assertLive(subject);
+  if (source.length !== 1) {
+    throw mismatch('ERR_SHAPE', subject, 'a buffer of one element', source.describe(), 'Use read().');
+  }
+  return prepare(subject, source, source.type, checkOptions(subject, options, ITEM_OPTIONS));
+}
+
+async function fill(source: Region, request: Request): Promise<HostArray> {
+  const { array, length, codec, queue } = request;
+  if (request.mayBePinned && copyPinned(source, request, queue, false)) {
+    await queue.drained();
+    assertStillHolds(array, length);
+  } else if (length > 0) {
+    await new Download(source, array, codec, queue).done;
+  }
+  return array;
+}
+
+function fillSync(source: Region, request: Request): HostArray {
+  const { array, length, codec, queue } = request;
+  if (request.mayBePinned && copyPinned(source, request, queue, false)) {
+    queue.drainSync();
+  } else if (length > 0) {
+    const { block } = source.storage;
+    block.use(queue, false, () =>
+      native.download(queue.handle, block.handle, source.byteOffset, source.byteLength, codec, array, 0),
+    );
+    queue.completed = queue.tick;
+  }
+  return array;
+}

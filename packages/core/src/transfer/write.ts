@@ -1,0 +1,67 @@
+import type { Region } from '../buffer/region.js';
+import { describeValue, mismatch } from '../errors/wording.js';
+import { isPinned } from '../memory/pinned.js';
+import { CODECS } from '../native/addon.js';
+import { native } from '../native/load.js';
+import type { Queue } from '../stream/queue.js';
+import { queueFromOptions } from '../stream/stream.js';
+import { convertedSource, type HostSource, isHostArrayOf, isTypedArray } from './host-source.js';
+
+export function upload(target: Region, { array, codec }: HostSource, queue: Queue): void {
+  if (target.length === 0) return;
+  const { block } = target.storage;
+  block.use(queue, true, () =>
+    native.upload(queue.handle, block.handle, target.byteOffset, target.byteLength, codec, array, 0),
+  );
+}
+
+/** Queues a direct copy if the array allows one, and says whether it did. */
+export function copyPinned(region: Region, source: HostSource, queue: Queue, toDevice: boolean): boolean {
+  if (source.codec !== CODECS.bytes || region.length === 0 || !isPinned(source.array)) return false;
+  const { block } = region.storage;
+  return block.use(queue, toDevice, () =>
+    native.copyPinned(queue.handle, block.handle, region.byteOffset, source.array, toDevice),
+  );
+}
+
+export function write(target: Region, values: unknown, options: unknown): void {
+  const { runtime } = target.storage;
+  runtime.assertImmediate('write');
+  const queue = queueFromOptions('write', runtime, options);
+  upload(target, checkedSource('write', target, values), queue);
+}
+
+export function writePinned(target: Region, pinned: unknown, options: unknown): Promise<void> {
+  const { runtime } = target.storage;
+  return runtime.promise('writePinned', () => {
+    if (!isTypedArray(pinned) || !isPinned(pinned)) {
+      const remedy = 'Use write() for ordinary arrays.';
+      throw mismatch(
+        'ERR_ARGUMENT',
+        'writePinned',
+        'an array from ctx.pinned()',
+        describeValue(pinned),
+        remedy,
+      );
+    }
+    const queue = queueFromOptions('writePinned', runtime, options);
+    const source = checkedSource('writePinned', target, pinned);
+    if (!copyPinned(target, source, queue, true)) upload(target, source, queue);
+    return queue.drained();
+  });
+}
+
+function checkedSource(subject: string, target: Region, values: unknown): HostSource {
+  const { type, length } = target;
+  target.assertLive(subject);
+  if (isTypedArray(values) && !isHostArrayOf(values, type)) {
+    const expected = `${type.HostArray.name} for a ${type.name} buffer`;
+    throw mismatch('ERR_DTYPE', subject, expected, describeValue(values), 'Convert the array first.');
+  }
+  const source = convertedSource(subject, values, type);
+  if (source.length !== length) {
+    const remedy = 'To write part of a buffer, use subarray().';
+    throw mismatch('ERR_SHAPE', subject, `${length} values`, String(source.length), remedy);
+  }
+  return source;
+}
