@@ -1,0 +1,81 @@
+// The typed members of a generated kernel struct.
+#pragma once
+
+#include <warpdock/abi.h>
+
+#include <cstring>
+#include <optional>
+#include <warpdock/types.hpp>
+
+namespace wd {
+
+// A borrowed C-contiguous array, aligned only to its element's size. `shape` is in host memory.
+template <typename T>
+struct Tensor {
+  using Element = std::remove_const_t<T>;
+
+  explicit Tensor(const wd_argument& argument)
+      : data(static_cast<T*>(argument.tensor.data)),
+        shape(argument.tensor.shape),
+        ndim(argument.tensor.ndim) {
+    for (int axis = 0; axis < ndim; ++axis) size *= shape[axis];
+  }
+
+  // A negative axis counts from the end.
+  int64_t extent(int axis) const { return shape[axis < 0 ? ndim + axis : axis]; }
+
+  T* data;
+  const int64_t* shape;
+  int ndim;
+  int64_t size = 1;
+};
+
+template <typename T>
+using Input = Tensor<const T>;
+
+template <typename T>
+using Output = Tensor<T>;
+
+template <typename T>
+T scalarOf(const wd_argument& argument) {
+  T value;
+  std::memcpy(&value, &argument.scalar, sizeof value);
+  return value;
+}
+
+// A number, or an array that repeats along the output's leading axes.
+template <typename T>
+struct Operand {
+  explicit Operand(const wd_argument& argument)
+      : data(static_cast<const T*>(argument.tensor.data)),
+        size(Input<T>(argument).size),
+        value(scalarOf<T>(argument)) {}
+
+  const T* data;  // Null for a number.
+  int64_t size;
+  T value;
+};
+
+namespace detail {
+
+template <typename Member>
+struct Reader {
+  static Member read(const wd_argument& argument) {
+    if constexpr (std::is_constructible_v<Member, const wd_argument&>) {
+      return Member(argument);
+    } else {
+      return scalarOf<Member>(argument);
+    }
+  }
+};
+
+template <typename Member>
+struct Reader<std::optional<Member>> {
+  static std::optional<Member> read(const wd_argument& argument) {
+    if (argument.kind == WD_ABSENT) return std::nullopt;
+    return Reader<Member>::read(argument);
+  }
+};
+
+}  // namespace detail
+}  // namespace wd

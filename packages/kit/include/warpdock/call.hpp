@@ -1,0 +1,71 @@
+#pragma once
+
+#include <warpdock/abi.h>
+
+#include <algorithm>
+#include <stdexcept>
+#include <string>
+#include <warpdock/types.hpp>
+
+#if WD_CUDA
+#include <cuda_runtime.h>
+#endif
+
+namespace wd {
+
+// Throw one to fail a call. It never crosses the C ABI: the generated entry turns it into a status.
+class Error : public std::runtime_error {
+ public:
+  explicit Error(const std::string& message, wd_status status = WD_FAILED)
+      : std::runtime_error(message), status(status) {}
+
+  wd_status status;
+};
+
+constexpr WD_FUNCTION int64_t divideUp(int64_t count, int64_t step) { return (count + step - 1) / step; }
+
+// What core lends a kernel for one call.
+class Call {
+ public:
+  explicit Call(const wd_call& raw) : raw_(raw) {}
+
+  const wd_device& device() const { return *raw_.device; }
+
+  // The bytes that `plan` asked for: uninitialised, and aligned to 256.
+  template <typename T = void>
+  T* scratch() const {
+    return static_cast<T*>(raw_.scratch);
+  }
+
+#if WD_CUDA
+  cudaStream_t stream() const { return static_cast<cudaStream_t>(raw_.stream); }
+#else
+  // Calls body(begin, end) for ranges of `grain` that cover [0, count), on core's threads. It must not throw.
+  template <typename Body>
+  void parallelFor(int64_t count, int64_t grain, Body body) const {
+    auto range = [&](int64_t index) { body(index * grain, std::min(count, (index + 1) * grain)); };
+    if (count <= 0) return;
+    if (count <= grain) return range(0);
+    raw_.parallel_for(
+        divideUp(count, grain),
+        [](void* state, int64_t index) { (*static_cast<decltype(range)*>(state))(index); }, &range);
+  }
+#endif
+
+ private:
+  const wd_call& raw_;
+};
+
+#if WD_CUDA
+inline void check(cudaError_t result) {
+  if (result == cudaSuccess) return;
+  // Each library has its own runtime, whose last error would otherwise fail the next call too.
+  cudaGetLastError();
+  const bool hasNoCode =
+      result == cudaErrorNoKernelImageForDevice || result == cudaErrorUnsupportedPtxVersion;
+  throw Error(std::string(cudaGetErrorName(result)) + " (" + cudaGetErrorString(result) + ")",
+              hasNoCode ? WD_NO_CODE : WD_FAILED);
+}
+#endif
+
+}  // namespace wd

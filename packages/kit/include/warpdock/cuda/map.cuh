@@ -1,0 +1,137 @@
+// One 16-byte access for each thread and array, which reaches the memory's limit without unrolling.
+// Accesses are aligned to the output; an input that is aligned otherwise is shifted in registers.
+#pragma once
+
+#include <warpdock/cuda/pack.cuh>
+#include <warpdock/launch.hpp>
+#include <warpdock/source.hpp>
+
+namespace wd::detail {
+
+#ifndef WD_MAP_THREADS
+#define WD_MAP_THREADS 512
+#endif
+constexpr int kMapThreads = WD_MAP_THREADS;
+constexpr int kCacheLineBytes = 128;
+
+// Loaded but not yet shifted, so that the loads of all inputs are in flight before any is waited for.
+template <typename T, int N, bool kMayShift>
+struct Fetched {
+  using Bits = typename Pack<T, N>::Bits;
+
+  __device__ Pack<T, N> pack() const {
+    if constexpr (kMayShift && N > 1) {
+      return Pack<T, N>::between(low, high, shift);
+    } else {
+      return bitCast<Pack<T, N>>(low);
+    }
+  }
+
+  Bits low;
+  Bits high{};
+  int shift = 0;
+};
+
+template <typename T>
+__device__ int64_t positionIn(const Source<T>& source, int64_t index) {
+  if (index < source.size) return index;
+  // 64-bit division takes several times as long.
+  if (index <= UINT32_MAX) return static_cast<uint32_t>(index) % static_cast<uint32_t>(source.size);
+  return index % source.size;
+}
+
+template <typename T>
+__device__ T elementAt(const Constant<T>& constant, int64_t) {
+  return constant.value;
+}
+
+template <typename T>
+__device__ T elementAt(const Source<T>& source, int64_t index) {
+  return source.data ? source.data[positionIn(source, index)] : source.value;
+}
+
+template <int N, bool kAligned, typename T>
+__device__ Fetched<T, N, false> fetch(const Constant<T>& constant, int64_t) {
+  return {bitCast<typename Pack<T, N>::Bits>(Pack<T, N>::filledWith(constant.value))};
+}
+
+template <int N, bool kAligned, typename T>
+__device__ Fetched<T, N, !kAligned> fetch(const Source<T>& source, int64_t first) {
+  using P = Pack<T, N>;
+  if (!source.data) return {bitCast<typename P::Bits>(P::filledWith(source.value))};
+  if constexpr (kAligned) {
+    return {P::loadBits(source.data + first)};
+  } else {
+    if (source.size == 1) return {bitCast<typename P::Bits>(P::filledWith(*source.data))};
+    int64_t position = positionIn(source, first);
+    const int shift = P::misalignmentOf(source.data + position);
+    const int64_t start = position - shift / static_cast<int>(sizeof(T));
+    if (start >= 0 && start + (shift ? 2 * N : N) <= source.size) {
+      return {P::loadBits(source.data + start),
+              shift ? P::loadBits(source.data + start + N) : typename P::Bits{}, shift};
+    }
+    // At the ends of the array, where an aligned load would reach outside it.
+    P pack;
+#pragma unroll
+    for (T& element : pack.elements) {
+      element = source.data[position];
+      if (++position == source.size) position = 0;
+    }
+    return {bitCast<typename P::Bits>(pack)};
+  }
+}
+
+template <typename Out, int N, typename Functor, typename... In>
+__device__ Pack<Out, N> applyToPacks(const Functor& functor, const Pack<In, N>&... packs) {
+  Pack<Out, N> result;
+#pragma unroll
+  for (int i = 0; i < N; ++i) result.elements[i] = narrow<Out>(functor(widen(packs.elements[i])...));
+  return result;
+}
+
+template <typename Out, int N, typename Functor, typename... Loaded>
+__device__ Pack<Out, N> applyToFetched(const Functor& functor, const Loaded&... loaded) {
+  return applyToPacks<Out, N>(functor, loaded.pack()...);
+}
+
+// The first `packs` threads take a pack each, after `head` elements. The rest take one loose element each.
+template <int N, bool kAligned, typename Functor, typename Out, typename... Sources>
+__global__ void __launch_bounds__(kMapThreads)
+    mapKernel(Functor functor, Out* out, int64_t size, int64_t head, int64_t packs, Sources... sources) {
+  awaitEarlierWork();
+  const int64_t thread = int64_t{blockIdx.x} * kMapThreads + threadIdx.x;
+  if (thread < packs) {
+    const int64_t first = head + thread * N;
+    applyToFetched<Out, N>(functor, fetch<N, kAligned>(sources, first)...).store(out + first);
+    return;
+  }
+  const int64_t loose = thread - packs;
+  const int64_t index = loose < head ? loose : loose + packs * N;
+  if (index < size) out[index] = narrow<Out>(functor(widen(elementAt(sources, index))...));
+}
+
+template <int N, typename T>
+bool isAligned(const Constant<T>&, int64_t, int64_t) {
+  return true;
+}
+
+template <int N, typename T>
+bool isAligned(const Source<T>& source, int64_t size, int64_t head) {
+  return !source.data || (source.size == size && Pack<T, N>::misalignmentOf(source.data + head) == 0);
+}
+
+template <typename Functor, typename Out, typename... Sources>
+void map(const Call& call, Functor functor, Out* out, int64_t size, Sources... sources) {
+  constexpr int N = elementsIn<Out, decltype(sources.value)...>(16);
+  const int64_t head =
+      std::min<int64_t>(size, -reinterpret_cast<uintptr_t>(out) % kCacheLineBytes / sizeof(Out));
+  const int64_t packs = (size - head) / N;
+  const Grid grid{divideUp(packs + (size - packs * N), kMapThreads), kMapThreads};
+  auto kernel = mapKernel<N, true, Functor, Out, Sources...>;
+  if constexpr (!(std::is_same_v<Sources, Constant<decltype(sources.value)>> && ...)) {
+    if (!(isAligned<N>(sources, size, head) && ...)) kernel = mapKernel<N, false, Functor, Out, Sources...>;
+  }
+  launchEarly(call, grid, kernel, functor, out, size, head, packs, sources...);
+}
+
+}  // namespace wd::detail

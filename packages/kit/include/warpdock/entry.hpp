@@ -1,0 +1,61 @@
+// From the C ABI to a typed kernel struct. Only generated code uses this.
+#pragma once
+
+#include <cstdio>
+#include <warpdock/arguments.hpp>
+#include <warpdock/call.hpp>
+
+namespace wd::detail {
+
+template <typename Member>
+Member argument(const wd_call& call, int position) {
+  return Reader<Member>::read(*call.arguments[position]);
+}
+
+template <typename Step>
+wd_status guarded(const wd_call& call, Step step) noexcept {
+  try {
+    step();
+    return WD_OK;
+  } catch (const std::exception& error) {
+    std::snprintf(call.error, call.error_capacity, "%s", error.what());
+    const auto* ours = dynamic_cast<const Error*>(&error);
+    return ours ? ours->status : WD_FAILED;
+  } catch (...) {
+    return WD_FAILED;
+  }
+}
+
+template <typename Kernel>
+void runOne(const wd_call& call) {
+  Kernel(call).run(Call(call));
+#if WD_CUDA
+  // For kernels launched with <<<>>>, which reports nothing itself.
+  check(cudaGetLastError());
+#endif
+}
+
+template <typename Kernel>
+uint64_t planOne(const wd_call& call) {
+  return Kernel(call).plan(Call(call));
+}
+
+template <typename... Variants>
+struct Dispatch {
+  static wd_status run(const wd_call* call) {
+    static constexpr void (*kTable[])(const wd_call&) = {runOne<Variants>...};
+    return guarded(*call, [&] { kTable[variantOf(*call)](*call); });
+  }
+
+  static wd_status plan(const wd_call* call, uint64_t* scratchBytes) {
+    static constexpr uint64_t (*kTable[])(const wd_call&) = {planOne<Variants>...};
+    return guarded(*call, [&] { *scratchBytes = kTable[variantOf(*call)](*call); });
+  }
+
+  static uint32_t variantOf(const wd_call& call) {
+    if (call.variant >= sizeof...(Variants)) throw Error("no such variant");
+    return call.variant;
+  }
+};
+
+}  // namespace wd::detail

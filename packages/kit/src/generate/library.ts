@@ -1,0 +1,27 @@
+import type { KernelDescriptor } from '@warpdock/core/extend';
+import { entryName } from './names.js';
+
+/** The source of the one exported symbol. */
+export function librarySource(
+  kernels: readonly KernelDescriptor[],
+  architectures: readonly string[],
+): string {
+  const entries = kernels.map(({ declaration }) => entryName(declaration.name));
+  return `// Generated from the package's declarations.
+#include <warpdock/abi.h>
+
+${entries.map((entry) => `extern const wd_kernel ${entry};`).join('\n')}
+
+const wd_library* warpdock_library(void) {
+  static const wd_kernel* const kernels[] = {${entries.map((entry) => `&${entry}`).join(', ')}};
+  static const wd_library library = {sizeof(wd_library), WD_ABI_VERSION,
+#ifdef __CUDACC__
+                                     WD_BACKEND_CUDA, CUDART_VERSION, "${architectures.join(' ')}",
+#else
+                                     WD_BACKEND_CPU, 0, "",
+#endif
+                                     ${entries.length}, kernels};
+  return &library;
+}
+`;
+}

@@ -1,0 +1,46 @@
+import { rmSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { dirname, join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { loadKernelPackage } from '@warpdock/core/extend';
+import { kernelHeader } from '../generate/header.js';
+import { librarySource } from '../generate/library.js';
+import { buildWithCMake } from './cmake.js';
+import { installFile, writeIfChanged } from './files.js';
+import { architectureNames, describeToolchain, detectToolchain } from './toolchain.js';
+
+const KIT = fileURLToPath(new URL('../..', import.meta.url));
+
+/** Generates headers from a package's compiled declarations, and builds its shared objects into lib. */
+export async function buildPackage(directory: string): Promise<string> {
+  const { name, kernels } = await loadKernelPackage(directory);
+  const descriptors = kernels.map(({ descriptor }) => descriptor);
+  const toolchain = detectToolchain();
+  const cuda = 'nvcc' in toolchain.cuda ? toolchain.cuda : undefined;
+  const core = createRequire(join(directory, 'package.json')).resolve('@warpdock/core/package.json');
+
+  const built = buildWithCMake({
+    directory,
+    // A renamed kernel must not find its old header.
+    toolchain: [toolchain, descriptors.map(({ declaration }) => declaration.name)],
+    variables: {
+      WARPDOCK_KIT: KIT,
+      WARPDOCK_CORE: dirname(core),
+      WARPDOCK_WITH_CUDA: cuda ? 'ON' : 'OFF',
+      ...(cuda && { CMAKE_CUDA_COMPILER: cuda.nvcc, CMAKE_CUDA_ARCHITECTURES: cuda.architectures.join(';') }),
+    },
+    generated: new Map([
+      ['generated/library.cu', librarySource(descriptors, cuda ? architectureNames(cuda) : [])],
+      ...descriptors.map(
+        (kernel) => [`generated/kernels/${kernel.declaration.name}.hpp`, kernelHeader(kernel)] as const,
+      ),
+    ]),
+  });
+
+  const backends = cuda ? ['cpu', 'cuda'] : ['cpu'];
+  if (!cuda) rmSync(join(directory, 'lib', 'cuda.so'), { force: true });
+  for (const backend of backends)
+    installFile(join(built, `${backend}.so`), join(directory, 'lib', `${backend}.so`));
+  writeIfChanged(join(directory, 'lib', 'backends.json'), JSON.stringify(backends));
+  return `Built ${name} ${describeToolchain(toolchain)}.`;
+}
