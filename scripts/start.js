@@ -4,8 +4,8 @@ import { inRoot, pnpm, run } from './support.js';
 
 setUp();
 // Only what the job uses, so that the time to a first result doesn't grow with the workspace.
-const filters = ['core', 'kernels-sum', 'kernels-zero'].map((name) => `--filter=@warpdock/${name}`);
-pnpm(['exec', 'turbo', 'run', 'build', ...filters, '--output-logs=new-only']);
+const libraries = ['core', 'kernels-sum', 'kernels-zero'].map((name) => `@warpdock/${name}#build:native`);
+pnpm(['exec', 'turbo', 'run', ...libraries, 'warpdock-examples#build:ts', '--output-logs=new-only']);
 
 // Core never falls back from a card by itself, and a build without CUDA can't use one.
 const { absence } = JSON.parse(readFileSync(inRoot('.toolchain/cuda.json'), 'utf8'));

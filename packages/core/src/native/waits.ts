@@ -1,3 +1,4 @@
+import { setImmediate } from 'node:timers';
 import type { Addon, Handle } from './addon.js';
 
 interface Wait {
@@ -23,8 +24,9 @@ export function endWait(addon: Addon, ticket: number, error: Error | undefined):
   if (!wait) return;
   waits.delete(ticket);
   if (waits.size === 0) addon.keepProcessAlive(false);
-  if (error) wait.reject(error);
-  else wait.resolve();
+  // Node delivers up to a thousand of our messages in a row. Settling from here would let a loop that
+  // awaits quick work starve everything else for that long.
+  setImmediate(() => (error ? wait.reject(error) : wait.resolve()));
 }
 
 export function failWaits(addon: Addon, card: number, error: Error): void {

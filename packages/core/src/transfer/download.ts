@@ -1,4 +1,3 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import type { Region } from '../buffer/region.js';
 import type { Runtime } from '../context/runtime.js';
 import type { HostArray } from '../dtype/dtype.js';
@@ -89,7 +88,6 @@ export class Download implements UnfinishedRead {
       if (this.#block) this.#queue = ownQueue = queues.take();
       while (this.#block || this.#inFlight.length > 0) {
         this.#requestPieces();
-        await nextTurn();
         await this.#receivePiece();
       }
       if (this.#failure) throw this.#failure;
