@@ -1,0 +1,82 @@
+import { randomBytes } from 'node:crypto';
+import { constants, rmSync } from 'node:fs';
+import { access, open, readlink, realpath, rename, rm, stat } from 'node:fs/promises';
+import { dirname, join, resolve } from 'node:path';
+
+/** Resolves once the chunk's memory may be reused. */
+export type Write = (chunk: Uint8Array | string) => Promise<void>;
+
+export type Producer = (write: Write) => Promise<void>;
+
+const unfinished = new Set<string>();
+
+function removeUnfinished(): void {
+  for (const path of unfinished) rmSync(path, { force: true });
+}
+
+/** Writes beside the file and renames, so that it is only ever the old one or the whole new one. */
+export async function writeToFile(path: string, produce: Producer): Promise<void> {
+  const existing = await stat(path).catch(() => undefined);
+  // A device or a pipe can't be replaced.
+  if (existing && !existing.isFile()) return writeThrough(path, 'w', undefined, produce);
+  if (existing) await access(path, constants.W_OK);
+
+  const target = await followLinks(path);
+  const temporary = join(dirname(target), `.warpdock-${randomBytes(6).toString('hex')}.part`);
+  if (unfinished.add(temporary).size === 1) process.on('exit', removeUnfinished);
+  try {
+    await writeThrough(temporary, 'wx', existing?.mode, produce);
+    await rename(temporary, target);
+  } catch (error) {
+    await rm(temporary, { force: true }).catch(() => {});
+    throw error;
+  } finally {
+    unfinished.delete(temporary);
+    if (unfinished.size === 0) process.off('exit', removeUnfinished);
+  }
+}
+
+async function followLinks(path: string): Promise<string> {
+  try {
+    return await realpath(path);
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'ENOENT') throw error;
+    const link = await readlink(path).catch(() => undefined);
+    return link === undefined ? path : followLinks(resolve(dirname(path), link));
+  }
+}
+
+async function writeThrough(
+  path: string,
+  flags: string,
+  oldMode: number | undefined,
+  produce: Producer,
+): Promise<void> {
+  const handle = await open(path, flags, oldMode);
+  try {
+    if (oldMode !== undefined) await handle.chmod(oldMode);
+    await produce(async (chunk) => {
+      const bytes = typeof chunk === 'string' ? Buffer.from(chunk) : chunk;
+      for (let done = 0; done < bytes.length; ) done += (await handle.write(bytes, done)).bytesWritten;
+    });
+    // The new contents must be on the disk before they take the place of the old.
+    if (oldMode !== undefined) await handle.datasync();
+  } finally {
+    await handle.close();
+  }
+}
+
+/** Leaves the stream open. */
+export async function writeToStream(stream: NodeJS.WritableStream, produce: Producer): Promise<void> {
+  // A failure arrives through the callback, and again as an event that must not go unheard.
+  const ignore = (): void => {};
+  stream.once('error', ignore);
+  await produce(
+    (chunk) =>
+      new Promise((done, fail) => {
+        // A stream may keep what it is given, and our chunks are reused.
+        stream.write(Buffer.from(chunk), (error) => (error ? fail(error) : done()));
+      }),
+  );
+  stream.off('error', ignore);
+}

@@ -1,0 +1,40 @@
+// What every reader does with the options and with the buffer that it makes.
+import { type DeviceBuffer, type DType, type Shape, WarpdockError } from '@warpdock/core';
+import { describeShape } from './errors.js';
+import type { ReadArrayOptions } from './options.js';
+
+export function checkStatedDtype(name: string, stated: DType, { dtype }: ReadArrayOptions): void {
+  if (dtype === undefined || dtype === stated) return;
+  throw new WarpdockError(
+    'ERR_DTYPE',
+    `${name}: expected ${dtype}, but the file holds ${stated}. Nothing is cast implicitly: convert it first.`,
+  );
+}
+
+/** The shape that was asked for, if it fits, else the file's own. */
+export function finalShape(name: string, own: Shape, { shape }: ReadArrayOptions): Shape {
+  if (shape === undefined) return own;
+  const wanted = [shape].flat();
+  const [length, wantedLength] = [own, wanted].map((extents) =>
+    extents.reduce((count, extent) => count * extent, 1),
+  );
+  if (length === wantedLength) return wanted;
+  throw new WarpdockError(
+    'ERR_SHAPE',
+    `${name}: the shape ${describeShape(wanted)} needs ${wantedLength} values, and the file holds ${length}.`,
+  );
+}
+
+/** A read that fails leaves nothing behind. */
+export async function filled(
+  buffer: DeviceBuffer,
+  fill: (buffer: DeviceBuffer) => Promise<void>,
+): Promise<DeviceBuffer> {
+  try {
+    await fill(buffer);
+    return buffer;
+  } catch (error) {
+    buffer.dispose();
+    throw error;
+  }
+}

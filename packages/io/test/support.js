@@ -1,0 +1,53 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { createContext } from '@warpdock/core';
+import { readArray } from '@warpdock/io';
+import { afterAll, expect } from 'vitest';
+
+export const ctx = createContext();
+export const folder = mkdtempSync(join(tmpdir(), 'warpdock-'));
+
+afterAll(() => {
+  ctx.dispose();
+  rmSync(folder, { recursive: true });
+});
+
+export const failure = (code, message = /./) =>
+  expect.objectContaining({ code, message: expect.stringMatching(message) });
+
+export function saved(name, contents) {
+  writeFileSync(join(folder, name), contents);
+  return join(folder, name);
+}
+
+export async function plain(pending) {
+  const buffer = await pending;
+  const result = { dtype: buffer.dtype, shape: buffer.shape, data: [...(await buffer.read())] };
+  buffer.dispose();
+  return result;
+}
+
+export const read = (name, contents, options) => plain(readArray(ctx, saved(name, contents), options));
+
+/** A .npy file by the format's description, with any text as its header. */
+export function npy(header, data = [], version = 1) {
+  const text = Buffer.from(`${header}\n`);
+  const length = Buffer.alloc(version === 1 ? 2 : 4);
+  length.writeUIntLE(text.length, 0, length.length);
+  const bytes = ArrayBuffer.isView(data)
+    ? new Uint8Array(data.buffer, data.byteOffset, data.byteLength)
+    : Uint8Array.from(data);
+  return Buffer.concat([Buffer.from('\x93NUMPY', 'latin1'), Buffer.of(version, 0), length, text, bytes]);
+}
+
+export const header = (descr, shape, order = 'False') =>
+  `{'descr': '${descr}', 'fortran_order': ${order}, 'shape': (${shape}), }`;
+
+/** Flips, drops and inserts bytes. */
+export function mutated(bytes, edits) {
+  const result = [...bytes];
+  for (const [position, removed, inserted] of edits)
+    result.splice(position % (result.length + 1), removed, ...inserted);
+  return Buffer.from(result);
+}
