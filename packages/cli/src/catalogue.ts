@@ -1,0 +1,44 @@
+import { type ExportedKernel, type KernelPackage, loadKernelPackage } from '@warpdock/core/extend';
+import { discoverPackages } from './discover.js';
+import { UsageError, warn } from './failure.js';
+
+export interface Catalogue {
+  readonly packages: readonly KernelPackage[];
+  /** One broken package doesn't stop the others. */
+  readonly broken: readonly { readonly name: string; readonly reason: string }[];
+}
+
+export async function loadCatalogue(): Promise<Catalogue> {
+  const folders = [...discoverPackages()].sort(([a], [b]) => (a < b ? -1 : 1));
+  const results = await Promise.all(
+    folders.map(([name, folder]) =>
+      loadKernelPackage(folder).catch((error: Error) => ({ name, reason: error.message })),
+    ),
+  );
+  return {
+    packages: results.filter((result) => 'kernels' in result),
+    broken: results.filter((result) => 'reason' in result),
+  };
+}
+
+export function warnOfBroken({ broken }: Catalogue): void {
+  for (const { name, reason } of broken) warn(`skipped ${name}. ${reason}`);
+}
+
+/** `name` may be qualified, as PACKAGE:KERNEL. */
+export function findKernel(catalogue: Catalogue, name: string): ExportedKernel {
+  const all = catalogue.packages.flatMap((owner) =>
+    owner.kernels.map((kernel) => {
+      const bare = kernel.descriptor.declaration.name;
+      return { kernel, bare, qualified: `${owner.name}:${bare}` };
+    }),
+  );
+  const [match, ...others] = all.filter(({ bare, qualified }) => name === bare || name === qualified);
+  if (match && others.length === 0) return match.kernel;
+  if (match) {
+    const choices = [match, ...others].map(({ qualified }) => qualified).join(' or ');
+    throw new UsageError(`Several packages have a kernel "${name}". Say ${choices}.`);
+  }
+  warnOfBroken(catalogue);
+  throw new UsageError(`There is no kernel ${JSON.stringify(name)}. \`warpdock list\` shows them all.`);
+}

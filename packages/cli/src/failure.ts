@@ -1,0 +1,19 @@
+import { CommanderError } from 'commander';
+
+/** The command line itself is wrong. */
+export class UsageError extends Error {}
+
+export function warn(message: string): void {
+  process.stderr.write(`warpdock: ${message}\n`);
+}
+
+/** Prints an error without its stack, and returns the exit status. */
+export function reportFailure(error: unknown): number {
+  // Commander has printed its own message.
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : 2;
+  const { code, cause, message = String(error) } = error as NodeJS.ErrnoException;
+  // Whoever was reading, such as `head`, has all that it wants.
+  if (code === 'EPIPE' || (cause as NodeJS.ErrnoException | undefined)?.code === 'EPIPE') return 0;
+  warn(code?.startsWith('ERR_') ? `${message} [${code}]` : message);
+  return error instanceof UsageError ? 2 : 1;
+}

@@ -1,0 +1,49 @@
+// A kernel's options as flags.
+import type { KernelDeclaration, OptionDeclaration } from '@warpdock/core/extend';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+
+export function addKernelFlags(command: Command, { options = {} }: KernelDeclaration): void {
+  for (const [name, option] of Object.entries(options)) {
+    const flag = name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+    const about = option.summary ?? '';
+    if (option.type === 'boolean') {
+      command.option(`--${flag}`, `${about}${option.default ? ' (the default)' : ''}`);
+      const negation = new Option(`--no-${flag}`, `the opposite of --${flag}`);
+      command.addOption(negation.hideHelp(option.default === false));
+      continue;
+    }
+    const isRequired = option.type !== 'buffer' && option.default === undefined && !('optional' in option);
+    const placeholder =
+      { buffer: 'input', enum: 'choice', uint64: 'integer' }[option.type as string] ?? option.type;
+    const short = flag.length === 1 && !'oh'.includes(flag) ? `-${flag}, ` : '';
+    const described = new Option(
+      `${short}--${flag} <${placeholder}>`,
+      `${about}${isRequired ? ' (required)' : ''}`,
+    );
+    if ('values' in option) described.choices(option.values);
+    else if (option.type !== 'buffer') described.argParser((text) => parseNumber(text, option));
+    if ('default' in option) described.default(option.default);
+    command.addOption(described.makeOptionMandatory(isRequired));
+  }
+}
+
+/** All but the buffers, which are read like inputs. */
+export function kernelOptionsFrom(
+  { options = {} }: KernelDeclaration,
+  flags: Record<string, unknown>,
+): object {
+  const names = Object.keys(options).filter((name) => options[name]?.type !== 'buffer');
+  return Object.fromEntries(names.map((name) => [name, flags[name]]));
+}
+
+function parseNumber(text: string, option: OptionDeclaration): number | bigint {
+  if (option.type === 'uint64') {
+    if (/^\d+$/.test(text) && BigInt(text) < 2n ** 64n) return BigInt(text);
+    throw new InvalidArgumentError('Expected an integer from 0 to 2^64 - 1.');
+  }
+  const value = text.trim() === '' ? Number.NaN : Number(text);
+  const { min = -Infinity, max = Infinity } = option as { min?: number; max?: number };
+  if ((option.type === 'number' || Number.isSafeInteger(value)) && value >= min && value <= max) return value;
+  const range = `${min > -Infinity ? ` from ${min}` : ''}${max < Infinity ? ` up to ${max}` : ''}`;
+  throw new InvalidArgumentError(`Expected ${option.type === 'number' ? 'a number' : 'an integer'}${range}.`);
+}

@@ -1,0 +1,87 @@
+import { Writable } from 'node:stream';
+import type { DeviceBuffer } from '@warpdock/core';
+import type { KernelDeclaration } from '@warpdock/core/extend';
+import { writeArray } from '@warpdock/io';
+import { UsageError } from '../failure.js';
+
+export interface OutputFlags {
+  readonly output?: readonly string[];
+  readonly json?: boolean;
+}
+
+export type Outputs = ReadonlyMap<string, DeviceBuffer>;
+
+/** A kernel without outputs gives the input that it wrote to. */
+function outputNames({ inputs, outputs = {} }: KernelDeclaration): string[] {
+  const names = Object.keys(outputs);
+  return names.length > 0 ? names : [inputs.find(({ kind }) => kind === 'inout')?.name as string];
+}
+
+/** The name and the file of each -o, checked before any work is done. */
+export function planOutputs(
+  declaration: KernelDeclaration,
+  { output = [], json }: OutputFlags,
+): [string, string][] {
+  const names = outputNames(declaration);
+  const plan = output.map((word): [string, string] => {
+    const name = names.find((candidate) => word.startsWith(`${candidate}=`));
+    if (name) return [name, word.slice(name.length + 1)];
+    if (names.length === 1) return [names[0] as string, word];
+    const forms = names.map((candidate) => `-o ${candidate}=FILE`).join(' or ');
+    throw new UsageError(`${declaration.name} has several outputs. Say which: ${forms}.`);
+  });
+  const files = plan.map(([, file]) => file);
+  const repeated = files.find((file, index) => files.indexOf(file) !== index);
+  if (repeated) throw new UsageError(`Two outputs can't both go to ${repeated}.`);
+  if (json && files.includes('-')) throw new UsageError("--json and -o - can't share standard output.");
+  return plan;
+}
+
+/** An output with a declared count is cut to it. */
+export async function collectOutputs(declaration: KernelDeclaration, result: unknown): Promise<Outputs> {
+  const names = outputNames(declaration);
+  const named = (names.length > 1 ? result : { [names[0] as string]: result }) as Record<
+    string,
+    DeviceBuffer
+  >;
+  const outputs = new Map<string, DeviceBuffer>();
+  for (const name of names) {
+    const buffer = named[name] as DeviceBuffer;
+    const count = declaration.outputs?.[name]?.count;
+    outputs.set(name, count ? buffer.subarray(0, Number(await named[count]?.item())) : buffer);
+  }
+  return outputs;
+}
+
+export async function writeOutputs(
+  outputs: Outputs,
+  plan: readonly [string, string][],
+  flags: OutputFlags,
+): Promise<void> {
+  for (const [name, file] of plan)
+    await writeArray(file === '-' ? process.stdout : file, outputs.get(name) as DeviceBuffer);
+  if (flags.json) await printJson(outputs);
+  else if (plan.length === 0) await printText(outputs);
+}
+
+async function printJson(outputs: Outputs): Promise<void> {
+  const [only, ...others] = outputs.values();
+  if (only && others.length === 0) return writeArray(process.stdout, only, { format: 'json' });
+  const oneLine = new Writable({
+    write: (chunk, _, done) => process.stdout.write(String(chunk).trimEnd(), done),
+  });
+  let opening = '{';
+  for (const [name, buffer] of outputs) {
+    process.stdout.write(`${opening}"${name}":`);
+    await writeArray(oneLine, buffer, { format: 'json' });
+    opening = ',';
+  }
+  process.stdout.write('}\n');
+}
+
+async function printText(outputs: Outputs): Promise<void> {
+  for (const [name, buffer] of outputs) {
+    if (outputs.size > 1) process.stdout.write(`# ${name}\n`);
+    await writeArray(process.stdout, buffer, { format: buffer.shape.length > 2 ? 'json' : 'csv' });
+  }
+}
