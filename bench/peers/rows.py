@@ -1,0 +1,102 @@
+"""The peers' side of each row, in their best ordinary form: `out=`, warm pools, random data."""
+
+import subprocess
+import sys
+from collections.abc import Callable, Iterator
+from functools import partial
+
+import cupy
+import numpy
+import torch
+
+Forms = Iterator[tuple[str, Callable[[], object]]]
+
+LARGE = 2**28
+SMALL = 1024
+TRANSFER = 2**26
+
+
+def random(length: int, dtype: torch.dtype = torch.float32) -> torch.Tensor:
+    if dtype == torch.uint8:
+        return torch.randint(0, 256, (length,), dtype=dtype, device="cuda")
+    return torch.rand(length, dtype=dtype, device="cuda")
+
+
+def host_random() -> numpy.ndarray:
+    return numpy.random.default_rng().random(TRANSFER, dtype=numpy.float32)
+
+
+def add(length: int, dtype: torch.dtype, offset: int = 0) -> Forms:
+    a, b, out = (random(length + offset, dtype)[offset:] for _ in range(3))
+    yield "PyTorch", lambda: torch.add(a, b, out=out)
+    ca, cb, cout = map(cupy.asarray, (a, b, out))
+    yield "CuPy", lambda: cupy.add(ca, cb, out=cout)
+
+
+def add_allocating() -> Forms:
+    a, b = random(SMALL), random(SMALL)
+    yield "PyTorch", lambda: torch.add(a, b)
+    ca, cb = map(cupy.asarray, (a, b))
+    yield "CuPy", lambda: cupy.add(ca, cb)
+
+
+def fill(dtype: torch.dtype, value: int) -> Forms:
+    x = random(LARGE, dtype)
+    yield "PyTorch", x.zero_ if value == 0 else lambda: x.fill_(value)
+    cx = cupy.asarray(x)
+    yield "CuPy", lambda: cx.fill(value)
+
+
+def graph() -> Forms:
+    a, out = random(SMALL), random(SMALL)
+    torch.add(a, a, out=out)
+    recorded = torch.cuda.CUDAGraph()
+    with torch.cuda.graph(recorded):
+        for kernel in range(100):
+            torch.add(a if kernel == 0 else out, a, out=out)
+    yield "PyTorch", recorded.replay
+
+
+def process_start() -> Forms:
+    programs = {
+        "PyTorch": "import torch; a = torch.ones(1024).cuda(); print((a + a).cpu()[0])",
+        "CuPy": "import cupy, numpy; a = cupy.asarray(numpy.ones(1024, 'f')); print((a + a).get()[0])",
+    }
+    for peer, program in programs.items():
+        yield peer, partial(subprocess.check_output, [sys.executable, "-c", program])
+
+
+def transfer(is_upload: bool, is_pinned: bool = False) -> Forms:
+    host = torch.from_numpy(host_random())
+    host = host.pin_memory() if is_pinned else host
+    device = random(TRANSFER)
+    yield "PyTorch", partial(device.copy_, host) if is_upload else partial(host.copy_, device)
+    array, on_device = host.numpy(), cupy.asarray(device)
+    yield "CuPy", partial(on_device.set, array) if is_upload else partial(on_device.get, out=array)
+
+
+def host_to_host() -> Forms:
+    a, b, out = host_random(), host_random(), host_random()
+    ta, tb, tout = map(torch.from_numpy, (a, b, out))
+    yield "PyTorch", lambda: tout.copy_(ta.cuda() + tb.cuda())
+    yield "CuPy", lambda: (cupy.asarray(a) + cupy.asarray(b)).get(out=out)
+
+
+ROWS: dict[str, Callable[[], Forms]] = {
+    "add-float32": partial(add, LARGE, torch.float32),
+    "add-float16": partial(add, LARGE, torch.float16),
+    "add-uint8-views": partial(add, LARGE, torch.uint8, 1),
+    "zero-float32": partial(fill, torch.float32, 0),
+    "fill-float32": partial(fill, torch.float32, 7),
+    "fill-uint8": partial(fill, torch.uint8, 7),
+    "call": partial(add, SMALL, torch.float32),
+    "call-allocating": add_allocating,
+    "graph": graph,
+    "process-start": process_start,
+    "upload": partial(transfer, True),
+    "download": partial(transfer, False),
+    "download-sync": partial(transfer, False),
+    "upload-pinned": partial(transfer, True, True),
+    "download-pinned": partial(transfer, False, True),
+    "host-to-host": host_to_host,
+}
