@@ -30,6 +30,48 @@ importers:
         specifier: ~4.1.12
         version: 4.1.12(@types/node@20.19.43)(vite@8.4.5(@types/node@20.19.43))
 
+  bench:
+    dependencies:
+      '@warpdock/core':
+        specifier: workspace:^
+        version: link:../packages/core
+      '@warpdock/kernels-sum':
+        specifier: workspace:^
+        version: link:../packages/kernels-sum
+      '@warpdock/kernels-zero':
+        specifier: workspace:^
+        version: link:../packages/kernels-zero
+
+  examples:
+    dependencies:
+      '@warpdock/core':
+        specifier: workspace:^
+        version: link:../packages/core
+      '@warpdock/kernels-sum':
+        specifier: workspace:^
+        version: link:../packages/kernels-sum
+      '@warpdock/kernels-zero':
+        specifier: workspace:^
+        version: link:../packages/kernels-zero
+
+  packages/cli:
+    dependencies:
+      '@warpdock/core':
+        specifier: workspace:^
+        version: link:../core
+      '@warpdock/io':
+        specifier: workspace:^
+        version: link:../io
+      '@warpdock/kernels-sum':
+        specifier: workspace:^
+        version: link:../kernels-sum
+      '@warpdock/kernels-zero':
+        specifier: workspace:^
+        version: link:../kernels-zero
+      commander:
+        specifier: ^14.0.3
+        version: 14.0.3
+
   packages/core:
     devDependencies:
       cmake-js:
@@ -38,6 +80,15 @@ importers:
       node-addon-api:
         specifier: ^8.9.2
         version: 8.9.2
+
+  packages/io:
+    devDependencies:
+      '@warpdock/core':
+        specifier: workspace:^
+        version: link:../core
+      numpy-ts:
+        specifier: ^1.7.0
+        version: 1.7.0
 
   packages/kernels-sum:
     devDependencies:
@@ -66,6 +117,30 @@ importers:
       '@warpdock/core':
         specifier: workspace:^
         version: link:../core
+
+  tests:
+    dependencies:
+      '@warpdock/cli':
+        specifier: workspace:^
+        version: link:../packages/cli
+      '@warpdock/core':
+        specifier: workspace:^
+        version: link:../packages/core
+      '@warpdock/io':
+        specifier: workspace:^
+        version: link:../packages/io
+      '@warpdock/kernels-sum':
+        specifier: workspace:^
+        version: link:../packages/kernels-sum
+      '@warpdock/kernels-zero':
+        specifier: workspace:^
+        version: link:../packages/kernels-zero
+      '@warpdock/kit':
+        specifier: workspace:^
+        version: link:../packages/kit
+      warpdock-examples:
+        specifier: workspace:^
+        version: link:../examples
 
 packages:
 
@@ -602,6 +677,10 @@ packages:
   color-name@1.1.4:
     resolution: {integrity: sha512-dOy+3AuW3a2wNbZHIuMZpTcgjGuLU/uBL/ubcZF9OXbDo8ff4O8yVp5Bf0efS8uEoYo5q4Fx7dY9OgQGXgAsQA==}
 
+  commander@14.0.3:
+    resolution: {integrity: sha512-H+y0Jo/T1RZ9qPP4Eh1pkcQcLRglraJaSLoyOtHxu6AapkjWVCy2Sit1QQ4x3Dng8qDlSsZEet7g5Pq06MvTgw==}
+    engines: {node: '>=20'}
+
   convert-source-map@2.0.0:
     resolution: {integrity: sha512-Kvp459HrV2FEJ1CAsi1Ku+MY3kasH19TFykTz2xWmMeq6bk2NU3XXvfJ+Q61m0xktWwt+1HSYf3JZsTms3aRJg==}
 
@@ -910,6 +989,10 @@ packages:
 
   node-api-headers@1.9.0:
     resolution: {integrity: sha512-2oNILP4jXwRB4ywnYKjVk1YyJ96n2D4EOVJO6S3oYZ5PtbJrw3Yt9TpAuX3nBLMuzn74rnfGQrv13pS9vC+YiA==}
+
+  numpy-ts@1.7.0:
+    resolution: {integrity: sha512-pOWdSyfbdN2pb5P2XBDxz6JR3I5XPqxJvR0i/hi6QIFrt1FLoEDUi8nLqb9KdlleUNBgWM1i9xCaO7IBD2j1bQ==}
+    engines: {node: '>=22'}
 
   obug@2.2.1:
     resolution: {integrity: sha512-XrsrhT5sybtKI6wakr2SPOlGZWWYbUXZ7a0jT8/QOeAPau+1X/bSegNe5YR75oJmEZQbKningirmGOEJCIk61Q==}
@@ -1727,6 +1810,8 @@ snapshots:
 
   color-name@1.1.4: {}
 
+  commander@14.0.3: {}
+
   convert-source-map@2.0.0: {}
 
   cross-spawn@7.1.2:
@@ -1972,6 +2057,8 @@ snapshots:
   node-addon-api@8.9.2: {}
 
   node-api-headers@1.9.0: {}
+
+  numpy-ts@1.7.0: {}
 
   obug@2.2.1: {}
 

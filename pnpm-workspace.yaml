@@ -1,2 +1,5 @@
 packages:
   - packages/*
+  - bench
+  - examples
+  - tests

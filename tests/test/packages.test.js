@@ -1,0 +1,62 @@
+import { cpSync, readdirSync } from 'node:fs';
+import { join } from 'node:path';
+import { createContext } from '@warpdock/core';
+import { add } from '@warpdock/kernels-sum';
+import { fill, zero } from '@warpdock/kernels-zero';
+import { expect, test } from 'vitest';
+import { has, inRoot, outputOf, outputOfModule, temporaryFolder } from './support.js';
+
+test('the main job verifies itself and names its device', () => {
+  const output = outputOf(process.execPath, [inRoot('examples/dist/add-and-zero.js')]);
+  expect(output).toContain('every element is right');
+  expect(output).toContain(`Device: ${createContext().device.id}`);
+});
+
+test('two packages work on one allocation, with no copy', async () => {
+  const ctx = createContext();
+  const sums = add(ctx.from(Float32Array.of(1, 2, 3)), 10);
+  const view = sums.subarray(0, 1);
+  expect(zero(view).pointer).toBe(sums.pointer);
+  expect([...(await sums.read())]).toEqual([0, 12, 13]);
+  expect(ctx.memory().peak).toBe(24);
+});
+
+test('indices pass 2^31 and 2^32', async () => {
+  const ctx = createContext();
+  const buffer = fill(ctx.empty('uint8', 2 ** 32 + 8), 1);
+  const view = buffer.subarray(1, -1);
+  const rows = view.reshape([view.length / 2, 2]);
+  add(rows, ctx.from(Uint8Array.of(1, 2)), { out: rows });
+  add(view, view, { out: view });
+  const around = (index) => buffer.subarray(index - 2, index + 2).read();
+  for (const index of [2 ** 31, 2 ** 32]) expect([...(await around(index))]).toEqual([6, 4, 6, 4]);
+  expect([...(await buffer.subarray(-3).read())]).toEqual([4, 6, 1]);
+  ctx.dispose();
+});
+
+test("a buffer of another copy of core is refused with both copies' paths and versions", () => {
+  const copy = temporaryFolder();
+  for (const part of ['dist', 'lib', 'package.json']) {
+    cpSync(inRoot(`packages/core/${part}`), join(copy, part), { recursive: true });
+  }
+  const output = outputOfModule(`
+    import { add } from '@warpdock/kernels-sum';
+    const { createContext } = await import(${JSON.stringify(join(copy, 'dist/index.js'))});
+    try { add(createContext().from(Int8Array.of(1)), 1); } catch (error) { console.log(error.code, error.message); }`);
+  expect(output).toMatch(/^ERR_CONTEXT_MISMATCH .*core \d+\.\d+\.\d+ at .*core \d+\.\d+\.\d+ at .*dedupe/);
+  expect(output).toContain(copy);
+  expect(output).toContain(inRoot('packages/core'));
+});
+
+test.skipIf(!has('nm'))('each kernel library exports one symbol', () => {
+  const folders = readdirSync(inRoot('packages')).filter((name) => name.startsWith('kernels-'));
+  const libraries = folders.flatMap((name) => {
+    const lib = inRoot(`packages/${name}/lib`);
+    return readdirSync(lib)
+      .filter((file) => file.endsWith('.so'))
+      .map((file) => join(lib, file));
+  });
+  expect(libraries.length).toBeGreaterThanOrEqual(folders.length);
+  for (const library of libraries)
+    expect(outputOf('nm', ['-Dj', '--defined-only', library])).toBe('warpdock_library\n');
+});

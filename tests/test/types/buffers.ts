@@ -1,0 +1,43 @@
+import { createContext, type DeviceBuffer } from '@warpdock/core';
+import { add } from '@warpdock/kernels-sum';
+import { fill, zero } from '@warpdock/kernels-zero';
+import { is } from './is.js';
+
+using ctx = createContext();
+using f32 = ctx.from(new Float32Array(1));
+const f64 = ctx.empty('float64', 1);
+const i64 = ctx.from([1], { dtype: 'int64' });
+
+is<DeviceBuffer<'float32'>>()(f32);
+is<DeviceBuffer<'float32'>>()(add(f32, f32, { out: f32 }));
+is<DeviceBuffer<'float64'>>()(add(1, f64));
+is<DeviceBuffer<'int64'>>()(add(i64, 1n));
+is<DeviceBuffer<'bool'>>()(fill(ctx.empty('bool', 1), true));
+is<DeviceBuffer<'float32'>>()(ctx.scope(() => zero(f32.subarray(1))));
+is<Promise<bigint>>()(i64.item());
+is<Float32Array>()(ctx.empty('float16', 1).readSync());
+
+declare const any: DeviceBuffer;
+if (any.dtype === 'uint64') is<BigUint64Array>()(any.readSync());
+is<DeviceBuffer>()(zero(any));
+
+// @ts-expect-error
+add(f32, f64);
+// @ts-expect-error
+add(f32, f32, { out: f64 });
+// @ts-expect-error
+add(f32, 1n);
+// @ts-expect-error
+add(1, 2);
+// @ts-expect-error
+add(ctx.empty('bool', 1), 1);
+// @ts-expect-error
+fill(f32, 1n);
+// @ts-expect-error
+zero(f32, { out: f32 });
+// @ts-expect-error
+f32.write(new Float64Array(1));
+// @ts-expect-error
+f32.copyFrom(f64);
+// @ts-expect-error
+ctx.from([1, 2]);
