@@ -19,7 +19,8 @@ function(_warpdock_add_library backend)
     "${CMAKE_BINARY_DIR}/generated" "${WARPDOCK_KIT}/include" "${WARPDOCK_CORE}/include")
   # With -z defs, a kernel that is declared but not written fails here rather than at its first call.
   target_link_options(${backend} PRIVATE
-    "LINKER:--version-script=${WARPDOCK_KIT}/cmake/exports.map" LINKER:-z,defs LINKER:--gc-sections)
+    "LINKER:--version-script=${WARPDOCK_KIT}/cmake/exports.map" LINKER:-z,defs LINKER:--gc-sections
+    LINKER:--wrap=__cxa_atexit)
 endfunction()
 
 # Compiles the given .cu files, or all those under src, into the targets `cpu` and `cuda`.
@@ -48,6 +49,7 @@ function(warpdock_add_kernels)
 
   if(WARPDOCK_WITH_CUDA)
     _warpdock_add_library(cuda ${sources})
+    target_link_libraries(cuda PRIVATE ${CMAKE_DL_LIBS})
     target_compile_options(cuda PRIVATE -Xcompiler=-Wall,-Wextra --expt-relaxed-constexpr
       $<$<BOOL:$ENV{CI}>:--Werror=all-warnings>)
   endif()

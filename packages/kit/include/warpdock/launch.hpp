@@ -1,10 +1,11 @@
 // Launching __global__ functions on the call's stream. Empty when compiled for the CPU.
 #pragma once
 
-#include <atomic>
 #include <warpdock/call.hpp>
 
 #if WD_CUDA
+#include <warpdock/cuda/function.cuh>
+
 namespace wd {
 
 struct Grid {
@@ -23,43 +24,25 @@ __device__ __forceinline__ void awaitEarlierWork() {
 
 namespace detail {
 
-// The wait exists only in code built for sm_90 or later, whichever card runs it. All of a library's
-// kernels are built alike, so the first one answers for the rest.
-inline bool hasEarlyLaunch(const Call& call, const void* kernel) {
-  constexpr int kCards = 64;
-  static std::atomic<int> ptxVersions[kCards];
-  if (call.device().index >= kCards) return false;
-  std::atomic<int>& version = ptxVersions[call.device().index];
-  if (version == 0) {
-    cudaFuncAttributes attributes;
-    check(cudaFuncGetAttributes(&attributes, kernel));
-    version = attributes.ptxVersion;
-  }
-  return version >= 90;
-}
-
 template <typename... Parameters>
 void launch(const Call& call, bool early, Grid grid, void (*kernel)(Parameters...),
             std::common_type_t<Parameters>... arguments) {
-  constexpr size_t kSharedBytesWithoutOptIn = 48 << 10;
   if (grid.blocks == 0) return;
   if (grid.blocks > INT32_MAX) throw Error("a grid of more than 2^31 - 1 blocks");
-  const void* function = reinterpret_cast<const void*>(kernel);
-  if (grid.sharedBytes > kSharedBytesWithoutOptIn) {
-    // The most that fits rather than this call's need, since another thread may be launching it too.
-    cudaFuncAttributes attributes;
-    check(cudaFuncGetAttributes(&attributes, function));
-    const int most = call.device().shared_memory_per_block - static_cast<int>(attributes.sharedSizeBytes);
-    check(cudaFuncSetAttribute(function, cudaFuncAttributeMaxDynamicSharedMemorySize, most));
-  }
-  cudaLaunchAttribute attribute{};
-  attribute.id = cudaLaunchAttributeProgrammaticStreamSerialization;
-  attribute.val.programmaticStreamSerializationAllowed = 1;
-  const cudaLaunchConfig_t config{dim3(grid.blocks), dim3(grid.threads),
-                                  grid.sharedBytes,  call.stream(),
-                                  &attribute,        early && hasEarlyLaunch(call, function)};
+  const Function& function = functionOf(call.device(), reinterpret_cast<const void*>(kernel));
+  CUlaunchAttribute attribute{};
+  attribute.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION;
+  attribute.value.programmaticStreamSerializationAllowed = 1;
+  CUlaunchConfig config{};
+  config.gridDimX = grid.blocks;
+  config.blockDimX = grid.threads;
+  config.gridDimY = config.gridDimZ = config.blockDimY = config.blockDimZ = 1;
+  config.sharedMemBytes = grid.sharedBytes;
+  config.hStream = call.stream();
+  config.attrs = &attribute;
+  config.numAttrs = early && function.canStartEarly;
   void* pointers[] = {&arguments..., nullptr};
-  check(cudaLaunchKernelExC(&config, function, pointers));
+  launchFunction(config, function, pointers);
 }
 
 }  // namespace detail

@@ -12,6 +12,10 @@ export function librarySource(
 
 ${entries.map((entry) => `extern const wd_kernel ${entry};`).join('\n')}
 
+// Linked in place of __cxa_atexit, so that the library runs nothing at exit. The CUDA runtime's teardown
+// waits for every queued kernel, and on the CPU a kernel may still be using its statics.
+extern "C" int __wrap___cxa_atexit(void (*)(void*), void*, void*) { return 0; }
+
 const wd_library* warpdock_library(void) {
   static const wd_kernel* const kernels[] = {${entries.map((entry) => `&${entry}`).join(', ')}};
   static const wd_library library = {sizeof(wd_library), WD_ABI_VERSION,

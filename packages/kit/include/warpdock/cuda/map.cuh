@@ -8,10 +8,7 @@
 
 namespace wd::detail {
 
-#ifndef WD_MAP_THREADS
-#define WD_MAP_THREADS 512
-#endif
-constexpr int kMapThreads = WD_MAP_THREADS;
+constexpr int kMapThreads = 256;
 constexpr int kCacheLineBytes = 128;
 
 // Loaded but not yet shifted, so that the loads of all inputs are in flight before any is waited for.

@@ -37,7 +37,8 @@ struct Pack {
     for (T& element : pack.elements) element = value;
     return pack;
   }
-  __device__ void store(T* aligned) const { *reinterpret_cast<Bits*>(aligned) = bitCast<Bits>(*this); }
+  // The compiler splits a plain assignment into a store for each element, which can halve the speed.
+  __device__ void store(T* aligned) const { __stwb(reinterpret_cast<Bits*>(aligned), bitCast<Bits>(*this)); }
 
   // The pack that starts `shift` bytes into `low` and goes on into `high`.
   static __device__ Pack between(Bits low, Bits high, int shift) {
