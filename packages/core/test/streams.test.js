@@ -77,12 +77,15 @@ describe('waits', () => {
     await slowEnd;
   });
 
-  test('64 reads leave the event loop and its thread pool free', async () => {
+  test.each([
+    ['64 reads', 64, (buffer) => buffer],
+    ['200 calls, each with its read,', 200, assign],
+  ])('%s leave the event loop and its thread pool free', async (_, count, prepare) => {
     const ctx = warmedUp();
-    const buffers = Array.from({ length: 64 }, (_, index) => ints(ctx, [index]));
+    const buffers = Array.from({ length: count }, (_, index) => ints(ctx, [index]));
     await Promise.all(buffers.map((buffer) => buffer.item()));
     spin(buffers[0], { milliseconds: 1000 });
-    const reads = buffers.map((buffer) => buffer.item());
+    const reads = buffers.map((buffer, index) => prepare(buffer, index).item());
     expect(await Promise.race([...reads, readFile(new URL(import.meta.url)).then(() => 'file')])).toBe(
       'file',
     );

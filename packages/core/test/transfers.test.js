@@ -6,7 +6,7 @@ import { bytesOf, counting, failure, ints, MiB, open, valuesOf } from './support
 
 const isSame = (a, b) => bytesOf(a).equals(bytesOf(b));
 /** More pieces than a read keeps in flight. */
-const LARGE = 12 * MiB + 3;
+const LARGE = 16 * MiB + 3;
 
 describe('ordinary arrays', () => {
   test.each([4096, 4097, 65537, 2 * MiB, 2 * MiB + 1, 40 * MiB + 5])(

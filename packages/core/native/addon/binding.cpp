@@ -4,7 +4,7 @@ namespace warpdock {
 
 size_t Call::size(size_t position) const {
   const double value = number(position);
-  if (!(value >= 0 && value <= 0x1p53)) throw Failure(Reason::Misuse, "a size out of range");
+  if (!(value >= 0 && value <= 0x1p53)) refuse("a size out of range");
   return static_cast<size_t>(value);
 }
 
@@ -16,7 +16,7 @@ HostBytes Call::bytes(Napi::Value typedArray) const {
   void* data = nullptr;
   if (napi_get_typedarray_info(env, typedArray, &type, &length, &data, nullptr, nullptr) != napi_ok ||
       static_cast<size_t>(type) >= std::size(kElementBytes)) {
-    throw Failure(Reason::Misuse, "not a typed array");
+    refuse("not a typed array");
   }
   return {static_cast<char*>(data), length * kElementBytes[type]};
 }
@@ -26,10 +26,6 @@ char* Call::deviceRange(size_t position, size_t bytes) const {
   const size_t offset = size(position + 1);
   requireWithin(offset, bytes, memory.bytes);
   return memory.address + offset;
-}
-
-void requireWithin(size_t offset, size_t bytes, size_t size) {
-  if (offset > size || bytes > size - offset) throw Failure(Reason::Misuse, "a range outside its memory");
 }
 
 void throwToJavaScript(const Call& call, const Failure& failure) {

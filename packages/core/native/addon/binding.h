@@ -56,7 +56,10 @@ class Call {
   Environment& state;
 };
 
-void requireWithin(size_t offset, size_t bytes, size_t size);
+inline void requireWithin(size_t offset, size_t bytes, size_t size) {
+  if (offset > size || bytes > size - offset) refuse("a range outside its memory");
+}
+
 void throwToJavaScript(const Call& call, const Failure& failure);
 
 class Exports {

@@ -14,11 +14,17 @@ constexpr wd_dtype kDtypes[] = {{WD_BOOL, 8, 1},  {WD_INT, 8, 1},    {WD_UINT, 8
 
 class Words {
  public:
-  explicit Words(HostBytes bytes) : next_(bytes.data), end_(bytes.data + bytes.size) {}
+  explicit Words(Napi::Value arrayBuffer) {
+    void* data = nullptr;
+    size_t size = 0;
+    napi_get_arraybuffer_info(arrayBuffer.Env(), arrayBuffer, &data, &size);
+    next_ = static_cast<const char*>(data);
+    end_ = next_ + size;
+  }
 
   template <typename T = double>
   T next() {
-    if (end_ - next_ < static_cast<ptrdiff_t>(sizeof(T))) throw Failure(Reason::Misuse, "a short command");
+    if (end_ - next_ < static_cast<ptrdiff_t>(sizeof(T))) refuse("a short command");
     T value;
     std::memcpy(&value, next_, sizeof value);
     next_ += sizeof value;
@@ -67,8 +73,8 @@ void readTensor(Words& words, Handles& handles, Launch& launch, wd_tensor& tenso
 
 }  // namespace
 
-Queue& decodeCommand(HostBytes bytes, Handles& handles, Launch& launch) {
-  Words words(bytes);
+Queue& decodeCommand(Napi::Value arrayBuffer, Handles& handles, Launch& launch) {
+  Words words(arrayBuffer);
   Queue& queue = handles.get<Queue>(words.next());
   const double scratch = words.next();
   const Memory* scratchMemory = scratch == 0 ? nullptr : &handles.get<Memory>(scratch);

@@ -5,6 +5,6 @@
 namespace warpdock {
 
 // Reads a launch out of the words that src/kernel/command.ts writes, and returns the queue it names.
-Queue& decodeCommand(HostBytes words, Handles& handles, Launch& launch);
+Queue& decodeCommand(Napi::Value arrayBuffer, Handles& handles, Launch& launch);
 
 }  // namespace warpdock

@@ -28,7 +28,7 @@ class Handles {
   template <typename T>
   T& get(double handle) {
     Resource& resource = *slots_[indexOf(handle)].resource;
-    if (resource.kind != T::kKind) throw Failure(Reason::Misuse, "a handle of the wrong kind");
+    if (resource.kind != T::kKind) refuse("a handle of the wrong kind");
     return static_cast<T&>(resource);
   }
 
@@ -69,7 +69,7 @@ class Handles {
     const uint64_t bits = handle >= 0 && handle < 0x1p53 ? static_cast<int64_t>(handle) : 0;
     const size_t index = bits & kIndexMask;
     if (index >= slots_.size() || !slots_[index].resource || slots_[index].generation != bits >> kIndexBits) {
-      throw Failure(Reason::Misuse, "a stale handle");
+      refuse("a stale handle");
     }
     return index;
   }

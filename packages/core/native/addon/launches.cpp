@@ -4,7 +4,7 @@ namespace warpdock {
 namespace {
 
 Queue& readCommand(const Call& call) {
-  return decodeCommand(call.bytes(call.info[0]), call.state.handles, call.state.launch);
+  return decodeCommand(call.info[0], call.state.handles, call.state.launch);
 }
 
 // launch(command): 0 once queued, or the scratch that the kernel needs and wasn't given.
@@ -30,7 +30,7 @@ double createGraph(const Call& call) {
   const Napi::Array commands = call.info[1].As<Napi::Array>();
   std::vector<Launch> launches(commands.Length());
   for (uint32_t index = 0; index < launches.size(); ++index) {
-    decodeCommand(call.bytes(commands.Get(index)), call.state.handles, launches[index]);
+    decodeCommand(commands.Get(index), call.state.handles, launches[index]);
   }
   const Bound bound(session.device);
   return call.add<CapturedGraph>(session, std::move(launches));

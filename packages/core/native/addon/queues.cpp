@@ -1,29 +1,7 @@
-#include <chrono>
-#include <thread>
-
 #include "addon/binding.h"
-#include "support/shutdown.h"
 
 namespace warpdock {
 namespace {
-
-// Short work ends sooner than a sleeping thread wakes.
-constexpr auto kPollTime = std::chrono::microseconds(200);
-
-// An event rather than a host callback, which the driver never runs after a fault.
-void await(Device& device, Event& event) {
-  {
-    const ExitGuard guard;
-    if (!guard.mayProceed()) return;
-    const Bound bound(device);
-    const auto deadline = std::chrono::steady_clock::now() + kPollTime;
-    while (std::chrono::steady_clock::now() < deadline) {
-      if (event.isReached()) return;
-      std::this_thread::yield();
-    }
-  }
-  event.wait();
-}
 
 // createQueue(session)
 double createQueue(const Call& call) {
@@ -89,11 +67,11 @@ void destroyTimer(const Call& call) { call.state.handles.take<Timer>(call.number
 
 void whenDrained(Queue& queue, std::function<void(std::optional<Failure>)> then) {
   Device& device = queue.session->device;
-  std::shared_ptr<Event> end = device.createEvent(EventUse::Sleeping);
+  std::shared_ptr<Event> end = device.createEvent(EventUse::Ordering);
   queue.stream->record(*end);
-  queue.waiter.push([&device, end = std::move(end), then = std::move(then)] {
+  queue.waiter.push([end = std::move(end), then = std::move(then)] {
     try {
-      await(device, *end);
+      end->sleepUntilReached();
       then(std::nullopt);
     } catch (const Failure& failure) {
       then(failure);

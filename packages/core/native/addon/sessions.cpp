@@ -20,11 +20,11 @@ void awaitQueues(Device& device, const std::vector<Queue*>& queues) noexcept {
   for (Queue* queue : queues) {
     std::unique_ptr<Event> end;
     cleanUp(device, [&] {
-      end = device.createEvent(EventUse::Sleeping);
+      end = device.createEvent(EventUse::Ordering);
       queue->stream->record(*end);
     });
     try {
-      if (end) end->wait();
+      if (end) end->sleepUntilReached();
     } catch (const Failure&) {
       // The device is lost, so the steps that follow abandon everything.
     }

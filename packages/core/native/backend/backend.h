@@ -16,17 +16,16 @@ namespace warpdock {
 
 class Device;
 
-enum class EventUse {
-  Ordering,  // Waited for by streams, or briefly by a thread that spins.
-  Sleeping,  // Waited for by a thread that sleeps.
-  Timing,
-};
+enum class EventUse { Ordering, Timing };
 
 class Event {
  public:
   virtual ~Event() = default;
   virtual bool isReached() = 0;
+  // May spin, for the sake of latency.
   virtual void wait() = 0;
+  // For background threads: uses little CPU, and needs no bound device.
+  virtual void sleepUntilReached() = 0;
   virtual double millisecondsSince(Event& start) = 0;
 };
 
@@ -72,6 +71,8 @@ class Device {
   // Memory that streams copy to and from without the host's help. Null when there is no room.
   virtual void* allocateHost(size_t bytes) = 0;
   virtual void freeHost(void* address, size_t bytes) noexcept = 0;
+  // Whether `freeHost` would now have to wait for queued work.
+  virtual bool wouldFreeingWait() noexcept { return false; }
 
   const wd_device& properties() const { return properties_; }
   // Keeps the first cause.

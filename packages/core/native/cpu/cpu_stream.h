@@ -29,6 +29,7 @@ class CpuEvent final : public Event {
   explicit CpuEvent(Device& device) : device_(device) {}
   bool isReached() override;
   void wait() override;
+  void sleepUntilReached() override { wait(); }
   double millisecondsSince(Event& start) override;
 
   // Replaced at each recording, so that earlier waits keep their meaning, as on a card.

@@ -58,7 +58,6 @@ struct PoolProperties {
   X(kSharedMemoryOptIn, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, 97)     \
   X(kStreamNonBlocking, CU_STREAM_NON_BLOCKING, 1)                                     \
   X(kCaptureRelaxed, CU_STREAM_CAPTURE_MODE_RELAXED, 2)                                \
-  X(kEventBlockingSync, CU_EVENT_BLOCKING_SYNC, 1)                                     \
   X(kEventDisableTiming, CU_EVENT_DISABLE_TIMING, 2)                                   \
   X(kHostPortable, CU_MEMHOSTALLOC_PORTABLE, 1)                                        \
   X(kAllocationPinned, CU_MEM_ALLOCATION_TYPE_PINNED, 1)                               \

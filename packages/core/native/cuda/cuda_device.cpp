@@ -1,5 +1,6 @@
 #include "cuda/cuda_device.h"
 
+#include <algorithm>
 #include <map>
 
 #include "backend/clean_up.h"
@@ -80,7 +81,26 @@ bool CudaDevice::checkReady(cu::Result result, const char* call) {
   return true;
 }
 
-std::unique_ptr<Stream> CudaDevice::createStream() { return std::make_unique<CudaStream>(*this); }
+std::unique_ptr<Stream> CudaDevice::createStream() {
+  auto stream = std::make_unique<CudaStream>(*this);
+  const std::lock_guard lock(streamsMutex_);
+  streams_.insert(stream.get());
+  return stream;
+}
+
+void CudaDevice::forget(Stream& stream) {
+  const std::lock_guard lock(streamsMutex_);
+  streams_.erase(&stream);
+}
+
+bool CudaDevice::wouldFreeingWait() noexcept {
+  bool isBusy = false;
+  cleanUp(*this, [&] {
+    const std::lock_guard lock(streamsMutex_);
+    isBusy = std::any_of(streams_.begin(), streams_.end(), [](Stream* stream) { return !stream->isIdle(); });
+  });
+  return isBusy;
+}
 
 std::unique_ptr<Event> CudaDevice::createEvent(EventUse use) {
   return std::make_unique<CudaEvent>(*this, use);

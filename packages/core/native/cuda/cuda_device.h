@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "backend/backend.h"
 #include "cuda/card.h"
 #include "cuda/driver.h"
@@ -17,6 +19,10 @@ class CudaDevice final : public Device {
   std::unique_ptr<Graph> createGraph(std::vector<Launch> launches) override;
   void* allocateHost(size_t bytes) override;
   void freeHost(void* address, size_t bytes) noexcept override;
+  bool wouldFreeingWait() noexcept override;
+
+  // Called by a stream before it is destroyed.
+  void forget(Stream& stream);
 
   // Throws for any failure, and loses the device if that failure is a fault.
   void check(cu::Result result, const char* call) {
@@ -36,6 +42,8 @@ class CudaDevice final : public Device {
   void fail(cu::Result result, const char* call);
 
   const unsigned long long contextId_;
+  std::mutex streamsMutex_;
+  std::set<Stream*> streams_;
 };
 
 #define WARPDOCK_CALL(device, function, ...) (device).check((device).api.function(__VA_ARGS__), #function)

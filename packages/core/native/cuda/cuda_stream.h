@@ -13,6 +13,7 @@ class CudaStream final : public Stream {
     WARPDOCK_CALL(device, cuStreamCreate, &handle_, cu::kStreamNonBlocking);
   }
   ~CudaStream() override {
+    device_.forget(*this);
     cleanUp(device_, [&] { device_.api.cuStreamDestroy(handle_); });
   }
 

@@ -17,4 +17,9 @@ class Failure : public std::runtime_error {
   int device;  // The card's index, or -1 for the CPU.
 };
 
+// For what only a bug in the TypeScript side can cause. Out of line, so that the checks stay small.
+[[noreturn, gnu::cold, gnu::noinline]] inline void refuse(const char* what) {
+  throw Failure(Reason::Misuse, what);
+}
+
 }  // namespace warpdock

@@ -1,6 +1,6 @@
 #include "transfer/host_copy.h"
 
-#include <emmintrin.h>
+#include <immintrin.h>
 #include <sys/mman.h>
 
 #include <algorithm>
@@ -17,6 +17,7 @@ constexpr size_t kGrainBytes = size_t{128} << 10;
 constexpr size_t kParallelBytes = size_t{1} << 20;
 // More threads than this only compete for the memory bus.
 constexpr int kCopyThreads = 12;
+constexpr size_t kLineBytes = 64;
 constexpr size_t kPageBytes = 4096;
 constexpr size_t kHugePageBytes = size_t{2} << 20;
 
@@ -32,18 +33,25 @@ void inParts(size_t bytes, Part part) {
               [](void* state, int64_t index) { (*static_cast<decltype(grain)*>(state))(index); }, &grain);
 }
 
-// Stores that bypass the cache don't first read the lines they replace, which saves a third of the
-// traffic. memcpy uses them only for sizes far above a grain.
-void copyPastCache(char* to, const char* from, size_t bytes) {
-  constexpr size_t kLine = 64;
-  size_t done = std::min(bytes, -reinterpret_cast<uintptr_t>(to) % kLine);
+__attribute__((target("avx2"))) inline void streamLine(char* to, const char* from) {
+  const auto* source = reinterpret_cast<const __m256i*>(from);
+  _mm_prefetch(from + 4 * kLineBytes, _MM_HINT_T0);
+  _mm256_stream_si256(reinterpret_cast<__m256i*>(to), _mm256_loadu_si256(source));
+  _mm256_stream_si256(reinterpret_cast<__m256i*>(to) + 1, _mm256_loadu_si256(source + 1));
+}
+
+// Stores that bypass the cache don't first read the lines they replace; memcpy uses them only for sizes
+// far above a grain. Four pages go side by side, because the hardware prefetches within a page only.
+__attribute__((target("avx2"))) void copyPastCache(char* to, const char* from, size_t bytes) {
+  constexpr size_t kGroupBytes = 4 * kPageBytes;
+  size_t done = std::min(bytes, -reinterpret_cast<uintptr_t>(to) % kLineBytes);
   std::memcpy(to, from, done);
-  for (; done + kLine <= bytes; done += kLine) {
-    for (size_t at = done; at < done + kLine; at += sizeof(__m128i)) {
-      _mm_stream_si128(reinterpret_cast<__m128i*>(to + at),
-                       _mm_loadu_si128(reinterpret_cast<const __m128i*>(from + at)));
+  for (; done + kGroupBytes <= bytes; done += kGroupBytes) {
+    for (size_t line = done; line < done + kPageBytes; line += kLineBytes) {
+      for (size_t at = line; at < line + kGroupBytes; at += kPageBytes) streamLine(to + at, from + at);
     }
   }
+  for (; done + kLineBytes <= bytes; done += kLineBytes) streamLine(to + done, from + done);
   std::memcpy(to + done, from + done, bytes - done);
   _mm_sfence();
 }
@@ -66,7 +74,7 @@ size_t expansionOf(Codec codec) {
 }
 
 void copyOnHost(void* to, const void* from, size_t bytes) {
-  if (bytes < kParallelBytes) {
+  if (bytes < kParallelBytes || !__builtin_cpu_supports("avx2")) {
     std::memcpy(to, from, bytes);
     return;
   }

@@ -61,8 +61,8 @@ Staging::Piece* Staging::findFree(Shelf& shelf) {
     if (shelf.pieces.size() < shelf.limit) grow(shelf);
     if (shelf.ready.empty()) return nullptr;
   }
-  Piece* piece = shelf.ready.back();
-  shelf.ready.pop_back();
+  Piece* piece = shelf.ready.front();
+  shelf.ready.pop_front();
   return piece;
 }
 

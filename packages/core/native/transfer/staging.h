@@ -49,7 +49,7 @@ class Staging {
     std::mutex mutex;
     std::condition_variable returned;
     std::deque<Piece> pieces;
-    std::vector<Piece*> ready;
+    std::deque<Piece*> ready;
     std::deque<Piece*> inFlight;
     size_t kept = 0;
   };

@@ -6,7 +6,8 @@ namespace warpdock {
 namespace {
 
 constexpr size_t kPiece = Staging::kLargestPiece;
-constexpr size_t kPiecesInFlight = 3;
+// The card writes at half speed to memory that the cores' caches still hold, so reuse must be far apart.
+constexpr size_t kPiecesInFlight = 6;
 
 }  // namespace
 

@@ -2,14 +2,18 @@ import type { Context } from '../context/context.js';
 import type { DType, DTypeInfo } from '../dtype/dtype.js';
 import { WarpdockError } from '../errors/error.js';
 import { describeValue, mismatch } from '../errors/wording.js';
+import type { Block } from '../memory/block.js';
 import type { Storage, Tenant } from '../memory/storage.js';
 import { describeThisCopy, ORIGIN } from './origin.js';
-import { describeShape, type Shape } from './shape.js';
+import { describeShape, isSameShape, type Shape } from './shape.js';
 
 /** What a buffer is: a typed, shaped part of a storage. BufferHandle adds what users can do with one. */
 export class Region implements Tenant {
   readonly dtype: DType;
   readonly byteLength: number;
+  /** Launches use these two rather than go through the frozen shape and the storage. */
+  readonly rank: number;
+  readonly block: Block;
   isEnded = false;
 
   constructor(
@@ -20,6 +24,8 @@ export class Region implements Tenant {
     readonly byteOffset: number,
   ) {
     this.dtype = type.name;
+    this.rank = shape.length;
+    this.block = storage.block;
     this.byteLength = length * type.size;
   }
 
@@ -50,6 +56,7 @@ export class Region implements Tenant {
 
   /** By address. */
   overlaps(other: Region): boolean {
+    if (this.block !== other.block) return false;
     const distance = this.distanceTo(other);
     return this.length > 0 && other.length > 0 && distance < this.byteLength && -distance < other.byteLength;
   }
@@ -58,12 +65,17 @@ export class Region implements Tenant {
     return this.distanceTo(other) === 0 && this.length === other.length && this.type.size === other.type.size;
   }
 
+  hasShapeOf(other: Region): boolean {
+    if (this.rank !== other.rank || this.length !== other.length) return false;
+    return this.rank < 2 || isSameShape(this.shape, other.shape);
+  }
+
   describe(): string {
     return `${this.dtype} ${describeShape(this.shape)}`;
   }
 
   private distanceTo(other: Region): number {
-    return this.storage.block === other.storage.block ? other.byteOffset - this.byteOffset : Infinity;
+    return this.block === other.block ? other.byteOffset - this.byteOffset : Infinity;
   }
 }
 

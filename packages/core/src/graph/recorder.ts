@@ -20,7 +20,7 @@ export class Recorder {
   /** Storages made before the capture, which must be alive at each launch. */
   readonly borrowed = new Set<Storage>();
   readonly #runtime: Runtime;
-  readonly #commands: Float64Array[] = [];
+  readonly #commands: ArrayBuffer[] = [];
   readonly #created = new Set<Storage>();
   readonly #writes = new Map<Block, boolean>();
   readonly #held: Block[] = [];
@@ -41,7 +41,7 @@ export class Recorder {
     this.#writes.set(storage.block, writes || (this.#writes.get(storage.block) ?? false));
   }
 
-  record(command: Float64Array): void {
+  record(command: ArrayBuffer): void {
     this.#scratchBytes = Math.max(this.#scratchBytes, native.plan(command));
     this.#commands.push(command);
   }

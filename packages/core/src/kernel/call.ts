@@ -9,7 +9,7 @@ import { checkBuffer, checkInput, checkInputCount, checkOverlap, findLead } from
 import type { Argument, Layout, Slot } from './layout.js';
 import { kernelHandle } from './loader.js';
 import { abiValueOf, resolveScalarOption } from './options.js';
-import { declaredShapes, elementwiseShape } from './shapes.js';
+import { declaredShapes, widestInput } from './shapes.js';
 import { submit } from './submit.js';
 
 type Options = Readonly<Record<string, unknown>>;
@@ -32,7 +32,7 @@ export function callKernel(layout: Layout, args: readonly unknown[]): unknown {
   const variant = (layout.firstVariant[lead.type.code] as number) + secondDtype;
   const types = layout.outputTypes[variant] as readonly DTypeInfo[];
 
-  const commonShape = layout.isElementwise ? elementwiseShape(layout, values, lead) : lead.shape;
+  const widest = layout.isElementwise ? widestInput(layout, values, lead) : lead;
   const shapes = layout.hasShapeRule ? declaredShapes(layout, values, resolved, types) : undefined;
   if (options.out !== undefined) {
     const given = types.length > 1 ? namedOutputs(layout, options.out) : undefined;
@@ -41,7 +41,8 @@ export function callKernel(layout: Layout, args: readonly unknown[]): unknown {
       const value = given ? given[slot.name] : options.out;
       if (value === undefined) continue;
       const buffer = checkBuffer(slot, value, types[output] as DTypeInfo, lead);
-      values[firstOutput + output] = checkShape(slot, buffer, shapes?.[output] ?? commonShape);
+      if (shapes || !buffer.hasShapeOf(widest)) checkShape(slot, buffer, shapes?.[output] ?? widest.shape);
+      values[firstOutput + output] = buffer;
     }
   }
   checkOverlap(layout, values);
@@ -54,7 +55,7 @@ export function callKernel(layout: Layout, args: readonly unknown[]): unknown {
       const buffer = allocate(
         lead.storage,
         types[output] as DTypeInfo,
-        shapes?.[output] ?? commonShape,
+        shapes?.[output] ?? widest.shape,
         queue,
       );
       values[firstOutput + output] = buffer;
@@ -93,8 +94,8 @@ function namedOutputs(layout: Layout, out: unknown): Options {
   return checkOptions(`${layout.name} out`, out, names);
 }
 
-function checkShape(slot: Slot, buffer: Region, shape: Shape): Region {
-  if (isSameShape(buffer.shape, shape)) return buffer;
+function checkShape(slot: Slot, buffer: Region, shape: Shape): void {
+  if (isSameShape(buffer.shape, shape)) return;
   throw mismatch('ERR_SHAPE', slot.subject, `the shape ${describeShape(shape)}`, describeShape(buffer.shape));
 }
 

@@ -12,10 +12,11 @@ const TENSOR = 1;
 const SCALAR = 2;
 
 /** Holds the latest command. */
-export const words = new Float64Array(5 + MAX_ARGUMENTS * (5 + MAX_RANK));
-const integerWords = new BigInt64Array(words.buffer);
+export const command = new ArrayBuffer(8 * (5 + MAX_ARGUMENTS * (5 + MAX_RANK)));
+const words = new Float64Array(command);
+const integerWords = new BigInt64Array(command);
 
-/** Returns the number of words used. */
+/** Returns the number of bytes used. */
 export function encodeCommand(
   queue: Handle,
   kernel: Handle,
@@ -35,13 +36,14 @@ export function encodeCommand(
     if (value === undefined) {
       words[at++] = ABSENT;
     } else if (typeof value === 'object') {
-      const { shape } = value;
+      const { rank } = value;
       words[at++] = TENSOR;
       words[at++] = value.type.code;
-      words[at++] = value.storage.block.handle;
+      words[at++] = value.block.handle;
       words[at++] = value.byteOffset;
-      words[at++] = shape.length;
-      for (let axis = 0; axis < shape.length; axis++) words[at++] = shape[axis] as number;
+      words[at++] = rank;
+      if (rank === 1) words[at++] = value.length;
+      else for (let axis = 0; axis < rank; axis++) words[at++] = value.shape[axis] as number;
     } else {
       words[at++] = SCALAR;
       words[at++] = ((slots[index] as Slot).type ?? callType).code;
@@ -49,9 +51,9 @@ export function encodeCommand(
       else words[at++] = value;
     }
   }
-  return at;
+  return 8 * at;
 }
 
-export function setScratch(command: Float64Array, memory: Handle): void {
-  command[1] = memory;
+export function setScratch(encoded: ArrayBuffer, memory: Handle): void {
+  (encoded === command ? words : new Float64Array(encoded))[1] = memory;
 }

@@ -7,18 +7,26 @@ import type { Argument, Layout, Slot } from './layout.js';
 
 const SCALAR_SHAPE: Shape = Object.freeze([]);
 
-/** The shape of the input with the most axes, once the others are known to fit it. */
-export function elementwiseShape(layout: Layout, values: readonly Argument[], lead: Region): Shape {
-  let { shape } = lead;
+/** The input with the most axes, once the others are known to fit it. */
+export function widestInput(layout: Layout, values: readonly Argument[], lead: Region): Region {
+  let widest = lead;
+  let areAlike = true;
   for (let index = 0; index < layout.inputCount; index++) {
     const value = values[index];
-    if (typeof value === 'object' && value.shape.length > shape.length) shape = value.shape;
+    if (typeof value !== 'object' || value.hasShapeOf(lead)) continue;
+    areAlike = false;
+    if (value.rank > widest.rank) widest = value;
   }
+  if (!areAlike) checkBroadcast(layout, values, widest.shape);
+  return widest;
+}
+
+function checkBroadcast(layout: Layout, values: readonly Argument[], shape: Shape): void {
   for (let index = 0; index < layout.inputCount; index++) {
     const value = values[index];
     if (typeof value !== 'object') continue;
     const { takesScalar: isOperand, subject } = layout.slots[index] as Slot;
-    if (endsWith(shape, value.shape) && (isOperand || value.shape.length === shape.length)) continue;
+    if (endsWith(shape, value.shape) && (isOperand || value.rank === shape.length)) continue;
     const expected = `the shape ${describeShape(shape)}${isOperand ? ', its trailing axes, or a number' : ''}`;
     throw mismatch(
       'ERR_SHAPE',
@@ -28,7 +36,6 @@ export function elementwiseShape(layout: Layout, values: readonly Argument[], le
       'There is no other broadcasting.',
     );
   }
-  return shape;
 }
 
 /** One shape for each output, from the declaration's own rule. */

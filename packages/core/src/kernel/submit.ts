@@ -4,7 +4,7 @@ import type { Pool } from '../memory/pool.js';
 import type { Handle } from '../native/addon.js';
 import { native } from '../native/load.js';
 import type { Queue } from '../stream/queue.js';
-import { encodeCommand, setScratch, words } from './command.js';
+import { command, encodeCommand, setScratch } from './command.js';
 import type { Argument, Layout, Slot } from './layout.js';
 
 /** Queues a checked call in order with earlier work on its buffers, or records it into a graph. */
@@ -19,24 +19,24 @@ export function submit(
   if (!writesAnything(slots, values)) return;
   const { recorder, pool } = lead.storage.runtime;
   const length = encodeCommand(queue.handle, kernel, variant, slots, values, lead.type);
-  if (recorder) recorder.record(words.slice(0, length));
+  if (recorder) recorder.record(command.slice(0, length));
   for (let index = 0; index < slots.length; index++) {
     const value = values[index];
     if (typeof value !== 'object') continue;
     const { isWritten } = slots[index] as Slot;
     if (recorder) recorder.noteUse(value.storage, isWritten);
-    else value.storage.block.before(queue, isWritten);
+    else value.block.before(queue, isWritten);
   }
   if (recorder) return;
   try {
-    const scratchBytes = native.launch(words);
+    const scratchBytes = native.launch(command);
     if (scratchBytes > 0) launchWithScratch(pool, scratchBytes, queue);
   } finally {
     // Also after a failure: the kernel may have queued part of its work.
     queue.tick++;
     for (let index = 0; index < slots.length; index++) {
       const value = values[index];
-      if (typeof value === 'object') value.storage.block.after(queue, (slots[index] as Slot).isWritten);
+      if (typeof value === 'object') value.block.after(queue, (slots[index] as Slot).isWritten);
     }
   }
 }
@@ -51,8 +51,8 @@ function writesAnything(slots: readonly Slot[], values: readonly Argument[]): bo
 function launchWithScratch(pool: Pool, bytes: number, queue: Queue): void {
   const scratch = pool.take(bytes, queue);
   try {
-    setScratch(words, scratch.handle);
-    if (scratch.use(queue, true, () => native.launch(words)) === 0) return;
+    setScratch(command, scratch.handle);
+    if (scratch.use(queue, true, () => native.launch(command)) === 0) return;
     throw new WarpdockError(
       'ERR_KERNEL',
       "The kernel's plan asked for two amounts of scratch for the same call.",

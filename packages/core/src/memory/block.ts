@@ -40,6 +40,10 @@ export class Block {
   }
 
   before(queue: Queue, writes: boolean): void {
+    if (this.home !== queue || this.#readers || this.unfinishedReads) this.#order(queue, writes);
+  }
+
+  #order(queue: Queue, writes: boolean): void {
     if (writes && this.unfinishedReads) for (const read of this.unfinishedReads) read.letGo(queue);
     if (this.home !== queue) queue.follow(this.home, writes ? this.#homeTick : this.#writeTick);
     if (writes && this.#readers) for (const [reader, tick] of this.#readers) queue.follow(reader, tick);

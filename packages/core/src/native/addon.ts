@@ -47,9 +47,9 @@ export interface Addon {
   ): boolean;
 
   openLibrary(path: string): LibraryTable;
-  launch(command: Float64Array): number;
-  plan(command: Float64Array): number;
-  createGraph(session: Handle, commands: readonly Float64Array[]): Handle;
+  launch(command: ArrayBuffer): number;
+  plan(command: ArrayBuffer): number;
+  createGraph(session: Handle, commands: readonly ArrayBuffer[]): Handle;
   launchGraph(queue: Handle, graph: Handle): void;
   destroyGraph(graph: Handle): void;
 }

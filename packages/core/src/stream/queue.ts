@@ -9,7 +9,10 @@ export class Queue {
   tick = 0;
   /** Work up to this tick is known to have ended. */
   completed = 0;
+  /** The pieces of reads that are queued here and not yet received. */
+  stagedPieces = 0;
   readonly #card: number;
+  #pendingWait: { readonly tick: number; readonly promise: Promise<void> } | undefined;
   /** The tick of each other queue that this one already runs behind. */
   readonly #followed = new WeakMap<Queue, number>();
 
@@ -35,10 +38,19 @@ export class Queue {
     return this.completed === this.tick;
   }
 
-  async drained(): Promise<void> {
+  /** Waits for the same work share one event. */
+  drained(): Promise<void> {
     const tick = this.tick;
-    await startWait(native, this.handle, this.#card);
-    this.completed = Math.max(this.completed, tick);
+    if (this.#pendingWait?.tick === tick) return this.#pendingWait.promise;
+    const promise = startWait(native, this.handle, this.#card)
+      .then(() => {
+        this.completed = Math.max(this.completed, tick);
+      })
+      .finally(() => {
+        if (this.#pendingWait?.promise === promise) this.#pendingWait = undefined;
+      });
+    this.#pendingWait = { tick, promise };
+    return promise;
   }
 
   drainSync(): void {

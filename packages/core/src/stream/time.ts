@@ -16,6 +16,7 @@ export async function timeOnDevice(runtime: Runtime, fn: () => unknown, options:
       if (other.tick > (ticksBefore[index] ?? 0)) queue.follow(other, other.tick);
     });
     timers.push(native.recordTime(queue.handle));
+    queue.tick++;
     await queue.drained();
     return native.millisecondsBetween(...(timers as [Handle, Handle]));
   } finally {

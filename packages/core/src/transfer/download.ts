@@ -9,10 +9,14 @@ import { assertStillHolds } from './host-target.js';
 
 /** Staging::kLargestPiece. */
 const PIECE_BYTES = 8 * 1024 * 1024;
-const PIECES_IN_FLIGHT = 3;
+/** As in native/transfer/transfer.cpp, which says why. */
+const PIECES_IN_FLIGHT = 6;
+/** A stream holds only so much work before the driver blocks its caller, so reads don't fill it. */
+const PIECES_PER_QUEUE = 12;
 
 interface Piece {
   readonly handle: Handle;
+  readonly queue: Queue;
   readonly position: number;
   readonly arrived: Promise<void>;
 }
@@ -92,7 +96,10 @@ export class Download implements UnfinishedRead {
       }
       if (this.#failure) throw this.#failure;
     } finally {
-      for (const { handle } of this.#inFlight) native.dropStaged(handle);
+      for (const { handle, queue } of this.#inFlight) {
+        queue.stagedPieces--;
+        native.dropStaged(handle);
+      }
       if (ownQueue) queues.giveBack(ownQueue);
       this.#dependOn(undefined);
       downloads.delete(this);
@@ -102,6 +109,7 @@ export class Download implements UnfinishedRead {
   #requestPieces(): void {
     const queue = this.#queue;
     for (let block = this.#block; block && this.#inFlight.length < PIECES_IN_FLIGHT; block = this.#block) {
+      if (queue.stagedPieces >= PIECES_PER_QUEUE) return;
       const memory = block.handle;
       const bytes = this.#nextPieceBytes();
       const handle = block.use(queue, false, () =>
@@ -111,7 +119,8 @@ export class Download implements UnfinishedRead {
       const arrived = queue.drained();
       // If an earlier piece fails, nobody awaits this one.
       arrived.catch(() => {});
-      this.#inFlight.push({ handle, position: this.#requested, arrived });
+      queue.stagedPieces++;
+      this.#inFlight.push({ handle, queue, position: this.#requested, arrived });
       this.#advance(bytes);
     }
   }
@@ -122,13 +131,14 @@ export class Download implements UnfinishedRead {
       await piece.arrived;
       assertStillHolds(this.#array, this.#length);
       this.#inFlight.shift();
+      piece.queue.stagedPieces--;
       native.unstage(piece.handle, this.#codec, this.#array, piece.position);
     } else if (this.#block) {
       await this.#receiveUnstaged();
     }
   }
 
-  /** Other reads hold all the staging memory that may be kept, so borrow some once the data is ready. */
+  /** Too many other reads are pending, so this one waits for its data and then fetches it directly. */
   async #receiveUnstaged(): Promise<void> {
     const { queues } = this.#runtime;
     await this.#queue.drained();
