@@ -118,15 +118,17 @@ describe('workers', () => {
 });
 
 describe('a device fault', () => {
+  // Otherwise a kernel's first launch waits for the work before it, and nothing would be pending.
+  const LOAD_KERNELS_AT_ONCE = { CUDA_MODULE_LOADING: 'EAGER' };
+
   test('rejects what is pending, and loses every context on the device', () => {
     const { outcomes, causes } = resultInChild(async ({ attempt, crash, createContext, plus, spin }) => {
       const [ctx, other] = [createContext(), createContext()];
       const [x, y] = [ctx.from(Int32Array.of(1)), other.from(Int32Array.of(1))];
       await plus(x, x).read();
-      const elsewhere = attempt(() => spin(y, { milliseconds: 3000 }).read());
+      y.copyFrom(crash(spin(x, { milliseconds: 500 })));
       const outcomes = [
-        await attempt(() => crash(spin(x)).read()),
-        await elsewhere,
+        ...(await Promise.all([x, y].map((buffer) => attempt(() => buffer.read())))),
         await attempt(() => plus(y, y)),
         await attempt(() => ctx.synchronize()),
         await attempt(() => createContext()),
@@ -135,7 +137,7 @@ describe('a device fault', () => {
       x.dispose();
       ctx.dispose();
       return { outcomes, causes: causes.map(({ code, message }) => ({ code, message })) };
-    });
+    }, LOAD_KERNELS_AT_ONCE);
     expect(outcomes[0]).toEqual({ code: 'ERR_CONTEXT_LOST', message: expect.stringMatching(/assert/i) });
     expect([...outcomes, ...causes]).toEqual(Array(7).fill(outcomes[0]));
   });

@@ -16,7 +16,7 @@ namespace {
 constexpr size_t kGrainBytes = size_t{128} << 10;
 constexpr size_t kParallelBytes = size_t{1} << 20;
 // More threads than this only compete for the memory bus.
-constexpr int kCopyThreads = 12;
+constexpr int kCopyThreads = 15;
 constexpr size_t kLineBytes = 64;
 constexpr size_t kPageBytes = 4096;
 constexpr size_t kHugePageBytes = size_t{2} << 20;

@@ -10,7 +10,11 @@ export function runInChild(scenario, env = {}) {
   const source = `import(${JSON.stringify(TOOLS)}).then(${scenario}).then((result) => {
     if (result !== undefined) console.log(JSON.stringify(result));
   })`;
-  const options = { encoding: 'utf8', timeout: process.env.WARPDOCK_SANITIZER ? 300_000 : 45_000, env: { ...process.env, ...env } };
+  const options = {
+    encoding: 'utf8',
+    timeout: process.env.WARPDOCK_SANITIZER ? 300_000 : 45_000,
+    env: { ...process.env, ...env },
+  };
   return spawnSync(process.execPath, ['--expose-gc', '-e', source], options);
 }
 

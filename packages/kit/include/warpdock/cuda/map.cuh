@@ -8,7 +8,8 @@
 
 namespace wd::detail {
 
-constexpr int kMapThreads = 256;
+// With fewer, an H200 fills memory faster than it can start blocks.
+constexpr int kMapThreads = 512;
 constexpr int kCacheLineBytes = 128;
 
 // Loaded but not yet shifted, so that the loads of all inputs are in flight before any is waited for.
