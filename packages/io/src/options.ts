@@ -10,7 +10,26 @@ interface CommonOptions {
   readonly onProgress?: Progress | undefined;
 }
 
-export interface ReadArrayOptions extends CommonOptions {
+/** For delimited text only. Each is worked out from the file where it can be. */
+interface TableOptions {
+  /** Names, numbers from 1, and ranges such as '2-5' or '3-'. One string may list them with commas. */
+  readonly columns?: string | readonly (string | number)[] | undefined;
+  /** One character, 'tab', 'space' for any run of blanks, or 'none' for a single column. */
+  readonly delimiter?: string | undefined;
+  readonly decimal?: '.' | ',' | undefined;
+  /** Whether the first row, after those skipped, names the columns. */
+  readonly header?: boolean | undefined;
+  /** Lines to ignore at the top. */
+  readonly skip?: number | undefined;
+  /** Rows to ignore at the end. Without it, a last row that is labelled as a total is an error. */
+  readonly footer?: number | undefined;
+  /** The value of empty cells, and of those that say NA, N/A, null or None. */
+  readonly missing?: number | bigint | string | undefined;
+}
+
+export interface ReadArrayOptions extends CommonOptions, TableOptions {
+  /** Of text, such as 'windows-1251'. */
+  readonly encoding?: string | undefined;
   /** The dtype of text or raw values. A file that states another one is ERR_DTYPE. */
   readonly dtype?: DType | undefined;
   /** For a file that states no dtype, when `dtype` isn't given. For text it is float64 by default. */
@@ -23,7 +42,25 @@ export interface ReadArrayOptions extends CommonOptions {
 
 export type WriteArrayOptions = CommonOptions;
 
-export const READ_OPTIONS = ['format', 'onProgress', 'dtype', 'defaultDtype', 'shape', 'name'];
+export const TABLE_OPTIONS = [
+  'columns',
+  'delimiter',
+  'decimal',
+  'header',
+  'skip',
+  'footer',
+  'missing',
+] as const;
+export const READ_OPTIONS = [
+  'format',
+  'onProgress',
+  'dtype',
+  'defaultDtype',
+  'shape',
+  'name',
+  'encoding',
+  ...TABLE_OPTIONS,
+];
 export const WRITE_OPTIONS = ['format', 'onProgress'];
 
 export function badOption(name: string, expected: string, got: unknown): WarpdockError {

@@ -2,11 +2,8 @@ import { fileURLToPath } from 'node:url';
 import type { Context, DeviceBuffer, DType } from '@warpdock/core';
 import { ByteSource } from './bytes/source.js';
 import { asFileError } from './errors.js';
-import { formatOfName } from './format.js';
-import { readNpy } from './npy/read.js';
 import { badOption, checkOptions, READ_OPTIONS, type ReadArrayOptions } from './options.js';
-import { decodeText } from './text/decode.js';
-import { readJson } from './text/read-json.js';
+import { readByFormat } from './read-by-format.js';
 
 type Source = string | URL | AsyncIterable<Uint8Array | string>;
 
@@ -38,10 +35,7 @@ export async function readArray(
       typeof path === 'string'
         ? await ByteSource.ofFile(path, options.onProgress)
         : ByteSource.ofStream(name, path, options.onProgress);
-    const format = options.format ?? formatOfName(name);
-    return await (format === 'json'
-      ? readJson(context, name, decodeText(bytes), options)
-      : readNpy(context, bytes, options));
+    return await readByFormat(context, bytes, options);
   } catch (error) {
     throw asFileError('read', name, error);
   } finally {

@@ -1,7 +1,65 @@
+import { isUtf8 } from 'node:buffer';
+import { TextDecoder } from 'node:util';
 import type { ByteSource } from '../bytes/source.js';
+import { badFile } from '../errors.js';
+import { badOption } from '../options.js';
 
-export async function* decodeText(source: ByteSource): AsyncGenerator<string> {
-  const decoder = new TextDecoder();
+const SAMPLE_BYTES = 64 * 1024;
+
+const MARKS = [
+  ['efbbbf', 'utf-8'],
+  ['fffe', 'utf-16le'],
+  ['feff', 'utf-16be'],
+] as const;
+
+const OTHER_FILES = [
+  ['504b0304', 'a zip archive, such as .xlsx or .npz. Save it as CSV or .npy'],
+  ['d0cf11e0', 'an Excel workbook. Save it as CSV'],
+  ['1f8b', 'compressed. Pipe it through `gunzip`'],
+  ['fffe0000', 'UTF-32. Save it as UTF-8'],
+  ['0000feff', 'UTF-32. Save it as UTF-8'],
+] as const;
+
+export interface Text {
+  /** Its first few thousand characters. */
+  readonly start: string;
+  readonly chunks: AsyncIterable<string>;
+}
+
+export async function openText(source: ByteSource, encoding: string | undefined): Promise<Text> {
+  const sample = await source.peek(SAMPLE_BYTES);
+  const signature = sample.toString('hex', 0, 4);
+  const [, otherFile] = OTHER_FILES.find(([mark]) => signature.startsWith(mark)) ?? [];
+  if (otherFile) throw badFile(source.name, `it is ${otherFile}.`);
+
+  const label = encoding ?? MARKS.find(([mark]) => signature.startsWith(mark))?.[1] ?? guessEncoding(sample);
+  const start = decoderFor(label).decode(sample);
+  if (start.includes('\0')) {
+    throw badFile(source.name, 'it is neither text nor .npy. For raw binary, pass --format raw and --dtype.');
+  }
+  return { start, chunks: decode(source, decoderFor(label)) };
+}
+
+/** Digits are the same in every Windows code page, so the choice among those only affects column names. */
+function guessEncoding(sample: Buffer): string {
+  const isMostlyZero = (parity: number): boolean =>
+    sample.filter((byte, index) => byte === 0 && index % 2 === parity).length > sample.length / 4;
+  const [hasZeroEvens, hasZeroOdds] = [isMostlyZero(0), isMostlyZero(1)];
+  if (hasZeroEvens !== hasZeroOdds) return hasZeroOdds ? 'utf-16le' : 'utf-16be';
+  // The sample may end inside a character.
+  const end = sample.length < SAMPLE_BYTES ? sample.length : sample.findLastIndex((byte) => byte < 0x80) + 1;
+  return isUtf8(sample.subarray(0, end)) ? 'utf-8' : 'windows-1252';
+}
+
+function decoderFor(label: string): TextDecoder {
+  try {
+    return new TextDecoder(label);
+  } catch {
+    throw badOption('encoding', 'one such as utf-8, utf-16le or windows-1251', label);
+  }
+}
+
+async function* decode(source: ByteSource, decoder: TextDecoder): AsyncGenerator<string> {
   for await (const chunk of source.chunks()) yield decoder.decode(chunk, { stream: true });
   yield decoder.decode();
 }

@@ -35,7 +35,8 @@ export class NestedArray {
       if (counts.length > (this.#rank ?? MAX_RANK))
         throw this.#tokens.error('expected a number, got an array');
     } else {
-      if (token === '{') throw this.#tokens.error('expected a number or an array, got an object');
+      if (/^[\]{},:]$/.test(token))
+        throw this.#tokens.error(`expected a number or an array, got ${quote(token)}`);
       this.#checkDepth();
       // NaN, the infinities and large integers are written as strings.
       this.#takeValue(/^".*"$/.test(token) ? token.slice(1, -1) : token);

@@ -1,0 +1,38 @@
+import { badFile } from '../errors.js';
+import { MAX_LINE_LENGTH } from '../limits.js';
+
+/** Cuts text at line ends, of any kind, into chunks of whole lines that each end in \n. */
+export async function* wholeLines(name: string, chunks: AsyncIterable<string>): AsyncGenerator<string> {
+  let partial = '';
+  let heldReturn = '';
+  let line = 1;
+  for await (const chunk of chunks) {
+    const raw = heldReturn + chunk;
+    // Its \n may be in the next chunk.
+    heldReturn = raw.endsWith('\r') ? '\r' : '';
+    const text = raw.slice(0, raw.length - heldReturn.length).replace(/\r\n?/g, '\n');
+    const end = text.lastIndexOf('\n') + 1;
+    if (partial.length + (end > 0 ? text.indexOf('\n') : text.length) > MAX_LINE_LENGTH) {
+      throw badFile(name, `line ${line} is longer than the limit of ${MAX_LINE_LENGTH} characters.`);
+    }
+    if (end > 0) yield partial + text.slice(0, end);
+    partial = (end > 0 ? '' : partial) + text.slice(end);
+    line += countLines(text);
+  }
+  // DOS programs end a file with Ctrl-Z.
+  const last = partial.endsWith('\x1a') ? partial.slice(0, -1) : partial;
+  if (last !== '') yield `${last}\n`;
+}
+
+export function countLines(text: string): number {
+  let count = 0;
+  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) count++;
+  return count;
+}
+
+/** Empties the first `count` lines, so that the others keep their numbers. */
+export function blankLines(text: string, count: number): string {
+  let [start, blanked] = [0, 0];
+  for (; blanked < count && start < text.length; blanked++) start = text.indexOf('\n', start) + 1;
+  return '\n'.repeat(blanked) + text.slice(start);
+}

@@ -1,0 +1,87 @@
+// Text to rows of cells, through csv-parse.
+import { finished } from 'node:stream/promises';
+import { CsvError, type Options, parse } from 'csv-parse';
+import { parse as parseAtOnce } from 'csv-parse/sync';
+import { badFile } from '../errors.js';
+import { MAX_LINE_LENGTH } from '../limits.js';
+
+export interface Row {
+  readonly cells: readonly string[];
+  readonly line: number;
+}
+
+type TakeRow = (cells: string[], line: number) => void;
+
+/** Stands for any run of spaces and tabs. */
+export const SPACES = ' ';
+
+/** A spreadsheet's errors, such as #N/A, are cells. So is the # that heads a column of row numbers. */
+export const COMMENT =
+  /^[ \t]*(?:#(?!(?:N\/A|NV|DIV\/0!|[A-ZÄÖÜ]+[!?])(?:[,;|\s]|$)|#{3,}[,;\t]|[,;]\S)|\/\/|%+(?: |$)).*/gm;
+
+function prepare(lines: string, delimiter: string): string {
+  const text = lines.replace(COMMENT, '');
+  return delimiter === SPACES ? text.replace(/[ \t]+/g, ' ').replace(/^ | # .*| $/gm, '') : text;
+}
+
+function settings(delimiter: string, take: TakeRow): Options {
+  return {
+    delimiter,
+    record_delimiter: '\n',
+    trim: delimiter !== SPACES,
+    relax_quotes: true,
+    relax_column_count: true,
+    skip_empty_lines: true,
+    max_record_size: MAX_LINE_LENGTH,
+    on_record: (cells, { lines }) => void take(cells, lines),
+  };
+}
+
+/** The rows of a sample that aren't empty, as far as it makes sense with this delimiter. */
+export function sampleRows(lines: string, delimiter: string): Row[] {
+  const rows: Row[] = [];
+  const take: TakeRow = (cells, line) => void (cells.some(Boolean) && rows.push({ cells, line }));
+  try {
+    parseAtOnce(prepare(lines, delimiter), settings(delimiter, take));
+  } catch (error) {
+    // The sample may end inside quotes, and a real fault is reported when the file is read.
+    if (!(error instanceof CsvError)) throw error;
+  }
+  return rows;
+}
+
+export async function forEachRow(
+  name: string,
+  chunks: AsyncIterable<string>,
+  delimiter: string,
+  take: TakeRow,
+): Promise<void> {
+  let lastLine = 0;
+  const parser = parse(
+    settings(delimiter, (cells, line) => {
+      lastLine = line;
+      take(cells, line);
+    }),
+  );
+  const end = finished(parser.resume());
+  end.catch(() => {});
+  try {
+    for await (const chunk of chunks) {
+      await new Promise((done, fail) =>
+        parser.write(prepare(chunk, delimiter), (error) => (error ? fail(error) : done(0))),
+      );
+    }
+    parser.end();
+    await end;
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error;
+    const isOpenQuote = error.code === 'CSV_QUOTE_NOT_CLOSED' || error.code === 'CSV_MAX_RECORD_SIZE';
+    const where = lastLine > 0 ? `after line ${lastLine}` : 'in the first row';
+    throw badFile(
+      name,
+      isOpenQuote
+        ? `a quote ${where} is never closed.`
+        : `line ${error.lines}: text follows a closing quote.`,
+    );
+  }
+}
