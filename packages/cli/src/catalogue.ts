@@ -1,4 +1,5 @@
 import { type ExportedKernel, type KernelPackage, loadKernelPackage } from '@warpdock/core/extend';
+import { closest, distance } from 'fastest-levenshtein';
 import { discoverPackages } from './discover.js';
 import { UsageError, warn } from './failure.js';
 
@@ -40,5 +41,12 @@ export function findKernel(catalogue: Catalogue, name: string): ExportedKernel {
     throw new UsageError(`Several packages have a kernel "${name}". Say ${choices}.`);
   }
   warnOfBroken(catalogue);
-  throw new UsageError(`There is no kernel ${JSON.stringify(name)}. \`warpdock list\` shows them all.`);
+  const nearest = closest(
+    name.toLowerCase(),
+    all.map(({ bare }) => bare),
+  );
+  const suggestion = nearest && distance(name.toLowerCase(), nearest) <= 2 ? ` Did you mean ${nearest}?` : '';
+  throw new UsageError(
+    `There is no kernel ${JSON.stringify(name)}.${suggestion} \`warpdock list\` shows them all.`,
+  );
 }

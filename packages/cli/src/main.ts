@@ -1,6 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { constants } from 'node:os';
 import { Command } from 'commander';
+import { deviceOption } from './device-option.js';
 import { reportFailure } from './failure.js';
 
 // Each command is imported when it runs, so that --help and list stay quick.
@@ -26,6 +27,22 @@ program
   .passThroughOptions()
   .allowUnknownOption()
   .action(async (kernel, rest) => (await import('./run/command.js')).run([kernel, ...rest]));
+
+program
+  .command('bench')
+  .description('time kernels, beside the measured copy bandwidth')
+  .argument('[kernels...]', 'all of them by default')
+  .option('--size <counts>', 'elements in the largest input, such as 2^20,1e8')
+  .option('--dtype <dtypes>', 'such as float16,int8, or all (default: float32)')
+  .addOption(deviceOption())
+  .option('--json', 'print the results as JSON')
+  .action(async (kernels, flags) => (await import('./bench/command.js')).bench(kernels, flags));
+
+program
+  .command('doctor')
+  .description('check the driver, the devices, the toolkit and each package')
+  .option('--json', 'print the findings as JSON')
+  .action(async (flags) => (await import('./doctor/command.js')).doctor(flags));
 
 // Exiting, rather than dying of the signal, lets unfinished output files be removed.
 for (const signal of ['SIGINT', 'SIGTERM', 'SIGHUP'] as const) {

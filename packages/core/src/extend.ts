@@ -9,5 +9,7 @@ export type {
 } from './kernel/declaration.js';
 export { defineKernel } from './kernel/define.js';
 export { describeKernel, type KernelDescriptor, type Variant } from './kernel/descriptor.js';
+export { type Example, examplesOf } from './kernel/examples.js';
 export type { Kernel } from './kernel/function-type.js';
+export { checkLoads, inspectLibraries, type LibraryReport } from './kernel/inspect.js';
 export { type ExportedKernel, type KernelPackage, loadKernelPackage } from './kernel/kernel-package.js';

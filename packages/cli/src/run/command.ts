@@ -2,13 +2,15 @@ import type { DeviceBuffer, DeviceChoice } from '@warpdock/core';
 import type { ExportedKernel, KernelDeclaration } from '@warpdock/core/extend';
 import { Command, Option } from 'commander';
 import { findKernel, loadCatalogue } from '../catalogue.js';
-import { deviceOption, openDevice } from '../device.js';
+import { openDevice } from '../device.js';
+import { deviceOption } from '../device-option.js';
 import { UsageError } from '../failure.js';
-import { type InputFlags, readArguments } from './inputs.js';
+import { readArguments } from './inputs.js';
 import { addKernelFlags, kernelOptionsFrom } from './kernel-flags.js';
 import { collectOutputs, type OutputFlags, planOutputs, writeOutputs } from './outputs.js';
+import { addReadFlags, type ReadFlags } from './read-flags.js';
 
-type Flags = InputFlags & OutputFlags & { readonly device?: DeviceChoice } & Record<string, unknown>;
+type Flags = ReadFlags & OutputFlags & { readonly device?: DeviceChoice } & Record<string, unknown>;
 
 /** `words` is the kernel's name and all that follows it. */
 export async function run([name = '', ...words]: readonly string[]): Promise<void> {
@@ -32,7 +34,7 @@ function commandFor(declaration: KernelDeclaration): Command {
   addKernelFlags(command, declaration);
   const outputNames = Object.keys(outputs);
   const naming = outputNames.length > 1 ? `; NAME is ${outputNames.join(' or ')}` : '';
-  return command
+  command
     .option(
       '-o, --output <[name=]file>',
       `write .npy, .csv, .tsv, .txt, .json or .bin; - is .npy on standard output${naming}`,
@@ -45,6 +47,8 @@ function commandFor(declaration: KernelDeclaration): Command {
       ),
     )
     .addOption(deviceOption());
+  addReadFlags(command);
+  return command;
 }
 
 async function execute(kernel: ExportedKernel, words: readonly string[], flags: Flags): Promise<void> {

@@ -1,47 +1,43 @@
-import { Readable } from 'node:stream';
 import type { Context, DeviceBuffer, DType } from '@warpdock/core';
-import type { KernelDeclaration } from '@warpdock/core/extend';
-import { readArray } from '@warpdock/io';
+import type { InputDeclaration, KernelDeclaration } from '@warpdock/core/extend';
+import { type ReadArrayOptions, readArray } from '@warpdock/io';
 import { UsageError } from '../failure.js';
+import { withProgress } from '../progress.js';
+import { repeated } from '../repeat.js';
+import { type ReadFlags, TABLE_FLAGS } from './read-flags.js';
+import { type Source, sourceOf } from './source.js';
 
-export interface InputFlags {
-  readonly dtype?: DType;
-}
+type Request = Pick<InputDeclaration, 'name' | 'kind' | 'dtype'> & { readonly source: Source };
 
-interface Request {
-  readonly name: string;
-  readonly word: string;
-  /** Where the declaration fixes it. */
-  readonly dtype: DType | undefined;
-}
-
-const LITERAL =
-  /^\s*(\[[\s\d.,+\-[\]]|\[\s*("|nan|inf|true|false)|[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|nan|inf|infinity)$|true$|false$)/i;
+/** Those that may state a dtype come first, so that text can take theirs. */
+const READING_ORDER = ['npy', 'unknown', 'json', 'raw', 'table', 'literal'];
 
 /** The values of a kernel's inputs, and of those options that are buffers. */
 export async function readArguments(
   context: Context,
   { inputs, options = {}, dtypes }: KernelDeclaration,
   words: readonly string[],
-  flags: InputFlags & Record<string, unknown>,
+  flags: ReadFlags & Record<string, unknown>,
 ): Promise<{ values: unknown[]; buffers: Record<string, DeviceBuffer | undefined> }> {
-  const optionRequests = Object.entries(options).flatMap(([name, option]) =>
-    option.type === 'buffer' && flags[name] !== undefined
-      ? [{ name, word: String(flags[name]), dtype: option.dtype }]
-      : [],
+  const bufferOptions = Object.entries(options).flatMap(([name, option]) =>
+    option.type === 'buffer' && flags[name] !== undefined ? [{ name, dtype: option.dtype }] : [],
   );
-  const requests: Request[] = [
-    ...inputs.map(({ name, dtype }, index) => ({ name, word: words[index] as string, dtype })),
-    ...optionRequests,
-  ];
-  if (requests.filter(({ word }) => word === '-').length > 1)
-    throw new UsageError('Only one input can be -.');
+  const allWords = [...words, ...bufferOptions.map(({ name }) => String(flags[name]))];
+  if (allWords.filter((word) => word === '-').length > 1) throw new UsageError('Only one input can be -.');
+  const requests: Request[] = await Promise.all(
+    [...inputs, ...bufferOptions].map(async (input, index) => ({
+      ...input,
+      source: await sourceOf(input.name, allWords[index] as string),
+    })),
+  );
+  checkFlagsApply(requests, flags);
 
   const read = new Map<string, DeviceBuffer>();
-  let callDtype = flags.dtype;
   const fallback = (['float64', 'float32'] as const).find((dtype) => dtypes.includes(dtype)) ?? dtypes[0];
-  for (const request of requests.toSorted((a, b) => orderOf(a.word) - orderOf(b.word))) {
-    const buffer = await readInput(context, request, request.dtype ?? flags.dtype, callDtype ?? fallback);
+  const rank = ({ source }: Request): number => READING_ORDER.indexOf(source.kind);
+  let callDtype: DType | undefined;
+  for (const request of requests.toSorted((a, b) => rank(a) - rank(b))) {
+    const buffer = await readInput(context, request, flags, callDtype ?? fallback);
     if (!request.dtype) callDtype ??= buffer.dtype;
     read.set(request.name, buffer);
   }
@@ -52,34 +48,56 @@ export async function readArguments(
     if (buffer.length !== 1) throw new UsageError(`${name} must be one number, and got ${buffer.length}.`);
     return buffer.itemSync();
   });
-  return { values, buffers: Object.fromEntries(optionRequests.map(({ name }) => [name, read.get(name)])) };
+  return { values, buffers: Object.fromEntries(bufferOptions.map(({ name }) => [name, read.get(name)])) };
 }
 
-/** Inputs that may state a dtype are read first, so that text can take theirs. */
-function orderOf(word: string): number {
-  if (LITERAL.test(word)) return 4;
-  if (/\.npy$/i.test(word)) return 0;
-  if (/\.(csv|tsv|txt|bin|raw)$/i.test(word)) return 3;
-  return word === '-' ? 1 : 2;
+function formatOf({ source }: Request, flags: ReadFlags): string {
+  const isOpen = source.kind === 'unknown' || (source.label === 'standard input' && flags.format === 'raw');
+  const format = isOpen ? (flags.format ?? 'csv') : source.kind;
+  return format === 'csv' ? 'table' : format;
 }
 
-function readInput(
+function takesShape(request: Request, flags: ReadFlags): boolean {
+  return (
+    formatOf(request, flags) === 'raw' || (request.source.kind === 'literal' && request.kind === 'inout')
+  );
+}
+
+function checkFlagsApply(requests: readonly Request[], flags: ReadFlags): void {
+  const tableFlag = TABLE_FLAGS.find((flag) => flags[flag] !== undefined);
+  if (tableFlag && !requests.some((request) => formatOf(request, flags) === 'table')) {
+    throw new UsageError(`--${tableFlag} is for delimited text, and no input is.`);
+  }
+  if (flags.shape && !requests.some((request) => takesShape(request, flags))) {
+    throw new UsageError(
+      '--shape is for raw files, or a number that is written to in place, and no input is either.',
+    );
+  }
+}
+
+async function readInput(
   context: Context,
-  { name, word }: Request,
-  dtype: DType | undefined,
+  request: Request,
+  flags: ReadFlags,
   defaultDtype: DType | undefined,
 ): Promise<DeviceBuffer> {
-  if (LITERAL.test(word)) {
-    return readArray(context, Readable.from([word]), {
-      name: `input ${name}`,
-      format: 'json',
-      dtype,
-      defaultDtype,
-    });
+  const { input, label, kind } = request.source;
+  const common: ReadArrayOptions = { name: label, dtype: request.dtype ?? flags.dtype, defaultDtype };
+  const shape = takesShape(request, flags) ? flags.shape : undefined;
+  if (kind === 'literal') {
+    const buffer = await readArray(context, input, { ...common, format: 'json' });
+    if (!shape) return buffer;
+    return buffer.length === 1 ? repeated(buffer, shape) : buffer.reshape(shape);
   }
-  return readArray(context, word === '-' ? process.stdin : word, {
-    name: 'standard input',
-    dtype,
-    defaultDtype,
-  });
+  const format = formatOf(request, flags);
+  const options: ReadArrayOptions = {
+    ...common,
+    ...(format === 'table' && Object.fromEntries(TABLE_FLAGS.map((flag) => [flag, flags[flag]]))),
+    format: kind === 'unknown' || format === 'raw' ? flags.format : undefined,
+    encoding: flags.encoding,
+    shape,
+  };
+  return withProgress('Reading', label, (onProgress) =>
+    readArray(context, input, { ...options, onProgress }),
+  );
 }

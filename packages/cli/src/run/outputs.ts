@@ -1,8 +1,13 @@
+import { extname } from 'node:path';
 import { Writable } from 'node:stream';
 import type { DeviceBuffer } from '@warpdock/core';
 import type { KernelDeclaration } from '@warpdock/core/extend';
 import { writeArray } from '@warpdock/io';
 import { UsageError } from '../failure.js';
+import { withProgress } from '../progress.js';
+import { preview } from './preview.js';
+
+const OUTPUT_EXTENSIONS = ['.npy', '.csv', '.tsv', '.txt', '.json', '.bin', '.raw'];
 
 export interface OutputFlags {
   readonly output?: readonly string[];
@@ -34,6 +39,16 @@ export function planOutputs(
   const repeated = files.find((file, index) => files.indexOf(file) !== index);
   if (repeated) throw new UsageError(`Two outputs can't both go to ${repeated}.`);
   if (json && files.includes('-')) throw new UsageError("--json and -o - can't share standard output.");
+  if (process.stdout.isTTY && files.includes('-'))
+    throw new UsageError('-o - writes binary .npy: send it to a pipe or a file.');
+  const nameless = files.find(
+    (file) => file !== '-' && !OUTPUT_EXTENSIONS.includes(extname(file).toLowerCase()),
+  );
+  if (nameless !== undefined) {
+    throw new UsageError(
+      `-o ${nameless}: its extension names no format. Use one of ${OUTPUT_EXTENSIONS.join(', ')}.`,
+    );
+  }
   return plan;
 }
 
@@ -58,8 +73,12 @@ export async function writeOutputs(
   plan: readonly [string, string][],
   flags: OutputFlags,
 ): Promise<void> {
-  for (const [name, file] of plan)
-    await writeArray(file === '-' ? process.stdout : file, outputs.get(name) as DeviceBuffer);
+  for (const [name, file] of plan) {
+    const buffer = outputs.get(name) as DeviceBuffer;
+    await withProgress('Writing', file, (onProgress) =>
+      writeArray(file === '-' ? process.stdout : file, buffer, { onProgress }),
+    );
+  }
   if (flags.json) await printJson(outputs);
   else if (plan.length === 0) await printText(outputs);
 }
@@ -81,6 +100,12 @@ async function printJson(outputs: Outputs): Promise<void> {
 
 async function printText(outputs: Outputs): Promise<void> {
   for (const [name, buffer] of outputs) {
+    if (process.stdout.isTTY) {
+      process.stdout.write(
+        preview(outputs.size > 1 ? name : undefined, buffer, process.stdout.columns || 80),
+      );
+      continue;
+    }
     if (outputs.size > 1) process.stdout.write(`# ${name}\n`);
     await writeArray(process.stdout, buffer, { format: buffer.shape.length > 2 ? 'json' : 'csv' });
   }

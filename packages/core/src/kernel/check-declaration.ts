@@ -11,11 +11,22 @@ export const MAX_ARGUMENTS = 32;
 /** Core's own options, and the command line's flags. */
 const RESERVED_OPTIONS = (
   'out stream output dtype device json help version shape columns delimiter decimal header skip ' +
-  'encoding missing format sheet size sizes dtypes quiet verbose'
+  'footer encoding missing format'
 ).split(' ');
 
 const KEYS = {
-  kernel: ['name', 'summary', 'dtypes', 'inputs', 'options', 'outputs', 'shape', 'scratch', 'extraInputHint'],
+  kernel: [
+    'name',
+    'summary',
+    'dtypes',
+    'inputs',
+    'options',
+    'outputs',
+    'shape',
+    'scratch',
+    'examples',
+    'extraInputHint',
+  ],
   input: ['name', 'summary', 'kind', 'dtype', 'mayAlias'],
   output: ['summary', 'dtype', 'mayAlias', 'count'],
 };

@@ -1,5 +1,6 @@
 import type { Shape } from '../buffer/shape.js';
 import type { DType } from '../dtype/dtype.js';
+import type { Example } from './examples.js';
 
 interface Documented {
   /** For help and generated references. */
@@ -96,6 +97,11 @@ export interface KernelDeclaration<
   ): Shape | { readonly [Name in keyof Outputs]: Shape };
   /** Whether the C++ side has a `plan` that asks for scratch memory. */
   readonly scratch?: boolean;
+  /**
+   * Valid calls whose largest input has about `size` elements, for benchmarks (the first) and checks (all).
+   * Whatever one leaves out gets a default: inputs of shape [size], and the least required options.
+   */
+  examples?(size: number): readonly Partial<Example>[];
   /** Added to the error for a call with too many inputs. */
   readonly extraInputHint?: string;
 }

@@ -1,0 +1,99 @@
+import type { DeviceChoice, DType } from '@warpdock/core';
+import { DTYPES, type ExportedKernel } from '@warpdock/core/extend';
+import { findKernel, loadCatalogue, warnOfBroken } from '../catalogue.js';
+import { openDevice } from '../device.js';
+import { reportFailure, UsageError } from '../failure.js';
+import { bar } from '../progress.js';
+import { measureCopyBandwidth, measureKernel } from './measure.js';
+
+interface Flags {
+  readonly size?: string;
+  readonly dtype?: string;
+  readonly device?: DeviceChoice;
+  readonly json?: boolean;
+}
+
+export async function bench(names: readonly string[], flags: Flags): Promise<void> {
+  const catalogue = await loadCatalogue();
+  if (names.length === 0) warnOfBroken(catalogue);
+  const kernels =
+    names.length > 0
+      ? names.map((name) => findKernel(catalogue, name))
+      : catalogue.packages.flatMap((owner) => owner.kernels);
+  const cases = kernels.flatMap((kernel) =>
+    dtypesFor(kernel, flags.dtype, names.length > 0).map((dtype) => ({ kernel, dtype })),
+  );
+  const chosenSizes = flags.size?.split(',').map(parseSize);
+  const context = openDevice(flags.device);
+  const sizes = chosenSizes ?? [context.device.kind === 'cuda' ? 2 ** 27 : 2 ** 22];
+
+  const copyBandwidth = await measureCopyBandwidth(context);
+  const width = Math.max(6, ...kernels.map(({ descriptor }) => descriptor.declaration.name.length));
+  const print = (
+    name: string,
+    dtype: string,
+    size: string,
+    time: string,
+    rate: string,
+    share: string,
+  ): void => {
+    if (!flags.json)
+      console.log(
+        `${name.padEnd(width)}  ${dtype.padEnd(8)}${size.padStart(11)}${time.padStart(11)}${rate.padStart(7)}  ${share}`,
+      );
+  };
+  if (!flags.json) console.log(`${context.device.name}: a copy moves ${copyBandwidth.toFixed(0)} GB/s\n`);
+  print('kernel', 'dtype', 'size', 'time', 'GB/s', 'of copy bandwidth');
+
+  const results: object[] = [];
+  for (const { kernel, dtype } of cases) {
+    const { name } = kernel.descriptor.declaration;
+    for (const size of sizes) {
+      try {
+        const { microseconds, bytes } = await measureKernel(context, kernel, dtype, size);
+        const bandwidth = bytes / microseconds / 1000;
+        const share = bandwidth / copyBandwidth;
+        results.push({ kernel: name, dtype, size, microseconds, bytes, bandwidth, share });
+        const time =
+          microseconds < 1000 ? `${microseconds.toFixed(1)} µs` : `${(microseconds / 1000).toFixed(2)} ms`;
+        print(
+          name,
+          dtype,
+          String(size),
+          time,
+          bandwidth.toFixed(bandwidth < 100 ? 1 : 0),
+          `${bar(share, 16)} ${Math.round(100 * share)}%`,
+        );
+      } catch (error) {
+        process.exitCode = reportFailure(error);
+      }
+    }
+  }
+  if (flags.json) console.log(JSON.stringify({ device: context.device, copyBandwidth, results }, null, 2));
+}
+
+function dtypesFor(
+  { descriptor: { declaration } }: ExportedKernel,
+  flag: string | undefined,
+  wasNamed: boolean,
+): readonly DType[] {
+  const { name, dtypes } = declaration;
+  if (flag === undefined) return dtypes.includes('float32') ? ['float32'] : dtypes.slice(0, 1);
+  if (flag === 'all') return dtypes;
+  const wanted = flag.split(',') as DType[];
+  const allowed = wasNamed ? dtypes : DTYPES;
+  const unknown = wanted.find((dtype) => !allowed.includes(dtype));
+  if (unknown !== undefined) {
+    throw new UsageError(
+      `--dtype${wasNamed ? ` for ${name}` : ''}: expected all or some of ${allowed.join(', ')}, got "${unknown}".`,
+    );
+  }
+  return wanted.filter((dtype) => dtypes.includes(dtype));
+}
+
+function parseSize(text: string): number {
+  const power = /^2\^(\d+)$/.exec(text)?.[1];
+  const size = power ? 2 ** Number(power) : Number(text);
+  if (Number.isSafeInteger(size) && size > 0) return size;
+  throw new UsageError(`--size: expected counts of elements such as 1000, 1e6 or 2^24, got "${text}".`);
+}

@@ -1,0 +1,93 @@
+import type { Context, DeviceBuffer, DType, Shape } from '@warpdock/core';
+import { type Example, type ExportedKernel, examplesOf, sizeOf } from '@warpdock/core/extend';
+import { repeated } from '../repeat.js';
+
+export interface Measurement {
+  readonly microseconds: number;
+  /** Each input and output, once. */
+  readonly bytes: number;
+}
+
+const ROUNDS = 5;
+const ROUND_MILLISECONDS = 20;
+const MOST_CALLS = 2000;
+/** Random values repeat with this period, a prime, so that large inputs are quick to make. */
+const PERIOD = 1_048_573;
+
+/** The median of the rounds, by the device's clock. */
+async function timeOf(context: Context, call: () => unknown): Promise<number> {
+  const batch = async (calls: number): Promise<number> => {
+    const milliseconds = await context.time(() => {
+      for (let index = 0; index < calls; index++) call();
+    });
+    return milliseconds / calls;
+  };
+  await batch(1);
+  const calls = Math.min(MOST_CALLS, Math.ceil(ROUND_MILLISECONDS / (await batch(1))));
+  const times: number[] = [];
+  for (let round = 0; round < ROUNDS; round++) times.push(await batch(calls));
+  return 1000 * (times.sort((a, b) => a - b)[ROUNDS >> 1] as number);
+}
+
+function randomBuffer(
+  context: Context,
+  dtype: DType,
+  shape: Shape,
+  valueAt?: (index: number) => number,
+): DeviceBuffer {
+  const length = Math.min(
+    PERIOD,
+    shape.reduce((product, extent) => product * extent, 1),
+  );
+  const integers = dtype === 'bool' ? 2 : 2 ** Math.min(8 * sizeOf(dtype) - 1, 52);
+  const random = dtype.includes('float') ? Math.random : () => Math.floor(Math.random() * integers);
+  const values = new Float64Array(length).map((_, index) => valueAt?.(index) ?? random());
+  return repeated(context.from(values, { dtype }), shape);
+}
+
+export async function measureKernel(
+  context: Context,
+  kernel: ExportedKernel,
+  dtype: DType,
+  size: number,
+): Promise<Measurement> {
+  const { declaration } = kernel.descriptor;
+  const { shapes, options, values } = examplesOf(declaration, size)[0] as Example;
+  const buffers: DeviceBuffer[] = [];
+  const make = (name: string, fixed: DType | undefined): DeviceBuffer => {
+    buffers.push(
+      context.scope(() => randomBuffer(context, fixed ?? dtype, shapes[name] as Shape, values[name])),
+    );
+    return buffers.at(-1) as DeviceBuffer;
+  };
+  try {
+    const inputs = declaration.inputs.map(({ name, kind, dtype: fixed }) =>
+      kind === 'scalar' ? 1 : make(name, fixed),
+    );
+    const callOptions: Record<string, unknown> = { ...options };
+    for (const [name, option] of Object.entries(declaration.options ?? {})) {
+      if (option.type === 'buffer' && shapes[name]) callOptions[name] = make(name, option.dtype);
+    }
+    const outputCount = Object.keys(declaration.outputs ?? {}).length;
+    if (outputCount > 0) {
+      const out = kernel.call(...inputs, callOptions);
+      buffers.push(...(outputCount > 1 ? Object.values(out as object) : [out]));
+      callOptions.out = out;
+    }
+    const microseconds = await timeOf(context, () => kernel.call(...inputs, callOptions));
+    return { microseconds, bytes: buffers.reduce((total, { byteLength }) => total + byteLength, 0) };
+  } finally {
+    for (const buffer of buffers) buffer.dispose();
+  }
+}
+
+/** In GB/s, read plus written, on buffers far larger than the caches. */
+export async function measureCopyBandwidth(context: Context): Promise<number> {
+  const length = Math.min(
+    context.device.kind === 'cuda' ? 2 ** 28 : 2 ** 25,
+    Math.floor(context.device.memory / 32),
+  );
+  using source = context.scope(() => randomBuffer(context, 'float32', [length])) as DeviceBuffer<'float32'>;
+  using target = source.clone();
+  return (2 * source.byteLength) / (await timeOf(context, () => target.copyFrom(source))) / 1000;
+}

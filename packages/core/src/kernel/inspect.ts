@@ -1,0 +1,28 @@
+import { type Device, describeCudaVersion } from '../device/devices.js';
+import type { KernelPackage } from './kernel-package.js';
+import { libraryPath, loadKernel, openLibrary } from './loader.js';
+
+export interface LibraryReport {
+  readonly backend: Device['kind'];
+  readonly path: string;
+  /** Such as 'sm_90' and 'compute_90'. Empty on the CPU. */
+  readonly architectures: readonly string[];
+  /** The CUDA runtime that is linked in. */
+  readonly cudaVersion: string | undefined;
+}
+
+/** Loads the shared objects that a package has. Needs no driver. */
+export function inspectLibraries(owner: KernelPackage): LibraryReport[] {
+  return (['cuda', 'cpu'] as const).flatMap((backend) => {
+    const path = libraryPath(owner, backend);
+    if (!path) return [];
+    const { architectures, runtimeVersion } = openLibrary(owner, backend);
+    const cudaVersion = backend === 'cuda' ? describeCudaVersion(runtimeVersion) : undefined;
+    return [{ backend, path, architectures: architectures.split(' ').filter(Boolean), cudaVersion }];
+  });
+}
+
+/** Throws what the first call of one of the package's kernels would throw on the device. */
+export function checkLoads({ kernels }: KernelPackage, device: Device): void {
+  for (const { descriptor } of kernels) loadKernel(descriptor, device);
+}
