@@ -57,19 +57,33 @@ export async function forEachRow(
   take: TakeRow,
 ): Promise<void> {
   let lastLine = 0;
+  let splitLines = 0;
+  let hasMetQuote = false;
   const parser = parse(
     settings(delimiter, (cells, line) => {
-      lastLine = line;
-      take(cells, line);
+      lastLine = splitLines + line;
+      take(cells, lastLine);
     }),
   );
   const end = finished(parser.resume());
   end.catch(() => {});
   try {
     for await (const chunk of chunks) {
-      await new Promise((done, fail) =>
-        parser.write(prepare(chunk, delimiter), (error) => (error ? fail(error) : done(0))),
-      );
+      const text = prepare(chunk, delimiter);
+      // Without quotes, a plain split gives the same cells several times faster.
+      hasMetQuote ||= text.includes('"');
+      if (hasMetQuote) {
+        await new Promise((done, fail) => parser.write(text, (error) => (error ? fail(error) : done(0))));
+        continue;
+      }
+      const isPadded = delimiter !== SPACES && (delimiter === '\t' ? /[^\S\t\n]/ : /[^\S\n]/).test(text);
+      for (const line of text.slice(0, -1).split('\n')) {
+        const cells = isPadded ? line.split(delimiter).map((cell) => cell.trim()) : line.split(delimiter);
+        splitLines++;
+        if (cells.length === 1 && cells[0] === '') continue;
+        lastLine = splitLines;
+        take(cells, lastLine);
+      }
     }
     parser.end();
     await end;
@@ -81,7 +95,7 @@ export async function forEachRow(
       name,
       isOpenQuote
         ? `a quote ${where} is never closed.`
-        : `line ${error.lines}: text follows a closing quote.`,
+        : `line ${splitLines + Number(error.lines)}: text follows a closing quote.`,
     );
   }
 }
