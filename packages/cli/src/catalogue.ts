@@ -10,7 +10,7 @@ export interface Catalogue {
 }
 
 export async function loadCatalogue(): Promise<Catalogue> {
-  const folders = [...discoverPackages()].sort(([a], [b]) => (a < b ? -1 : 1));
+  const folders = discoverPackages();
   const results = await Promise.all(
     folders.map(([name, folder]) =>
       loadKernelPackage(folder).catch((error: Error) => ({ name, reason: error.message })),

@@ -14,7 +14,7 @@ interface Manifest {
 const CLI = fileURLToPath(new URL('..', import.meta.url));
 
 /** The folders of the kernel packages in reach, by name. The current project's hide the command's own. */
-export function discoverPackages(): Map<string, string> {
+export function discoverPackages(): [name: string, folder: string][] {
   const project = ancestorsOf(process.cwd()).find((folder) => existsSync(join(folder, 'package.json')));
   const candidates = [
     ...(project ? [project, ...dependenciesOf(project)] : []),
@@ -27,7 +27,7 @@ export function discoverPackages(): Map<string, string> {
     const { name = folder, warpdock } = manifestOf(folder);
     if (warpdock !== undefined && !found.has(name)) found.set(name, realpathSync(folder));
   }
-  return found;
+  return [...found].sort(([a], [b]) => (a < b ? -1 : 1));
 }
 
 function ancestorsOf(folder: string): string[] {

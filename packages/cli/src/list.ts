@@ -1,15 +1,34 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import type { KernelDeclaration } from '@warpdock/core/extend';
-import { loadCatalogue, warnOfBroken } from './catalogue.js';
+import { discoverPackages } from './discover.js';
+import { warn } from './failure.js';
+
+interface Listing {
+  readonly name: string;
+  readonly version: string;
+  readonly declarations: readonly KernelDeclaration[];
+}
+
+/** The build leaves the declarations as JSON, which is far quicker to read than core is to import. */
+async function listingOf(name: string, folder: string): Promise<Listing[]> {
+  const read = (file: string) => JSON.parse(readFileSync(join(folder, file), 'utf8'));
+  try {
+    return [{ name, version: read('package.json').version ?? '', declarations: [...read('lib/kernels.json')] }];
+  } catch {
+    const { loadKernelPackage } = await import('@warpdock/core/extend');
+    return loadKernelPackage(folder).then(
+      ({ version, kernels }) => [{ name, version, declarations: kernels.map(({ descriptor }) => descriptor.declaration) }],
+      (error: Error) => {
+        warn(`skipped ${name}. ${error.message}`);
+        return [];
+      },
+    );
+  }
+}
 
 export async function list({ json }: { json?: boolean }): Promise<void> {
-  const catalogue = await loadCatalogue();
-  warnOfBroken(catalogue);
-  const packages = catalogue.packages.map(({ name, version, kernels }) => ({
-    name,
-    version,
-    declarations: kernels.map(({ descriptor }) => descriptor.declaration),
-  }));
-
+  const packages = (await Promise.all(discoverPackages().map(([name, folder]) => listingOf(name, folder)))).flat();
   if (json) {
     const entries = packages.flatMap(({ name: owner, version, declarations }) =>
       declarations.map(({ name, summary, dtypes, inputs, options = {}, outputs = {} }) => ({

@@ -13,7 +13,7 @@ const MARKS = { ok: '✓', note: '-', problem: '✗' };
 const PATIENCE_MILLISECONDS = 60_000;
 
 export async function doctor({ json }: { json?: boolean }): Promise<void> {
-  const folders = [...discoverPackages()].sort(([a], [b]) => (a < b ? -1 : 1));
+  const folders = discoverPackages();
   const packages = await Promise.all(
     folders.map(async ([name, folder]) => ({ name, folder, ...(await examine(folder)) })),
   );
