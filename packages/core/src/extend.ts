@@ -1,6 +1,7 @@
 // What kernel authors and tools need beyond the user's API.
 export { viewBytes } from './buffer/buffer-handle.js';
 export { DTYPES, FLOAT_DTYPES, INTEGER_DTYPES, NUMERIC_DTYPES, sizeOf } from './dtype/dtype.js';
+export { freeForeign, isPooled } from './interop/ownership.js';
 export type {
   InputDeclaration,
   KernelDeclaration,

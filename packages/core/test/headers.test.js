@@ -52,6 +52,8 @@ test.skipIf(!has('nvcc'))("the driver's API is declared as the toolkit declares 
     template <class T> struct Ours { using type = std::conditional_t<std::is_enum_v<T>, int, T>; };
     template <class T> struct Ours<T*> { using type = typename Ours<T>::type*; };
     template <class R, class... A> struct Ours<R(A...)> { using type = int(typename Ours<A>::type...); };
+    template <> struct Ours<CUipcMemHandle> { using type = IpcHandle; };
+    static_assert(sizeof(IpcHandle) == sizeof(CUipcMemHandle));
     template <> struct Ours<CUuuid> { using type = Uuid; };
     template <> struct Ours<const CUmemPoolProps> { using type = const PoolProperties; };
     #define X(name, suffix, version, parameters) \\

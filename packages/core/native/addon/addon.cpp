@@ -44,6 +44,7 @@ Napi::Object initialise(Napi::Env env, Napi::Object object) {
   exportQueues(exports);
   exportTransfers(exports);
   exportPinned(exports);
+  exportInterop(exports);
   exportLibraries(exports);
   exportLaunches(exports);
   return object;

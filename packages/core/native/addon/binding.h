@@ -101,6 +101,7 @@ void exportSessions(Exports& exports);
 void exportQueues(Exports& exports);
 void exportTransfers(Exports& exports);
 void exportPinned(Exports& exports);
+void exportInterop(Exports& exports);
 void exportLibraries(Exports& exports);
 void exportLaunches(Exports& exports);
 

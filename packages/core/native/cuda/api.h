@@ -26,6 +26,10 @@ struct Uuid {
   unsigned char bytes[16];
 };
 
+struct IpcHandle {
+  char bytes[64];
+};
+
 struct PoolProperties {
   int allocationType;
   int handleTypes;
@@ -59,6 +63,11 @@ struct PoolProperties {
   X(kStreamNonBlocking, CU_STREAM_NON_BLOCKING, 1)                                     \
   X(kCaptureRelaxed, CU_STREAM_CAPTURE_MODE_RELAXED, 2)                                \
   X(kEventDisableTiming, CU_EVENT_DISABLE_TIMING, 2)                                   \
+  X(kPointerContext, CU_POINTER_ATTRIBUTE_CONTEXT, 1)                                  \
+  X(kPointerMemoryType, CU_POINTER_ATTRIBUTE_MEMORY_TYPE, 2)                           \
+  X(kPointerDevice, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL, 9)                            \
+  X(kMemoryHost, CU_MEMORYTYPE_HOST, 1)                                                \
+  X(kIpcLazyPeerAccess, CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS, 1)                         \
   X(kHostPortable, CU_MEMHOSTALLOC_PORTABLE, 1)                                        \
   X(kAllocationPinned, CU_MEM_ALLOCATION_TYPE_PINNED, 1)                               \
   X(kLocationDevice, CU_MEM_LOCATION_TYPE_DEVICE, 1)
@@ -89,6 +98,13 @@ WARPDOCK_CUDA_CONSTANTS(X)
   X(cuMemPoolTrimTo, , 11020, (MemoryPool, size_t))                                  \
   X(cuMemAllocFromPoolAsync, , 11020, (Address*, size_t, MemoryPool, Stream))        \
   X(cuMemFreeAsync, , 11020, (Address, Stream))                                      \
+  X(cuMemAlloc, _v2, 3020, (Address*, size_t))                                       \
+  X(cuMemFree, _v2, 3020, (Address))                                                 \
+  X(cuMemGetAddressRange, _v2, 3020, (Address*, size_t*, Address))                   \
+  X(cuPointerGetAttributes, , 7000, (unsigned, int*, void**, Address))               \
+  X(cuIpcGetMemHandle, , 4010, (IpcHandle*, Address))                                \
+  X(cuIpcOpenMemHandle, _v2, 11000, (Address*, IpcHandle, unsigned))                 \
+  X(cuIpcCloseMemHandle, , 4010, (Address))                                          \
   X(cuMemHostAlloc, , 2020, (void**, size_t, unsigned))                              \
   X(cuMemFreeHost, , 2000, (void*))                                                  \
   X(cuMemcpyAsync, , 4000, (Address, Address, size_t, Stream))                       \

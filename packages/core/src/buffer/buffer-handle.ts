@@ -1,6 +1,7 @@
 import { OWNED, type Owned } from '../context/scope.js';
 import { type DType, dtypeInfo, type HostArray, type Item } from '../dtype/dtype.js';
 import { describeValue, mismatch } from '../errors/wording.js';
+import { type IpcHandle, share, takeShareable } from '../interop/share.js';
 import { Storage } from '../memory/storage.js';
 import type { Queue } from '../stream/queue.js';
 import { queueFromOptions } from '../stream/stream.js';
@@ -17,10 +18,14 @@ export function allocate(
   type: Region['type'],
   shape: Shape,
   queue: Queue,
+  isShareable = false,
 ): BufferHandle {
   const length = lengthOf(shape);
   const bytes = length * type.size;
-  const storage = new Storage(home.context, home.runtime, home.runtime.pool.take(bytes, queue), bytes);
+  const block = isShareable
+    ? takeShareable(home.runtime, bytes, queue)
+    : home.runtime.pool.take(bytes, queue);
+  const storage = new Storage(home.context, home.runtime, block, bytes);
   const buffer = new BufferHandle(storage, type, shape, length, 0);
   storage.owners = [buffer];
   return buffer;
@@ -95,6 +100,10 @@ export class BufferHandle extends Region implements BufferOf<DType> {
     const copy = allocate(this.storage, this.type, this.shape, queue);
     copyRegion('clone', copy, this, queue);
     return copy;
+  }
+
+  share(): Promise<IpcHandle> {
+    return share(this);
   }
 
   subarray(begin?: number, end?: number): BufferHandle {

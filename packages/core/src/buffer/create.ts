@@ -2,7 +2,7 @@ import type { Context } from '../context/context.js';
 import type { Runtime } from '../context/runtime.js';
 import { type DTypeInfo, dtypeInfo } from '../dtype/dtype.js';
 import { checkOptions } from '../errors/checks.js';
-import { mismatch } from '../errors/wording.js';
+import { describeValue, mismatch } from '../errors/wording.js';
 import type { Queue } from '../stream/queue.js';
 import { queueFromOptions, queueOf } from '../stream/stream.js';
 import { bytesSource, convertedSource, type HostSource, naturalType } from '../transfer/host-source.js';
@@ -19,8 +19,12 @@ export function createEmpty(
 ): BufferHandle {
   runtime.assertUsable('empty');
   const type = dtypeInfo(dtype, 'empty dtype');
-  const queue = queueFromOptions('empty', runtime, options);
-  return allocate({ context, runtime }, type, toShape('empty shape', shape, type), queue);
+  const { stream, shareable = false } = checkOptions('empty', options, ['stream', 'shareable']);
+  if (typeof shareable !== 'boolean') {
+    throw mismatch('ERR_ARGUMENT', 'empty shareable', 'true or false', describeValue(shareable));
+  }
+  const queue = queueOf('empty', runtime, stream);
+  return allocate({ context, runtime }, type, toShape('empty shape', shape, type), queue, shareable);
 }
 
 export function createFromValues(

@@ -1,5 +1,6 @@
 import type { Context } from '../context/context.js';
 import type { DType, HostArray, Item, Scalar } from '../dtype/dtype.js';
+import type { IpcHandle } from '../interop/share.js';
 import type { StreamOptions } from '../stream/stream.js';
 import type { Shape, ShapeLike } from './shape.js';
 
@@ -38,6 +39,8 @@ export interface BufferOf<D extends DType> extends Disposable {
   /** Queues a copy from a buffer of the same dtype and length, of any context. */
   copyFrom(source: BufferOf<D>, options?: StreamOptions): void;
   clone(options?: StreamOptions): BufferOf<D>;
+  /** Waits for its queued work, and gives the handle by which another process opens it. */
+  share(): Promise<IpcHandle<D>>;
 
   /** A view of part of the first axis. Indices are those of a typed array's `subarray`. */
   subarray(begin?: number, end?: number): BufferOf<D>;

@@ -1,10 +1,11 @@
-import type { DeviceBuffer } from '../buffer/device-buffer.js';
+import type { BufferOf, DeviceBuffer } from '../buffer/device-buffer.js';
 import type { ShapeLike } from '../buffer/shape.js';
 import type { Device } from '../device/devices.js';
 import type { DeviceChoice } from '../device/select.js';
 import type { DType, Scalar } from '../dtype/dtype.js';
 import type { WarpdockError } from '../errors/error.js';
 import type { Graph } from '../graph/graph.js';
+import type { IpcHandle } from '../interop/share.js';
 import type { PinnedArray } from '../memory/pinned.js';
 import type { MemoryUsage } from '../memory/pool.js';
 import type { Stream, StreamOptions } from '../stream/stream.js';
@@ -22,6 +23,22 @@ export interface FromOptions extends StreamOptions {
   readonly shape?: ShapeLike | undefined;
 }
 
+export interface EmptyOptions extends StreamOptions {
+  /** Lets `share()` offer it to other processes. */
+  readonly shareable?: boolean | undefined;
+}
+
+export interface AdoptOptions {
+  /** Runs once, after the buffer's disposal and its last queued use. */
+  readonly release?: ((pointer: bigint) => void) | undefined;
+}
+
+/** The buffers that foreign code touches. */
+export interface ExternalUses extends StreamOptions {
+  readonly reads?: readonly BufferOf<DType>[] | undefined;
+  readonly writes?: readonly BufferOf<DType>[] | undefined;
+}
+
 /** A device with its own streams and memory pool. */
 export interface Context extends Disposable {
   readonly device: Device;
@@ -29,7 +46,7 @@ export interface Context extends Disposable {
   readonly lost: Promise<WarpdockError>;
 
   /** A buffer whose contents are undefined. */
-  empty<D extends DType>(dtype: D, shape: ShapeLike, options?: StreamOptions): DeviceBuffer<D>;
+  empty<D extends DType>(dtype: D, shape: ShapeLike, options?: EmptyOptions): DeviceBuffer<D>;
   /** Uploads values, converted to `dtype`. One that doesn't fit an integer dtype is ERR_RANGE. */
   from<D extends DType>(
     values: TypedArray | readonly Scalar[],
@@ -46,6 +63,18 @@ export interface Context extends Disposable {
   ): DeviceBuffer<D>;
   /** A zeroed typed array that the card reads and writes directly. */
   pinned<D extends DType>(dtype: D, length: number): PinnedArray<D>;
+
+  /** Wraps memory that someone else allocated, once the driver has vouched for it. */
+  adopt<D extends DType>(
+    pointer: bigint,
+    dtype: D,
+    shape: ShapeLike,
+    options?: AdoptOptions,
+  ): DeviceBuffer<D>;
+  /** Opens a buffer that another process shares. That process must outlive the result. */
+  open<D extends DType>(handle: IpcHandle<D>): DeviceBuffer<D>;
+  /** Runs foreign code in order with queued work. It gets the CUstream and the CUcontext; on the CPU, 0n. */
+  external<T>(uses: ExternalUses, fn: (stream: bigint, context: bigint) => T): T;
 
   /** Runs `fn`, then disposes of all that it made, except what it returned or kept. */
   scope<T>(fn: () => T): T;

@@ -7,6 +7,10 @@ import { checkOptions, checkSynchronousFunction } from '../errors/checks.js';
 import type { WarpdockError } from '../errors/error.js';
 import { describeValue, mismatch } from '../errors/wording.js';
 import { captureGraph, type Graph } from '../graph/graph.js';
+import { adopt } from '../interop/adopt.js';
+import { type ForeignCode, runExternal } from '../interop/external.js';
+import { openShared } from '../interop/open.js';
+import type { IpcHandle } from '../interop/share.js';
 import { createPinned, type PinnedArray } from '../memory/pinned.js';
 import type { MemoryUsage } from '../memory/pool.js';
 import { createStream, type Stream } from '../stream/stream.js';
@@ -27,6 +31,10 @@ export function createContext(options?: ContextOptions): Context {
 
 const forgotten = new FinalizationRegistry<Runtime>((runtime) => runtime.dispose());
 
+export function runtimeOf(context: Context): Runtime {
+  return ContextHandle.runtimeOf(context);
+}
+
 class ContextHandle implements Context {
   readonly device: Device;
   readonly #runtime: Runtime;
@@ -35,6 +43,11 @@ class ContextHandle implements Context {
     this.device = runtime.device;
     this.#runtime = runtime;
     forgotten.register(this, runtime, this);
+  }
+
+  static runtimeOf(context: Context): Runtime {
+    if (context instanceof ContextHandle) return context.#runtime;
+    throw mismatch('ERR_ARGUMENT', 'context', 'a Context of this copy of core', describeValue(context));
   }
 
   get [Symbol.toStringTag](): string {
@@ -59,6 +72,18 @@ class ContextHandle implements Context {
 
   pinned<D extends DType>(dtype: D, length: number): PinnedArray<D> {
     return createPinned(this.#runtime, dtype, length) as PinnedArray<D>;
+  }
+
+  adopt<D extends DType>(pointer: bigint, dtype: D, shape: unknown, options?: unknown): DeviceBuffer<D> {
+    return adopt({ context: this, runtime: this.#runtime }, pointer, dtype, shape, options) as never;
+  }
+
+  open<D extends DType>(handle: IpcHandle<D>): DeviceBuffer<D> {
+    return openShared({ context: this, runtime: this.#runtime }, handle) as never;
+  }
+
+  external<T>(uses: unknown, fn: ForeignCode<T>): T {
+    return runExternal(this.#runtime, uses, fn);
   }
 
   scope<T>(fn: () => T): T {
@@ -99,12 +124,13 @@ class ContextHandle implements Context {
     return runtime.promise('synchronize', async () => {
       const reads = Promise.allSettled([...runtime.downloads].map((download) => download.done));
       await Promise.all([reads, ...runtime.queues.busy().map((queue) => queue.drained())]);
+      runtime.foreign.runDueErrands();
     });
   }
 
   synchronizeSync(): void {
     this.#runtime.assertImmediate('synchronizeSync');
-    this.#runtime.queues.drainSync();
+    this.#runtime.drainSync();
   }
 
   time(fn: () => unknown, options?: unknown): Promise<number> {

@@ -1,6 +1,7 @@
 import type { Device } from '../device/devices.js';
 import { WarpdockError } from '../errors/error.js';
 import type { Recorder } from '../graph/recorder.js';
+import { ForeignMemory } from '../interop/foreign-memory.js';
 import { Pool } from '../memory/pool.js';
 import { type Handle, NO_CARD } from '../native/addon.js';
 import { listenForLoss } from '../native/failures.js';
@@ -29,6 +30,7 @@ export class Runtime {
   readonly queues: Queues;
   readonly pool: Pool;
   readonly loss: Loss;
+  readonly foreign = new ForeignMemory(this);
   readonly downloads = new Set<Download>();
   scope: Scope | undefined = undefined;
   /** Set while a graph is being captured. */
@@ -77,7 +79,7 @@ export class Runtime {
   /** Runs an asynchronous call. Its errors reject, except ERR_CAPTURE, which must stop the capture. */
   promise<T>(subject: string, start: () => Promise<T>): Promise<T> {
     this.#assertNotCapturing(subject);
-    return this.#keepOpenDuring(subject, start);
+    return this.keepOpenUntil(this.#start(subject, start));
   }
 
   trim(): void {
@@ -96,21 +98,36 @@ export class Runtime {
   dispose(): void {
     this.isDisposed = true;
     this.loss.stopWatching();
+    this.foreign.releaseAll();
     if (this.isClosed || this.#pendingPromises > 0) return;
     this.isClosed = true;
     openRuntimes.delete(this);
     native.closeSession(this.session);
   }
 
-  async #keepOpenDuring<T>(subject: string, start: () => Promise<T>): Promise<T> {
-    this.assertUsable(subject);
+  async keepOpenUntil<T>(promise: Promise<T>): Promise<T> {
     this.#pendingPromises++;
     try {
-      return await start();
+      return await promise;
     } finally {
       this.#pendingPromises--;
       if (this.isDisposed) this.dispose();
     }
+  }
+
+  /** The open contexts of this thread on the same device, itself included. */
+  neighbours(): Runtime[] {
+    return runtimesOn(this.card);
+  }
+
+  drainSync(): void {
+    this.queues.drainSync();
+    this.foreign.runDueErrands();
+  }
+
+  async #start<T>(subject: string, start: () => Promise<T>): Promise<T> {
+    this.assertUsable(subject);
+    return start();
   }
 
   #assertNotCapturing(subject: string): void {
@@ -128,7 +145,7 @@ export class Runtime {
   }
 
   #trimDrained(): void {
-    this.queues.drainSync();
+    this.drainSync();
     native.trim(this.session);
   }
 }

@@ -15,6 +15,10 @@ export interface UnfinishedRead {
 export class Block {
   /** The storages, graphs and reads that need it. At 0 it goes back to the pool. */
   holds = 1;
+  /** For memory that isn't cached: called at 0 holds instead. */
+  whenUnheld: (() => void) | undefined = undefined;
+  /** What its tenant asked for, which may be less than its size. */
+  usedBytes = 0;
   /** The queue of the last write. */
   home: Queue;
   unfinishedReads: Set<UnfinishedRead> | undefined = undefined;
@@ -72,6 +76,11 @@ export class Block {
       queue.tick++;
       this.after(queue, writes);
     }
+  }
+
+  /** Whether all its uses are known to have ended. */
+  isAtRest(): boolean {
+    return !this.#readers && this.home.completed >= this.#homeTick;
   }
 
   /** Whether `queue` could write to it without waiting for another queue. */

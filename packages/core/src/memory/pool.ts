@@ -1,5 +1,6 @@
 import { WarpdockError } from '../errors/error.js';
 import { describeBytes } from '../errors/wording.js';
+import type { Addon } from '../native/addon.js';
 import { native } from '../native/load.js';
 import type { Queue } from '../stream/queue.js';
 import { Block } from './block.js';
@@ -23,6 +24,7 @@ export class Pool {
   reserved = 0;
   peak = 0;
   readonly #free = new FreeList();
+  readonly #blocks = new Set<Block>();
   readonly #limit: number;
   readonly #reclaim: (isDeviceFull: boolean) => void;
 
@@ -33,36 +35,38 @@ export class Pool {
   }
 
   take(bytes: number, queue: Queue): Block {
-    let block = this.tryTake(bytes, queue);
-    if (!block && bytes <= this.#limit) {
-      this.#reclaim(this.reserved - this.#free.bytes + bytes <= this.#limit);
-      block = this.tryTake(bytes, queue);
-    }
-    if (!block) throw this.#outOfMemory(bytes);
-    return block;
+    return this.tryTake(bytes, queue) ?? this.#reclaimAndRetry(bytes, () => this.tryTake(bytes, queue));
   }
 
   /** Never waits. */
   tryTake(bytes: number, queue: Queue): Block | undefined {
     const size = sizeClassOf(bytes);
-    const cached = this.#free.take(size, queue, this.reserved + size <= this.#limit);
-    if (cached) {
-      cached.holds = 1;
-      return cached;
-    }
-    const room = this.#limit - (this.reserved - this.#free.bytes);
-    if (bytes > room) return undefined;
-    // Padding must not be the reason that a buffer doesn't fit.
-    const granted = Math.max(1, Math.min(size, room));
-    this.shrinkCacheTo(Math.min(room - granted, Math.max(LEAST_CACHE_BYTES, this.peak)));
-    const handle = native.allocate(queue.handle, granted);
-    if (handle === 0) return undefined;
-    this.reserved += granted;
-    return new Block(handle, granted, queue);
+    const block =
+      this.#free.take(size, queue, this.reserved + size <= this.#limit) ??
+      this.#grow(bytes, size, queue, native.allocate);
+    if (!block) return undefined;
+    block.holds = 1;
+    block.usedBytes = bytes;
+    return block;
+  }
+
+  /** For memory of another kind, which counts towards the limit all the same. */
+  takeUncached(size: number, queue: Queue, allocate: Addon['allocate']): Block {
+    const grow = (): Block | undefined => this.#grow(size, size, queue, allocate);
+    return grow() ?? this.#reclaimAndRetry(size, grow);
   }
 
   release(block: Block): void {
-    if (--block.holds === 0) this.#free.add(block);
+    if (--block.holds > 0) return;
+    if (block.whenUnheld) block.whenUnheld();
+    else this.#free.add(block);
+  }
+
+  blockAround(pointer: bigint): Block | undefined {
+    for (const block of this.#blocks) {
+      if (pointer >= block.address && pointer < block.address + BigInt(block.size)) return block;
+    }
+    return undefined;
   }
 
   count(change: number): void {
@@ -71,10 +75,34 @@ export class Pool {
   }
 
   shrinkCacheTo(bytes: number): void {
-    for (const block of this.#free.shrinkTo(bytes)) {
-      this.reserved -= block.size;
-      block.use(block.home, true, () => native.free(block.home.handle, block.handle));
-    }
+    for (const block of this.#free.shrinkTo(bytes)) this.free(block);
+  }
+
+  free(block: Block): void {
+    this.reserved -= block.size;
+    this.#blocks.delete(block);
+    block.use(block.home, true, () => native.free(block.home.handle, block.handle));
+  }
+
+  #grow(bytes: number, size: number, queue: Queue, allocate: Addon['allocate']): Block | undefined {
+    const room = this.#limit - (this.reserved - this.#free.bytes);
+    if (bytes > room) return undefined;
+    // Padding must not be the reason that a buffer doesn't fit.
+    const granted = Math.max(1, Math.min(size, room));
+    this.shrinkCacheTo(Math.min(room - granted, Math.max(LEAST_CACHE_BYTES, this.peak)));
+    const handle = allocate(queue.handle, granted);
+    if (handle === 0) return undefined;
+    const block = new Block(handle, granted, queue);
+    this.reserved += granted;
+    this.#blocks.add(block);
+    return block;
+  }
+
+  #reclaimAndRetry(bytes: number, retry: () => Block | undefined): Block {
+    if (bytes <= this.#limit) this.#reclaim(this.reserved - this.#free.bytes + bytes <= this.#limit);
+    const block = retry();
+    if (!block) throw this.#outOfMemory(bytes);
+    return block;
   }
 
   #outOfMemory(bytes: number): WarpdockError {

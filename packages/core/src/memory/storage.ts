@@ -22,7 +22,9 @@ export class Storage implements Owned, Collectable {
     readonly context: Context,
     readonly runtime: Runtime,
     readonly block: Block,
+    /** What it counts for in the pool's figures. */
     readonly byteLength: number,
+    private readonly onRelease: (() => void) | undefined = undefined,
   ) {
     runtime.pool.count(byteLength);
     runtime.scope?.add(this);
@@ -31,7 +33,7 @@ export class Storage implements Owned, Collectable {
   }
 
   cleanUpWithout(): () => void {
-    return releaser(this.runtime, this.block, this.byteLength);
+    return releaser(this.runtime, this.block, this.byteLength, this.onRelease);
   }
 
   end(tenant: Tenant): void {
@@ -53,15 +55,16 @@ export class Storage implements Owned, Collectable {
     this.isDisposed = true;
     this.scope?.remove(this);
     unwatch(this);
-    release(this.runtime, this.block, this.byteLength);
+    release(this.runtime, this.block, this.byteLength, this.onRelease);
   }
 }
 
-function release({ pool }: Runtime, block: Block, byteLength: number): void {
+function release({ pool }: Runtime, block: Block, byteLength: number, onRelease?: () => void): void {
+  onRelease?.();
   pool.count(-byteLength);
   pool.release(block);
 }
 
-function releaser(runtime: Runtime, block: Block, byteLength: number): () => void {
-  return () => release(runtime, block, byteLength);
+function releaser(runtime: Runtime, block: Block, byteLength: number, onRelease?: () => void): () => void {
+  return () => release(runtime, block, byteLength, onRelease);
 }

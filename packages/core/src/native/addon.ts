@@ -46,6 +46,16 @@ export interface Addon {
     toDevice: boolean,
   ): boolean;
 
+  findAllocation(session: Handle, pointer: bigint): Allocation | undefined;
+  borrow(session: Handle, base: bigint, bytes: number): Handle;
+  freeForeign(session: Handle, pointer: bigint): void;
+  allocateShareable(queue: Handle, bytes: number): Handle;
+  exportMemory(memory: Handle): Buffer;
+  importMemory(session: Handle, handle: Uint8Array): Handle;
+  sizeOf(memory: Handle): number;
+  enterForeignCode(queue: Handle): { previous: bigint; stream: bigint; context: bigint };
+  leaveForeignCode(queue: Handle, previous: bigint): boolean;
+
   openLibrary(path: string): LibraryTable;
   launch(command: ArrayBuffer): number;
   plan(command: ArrayBuffer): number;
@@ -82,6 +92,14 @@ export interface DriverReport {
   readonly version: number;
   readonly leastVersion: number;
   readonly deviceCount: number;
+}
+
+export interface Allocation {
+  readonly base: bigint;
+  readonly bytes: number;
+  readonly card: number;
+  readonly isHostMemory: boolean;
+  readonly isOfAnotherContext: boolean;
 }
 
 export interface LibraryTable {

@@ -1,0 +1,67 @@
+import { notABuffer, Region } from '../buffer/region.js';
+import type { Runtime } from '../context/runtime.js';
+import { checkOptions, checkSynchronousFunction } from '../errors/checks.js';
+import { WarpdockError } from '../errors/error.js';
+import { describeValue, mismatch } from '../errors/wording.js';
+import { native } from '../native/load.js';
+import type { Queue } from '../stream/queue.js';
+import { queueOf } from '../stream/stream.js';
+
+export type ForeignCode<T> = (stream: bigint, context: bigint) => T;
+
+export function runExternal<T>(runtime: Runtime, uses: unknown, fn: ForeignCode<T>): T {
+  runtime.assertImmediate('external');
+  const { reads, writes, stream } = checkOptions('external', uses, ['reads', 'writes', 'stream']);
+  checkSynchronousFunction('external', fn, 'What it did after an await would be out of order.');
+  const queue = queueOf('external', runtime, stream);
+  const accesses = [
+    ...checkBuffers('external reads', runtime, reads).map(({ block }) => ({ block, isWrite: false })),
+    ...checkBuffers('external writes', runtime, writes).map(({ block }) => ({ block, isWrite: true })),
+  ];
+  for (const { block, isWrite } of accesses) block.before(queue, isWrite);
+  // Held, because `fn` could dispose of a buffer before its use is on record.
+  for (const { block } of accesses) block.holds++;
+  try {
+    return runtime.device.kind === 'cuda' ? runOnCard(queue, fn) : runOnCpu(queue, fn);
+  } finally {
+    queue.tick++;
+    for (const { block, isWrite } of accesses) block.after(queue, isWrite);
+    for (const { block } of accesses) runtime.pool.release(block);
+  }
+}
+
+/** Foreign code has no way to join the CPU's queue, so it waits its turn. */
+function runOnCpu<T>(queue: Queue, fn: ForeignCode<T>): T {
+  queue.drainSync();
+  return fn(0n, 0n);
+}
+
+function runOnCard<T>(queue: Queue, fn: ForeignCode<T>): T {
+  const { previous, stream, context } = native.enterForeignCode(queue.handle);
+  let result: T;
+  let keptContext: boolean;
+  try {
+    result = fn(stream, context);
+  } finally {
+    keptContext = native.leaveForeignCode(queue.handle, previous);
+  }
+  if (keptContext) return result;
+  throw new WarpdockError(
+    'ERR_CONTEXT_MISMATCH',
+    'The foreign code left a CUDA context of its own current, so its work and memory are apart from ours. ' +
+      'Our buffers are unharmed. Have it use the current context instead of creating one.',
+  );
+}
+
+function checkBuffers(subject: string, runtime: Runtime, buffers: unknown = []): Region[] {
+  if (!Array.isArray(buffers))
+    throw mismatch('ERR_ARGUMENT', subject, 'an array of buffers', describeValue(buffers));
+  for (const buffer of buffers) {
+    if (!(buffer instanceof Region)) throw notABuffer(subject, buffer);
+    if (buffer.storage.runtime !== runtime) {
+      throw mismatch('ERR_CONTEXT_MISMATCH', subject, 'a buffer of this context', 'one of another');
+    }
+    buffer.assertLive(subject);
+  }
+  return buffers;
+}

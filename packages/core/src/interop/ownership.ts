@@ -1,0 +1,16 @@
+// For tools that adopt what a foreign library allocates.
+import type { Context } from '../context/context.js';
+import { runtimeOf } from '../context/create-context.js';
+import { native } from '../native/load.js';
+
+/** Frees memory from cudaMalloc or cuMemAlloc. Meant for `adopt`'s `release`. */
+export function freeForeign(context: Context, pointer: bigint): void {
+  native.freeForeign(runtimeOf(context).session, pointer);
+}
+
+/** Whether the pointer is into memory that core allocated, on this thread. */
+export function isPooled(context: Context, pointer: bigint): boolean {
+  return runtimeOf(context)
+    .neighbours()
+    .some(({ pool }) => pool.blockAround(pointer));
+}
