@@ -3,3 +3,5 @@ packages:
   - bench
   - examples
   - tests
+ignoredBuiltDependencies:
+  - koffi

@@ -1,0 +1,50 @@
+import { WarpdockError } from '@warpdock/core';
+
+/** Signed or not, and the width in bits, on Linux x64. */
+const INTEGER_TYPES = {
+  int8_t: [true, 8],
+  uint8_t: [false, 8],
+  int16_t: [true, 16],
+  uint16_t: [false, 16],
+  int32_t: [true, 32],
+  uint32_t: [false, 32],
+  int: [true, 32],
+  unsigned: [false, 32],
+  int64_t: [true, 64],
+  uint64_t: [false, 64],
+  long: [true, 64],
+  size_t: [false, 64],
+} as const;
+
+export type CInteger = keyof typeof INTEGER_TYPES;
+export type CWideInteger = 'int64_t' | 'uint64_t' | 'long' | 'size_t';
+export type CType = CInteger | 'float' | 'double' | 'bool';
+
+export const C_INTEGERS = Object.keys(INTEGER_TYPES) as CInteger[];
+export const C_TYPES: readonly CType[] = [...C_INTEGERS, 'float', 'double', 'bool'];
+
+export function isWide(type: CType): boolean {
+  return INTEGER_TYPES[type as CInteger]?.[1] === 64;
+}
+
+/** koffi would wrap an integer that doesn't fit. */
+export function checkScalar(subject: string, type: CType, value: unknown): void {
+  const [isSigned, bits] = INTEGER_TYPES[type as CInteger] ?? [];
+  const kind = type === 'bool' ? 'boolean' : 'number';
+  if (typeof value !== kind && !(bits && typeof value === 'bigint')) {
+    throw new WarpdockError(
+      'ERR_ARGUMENT',
+      `${subject}: expected a ${kind} for ${type}, got ${typeof value}.`,
+    );
+  }
+  if (!bits) return;
+  const min = isSigned ? -(2n ** BigInt(bits - 1)) : 0n;
+  const max = min + 2n ** BigInt(bits) - 1n;
+  const integer = value as number | bigint;
+  if ((typeof integer === 'bigint' || Number.isSafeInteger(integer)) && integer >= min && integer <= max)
+    return;
+  throw new WarpdockError(
+    'ERR_RANGE',
+    `${subject}: expected an integer from ${min} to ${max} (${type}), got ${integer}.`,
+  );
+}

@@ -1,0 +1,3 @@
+export type { CType } from './c-types.js';
+export type { ForeignFunction, FunctionDeclaration, Library, Parameter } from './declaration.js';
+export { openLibrary } from './open-library.js';
