@@ -54,7 +54,8 @@ def graph() -> Forms:
     with torch.cuda.graph(recorded):
         for kernel in range(100):
             torch.add(a if kernel == 0 else out, a, out=out)
-    yield "PyTorch", recorded.replay
+    # The graph holds addresses only, so the closure keeps its tensors alive.
+    yield "PyTorch", lambda tensors=(a, out): recorded.replay()
 
 
 def process_start() -> Forms:

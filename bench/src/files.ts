@@ -32,8 +32,7 @@ if (path.endsWith('.npy')) {
     rm(`${path}.copy.npy`, { force: true }),
   );
 }
-const inBuffers = ctx.device.kind === 'cpu' ? ctx.memory().peak : 0;
-const growth = process.resourceUsage().maxRSS * 1024 - before - inBuffers;
+const growth = process.resourceUsage().maxRSS * 1024 - before;
 console.log(
-  `${buffer.dtype} [${buffer.shape.join(', ')}]: host memory grew by ${Math.round(growth / 2 ** 20)} MiB, buffers aside`,
+  `${buffer.dtype} [${buffer.shape.join(', ')}]: host memory grew by ${Math.round(growth / 2 ** 20)} MiB${ctx.device.kind === 'cpu' ? ', buffers included' : ''}`,
 );

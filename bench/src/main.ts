@@ -6,12 +6,12 @@ import { createContext } from '@warpdock/core';
 import { COPY_ROW, measure } from './measure.js';
 import { startPeers } from './peers.js';
 import { type Report, type Result, TABLE_HEAD, tableLine } from './report.js';
-import type { Row } from './row.js';
 import { CALL_ROWS } from './rows/calls.js';
 import { ELEMENTWISE_ROWS } from './rows/elementwise.js';
+import { FOREIGN_ROWS } from './rows/foreign.js';
 import { TRANSFER_ROWS } from './rows/transfers.js';
 
-const ROWS = [...ELEMENTWISE_ROWS, ...CALL_ROWS, ...TRANSFER_ROWS];
+const ROWS = [...ELEMENTWISE_ROWS, ...CALL_ROWS, ...TRANSFER_ROWS, ...FOREIGN_ROWS];
 
 const { values: flags, positionals: prefixes } = parseArgs({
   allowPositionals: true,
@@ -23,29 +23,15 @@ const rows = ROWS.filter(
 if (rows.length === 0)
   throw new Error(`No row starts so. The rows are ${ROWS.map(({ id }) => id).join(', ')}.`);
 
-async function measureAlone(row: Row): Promise<number> {
-  using ctx = createContext();
-  return await measure(ctx, row);
-}
-
 const { device } = createContext();
 const peers = flags['no-peers'] ? undefined : await startPeers(flags.python ?? 'python3');
-const copyBandwidth = COPY_ROW.bytes / (await measureAlone(COPY_ROW)) / 1000;
+const copyBandwidth = COPY_ROW.bytes / (await measure(COPY_ROW)).microseconds / 1000;
 console.log(`${device.name}: a copy moves ${Math.round(copyBandwidth)} GB/s.\n\n${TABLE_HEAD}`);
 
 const results: Result[] = [];
 for (const row of rows) {
   const { id, title, target, targetMicroseconds, bytes } = row;
-  const microseconds = await measureAlone(row);
-  const result = {
-    id,
-    title,
-    target,
-    targetMicroseconds,
-    bytes,
-    microseconds,
-    peers: (await peers?.measure(row)) ?? {},
-  };
+  const result = { id, title, target, targetMicroseconds, bytes, ...(await measure(row, peers)) };
   results.push(result);
   console.log(tableLine(result, copyBandwidth));
 }

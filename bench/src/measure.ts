@@ -1,26 +1,40 @@
-import type { Context } from '@warpdock/core';
+import { type Context, createContext } from '@warpdock/core';
 import { checkEach, LARGE, randomFloats } from './data.js';
-import type { Row } from './row.js';
+import type { Peers, PeerTimes } from './peers.js';
+import type { Row, Work } from './row.js';
 
-export const ROUNDS = 5;
+const ROUNDS = 5;
 
-/** Microseconds a call: the median of the rounds, by the host's clock around a synchronised batch. */
-export async function measure(ctx: Context, { prepare, calls, per = 1 }: Row): Promise<number> {
-  const work = prepare(ctx);
-  const times: number[] = [];
-  // The first round only warms up.
+/** Microseconds a call, by the host's clock around a synchronised batch. */
+async function timeRound(ctx: Context, work: Work, { calls, per = 1 }: Row): Promise<number> {
+  ctx.synchronizeSync();
+  const start = performance.now();
+  for (let call = 0; call < calls; call++) {
+    const result = work.run();
+    if (result instanceof Promise) await result;
+  }
+  ctx.synchronizeSync();
+  return ((performance.now() - start) * 1000) / calls / per;
+}
+
+/** Medians. Our rounds and the peers' take turns, so that a slow spell of the host falls on both. */
+export async function measure(row: Row, peers?: Peers): Promise<{ microseconds: number; peers: PeerTimes }> {
+  using ctx = createContext();
+  const work = row.prepare(ctx);
+  const ours: number[] = [];
+  const theirs: PeerTimes[] = [];
   for (let round = 0; round <= ROUNDS; round++) {
-    ctx.synchronizeSync();
-    const start = performance.now();
-    for (let call = 0; call < calls; call++) {
-      const result = work.run();
-      if (result instanceof Promise) await result;
-    }
-    ctx.synchronizeSync();
-    times.push(((performance.now() - start) * 1000) / calls / per);
+    ours.push(await timeRound(ctx, work, row));
+    theirs.push((await peers?.timeRound(row)) ?? {});
   }
   work.check();
-  return times.slice(1).sort((a, b) => a - b)[ROUNDS >> 1] as number;
+  // The first round only warms up.
+  const median = (times: number[]): number => times.slice(1).sort((a, b) => a - b)[ROUNDS >> 1] as number;
+  const medians = Object.keys(theirs[0] ?? {}).map((peer) => [
+    peer,
+    median(theirs.map((times) => times[peer] as number)),
+  ]);
+  return { microseconds: median(ours), peers: Object.fromEntries(medians) };
 }
 
 /** The limit for work that memory bounds. Both directions count. */

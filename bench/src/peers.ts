@@ -1,7 +1,6 @@
 import { spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
-import { ROUNDS } from './measure.js';
 import type { Row } from './row.js';
 
 /** Microseconds a call, by peer. A peer that has no form of a row is left out. */
@@ -9,7 +8,7 @@ export type PeerTimes = Readonly<Record<string, number>>;
 
 export interface Peers {
   readonly versions: Readonly<Record<string, string>>;
-  measure(row: Row): Promise<PeerTimes>;
+  timeRound(row: Row): Promise<PeerTimes>;
   close(): void;
 }
 
@@ -27,8 +26,8 @@ export async function startPeers(python: string): Promise<Peers> {
   };
   return {
     versions: await answer(),
-    measure({ id, calls, per = 1 }) {
-      child.stdin.write(`${JSON.stringify({ id, calls, per, rounds: ROUNDS })}\n`);
+    timeRound({ id, calls, per = 1 }) {
+      child.stdin.write(`${JSON.stringify({ id, calls, per })}\n`);
       return answer();
     },
     close: () => child.stdin.end(),
