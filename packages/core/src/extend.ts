@@ -14,3 +14,4 @@ export { type Example, examplesOf } from './kernel/examples.js';
 export type { Kernel } from './kernel/function-type.js';
 export { checkLoads, inspectLibraries, type LibraryReport } from './kernel/inspect.js';
 export { type ExportedKernel, type KernelPackage, loadKernelPackage } from './kernel/kernel-package.js';
+export type { HostTensor, Reference } from './kernel/reference.js';

@@ -103,6 +103,23 @@ describe('loading', () => {
     return declareKernels(pathToFileURL(join(folder, 'index.js')).href);
   }
 
+  test("takes a library built against the first ABI's header", () => {
+    const scale = defineKernel(new URL('../abi-1/index.js', FIXTURE).href, {
+      name: 'scale',
+      summary: 'Scales.',
+      dtypes: ['float64'],
+      inputs: [{ name: 'x' }],
+      options: {
+        factor: { type: 'number', optional: true },
+        shift: { type: 'enum', values: ['none', 'one'] },
+      },
+      outputs: { out: {} },
+      scratch: true,
+    });
+    const x = open({ device: 'cpu' }).from(Float64Array.of(1, 2));
+    expect(valuesOf(scale(x, { factor: 10, shift: 'one' }))).toEqual([11, 21]);
+  });
+
   test('refuses a stale signature, and shows both', () => {
     const stale = defineKernel(FIXTURE, { ...describeKernel(plus).declaration, dtypes: ['int8', 'int32'] });
     const x = ints(open(), [1]);

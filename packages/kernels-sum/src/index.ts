@@ -10,4 +10,6 @@ export const add = defineKernel(import.meta.url, {
     { name: 'b', kind: 'operand' },
   ],
   outputs: { out: { mayAlias: ['a', 'b'] } },
+  // Both are numbers or both are bigints.
+  reference: { each: ({ a, b }) => (a as number) + (b as number) },
 });

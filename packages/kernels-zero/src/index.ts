@@ -6,6 +6,7 @@ export const zero = defineKernel(import.meta.url, {
   summary: 'Sets every element to zero, in place.',
   dtypes: DTYPES,
   inputs: [{ name: 'buffer', kind: 'inout' }],
+  reference: { each: () => 0 },
 });
 
 /** Sets every element to `value`, in place, and returns the buffer. An integer must fit the dtype. */
@@ -17,4 +18,5 @@ export const fill = defineKernel(import.meta.url, {
     { name: 'buffer', kind: 'inout' },
     { name: 'value', kind: 'scalar' },
   ],
+  reference: { each: ({ value }) => value },
 });

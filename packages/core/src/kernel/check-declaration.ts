@@ -25,6 +25,7 @@ const KEYS = {
     'shape',
     'scratch',
     'examples',
+    'reference',
     'extraInputHint',
   ],
   input: ['name', 'summary', 'kind', 'dtype', 'mayAlias'],

@@ -1,6 +1,7 @@
 import type { Shape } from '../buffer/shape.js';
 import type { DType } from '../dtype/dtype.js';
 import type { Example } from './examples.js';
+import type { Reference } from './reference.js';
 
 interface Documented {
   /** For help and generated references. */
@@ -102,6 +103,8 @@ export interface KernelDeclaration<
    * Whatever one leaves out gets a default: inputs of shape [size], and the least required options.
    */
   examples?(size: number): readonly Partial<Example>[];
+  /** What it should compute, for the conformance suite. */
+  readonly reference?: Reference<Dtypes[number], Inputs[number]['name'], ResolvedOptions<Options>>;
   /** Added to the error for a call with too many inputs. */
   readonly extraInputHint?: string;
 }
