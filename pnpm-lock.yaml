@@ -77,6 +77,9 @@ importers:
       '@warpdock/kernels-zero':
         specifier: workspace:^
         version: link:../kernels-zero
+      '@warpdock/kit':
+        specifier: workspace:^
+        version: link:../kit
       commander:
         specifier: ^14.0.3
         version: 14.0.3

@@ -1,6 +1,7 @@
 // The C++ types of the dtypes, and the types in which they are computed.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
 #include <type_traits>
 #include <warpdock/half.hpp>

@@ -42,6 +42,9 @@ export async function buildPackage(directory: string): Promise<string> {
   for (const backend of backends)
     installFile(join(built, `${backend}.so`), join(directory, 'lib', `${backend}.so`));
   writeIfChanged(join(directory, 'lib', 'backends.json'), JSON.stringify(backends));
-  writeIfChanged(join(directory, 'lib', 'kernels.json'), JSON.stringify(descriptors.map(({ declaration }) => declaration)));
+  writeIfChanged(
+    join(directory, 'lib', 'kernels.json'),
+    JSON.stringify(descriptors.map(({ declaration }) => declaration)),
+  );
   return `Built ${name} ${describeToolchain(toolchain)}.`;
 }

@@ -1,0 +1,103 @@
+// The calls that a declaration implies, smallest first.
+import type { DType, Shape } from '@warpdock/core';
+import { type Example, examplesOf, type KernelDescriptor, sizeOf, type Variant } from '@warpdock/core/extend';
+import type { CheckName } from './report.js';
+
+export interface Case extends Example {
+  /** What a wrong result or a crash is blamed on. */
+  readonly check: CheckName;
+  readonly variant: Variant;
+  readonly size: number;
+  /** In elements past an aligned address, by argument. */
+  readonly offsets?: Readonly<Record<string, number>>;
+  /** The operand that is passed as a number. */
+  readonly number?: string;
+  /** A written argument, and the input whose memory it gets. */
+  readonly alias?: readonly [string, string];
+}
+
+const SIZES = [0, 1, 7, 64, 1031];
+const VECTOR_BYTES = 16;
+/** More than one block or thread's share of any loop in kit. */
+const LARGE = 300_007;
+const VIEW_SIZE = 331;
+
+export function* casesOf(descriptor: KernelDescriptor): Generator<Case> {
+  const { declaration, variants } = descriptor;
+  const second = Object.entries(declaration.options ?? {}).find(([, option]) => option.type === 'dtype')?.[0];
+  const calls = (check: CheckName, variant: Variant, size: number): Case[] =>
+    examplesOf(declaration, size).map((example) => {
+      const options = { ...example.options, ...(second && { [second]: variant.secondDtype }) };
+      return { ...example, options, check, variant, size };
+    });
+
+  for (const variant of variants) {
+    for (const size of SIZES) yield* calls('reference', variant, size);
+    const examples = calls('view offsets', variant, VIEW_SIZE);
+    const base = examples[0] as Case;
+    for (const example of examples) yield* offsetCases(descriptor, example);
+    yield* operandCases(descriptor, base);
+    yield* aliasCases(descriptor, base);
+    for (const check of ['repeatability', 'graph replay'] as const) yield { ...base, check };
+  }
+  // Size and streams matter to the loop, not to the dtype, so these take one variant of each width.
+  const byWidth = new Map(variants.map((variant) => [sizeOf(variant.dtype), variant]));
+  for (const variant of byWidth.values()) {
+    yield* calls('reference', variant, LARGE);
+    yield { ...(calls('repeatability', variant, LARGE)[0] as Case) };
+    yield calls('busy stream', variant, VIEW_SIZE)[0] as Case;
+  }
+}
+
+export function dtypesOf({ declaration }: KernelDescriptor, variant: Variant): Map<string, DType> {
+  const { inputs, options = {}, outputs = {} } = declaration;
+  return new Map([
+    ...inputs.map(({ name, dtype }) => [name, dtype ?? variant.dtype] as const),
+    ...Object.entries(options).flatMap(([name, option]) =>
+      option.type === 'buffer' ? [[name, option.dtype ?? variant.dtype] as const] : [],
+    ),
+    ...Object.keys(outputs).map((name, index) => [name, variant.outputDtypes[index] as DType] as const),
+  ]);
+}
+
+function* offsetCases(descriptor: KernelDescriptor, base: Case): Generator<Case> {
+  const buffers = [...dtypesOf(descriptor, base.variant)].filter(
+    ([name]) => base.shapes[name] ?? descriptor.declaration.outputs?.[name],
+  );
+  for (const [name, dtype] of buffers) {
+    for (let offset = 1; offset < VECTOR_BYTES / sizeOf(dtype); offset++)
+      yield { ...base, offsets: { [name]: offset } };
+  }
+  yield { ...base, offsets: Object.fromEntries(buffers.map(([name]) => [name, 1])) };
+}
+
+function* operandCases({ declaration }: KernelDescriptor, base: Case): Generator<Case> {
+  const check = 'operand forms';
+  const { inputs } = declaration;
+  for (const { name, dtype } of inputs.filter(({ kind }) => kind === 'operand')) {
+    const others = inputs.filter((other) => other.name !== name && other.kind !== 'scalar');
+    const withShape = (shape: Shape): Case['shapes'] => ({
+      ...Object.fromEntries(others.map((other) => [other.name, [5, 37]])),
+      [name]: shape,
+    });
+    if (others.length === 0) continue;
+    yield { ...base, check, shapes: withShape([]) };
+    yield { ...base, check, shapes: withShape([37]) };
+    if (dtype || others.some((other) => !other.dtype))
+      yield { ...base, check, shapes: withShape([]), number: name };
+  }
+}
+
+function* aliasCases(descriptor: KernelDescriptor, base: Case): Generator<Case> {
+  const { inputs, outputs = {} } = descriptor.declaration;
+  const dtypes = dtypesOf(descriptor, base.variant);
+  for (const [written, { mayAlias = [] }] of [
+    ...inputs.map((input) => [input.name, input] as const),
+    ...Object.entries(outputs),
+  ]) {
+    for (const input of mayAlias) {
+      if (dtypes.get(written) === dtypes.get(input))
+        yield { ...base, check: 'aliasing', alias: [written, input] };
+    }
+  }
+}

@@ -1,0 +1,90 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { existsSync } from 'node:fs';
+import { dirname, join, resolve } from 'node:path';
+import { createInterface } from 'node:readline';
+import type { Readable } from 'node:stream';
+import { text } from 'node:stream/consumers';
+import { fileURLToPath } from 'node:url';
+import { createContext, type DeviceChoice, WarpdockError } from '@warpdock/core';
+import { loadKernelPackage } from '@warpdock/core/extend';
+import { describeFailure, type Failure, type Report } from './report.js';
+import type { Message } from './runner.js';
+import { exportedSymbols } from './symbols.js';
+
+export interface CheckOptions {
+  /** As for `createContext`. The CPU is checked as well as a card. */
+  readonly device?: DeviceChoice | undefined;
+}
+
+const RUNNER = fileURLToPath(new URL('runner.js', import.meta.url));
+
+/** Runs the conformance suite. `location` is a package's folder, or a path or file URL inside it. */
+export async function checkPackage(location: string, { device }: CheckOptions = {}): Promise<Report> {
+  const directory = packageAround(location.startsWith('file:') ? fileURLToPath(location) : resolve(location));
+  const { name } = await loadKernelPackage(directory);
+  using context = createContext({ device });
+  const devices = [...new Set([context.device.id, 'cpu'])];
+  const runs = await Promise.all(devices.map((id) => runOn(directory, id, 0)));
+  const failures = [...checkSymbols(directory), ...runs.flatMap((run) => run.failures)];
+  return { name, devices, cases: runs.reduce((total, { cases }) => total + cases, 0), failures };
+}
+
+/** For a test: rejects with every failure and its reproduction. */
+export async function assertConforms(location: string, options?: CheckOptions): Promise<void> {
+  const { failures } = await checkPackage(location, options);
+  if (failures.length > 0) throw new WarpdockError('ERR_KERNEL', failures.map(describeFailure).join('\n\n'));
+}
+
+function packageAround(path: string): string {
+  if (existsSync(join(path, 'package.json'))) return path;
+  if (path === dirname(path))
+    throw new WarpdockError('ERR_ARGUMENT', 'checkPackage: no package.json was found.');
+  return packageAround(dirname(path));
+}
+
+function checkSymbols(directory: string): Failure[] {
+  return ['cuda', 'cpu'].flatMap((device): Failure[] => {
+    const kernel = `lib/${device}.so`;
+    if (!existsSync(join(directory, kernel))) return [];
+    try {
+      const symbols = exportedSymbols(join(directory, kernel));
+      if (symbols.join() === 'warpdock_library') return [];
+      const problem = `expected warpdock_library alone, got ${symbols.length}: ${symbols.slice(0, 5).join(', ')}.`;
+      return [{ check: 'exported symbols', kernel, device, problem }];
+    } catch {
+      return [{ check: 'loading', kernel, device, problem: 'it is not a whole ELF library.' }];
+    }
+  });
+}
+
+/** After a crash, goes on with the next kernel. */
+async function runOn(
+  directory: string,
+  device: string,
+  first: number,
+): Promise<Pick<Report, 'cases' | 'failures'>> {
+  const child = spawn(process.execPath, [RUNNER, directory, device, String(first)], {
+    stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
+  });
+  const [closed, errors] = [once(child, 'close'), text(child.stderr as Readable)];
+  const failures: Failure[] = [];
+  let [cases, isDone] = [0, false];
+  let last: Extract<Message, { about: Failure }> | undefined;
+  for await (const line of createInterface({ input: child.stdio[3] as Readable })) {
+    const message: Message = JSON.parse(line);
+    if ('failure' in message) failures.push(message.failure);
+    else if ('isDone' in message) isDone = true;
+    else [last, cases] = [message, cases + 1];
+  }
+  const [status, signal] = await closed;
+  if (isDone) return { cases, failures };
+  if (!last)
+    throw new WarpdockError('ERR_KERNEL_LOAD', `The checks did not start on ${device}: ${await errors}`);
+  const crash = {
+    ...last.about,
+    problem: last.about.problem || `it ended the process (${signal ?? `status ${status}`}).`,
+  };
+  const rest = await runOn(directory, device, last.position + 1);
+  return { cases: cases + rest.cases, failures: [...failures, crash, ...rest.failures] };
+}

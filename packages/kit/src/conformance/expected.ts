@@ -1,0 +1,46 @@
+import type { HostTensor, KernelDeclaration, Reference } from '@warpdock/core/extend';
+import type { Case } from './cases.js';
+import { Violation } from './report.js';
+
+export type Expected = Readonly<Record<string, ArrayLike<number | bigint | boolean>>>;
+
+/** The outputs, or else the inputs that are written in place. */
+export function resultNames({ inputs, outputs = {} }: KernelDeclaration): string[] {
+  return [...Object.keys(outputs), ...inputs.filter(({ kind }) => kind === 'inout').map(({ name }) => name)];
+}
+
+export function expectedResults(
+  declaration: KernelDeclaration,
+  testCase: Case,
+  inputs: Readonly<Record<string, HostTensor>>,
+): Expected {
+  const reference: Reference = declaration.reference ?? {};
+  const name = resultNames(declaration)[0] as string;
+  const { dtype } = testCase.variant;
+  const options = resolvedOptions(declaration, testCase);
+  if (reference.all) {
+    const result = reference.all(inputs, options, dtype);
+    return typeof result.length === 'number' ? { [name]: result as Expected[string] } : (result as Expected);
+  }
+  if (!reference.each) throw new Violation('reference', 'its declaration has no reference to compare with.');
+
+  const entries = Object.entries(inputs);
+  const widest = entries.reduce((a, b) => (b[1].shape.length > a[1].shape.length ? b : a))[1];
+  const element: Record<string, number | bigint> = {};
+  const results = new Array<number | bigint | boolean>(widest.data.length);
+  for (let index = 0; index < results.length; index++) {
+    for (const [key, { data }] of entries) element[key] = data[index % data.length] as number | bigint;
+    results[index] = reference.each(element, options, dtype);
+  }
+  return { [name]: results };
+}
+
+function resolvedOptions({ options = {} }: KernelDeclaration, testCase: Case): Record<string, unknown> {
+  return Object.fromEntries(
+    Object.entries(options).map(([name, option]) => {
+      if (option.type === 'buffer') return [name, testCase.shapes[name]];
+      const value = testCase.options[name] ?? option.default;
+      return [name, option.type === 'uint64' ? BigInt(value as number) : value];
+    }),
+  );
+}

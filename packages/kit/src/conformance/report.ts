@@ -1,0 +1,47 @@
+export type CheckName =
+  | 'loading'
+  | 'exported symbols'
+  | 'reference'
+  | 'guard bytes'
+  | 'poisoned outputs'
+  | 'inputs unchanged'
+  | 'view offsets'
+  | 'operand forms'
+  | 'aliasing'
+  | 'busy stream'
+  | 'graph replay'
+  | 'repeatability'
+  | 'leaks';
+
+export interface Failure {
+  readonly check: CheckName;
+  /** Or the library's file, for a fault of the whole. */
+  readonly kernel: string;
+  readonly device: string;
+  readonly problem: string;
+  /** The smallest call that showed it. */
+  readonly reproduction?: string;
+}
+
+export interface Report {
+  readonly name: string;
+  readonly devices: readonly string[];
+  readonly cases: number;
+  /** The first of each check, for each kernel and device. */
+  readonly failures: readonly Failure[];
+}
+
+export function describeFailure({ check, kernel, device, problem, reproduction }: Failure): string {
+  const lines = reproduction?.split('\n').map((line) => `    ${line}`) ?? [];
+  return [`${kernel} on ${device} fails "${check}": ${problem}`, ...lines].join('\n');
+}
+
+/** Something that a trial found. */
+export class Violation extends Error {
+  constructor(
+    readonly check: CheckName | undefined,
+    message: string,
+  ) {
+    super(message);
+  }
+}

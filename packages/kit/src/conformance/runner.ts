@@ -1,0 +1,72 @@
+// Runs a package's cases on one device, in a process of its own, because a broken kernel can crash it.
+// Arguments: the package's folder, the device, and the position of the first kernel to run.
+import { writeSync } from 'node:fs';
+import { createRequire } from 'node:module';
+import { join } from 'node:path';
+import { pathToFileURL } from 'node:url';
+import type { DeviceChoice, WarpdockError } from '@warpdock/core';
+import { type ExportedKernel, loadKernelPackage } from '@warpdock/core/extend';
+import { type Case, casesOf } from './cases.js';
+import { type CheckName, type Failure, Violation } from './report.js';
+import { reproductionOf } from './reproduction.js';
+import { Trial } from './trial.js';
+
+/** `about` comes before each case, and is the failure to report if nothing more is heard. */
+export type Message = { about: Failure; position: number } | { failure: Failure } | { isDone: true };
+
+const MESSAGES = 3;
+const [directory = '', device = '', first] = process.argv.slice(2);
+const send = (message: Message): void => void writeSync(MESSAGES, `${JSON.stringify(message)}\n`);
+
+// The package's own core, which need not be ours.
+const corePath = createRequire(join(directory, 'package.json')).resolve('@warpdock/core');
+const core: typeof import('@warpdock/core') = await import(pathToFileURL(corePath).href);
+const context = core.createContext({ device: device as DeviceChoice });
+
+function runCase(kernel: ExportedKernel, position: number, testCase: Case): Failure | undefined {
+  let about: Failure = {
+    check: testCase.check,
+    kernel: kernel.descriptor.declaration.name,
+    device,
+    problem: '',
+  };
+  try {
+    context.scope(() => {
+      const trial = new Trial(context, kernel, testCase);
+      about = { ...about, reproduction: reproductionOf(kernel.descriptor, testCase, trial.hostInputs) };
+      send({ about, position });
+      trial.run();
+    });
+    const { used } = context.memory();
+    return used > 0 ? { ...about, check: 'leaks', problem: `${used} bytes are still in use.` } : undefined;
+  } catch (error) {
+    const { code, message } = error as WarpdockError;
+    // Some kernels, such as a minimum, rightly refuse to work on nothing.
+    if (testCase.size === 0 && code === 'ERR_SHAPE') return undefined;
+    const failure = {
+      ...about,
+      check: (error instanceof Violation && error.check) || about.check,
+      problem: message,
+    };
+    if (code === 'ERR_KERNEL_LOAD' || code === 'ERR_DRIVER')
+      return { ...failure, check: 'loading', reproduction: undefined };
+    if (code !== 'ERR_CONTEXT_LOST') return failure;
+    send({ about: failure, position });
+    process.exit(1);
+  }
+}
+
+for (const [position, kernel] of (await loadKernelPackage(directory)).kernels.entries()) {
+  if (position < Number(first)) continue;
+  const failed = new Set<CheckName>();
+  for (const testCase of casesOf(kernel.descriptor)) {
+    const failure = runCase(kernel, position, testCase);
+    if (failure && !failed.has(failure.check)) send({ failure });
+    if (failure) failed.add(failure.check);
+    // What fails a plain call would fail every other check too, and say nothing new.
+    if (failure && testCase.check === 'reference') break;
+    // Lets the waits of a busy stream settle.
+    if (testCase.check === 'busy stream') await context.synchronize();
+  }
+}
+send({ isDone: true });

@@ -1,0 +1,170 @@
+import type { BufferOf, Context, DeviceBuffer, DType, Shape, Stream } from '@warpdock/core';
+import type { ExportedKernel, HostTensor } from '@warpdock/core/extend';
+import { Arena } from './arena.js';
+import { type Case, dtypesOf } from './cases.js';
+import { firstDifference, storedAs } from './compare.js';
+import { type Expected, expectedResults, resultNames } from './expected.js';
+import { Violation } from './report.js';
+import { sampleValues } from './values.js';
+
+const BUSY_BYTES = 32 * 1024 * 1024;
+const BUSY_COPIES = 6;
+
+/** One case, on one device. Make and run it inside a scope. */
+export class Trial {
+  readonly #hostInputs: Record<string, HostTensor> = {};
+  readonly #arenas = new Map<string, Arena>();
+  readonly #dtypes: Map<string, DType>;
+
+  constructor(
+    private readonly context: Context,
+    private readonly kernel: ExportedKernel,
+    private readonly testCase: Case,
+  ) {
+    const { inputs, outputs = {}, reference } = kernel.descriptor.declaration;
+    this.#dtypes = dtypesOf(kernel.descriptor, testCase.variant);
+    [...this.#dtypes].forEach(([name, dtype], seed) => {
+      const isNumber =
+        testCase.number === name || inputs.some((input) => input.name === name && input.kind === 'scalar');
+      const shape = isNumber ? [] : testCase.shapes[name];
+      if (!shape || name in outputs) return;
+      const length = shape.reduce((product, extent) => product * extent, 1);
+      const valueAt = testCase.values[name];
+      const store = storedAs(dtype);
+      const values = valueAt
+        ? Array.from({ length }, (_, index) =>
+            store(dtype.includes('float') ? valueAt(index) : Math.trunc(valueAt(index) || 0)),
+          )
+        : sampleValues(dtype, length, seed + testCase.size, reference?.each !== undefined);
+      const buffer = context.from(values, { dtype });
+      this.#hostInputs[name] = { data: buffer.readSync(), shape };
+      if (!isNumber) this.#place(name, shape, buffer.readBytesSync());
+    });
+    const [written, input = ''] = testCase.alias ?? [];
+    if (written && !(written in outputs)) this.#hostInputs[written] = this.#hostInputs[input] as HostTensor;
+  }
+
+  get hostInputs(): Readonly<Record<string, HostTensor>> {
+    return this.#hostInputs;
+  }
+
+  run(): void {
+    const { context, testCase } = this;
+    const { declaration } = this.kernel.descriptor;
+    this.#placeOutputs();
+    const expected = expectedResults(declaration, testCase, this.#hostInputs);
+    if (testCase.check === 'graph replay') {
+      const graph = context.capture(() => this.#call());
+      for (let replay = 0; replay < 2; replay++) {
+        this.#restore();
+        graph.launch();
+        this.#verify(expected);
+      }
+      return;
+    }
+    const stream = testCase.check === 'busy stream' ? this.#busyStream() : undefined;
+    this.#restore(stream);
+    this.#call(stream);
+    const first = this.#verify(expected);
+    if (testCase.check !== 'repeatability') return;
+    this.#restore();
+    this.#call();
+    if (!first.equals(this.#verify(expected)))
+      throw new Violation(undefined, 'two runs gave different bits.');
+  }
+
+  #place(name: string, shape: Shape, contents?: Uint8Array): void {
+    const dtype = this.#dtypes.get(name) as DType;
+    this.#arenas.set(
+      name,
+      new Arena(this.context, name, dtype, shape, this.testCase.offsets?.[name] ?? 0, contents),
+    );
+  }
+
+  /** A capture that is never launched gives the outputs' shapes without running the kernel unguarded. */
+  #placeOutputs(): void {
+    const names = Object.keys(this.kernel.descriptor.declaration.outputs ?? {});
+    if (names.length > 0) {
+      const { result } = this.context.capture(() => this.#call());
+      for (const name of names)
+        this.#place(
+          name,
+          ((names.length > 1 ? Reflect.get(result as object, name) : result) as DeviceBuffer).shape,
+        );
+    }
+    const [written, input = ''] = this.testCase.alias ?? [];
+    const shared = this.#arenas.get(input);
+    if (written && shared && String(shared.view.shape) === String(this.#arenas.get(written)?.view.shape))
+      this.#arenas.set(written, shared);
+  }
+
+  #call(stream?: Stream): unknown {
+    const { inputs, options = {}, outputs = {} } = this.kernel.descriptor.declaration;
+    const viewsOf = (declared: object): Record<string, BufferOf<DType>> =>
+      Object.fromEntries(
+        [...this.#arenas]
+          .filter(([name]) => Object.hasOwn(declared, name))
+          .map(([name, { view }]) => [name, view]),
+      );
+    const [only, ...others] = Object.values(viewsOf(outputs));
+    return this.kernel.call(
+      ...inputs.map(({ name }) => this.#arenas.get(name)?.view ?? this.#hostInputs[name]?.data[0]),
+      {
+        ...this.testCase.options,
+        ...viewsOf(options),
+        ...(only && { out: others.length > 0 ? viewsOf(outputs) : only }),
+        stream,
+      },
+    );
+  }
+
+  #restore(stream?: Stream): void {
+    for (const arena of this.#arenas.values()) arena.restore({ stream });
+  }
+
+  /** The inputs arrive only behind slow work, so a kernel on any other stream finds them zeroed. */
+  #busyStream(): Stream {
+    const { context } = this;
+    // Once beforehand, since loading a kernel may wait for all other work.
+    this.#call();
+    for (const arena of this.#arenas.values()) arena.scramble();
+    const [stream, ballast] = [context.createStream(), context.empty('uint8', BUSY_BYTES)];
+    const source = context.pinned('uint8', BUSY_BYTES);
+    context.synchronizeSync();
+    for (let copy = 0; copy < BUSY_COPIES; copy++) ballast.writePinned(source, { stream }).catch(() => {});
+    return stream;
+  }
+
+  /** Returns the results' bytes. */
+  #verify(expected: Expected): Buffer {
+    const { declaration } = this.kernel.descriptor;
+    const results = resultNames(declaration).map((name) => [name, this.#arenas.get(name) as Arena] as const);
+    const bytes = new Map(
+      [...this.#arenas.values()].map((arena) => [
+        arena,
+        arena.checkedBytes(results.some(([, written]) => written === arena)),
+      ]),
+    );
+    for (const [name, arena] of results) {
+      const count = declaration.outputs?.[name]?.count;
+      const actual = (count ? arena.view.subarray(0, Number(expected[count]?.[0])) : arena.view).readSync();
+      const wanted = expected[name];
+      if (wanted?.length !== actual.length) {
+        throw new Violation(
+          'reference',
+          `${name} has ${actual.length} elements, and the reference gave ${wanted?.length ?? 'none'}.`,
+        );
+      }
+      const index = firstDifference(arena.view.dtype, actual, wanted, declaration.reference ?? {});
+      if (index < 0) continue;
+      if (this.testCase.check === 'reference' && arena.isPoisonedAt(bytes.get(arena) as Buffer, index)) {
+        throw new Violation('poisoned outputs', `it never wrote ${name}[${index}].`);
+      }
+      throw new Violation(
+        undefined,
+        `${name}[${index}] is ${actual[index]}, and the reference gives ${wanted[index]}.`,
+      );
+    }
+    return Buffer.concat([...bytes.values()]);
+  }
+}

@@ -1,0 +1,3 @@
+export { assertConforms, type CheckOptions, checkPackage } from './conformance/check-package.js';
+export { type CheckName, describeFailure, type Failure, type Report } from './conformance/report.js';
+export { type Scaffold, scaffoldPackage } from './scaffold/scaffold.js';

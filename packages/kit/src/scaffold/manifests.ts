@@ -1,0 +1,54 @@
+import { createRequire } from 'node:module';
+
+const require = createRequire(import.meta.url);
+
+/** The files that differ between a package of Warpdock's own workspace and one that stands alone. */
+export function manifestsFor(packageName: string, isInWorkspace: boolean): Record<string, string> {
+  const rangeOf = (manifest: string): string =>
+    isInWorkspace ? 'workspace:^' : `^${require(manifest).version}`;
+  const core = { '@warpdock/core': rangeOf('@warpdock/core/package.json') };
+  const tools = isInWorkspace ? {} : { '@types/node': '^20.19.0', typescript: '~7.1.2', vitest: '^4.1.12' };
+  const build = isInWorkspace
+    ? { 'build:ts': 'tsc', 'build:native': 'warpdock-build' }
+    : { build: 'tsc && warpdock-build' };
+  const manifest = {
+    name: packageName,
+    version: '0.1.0',
+    description: 'Kernels for Warpdock buffers.',
+    ...(isInWorkspace && { license: 'MIT' }),
+    type: 'module',
+    engines: { node: '>=20.5' },
+    os: ['linux'],
+    cpu: ['x64'],
+    exports: {
+      '.': { types: './dist/index.d.ts', default: './dist/index.js' },
+      './package.json': './package.json',
+    },
+    files: ['dist', 'lib'],
+    warpdock: { kernels: './dist/index.js' },
+    scripts: { ...build, test: 'vitest run' },
+    // Without this, cmake-js would download Node's headers.
+    binary: { napi_versions: [8] },
+    peerDependencies: core,
+    devDependencies: { ...core, '@warpdock/kit': rangeOf('../../package.json'), ...tools },
+  };
+  const json = (value: object): string => `${JSON.stringify(value, null, 2)}\n`;
+  if (isInWorkspace)
+    return { 'package.json': json(manifest), 'tsconfig.json': '{ "extends": "../../tsconfig.base.json" }\n' };
+
+  const compilerOptions = {
+    target: 'es2022',
+    lib: ['es2023', 'esnext.disposable'],
+    module: 'nodenext',
+    types: ['node'],
+    strict: true,
+    declaration: true,
+    rootDir: 'src',
+    outDir: 'dist',
+  };
+  return {
+    'package.json': json(manifest),
+    'tsconfig.json': json({ compilerOptions, include: ['src'] }),
+    '.gitignore': 'node_modules/\nbuild/\ndist/\nlib/\n',
+  };
+}
