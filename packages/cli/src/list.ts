@@ -14,11 +14,15 @@ interface Listing {
 async function listingOf(name: string, folder: string): Promise<Listing[]> {
   const read = (file: string) => JSON.parse(readFileSync(join(folder, file), 'utf8'));
   try {
-    return [{ name, version: read('package.json').version ?? '', declarations: [...read('lib/kernels.json')] }];
+    return [
+      { name, version: read('package.json').version ?? '', declarations: [...read('lib/kernels.json')] },
+    ];
   } catch {
     const { loadKernelPackage } = await import('@warpdock/core/extend');
     return loadKernelPackage(folder).then(
-      ({ version, kernels }) => [{ name, version, declarations: kernels.map(({ descriptor }) => descriptor.declaration) }],
+      ({ version, kernels }) => [
+        { name, version, declarations: kernels.map(({ descriptor }) => descriptor.declaration) },
+      ],
       (error: Error) => {
         warn(`skipped ${name}. ${error.message}`);
         return [];
@@ -28,7 +32,9 @@ async function listingOf(name: string, folder: string): Promise<Listing[]> {
 }
 
 export async function list({ json }: { json?: boolean }): Promise<void> {
-  const packages = (await Promise.all(discoverPackages().map(([name, folder]) => listingOf(name, folder)))).flat();
+  const packages = (
+    await Promise.all(discoverPackages().map(([name, folder]) => listingOf(name, folder)))
+  ).flat();
   if (json) {
     const entries = packages.flatMap(({ name: owner, version, declarations }) =>
       declarations.map(({ name, summary, dtypes, inputs, options = {}, outputs = {} }) => ({

@@ -39,6 +39,19 @@ program
   .action(async (kernels, flags) => (await import('./bench/command.js')).bench(kernels, flags));
 
 program
+  .command('check')
+  .description('run the conformance suite')
+  .argument('[package]', 'a name or a folder; by default the current package, else all')
+  .addOption(deviceOption())
+  .action(async (which, flags) => (await import('./check.js')).check(which, flags));
+
+program
+  .command('new')
+  .description('write a working kernel package')
+  .argument('<name>', 'such as soft-clip')
+  .action(async (name) => (await import('./new.js')).create(name));
+
+program
   .command('doctor')
   .description('check the driver, the devices, the toolkit and each package')
   .option('--json', 'print the findings as JSON')

@@ -1,0 +1,39 @@
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import type { DeviceChoice } from '@warpdock/core';
+import { checkPackage, describeFailure } from '@warpdock/kit';
+import { openDevice } from './device.js';
+import { discoverPackages } from './discover.js';
+import { reportFailure, UsageError } from './failure.js';
+
+export async function check(which: string | undefined, flags: { device?: DeviceChoice }): Promise<void> {
+  const folders = foldersFor(which);
+  const device = openDevice(flags.device).device.id;
+  for (const folder of folders) {
+    try {
+      const { name, devices, cases, failures } = await checkPackage(folder, { device });
+      console.log(`${failures.length > 0 ? '✗' : '✓'} ${name}: ${cases} cases on ${devices.join(' and ')}`);
+      for (const failure of failures) console.log(`  ${describeFailure(failure)}`);
+      if (failures.length > 0) process.exitCode = 1;
+    } catch (error) {
+      process.exitCode = reportFailure(error);
+    }
+  }
+}
+
+/** By default the package around the current folder, else all. */
+function foldersFor(which: string | undefined): string[] {
+  const packages = discoverPackages();
+  if (which === undefined) {
+    const current = packages.filter(([, folder]) => `${process.cwd()}/`.startsWith(`${folder}/`));
+    return (current.length > 0 ? current : packages).map(([, folder]) => folder);
+  }
+  const [, folder] =
+    packages.find(([name]) => [which, `@warpdock/${which}`, `@warpdock/kernels-${which}`].includes(name)) ??
+    [];
+  if (folder) return [folder];
+  if (existsSync(join(which, 'package.json'))) return [which];
+  throw new UsageError(
+    `"${which}" is neither a package's folder nor one of ${packages.map(([name]) => name).join(', ')}.`,
+  );
+}

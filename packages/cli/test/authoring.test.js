@@ -1,0 +1,40 @@
+import { mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { expect, test } from 'vitest';
+import { folder, outputOf, shell } from './support.js';
+
+test('check passes a sound package, by its short name', () => {
+  expect(outputOf('warpdock check zero')).toMatch(/^✓ @warpdock\/kernels-zero: \d+ cases on .*cpu\n$/);
+});
+
+test('check fails a broken one, by its folder', () => {
+  const BROKEN = fileURLToPath(new URL('../../kit/test/fixtures/broken', import.meta.url));
+  const { status, stdout } = shell('warpdock check "$BROKEN" --device cpu', { env: { BROKEN } });
+  expect([status, stdout]).toEqual([
+    1,
+    expect.stringMatching(/✗ broken-kernels[\s\S]*writesPastEnd on cpu fails "guard bytes"/),
+  ]);
+  expect(shell('warpdock check nothing').status).toBe(2);
+});
+
+test.each(['../up', 'Upper', "'a b'", "'$(x)'", 'class', 'add', 'taken'])(
+  'new %s is refused, and writes nothing',
+  (name) => {
+    const cwd = join(folder, 'refusals');
+    mkdirSync(join(cwd, 'taken'), { recursive: true });
+    expect(shell(`warpdock new ${name}`, { cwd })).toMatchObject({ status: 2, stdout: '' });
+    expect(readdirSync(cwd, { recursive: true })).toEqual(['taken']);
+  },
+);
+
+test('new joins the workspace that it is in, with under 40 lines of source', () => {
+  const root = join(folder, 'checkout');
+  mkdirSync(join(root, 'packages/kit/cmake'), { recursive: true });
+  for (const file of ['pnpm-workspace.yaml', 'packages/kit/cmake/Warpdock.cmake'])
+    writeFileSync(join(root, file), '');
+  expect(outputOf('warpdock new soft-clip', { cwd: root })).toContain("run softClip '[1,2,3]'");
+  const read = (file) => readFileSync(join(root, 'packages/kernels-soft-clip', file), 'utf8');
+  expect(JSON.parse(read('package.json')).devDependencies['@warpdock/kit']).toBe('workspace:^');
+  expect((read('src/index.ts') + read('src/kernel.cu')).split('\n').length).toBeLessThan(40);
+});
