@@ -1,14 +1,14 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import type { DeviceChoice } from '@warpdock/core';
+import { createContext, type DeviceChoice } from '@warpdock/core';
 import { checkPackage, describeFailure } from '@warpdock/kit';
-import { openDevice } from './device.js';
+import { announced } from './device.js';
 import { discoverPackages } from './discover.js';
 import { reportFailure, UsageError } from './failure.js';
 
 export async function check(which: string | undefined, flags: { device?: DeviceChoice }): Promise<void> {
   const folders = foldersFor(which);
-  const device = openDevice(flags.device).device.id;
+  const device = announced(createContext({ device: flags.device }), flags.device).device.id;
   for (const folder of folders) {
     try {
       const { name, devices, cases, failures } = await checkPackage(folder, { device });

@@ -14,4 +14,5 @@ export { type Example, examplesOf } from './kernel/examples.js';
 export type { Kernel } from './kernel/function-type.js';
 export { checkLoads, inspectLibraries, type LibraryReport } from './kernel/inspect.js';
 export { type ExportedKernel, type KernelPackage, loadKernelPackage } from './kernel/kernel-package.js';
+export { AXIS_OPTION, lanesOf, reducedShape, reductionExamples } from './kernel/reductions.js';
 export type { HostTensor, Reference } from './kernel/reference.js';

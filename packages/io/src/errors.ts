@@ -8,8 +8,8 @@ export function badFile(name: string, problem: string): WarpdockError {
 
 /** Gives a system error our code and plain words. The original stays as its cause. */
 export function asFileError(verb: 'read' | 'write', name: string, error: unknown): unknown {
-  const { errno, code, message } = error as NodeJS.ErrnoException;
-  if (error instanceof WarpdockError || typeof code !== 'string') return error;
+  const { errno, code, message, name: kind } = error as NodeJS.ErrnoException;
+  if (kind === 'WarpdockError' || typeof code !== 'string') return error;
   const reason = (errno !== undefined && getSystemErrorMap().get(errno)?.[1]) || message;
   return new WarpdockError('ERR_FILE', `Cannot ${verb} ${name}: ${reason}.`, { cause: error });
 }

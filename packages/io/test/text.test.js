@@ -96,7 +96,9 @@ describe('a table as people save it', () => {
   test('line numbers hold far past the first chunk', async () => {
     const contents = `x,y\r\n${'1.25,2\r\n\r\n'.repeat(150_000)}3,oops\r\n`;
     await expect(read('long.csv', contents)).rejects.toEqual(failure('ERR_FILE', /line 300002, column y/));
-    await expect(read('long.csv', contents.replace('oops', '"oops"'))).rejects.toEqual(failure('ERR_FILE', /line 300002/));
+    await expect(read('long.csv', contents.replace('oops', '"oops"'))).rejects.toEqual(
+      failure('ERR_FILE', /line 300002/),
+    );
     expect((await read('long.csv', contents.slice(0, -8))).shape).toEqual([150_000, 2]);
   });
 

@@ -1,7 +1,7 @@
-import type { DeviceChoice, DType } from '@warpdock/core';
+import { createContext, type DeviceChoice, type DType } from '@warpdock/core';
 import { DTYPES, type ExportedKernel } from '@warpdock/core/extend';
 import { findKernel, loadCatalogue, warnOfBroken } from '../catalogue.js';
-import { openDevice } from '../device.js';
+import { announced, contextFor } from '../device.js';
 import { reportFailure, UsageError } from '../failure.js';
 import { bar } from '../progress.js';
 import { measureCopyBandwidth, measureKernel } from './measure.js';
@@ -24,7 +24,7 @@ export async function bench(names: readonly string[], flags: Flags): Promise<voi
     dtypesFor(kernel, flags.dtype, names.length > 0).map((dtype) => ({ kernel, dtype })),
   );
   const chosenSizes = flags.size?.split(',').map(parseSize);
-  const context = openDevice(flags.device);
+  const context = announced(createContext({ device: flags.device }), flags.device);
   const sizes = chosenSizes ?? [context.device.kind === 'cuda' ? 2 ** 27 : 2 ** 22];
 
   const copyBandwidth = await measureCopyBandwidth(context);
@@ -50,7 +50,12 @@ export async function bench(names: readonly string[], flags: Flags): Promise<voi
     const { name } = kernel.descriptor.declaration;
     for (const size of sizes) {
       try {
-        const { microseconds, bytes } = await measureKernel(context, kernel, dtype, size);
+        const { microseconds, bytes } = await measureKernel(
+          await contextFor(kernel, flags.device),
+          kernel,
+          dtype,
+          size,
+        );
         const bandwidth = bytes / microseconds / 1000;
         const share = bandwidth / copyBandwidth;
         results.push({ kernel: name, dtype, size, microseconds, bytes, bandwidth, share });

@@ -2,7 +2,7 @@ import type { DeviceBuffer, DeviceChoice } from '@warpdock/core';
 import type { ExportedKernel, KernelDeclaration } from '@warpdock/core/extend';
 import { Command, Option } from 'commander';
 import { findKernel, loadCatalogue } from '../catalogue.js';
-import { openDevice } from '../device.js';
+import { announced, contextFor } from '../device.js';
 import { deviceOption } from '../device-option.js';
 import { UsageError } from '../failure.js';
 import { readArguments } from './inputs.js';
@@ -59,7 +59,7 @@ async function execute(kernel: ExportedKernel, words: readonly string[], flags: 
     throw new UsageError(`${name} takes ${expected}, and got ${words.length}. ${extraInputHint}`);
   }
   const destinations = planOutputs(declaration, flags);
-  const context = openDevice(flags.device);
+  const context = announced(await contextFor(kernel, flags.device), flags.device);
   const { values, buffers } = await readArguments(context, declaration, words, flags);
   const result = kernel.call(...values, { ...kernelOptionsFrom(declaration, flags), ...buffers });
   await writeOutputs(await collectOutputs(declaration, result as DeviceBuffer), destinations, flags);

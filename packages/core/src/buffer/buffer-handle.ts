@@ -31,19 +31,13 @@ export function allocate(
   return buffer;
 }
 
+/** Registered, so that a tool can handle the buffers of another copy of core. */
+const VIEW_BYTES = Symbol.for('warpdock.viewBytes');
+
 /** A one-dimensional uint8 view of a buffer's bytes. */
 export function viewBytes(buffer: BufferOf<DType>): BufferOf<'uint8'> {
-  if (!(buffer instanceof BufferHandle)) throw notABuffer('viewBytes', buffer);
-  buffer.assertLive('viewBytes');
-  const { storage, byteLength, byteOffset } = buffer;
-  const view = new BufferHandle(
-    storage,
-    dtypeInfo('uint8'),
-    Object.freeze([byteLength]),
-    byteLength,
-    byteOffset,
-  );
-  return view as BufferOf<DType> as BufferOf<'uint8'>;
+  if (!(VIEW_BYTES in Object(buffer))) throw notABuffer('viewBytes', buffer);
+  return (buffer as BufferHandle)[VIEW_BYTES]() as BufferOf<DType> as BufferOf<'uint8'>;
 }
 
 export class BufferHandle extends Region implements BufferOf<DType> {
@@ -124,6 +118,12 @@ export class BufferHandle extends Region implements BufferOf<DType> {
     this.#assertUsable('reshape');
     const checked = toShapeOfLength('reshape', shape, this.type, this.length);
     return new BufferHandle(this.storage, this.type, checked, this.length, this.byteOffset);
+  }
+
+  [VIEW_BYTES](): BufferHandle {
+    this.assertLive('viewBytes');
+    const { storage, byteLength, byteOffset } = this;
+    return new BufferHandle(storage, dtypeInfo('uint8'), Object.freeze([byteLength]), byteLength, byteOffset);
   }
 
   dispose(): void {

@@ -47,7 +47,9 @@ export function cudaDevice(index: number): CudaDevice {
     index,
     name,
     memory,
-    uuid: uuid.toString('hex').replace(/^(.{8})(.{4})(.{4})(.{4})/, 'GPU-$1-$2-$3-$4-'),
+    uuid: Buffer.from(uuid)
+      .toString('hex')
+      .replace(/^(.{8})(.{4})(.{4})(.{4})/, 'GPU-$1-$2-$3-$4-'),
     computeCapability,
     driverVersion: describeCudaVersion(addon.startDriver().version),
   });

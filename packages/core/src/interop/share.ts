@@ -54,7 +54,7 @@ export function share(buffer: Region): Promise<IpcHandle> {
       const remedy = 'Make one with ctx.empty(dtype, shape, { shareable: true }), and copy into it.';
       throw new WarpdockError('ERR_ARGUMENT', `share: this buffer is not shareable. ${remedy}`);
     }
-    const memory = native.exportMemory(block.handle).toString('hex');
+    const memory = Buffer.from(native.exportMemory(block.handle)).toString('hex');
     // As a write, since the other process may do anything.
     block.use(block.home, true, () => {});
     await block.home.drained();

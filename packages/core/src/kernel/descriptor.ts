@@ -6,6 +6,8 @@ export interface KernelDescriptor {
   readonly declaration: KernelDeclaration;
   /** The URL of the module that declares it. */
   readonly module: string;
+  /** The URL of its copy of core, whose buffers it takes. */
+  readonly core: string;
   /** What its shared objects must embed. */
   readonly signature: string;
   /** The dtypes that it is compiled for, in the order of the ABI's `variant`. */
@@ -39,7 +41,13 @@ export function createDescriptor(module: string, declaration: KernelDeclaration)
       ),
     })),
   );
-  return { declaration, module, signature: signatureOf(declaration), variants };
+  return {
+    declaration,
+    module,
+    core: new URL('../index.js', import.meta.url).href,
+    signature: signatureOf(declaration),
+    variants,
+  };
 }
 
 function dtypeOf({ dtype: rule }: OutputDeclaration, dtype: DType, secondDtype: DType | undefined): DType {

@@ -24,7 +24,7 @@ export interface Reference<
     dtype: D,
   ): ArrayLike<Value> | Readonly<Record<string, ArrayLike<Value>>>;
   /** How far a float result may be, in units in its last place. With neither tolerance it must be exact. */
-  readonly ulps?: number;
+  readonly ulps?: number | ((outputDtype: DType) => number);
   /** Allowed on top of that, for results that cancel towards zero. */
   readonly absolute?: number;
 }

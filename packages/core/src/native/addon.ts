@@ -9,7 +9,7 @@ export interface Addon {
   reportExternalMemory(change: number): void;
 
   startDriver(): DriverReport;
-  card(index: number): { name: string; uuid: Buffer; memory: number; computeCapability: number };
+  card(index: number): { name: string; uuid: Uint8Array; memory: number; computeCapability: number };
 
   openSession(card: number): Handle;
   closeSession(session: Handle): void;
@@ -50,7 +50,7 @@ export interface Addon {
   borrow(session: Handle, base: bigint, bytes: number): Handle;
   freeForeign(session: Handle, pointer: bigint): void;
   allocateShareable(queue: Handle, bytes: number): Handle;
-  exportMemory(memory: Handle): Buffer;
+  exportMemory(memory: Handle): Uint8Array;
   importMemory(session: Handle, handle: Uint8Array): Handle;
   sizeOf(memory: Handle): number;
   enterForeignCode(queue: Handle): { previous: bigint; stream: bigint; context: bigint };
