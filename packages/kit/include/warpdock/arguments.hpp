@@ -12,13 +12,21 @@ namespace wd {
 // A borrowed C-contiguous array, aligned only to its element's size. `shape` is in host memory.
 template <typename T>
 struct Tensor {
-  using Element = std::remove_const_t<T>;
-
   explicit Tensor(const wd_argument& argument)
       : data(static_cast<T*>(argument.tensor.data)),
         shape(argument.tensor.shape),
         ndim(argument.tensor.ndim) {
     for (int axis = 0; axis < ndim; ++axis) size *= shape[axis];
+  }
+
+  Tensor(T* data, const int64_t* shape, int ndim, int64_t size)
+      : data(data), shape(shape), ndim(ndim), size(size) {}
+
+  // The same memory, as another type of the same size.
+  template <typename Other>
+  Tensor<Other> as() const {
+    static_assert(sizeof(Other) == sizeof(T));
+    return {reinterpret_cast<Other*>(data), shape, ndim, size};
   }
 
   // A negative axis counts from the end.

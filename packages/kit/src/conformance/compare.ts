@@ -48,8 +48,9 @@ export function firstDifference(
   dtype: DType,
   actual: ArrayLike<number | bigint>,
   expected: ArrayLike<Value>,
-  { ulps = 0, absolute = 0 }: Reference,
+  { ulps: rule = 0, absolute = 0 }: Reference,
 ): number {
+  const ulps = typeof rule === 'number' ? rule : rule(dtype);
   const store = storedAs(dtype);
   const format = ulps > 0 || absolute > 0 ? FLOATS[dtype] : undefined;
   for (let index = 0; index < actual.length; index++) {

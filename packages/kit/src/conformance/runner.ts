@@ -1,9 +1,6 @@
 // Runs a package's cases on one device, in a process of its own, because a broken kernel can crash it.
 // Arguments: the package's folder, the device, and the position of the first kernel to run.
 import { writeSync } from 'node:fs';
-import { createRequire } from 'node:module';
-import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
 import type { DeviceChoice, WarpdockError } from '@warpdock/core';
 import { type ExportedKernel, loadKernelPackage } from '@warpdock/core/extend';
 import { type Case, casesOf } from './cases.js';
@@ -18,9 +15,9 @@ const MESSAGES = 3;
 const [directory = '', device = '', first] = process.argv.slice(2);
 const send = (message: Message): void => void writeSync(MESSAGES, `${JSON.stringify(message)}\n`);
 
+const { kernels } = await loadKernelPackage(directory);
 // The package's own core, which need not be ours.
-const corePath = createRequire(join(directory, 'package.json')).resolve('@warpdock/core');
-const core: typeof import('@warpdock/core') = await import(pathToFileURL(corePath).href);
+const core: typeof import('@warpdock/core') = await import((kernels[0] as ExportedKernel).descriptor.core);
 const context = core.createContext({ device: device as DeviceChoice });
 
 function runCase(kernel: ExportedKernel, position: number, testCase: Case): Failure | undefined {
@@ -56,7 +53,7 @@ function runCase(kernel: ExportedKernel, position: number, testCase: Case): Fail
   }
 }
 
-for (const [position, kernel] of (await loadKernelPackage(directory)).kernels.entries()) {
+for (const [position, kernel] of kernels.entries()) {
   if (position < Number(first)) continue;
   const failed = new Set<CheckName>();
   for (const testCase of casesOf(kernel.descriptor)) {

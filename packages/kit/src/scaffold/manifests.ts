@@ -13,7 +13,7 @@ export function manifestsFor(packageName: string, isInWorkspace: boolean): Recor
     : { build: 'tsc && warpdock-build' };
   const manifest = {
     name: packageName,
-    version: '0.1.0',
+    version: '1.0.0',
     description: 'Kernels for Warpdock buffers.',
     ...(isInWorkspace && { license: 'MIT' }),
     type: 'module',

@@ -53,6 +53,25 @@ __device__ Fetched<T, N, false> fetch(const Constant<T>& constant, int64_t) {
   return {bitCast<typename Pack<T, N>::Bits>(Pack<T, N>::filledWith(constant.value))};
 }
 
+// The N elements from `position`, at any alignment. Past the array's end they go on from its start.
+template <int N, typename T>
+__device__ Fetched<T, N, true> fetchAt(const T* data, int64_t size, int64_t position) {
+  using P = Pack<T, N>;
+  const int shift = P::misalignmentOf(data + position);
+  const int64_t start = position - shift / static_cast<int>(sizeof(T));
+  if (start >= 0 && start + (shift ? 2 * N : N) <= size) {
+    return {P::loadBits(data + start), shift ? P::loadBits(data + start + N) : typename P::Bits{}, shift};
+  }
+  // At the ends of the array, where an aligned load would reach outside it.
+  P pack;
+#pragma unroll
+  for (T& element : pack.elements) {
+    element = data[position];
+    if (++position == size) position = 0;
+  }
+  return {bitCast<typename P::Bits>(pack)};
+}
+
 template <int N, bool kAligned, typename T>
 __device__ Fetched<T, N, !kAligned> fetch(const Source<T>& source, int64_t first) {
   using P = Pack<T, N>;
@@ -61,21 +80,7 @@ __device__ Fetched<T, N, !kAligned> fetch(const Source<T>& source, int64_t first
     return {P::loadBits(source.data + first)};
   } else {
     if (source.size == 1) return {bitCast<typename P::Bits>(P::filledWith(*source.data))};
-    int64_t position = positionIn(source, first);
-    const int shift = P::misalignmentOf(source.data + position);
-    const int64_t start = position - shift / static_cast<int>(sizeof(T));
-    if (start >= 0 && start + (shift ? 2 * N : N) <= source.size) {
-      return {P::loadBits(source.data + start),
-              shift ? P::loadBits(source.data + start + N) : typename P::Bits{}, shift};
-    }
-    // At the ends of the array, where an aligned load would reach outside it.
-    P pack;
-#pragma unroll
-    for (T& element : pack.elements) {
-      element = source.data[position];
-      if (++position == source.size) position = 0;
-    }
-    return {bitCast<typename P::Bits>(pack)};
+    return fetchAt<N>(source.data, source.size, positionIn(source, first));
   }
 }
 

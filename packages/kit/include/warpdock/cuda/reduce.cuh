@@ -1,0 +1,52 @@
+// One launch, and a second to merge the partials if the axis was long enough to split.
+#pragma once
+
+#include <warpdock/cuda/reduce_columns.cuh>
+#include <warpdock/cuda/reduce_rows.cuh>
+
+namespace wd::detail {
+
+template <typename T>
+int64_t splitsOf(const Axes& axes) {
+  return axes.inner == 1 ? rowLayout<T>(axes.outer, axes.length).splits : columnLayout<T>(axes).splits;
+}
+
+template <typename T>
+int64_t partialCount(const Axes& axes) {
+  const int64_t splits = splitsOf<T>(axes);
+  return splits > 1 ? splits * axes.outer * axes.inner : 0;
+}
+
+// A block for each result.
+template <typename Reducer, typename Out>
+__global__ void __launch_bounds__(1024) mergePartials(Reducer reducer, Destination<Reducer, Out> to) {
+  awaitEarlierWork();
+  auto state = reducer.start();
+#pragma unroll 4
+  for (int split = threadIdx.x; split < to.splits; split += blockDim.x) {
+    state = reducer.merge(state, to.partials[blockIdx.x * to.splits + split]);
+  }
+  state = mergeGroup(reducer, state, blockDim.x);
+  if (threadIdx.x == 0) to.out[blockIdx.x] = narrow<Out>(reducer.finish(state, to.length));
+}
+
+template <typename Reducer, typename Out, typename T>
+void reduce(const Call& call, Reducer reducer, Out* out, const T* x, Axes axes) {
+  const Destination<Reducer, Out> to{out, call.scratch<typename Reducer::State>(), splitsOf<T>(axes),
+                                     axes.length};
+  if (axes.inner == 1) {
+    const RowLayout layout = rowLayout<T>(axes.outer, axes.length);
+    const Grid grid{divideUp(axes.outer * layout.splits * layout.group, kReduceThreads), kReduceThreads};
+    launchEarly(call, grid, reduceRows<Reducer, Out, T>, reducer, to, x, axes.outer, layout);
+  } else {
+    const ColumnLayout layout = columnLayout<T>(axes);
+    const Grid grid{axes.outer * layout.tiles * layout.splits, kReduceThreads};
+    launchEarly(call, grid, reduceColumns<Reducer, Out, T>, reducer, to, x, axes.inner, layout);
+  }
+  if (to.splits == 1) return;
+  int threads = kWarp;
+  while (threads < 1024 && 4 * threads < to.splits) threads *= 2;
+  launchEarly(call, {axes.outer * axes.inner, threads}, mergePartials<Reducer, Out>, reducer, to);
+}
+
+}  // namespace wd::detail

@@ -1,0 +1,88 @@
+// Reduces along any other axis. Threads lie across the columns, so that each warp reads consecutive memory.
+#pragma once
+
+#include <warpdock/axes.hpp>
+#include <warpdock/cuda/reduce_rows.cuh>
+
+namespace wd::detail {
+
+// More would cost too many registers for states.
+template <typename T>
+constexpr int kColumnsPerThread = sizeof(T) == 8 ? 2 : 4;
+
+struct ColumnLayout {
+  int across;  // A block's threads along a row. The others take further rows.
+  int64_t tiles;
+  int64_t segment;
+  int64_t splits;
+};
+
+template <typename T>
+ColumnLayout columnLayout(const Axes& axes) {
+  constexpr int64_t kEnoughBlocks = 4096, kMostPartials = 1 << 19, kLeastRowsPerThread = 32;
+  const int64_t packs = divideUp(axes.inner, kColumnsPerThread<T>);
+  const int widest = axes.length < 16 ? kReduceThreads : 64;
+  int across = 1;
+  while (across < widest && across < packs) across *= 2;
+  const int64_t tiles = divideUp(packs, across);
+  const int64_t splits =
+      std::max<int64_t>(1, std::min({kEnoughBlocks / std::max<int64_t>(1, axes.outer * tiles),
+                                     kMostPartials / std::max<int64_t>(1, axes.outer * axes.inner),
+                                     axes.length / (kLeastRowsPerThread * kReduceThreads / across)}));
+  return {across, tiles, divideUp(axes.length, splits), splits};
+}
+
+template <typename Reducer, typename Out, typename T>
+__global__ void __launch_bounds__(kReduceThreads)
+    reduceColumns(Reducer reducer, Destination<Reducer, Out> to, const T* x, int64_t inner,
+                  ColumnLayout layout) {
+  awaitEarlierWork();
+  constexpr int N = kColumnsPerThread<T>, kInFlight = 4;
+  using P = Pack<T, N>;
+  const uint32_t tiles = layout.tiles, splits = layout.splits;
+  const int64_t split = blockIdx.x / tiles % splits, outer = blockIdx.x / tiles / splits;
+  const int64_t column = (int64_t{blockIdx.x % tiles} * layout.across + threadIdx.x % layout.across) * N;
+  const int down = threadIdx.x / layout.across, step = kReduceThreads / layout.across;
+  const int64_t end = column < inner ? std::min(to.length, (split + 1) * layout.segment) : 0;
+  const T* top = x + outer * to.length * inner + column;
+
+  typename Reducer::State states[N];
+#pragma unroll
+  for (auto& state : states) state = reducer.start();
+  int64_t row = split * layout.segment + down;
+  if (inner % N == 0 && P::misalignmentOf(x) == 0) {
+#pragma unroll 1
+    for (; row + (kInFlight - 1) * step < end; row += kInFlight * step) {
+      typename P::Bits bits[kInFlight];
+#pragma unroll
+      for (int k = 0; k < kInFlight; ++k) bits[k] = P::loadBits(top + (row + k * step) * inner);
+#pragma unroll
+      for (int k = 0; k < kInFlight; ++k) {
+#pragma unroll
+        for (int i = 0; i < N; ++i)
+          reducer.add(states[i], widen(bitCast<P>(bits[k]).elements[i]), row + k * step);
+      }
+    }
+  }
+#pragma unroll 1
+  for (; row < end; row += step) {
+#pragma unroll
+    for (int i = 0; i < N; ++i)
+      reducer.add(states[i], widen(top[row * inner + (column + i < inner ? i : 0)]), row);
+  }
+
+  __shared__ typename Reducer::State shared[kReduceThreads];
+#pragma unroll
+  for (int i = 0; i < N; ++i) {
+#pragma unroll 1
+    for (int half = step / 2; half > 0; half /= 2) {
+      shared[threadIdx.x] = states[i];
+      __syncthreads();
+      if (down < half) states[i] = reducer.merge(states[i], shared[threadIdx.x + half * layout.across]);
+      __syncthreads();
+    }
+    if (down == 0 && column + i < inner) to.put(reducer, outer * inner + column + i, split, states[i]);
+  }
+}
+
+}  // namespace wd::detail

@@ -1,0 +1,32 @@
+// The reduction loop. Its order depends only on the shape, so the same input gives the same bits.
+//
+// A reducer has a `State`, and these WD_FUNCTIONs:
+//   State start() const
+//   void add(State&, Wide<T> value, int64_t index) const    indices rise within one state
+//   State merge(State, State) const
+//   auto finish(State, int64_t count) const                 narrowed to the output's type
+#pragma once
+
+#include <warpdock/axes.hpp>
+
+#if WD_CUDA
+#include <warpdock/cuda/reduce.cuh>
+#else
+#include <warpdock/cpu/reduce.hpp>
+#endif
+
+namespace wd {
+
+// What `plan` must return for `reduce`: at most 64 MiB, and nothing for small inputs.
+template <typename Reducer, typename T>
+size_t reduceScratch(const Reducer&, const Input<T>& x, std::optional<int64_t> axis) {
+  return detail::partialCount<T>(Axes(x, axis)) * sizeof(typename Reducer::State);
+}
+
+template <typename Reducer, typename Out, typename T>
+void reduce(const Call& call, Reducer reducer, const Output<Out>& out, const Input<T>& x,
+            std::optional<int64_t> axis) {
+  if (out.size > 0) detail::reduce(call, reducer, out.data, x.data, Axes(x, axis));
+}
+
+}  // namespace wd

@@ -1,0 +1,19 @@
+// For raw kernels that read a whole array. Empty when compiled for the CPU.
+#pragma once
+
+#include <warpdock/types.hpp>
+
+#if WD_CUDA
+#include <warpdock/cuda/reduce_rows.cuh>
+
+namespace wd {
+
+// Shares the elements among the grid's threads, 16 bytes at a time, and calls visit(element, index).
+template <typename T, typename Visit>
+__device__ void visitAll(const T* x, int64_t size, Visit visit) {
+  const int64_t thread = int64_t{blockIdx.x} * blockDim.x + threadIdx.x;
+  detail::visitRange(x, size, 0, size, thread, int64_t{gridDim.x} * blockDim.x, visit);
+}
+
+}  // namespace wd
+#endif
