@@ -1,0 +1,2 @@
+export { add } from './add.js';
+export { cumsum, sum } from './sum.js';
