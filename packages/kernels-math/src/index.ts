@@ -1,0 +1,4 @@
+export * from './arithmetic.js';
+export * from './cast.js';
+export * from './functions.js';
+export * from './logic.js';
