@@ -1,0 +1,71 @@
+import {
+  AXIS_OPTION,
+  DTYPES,
+  defineKernel,
+  lanesOf,
+  reducedShape,
+  reductionExamples,
+} from '@warpdock/core/extend';
+
+type Lane = readonly (number | bigint)[];
+
+/** For the references. Math.min and Math.max are the rule for NaN and for signed zeros. */
+function positionOf(pick: (a: number, b: number) => number, lane: Lane): number {
+  const extreme = lane.reduce((a, b) => {
+    if (typeof a === 'number') return pick(a, b as number);
+    return pick(Number(a - (b as bigint)), 0) === 0 ? b : a;
+  });
+  return lane.findIndex((value) => Object.is(value, extreme));
+}
+
+function declare<const Output extends { readonly dtype?: 'int64' }>(
+  name: string,
+  summary: string,
+  out: Output,
+  resultOf: (lane: Lane) => number | bigint,
+) {
+  return defineKernel(import.meta.url, {
+    name,
+    summary,
+    dtypes: DTYPES,
+    inputs: [{ name: 'x' }],
+    options: { axis: AXIS_OPTION },
+    outputs: { out },
+    scratch: true,
+    shape: ({ x }, { axis }) => reducedShape(name, x, axis, { needsElements: true }),
+    examples: reductionExamples,
+    reference: { all: ({ x }, { axis }) => lanesOf(x, axis).map(resultOf) },
+  });
+}
+
+/** NaN propagates, and -0 is less than 0. There must be an element. */
+export const min = declare(
+  'min',
+  'Finds the least element.',
+  {},
+  (lane) => lane[positionOf(Math.min, lane)] as number,
+);
+
+/** NaN propagates, and 0 is greater than -0. There must be an element. */
+export const max = declare(
+  'max',
+  'Finds the greatest element.',
+  {},
+  (lane) => lane[positionOf(Math.max, lane)] as number,
+);
+
+/** The lowest index of what `min` gives; without `axis`, in the flat array. */
+export const argmin = declare(
+  'argmin',
+  'Finds the first index of the least element.',
+  { dtype: 'int64' },
+  (lane) => positionOf(Math.min, lane),
+);
+
+/** The lowest index of what `max` gives; without `axis`, in the flat array. */
+export const argmax = declare(
+  'argmax',
+  'Finds the first index of the greatest element.',
+  { dtype: 'int64' },
+  (lane) => positionOf(Math.max, lane),
+);

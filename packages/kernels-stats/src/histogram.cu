@@ -1,0 +1,70 @@
+#include <kernels/histogram.hpp>
+#include <warpdock/map.hpp>
+#include <warpdock/visit.hpp>
+
+#include "bins.hpp"
+
+#if WD_CUDA
+constexpr int kThreads = 512;
+constexpr int kSharedCounters = 8192;
+
+// Each lane has its own copy of the counters where they fit, so that a crowded bin causes no conflicts.
+// With no copies, counting goes straight to the output.
+template <typename T>
+__global__ void __launch_bounds__(kThreads) countInBins(unsigned long long* counts, const T* x, int64_t size,
+                                                        const __grid_constant__ Bins<T> bins, int copies) {
+  wd::awaitEarlierWork();
+  __shared__ unsigned counters[kSharedCounters];
+  for (int i = threadIdx.x; i < bins.count * copies; i += kThreads) counters[i] = 0;
+  __syncthreads();
+  const int copy = threadIdx.x & (copies - 1);
+  wd::visitAll(x, size, [&](T value, int64_t) {
+    const int bin = bins.of(wd::widen(value));
+    if (bin < 0) return;
+    if (copies > 0) {
+      atomicAdd(&counters[bin * copies + copy], 1u);
+    } else {
+      atomicAdd(&counts[bin], 1ull);
+    }
+  });
+  __syncthreads();
+  for (int bin = threadIdx.x; bin < bins.count && copies > 0; bin += kThreads) {
+    unsigned long long total = 0;
+    for (int i = 0; i < copies; ++i) total += counters[bin * copies + ((i + bin) & (copies - 1))];
+    if (total > 0) atomicAdd(&counts[bin], total);
+  }
+}
+#endif
+
+template <typename T>
+void HistogramKernel<T>::run(const wd::Call& call) const {
+  const Bins<T> layout(bins, min, max);
+  wd::map(call, wd::Identity{}, counts, int64_t{0});
+#if WD_CUDA
+  int copies = 32;
+  while (copies * bins > kSharedCounters) copies /= 2;
+  // Several waves, so that the last is short; and enough blocks that no 32-bit counter overflows.
+  const int64_t waves = 8 * call.device().processor_count * (call.device().threads_per_processor / kThreads);
+  const int64_t blocks =
+      std::max(std::min(waves, wd::divideUp(x.size, 64 * kThreads)), wd::divideUp(x.size, INT32_MAX));
+  wd::launchEarly(call, {blocks, kThreads}, countInBins<T>,
+                  reinterpret_cast<unsigned long long*>(counts.data), x.data, x.size, layout, copies);
+#else
+  constexpr int kLocalBins = 4096;
+  call.parallelFor(x.size, 1 << 18, [&](int64_t begin, int64_t end) {
+    int32_t local[kLocalBins] = {};
+    wd::vectorised([&] {
+      for (int64_t i = begin; i < end; ++i) {
+        const int bin = layout.of(wd::widen(x.data[i]));
+        if (bin >= kLocalBins) {
+          __atomic_fetch_add(&counts.data[bin], 1, __ATOMIC_RELAXED);
+        } else if (bin >= 0) {
+          ++local[bin];
+        }
+      }
+    });
+    for (int bin = 0; bin < std::min(layout.count, kLocalBins); ++bin)
+      __atomic_fetch_add(&counts.data[bin], local[bin], __ATOMIC_RELAXED);
+  });
+#endif
+}

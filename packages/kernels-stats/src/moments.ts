@@ -1,0 +1,85 @@
+import {
+  AXIS_OPTION,
+  DTYPES,
+  defineKernel,
+  lanesOf,
+  reducedShape,
+  reductionExamples,
+} from '@warpdock/core/extend';
+
+const MOMENT_DTYPES = {
+  bool: 'float64',
+  int8: 'float64',
+  uint8: 'float64',
+  int16: 'float64',
+  uint16: 'float64',
+  int32: 'float64',
+  uint32: 'float64',
+  int64: 'float64',
+  uint64: 'float64',
+  float16: 'float32',
+  bfloat16: 'float32',
+} as const;
+
+/** For the references. Whole parts add exactly as bigints, and what is left of each value is small. */
+function totalOf(values: readonly number[]): number {
+  let [wholes, coarse, fine] = [0n, 0, 0];
+  for (const value of values) {
+    const fraction = value % 1;
+    const rounded = Math.round(fraction * 2 ** 24) / 2 ** 24;
+    wholes += BigInt(value - fraction);
+    coarse += rounded;
+    fine += fraction - rounded;
+  }
+  return Number(wholes) + coarse + fine;
+}
+
+function varianceOf(values: readonly number[], ddof: number): number {
+  const centre = totalOf(values) / values.length;
+  return values.length > ddof
+    ? totalOf(values.map((value) => (value - centre) ** 2)) / (values.length - ddof)
+    : Number.NaN;
+}
+
+/** Summed in float64 or wider. The mean of nothing is NaN. */
+export const mean = defineKernel(import.meta.url, {
+  name: 'mean',
+  summary: 'Averages all elements, or along one axis.',
+  dtypes: DTYPES,
+  inputs: [{ name: 'x' }],
+  options: { axis: AXIS_OPTION },
+  outputs: { out: { dtype: MOMENT_DTYPES } },
+  scratch: true,
+  shape: ({ x }, { axis }) => reducedShape('mean', x, axis),
+  examples: reductionExamples,
+  reference: {
+    all: ({ x }, { axis }) => lanesOf(x, axis).map((lane) => totalOf(lane.map(Number)) / lane.length),
+    ulps: 2,
+  },
+});
+
+/** Stable far from zero. It is NaN unless there are more than `ddof` elements. */
+export const variance = defineKernel(import.meta.url, {
+  name: 'variance',
+  summary: 'Gives the mean squared distance from the mean.',
+  dtypes: DTYPES,
+  inputs: [{ name: 'x' }],
+  options: {
+    axis: AXIS_OPTION,
+    ddof: {
+      type: 'number',
+      min: 0,
+      default: 0,
+      summary: 'Taken off the count in the divisor; 1 for a sample',
+    },
+  },
+  outputs: { out: { dtype: MOMENT_DTYPES } },
+  scratch: true,
+  shape: ({ x }, { axis }) => reducedShape('variance', x, axis),
+  examples: (size) => [...reductionExamples(size), { options: { ddof: 1 } }],
+  reference: {
+    all: ({ x }, { axis, ddof }) => lanesOf(x, axis).map((lane) => varianceOf(lane.map(Number), ddof)),
+    // float64 has no wider type to be summed in, and its squares round at each step.
+    ulps: (dtype) => (dtype === 'float64' ? 512 : 1),
+  },
+});
