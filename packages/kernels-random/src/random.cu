@@ -1,0 +1,102 @@
+#include <kernels/normal.hpp>
+#include <kernels/uniform.hpp>
+#include <warpdock/launch.hpp>
+
+#include "philox.hpp"
+
+// What one counter gives: four floats or two doubles.
+template <typename T>
+struct alignas(16) Draw {
+  static constexpr int kCount = 16 / sizeof(T);
+  T values[kCount];
+};
+
+WD_FUNCTION float fraction(uint32_t word) { return static_cast<int32_t>(word >> 8) * 0x1p-24f; }
+
+WD_FUNCTION double fraction(uint32_t high, uint32_t low) {
+  return static_cast<int64_t>(uint64_t{high} << 21 | low >> 11) * 0x1p-53;
+}
+
+template <typename T>
+WD_FUNCTION void boxMuller(T aboveZero, T turns, T* pair) {
+  const T radius = std::sqrt(-2 * std::log(aboveZero));
+#ifdef __CUDA_ARCH__
+  T sine, cosine;
+  sincospi(2 * turns, &sine, &cosine);
+#else
+  const double sine = std::sin(2 * M_PI * turns), cosine = std::cos(2 * M_PI * turns);
+#endif
+  pair[0] = radius * cosine;
+  pair[1] = radius * sine;
+}
+
+struct Uniform {
+  WD_FUNCTION void operator()(Words w, Draw<float>& draw) const {
+    draw = {{fraction(w.a), fraction(w.b), fraction(w.c), fraction(w.d)}};
+  }
+  WD_FUNCTION void operator()(Words w, Draw<double>& draw) const {
+    draw = {{fraction(w.a, w.b), fraction(w.c, w.d)}};
+  }
+};
+
+struct Normal {
+  // All 32 bits go into the radius, so that the tails reach 6.6 deviations.
+  WD_FUNCTION void operator()(Words w, Draw<float>& draw) const {
+    boxMuller((static_cast<float>(w.a) + 1) * 0x1p-32f, fraction(w.b), draw.values);
+    boxMuller((static_cast<float>(w.c) + 1) * 0x1p-32f, fraction(w.d), draw.values + 2);
+  }
+  WD_FUNCTION void operator()(Words w, Draw<double>& draw) const {
+    boxMuller(1 - fraction(w.a, w.b), fraction(w.c, w.d), draw.values);
+  }
+};
+
+// Writes those values of the index-th counter that fall within the buffer.
+template <typename Distribution, typename T>
+WD_FUNCTION void drawInto(T* out, int64_t size, uint64_t seed, uint64_t offset, int64_t index) {
+  constexpr int N = Draw<T>::kCount;
+  Draw<T> draw;
+  Distribution{}(philox(offset / N + index, seed), draw);
+  const int64_t first = index * N - static_cast<int64_t>(offset % N);
+#ifdef __CUDA_ARCH__
+  if (first >= 0 && first + N <= size && reinterpret_cast<uintptr_t>(out + first) % sizeof draw == 0) {
+    return __stwb(reinterpret_cast<uint4*>(out + first), reinterpret_cast<uint4&>(draw));
+  }
+#endif
+  for (int i = 0; i < N; ++i) {
+    if (first + i >= 0 && first + i < size) out[first + i] = draw.values[i];
+  }
+}
+
+#if WD_CUDA
+constexpr int kThreads = 512;
+
+template <typename Distribution, typename T>
+__global__ void __launch_bounds__(kThreads) drawAll(T* out, int64_t size, uint64_t seed, uint64_t offset) {
+  wd::awaitEarlierWork();
+  drawInto<Distribution>(out, size, seed, offset, int64_t{blockIdx.x} * kThreads + threadIdx.x);
+}
+#endif
+
+template <typename Distribution, typename T>
+void fillWith(const wd::Call& call, const wd::Output<T>& buffer, uint64_t seed, uint64_t offset) {
+  const int64_t counters = wd::divideUp(buffer.size + offset % Draw<T>::kCount, Draw<T>::kCount);
+#if WD_CUDA
+  wd::launchEarly(call, {wd::divideUp(counters, kThreads), kThreads}, drawAll<Distribution, T>, buffer.data,
+                  buffer.size, seed, offset);
+#else
+  call.parallelFor(counters, 1 << 14, [&](int64_t begin, int64_t end) {
+    for (int64_t index = begin; index < end; ++index)
+      drawInto<Distribution>(buffer.data, buffer.size, seed, offset, index);
+  });
+#endif
+}
+
+template <typename T>
+void UniformKernel<T>::run(const wd::Call& call) const {
+  fillWith<Uniform>(call, buffer, seed, offset);
+}
+
+template <typename T>
+void NormalKernel<T>::run(const wd::Call& call) const {
+  fillWith<Normal>(call, buffer, seed, offset);
+}
