@@ -38,6 +38,15 @@ importers:
       '@warpdock/io':
         specifier: workspace:^
         version: link:../packages/io
+      '@warpdock/kernels-math':
+        specifier: workspace:^
+        version: link:../packages/kernels-math
+      '@warpdock/kernels-random':
+        specifier: workspace:^
+        version: link:../packages/kernels-random
+      '@warpdock/kernels-stats':
+        specifier: workspace:^
+        version: link:../packages/kernels-stats
       '@warpdock/kernels-sum':
         specifier: workspace:^
         version: link:../packages/kernels-sum
@@ -56,6 +65,18 @@ importers:
       '@warpdock/ffi':
         specifier: workspace:^
         version: link:../packages/ffi
+      '@warpdock/io':
+        specifier: workspace:^
+        version: link:../packages/io
+      '@warpdock/kernels-math':
+        specifier: workspace:^
+        version: link:../packages/kernels-math
+      '@warpdock/kernels-random':
+        specifier: workspace:^
+        version: link:../packages/kernels-random
+      '@warpdock/kernels-stats':
+        specifier: workspace:^
+        version: link:../packages/kernels-stats
       '@warpdock/kernels-sum':
         specifier: workspace:^
         version: link:../packages/kernels-sum
@@ -71,6 +92,15 @@ importers:
       '@warpdock/io':
         specifier: workspace:^
         version: link:../io
+      '@warpdock/kernels-math':
+        specifier: workspace:^
+        version: link:../kernels-math
+      '@warpdock/kernels-random':
+        specifier: workspace:^
+        version: link:../kernels-random
+      '@warpdock/kernels-stats':
+        specifier: workspace:^
+        version: link:../kernels-stats
       '@warpdock/kernels-sum':
         specifier: workspace:^
         version: link:../kernels-sum
@@ -119,6 +149,33 @@ importers:
         specifier: ^1.7.0
         version: 1.7.0
 
+  packages/kernels-math:
+    devDependencies:
+      '@warpdock/core':
+        specifier: workspace:^
+        version: link:../core
+      '@warpdock/kit':
+        specifier: workspace:^
+        version: link:../kit
+
+  packages/kernels-random:
+    devDependencies:
+      '@warpdock/core':
+        specifier: workspace:^
+        version: link:../core
+      '@warpdock/kit':
+        specifier: workspace:^
+        version: link:../kit
+
+  packages/kernels-stats:
+    devDependencies:
+      '@warpdock/core':
+        specifier: workspace:^
+        version: link:../core
+      '@warpdock/kit':
+        specifier: workspace:^
+        version: link:../kit
+
   packages/kernels-sum:
     devDependencies:
       '@warpdock/core':
@@ -161,6 +218,15 @@ importers:
       '@warpdock/io':
         specifier: workspace:^
         version: link:../packages/io
+      '@warpdock/kernels-math':
+        specifier: workspace:^
+        version: link:../packages/kernels-math
+      '@warpdock/kernels-random':
+        specifier: workspace:^
+        version: link:../packages/kernels-random
+      '@warpdock/kernels-stats':
+        specifier: workspace:^
+        version: link:../packages/kernels-stats
       '@warpdock/kernels-sum':
         specifier: workspace:^
         version: link:../packages/kernels-sum

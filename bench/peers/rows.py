@@ -83,6 +83,42 @@ def host_to_host() -> Forms:
     yield "CuPy", lambda: (cupy.asarray(a) + cupy.asarray(b)).get(out=out)
 
 
+def reduction(name: str, length: int, dtype: torch.dtype) -> Forms:
+    x = random(length, dtype)
+    axis = (0,) if name == "cumsum" else ()
+    yield "PyTorch", partial(getattr(torch, name), x, *axis)
+    if name != "argmax":
+        out = getattr(torch, name)(x, 0)
+        yield "PyTorch", partial(getattr(torch, name), x, 0, out=out)
+    cx = cupy.asarray(x)
+    yield "CuPy", partial(getattr(cupy, name), cx)
+    yield "CuPy", partial(getattr(cupy, name), cx, out=getattr(cupy, name)(cx))
+
+
+def sum_item() -> Forms:
+    x = random(SMALL)
+    out = x.sum()
+    yield "PyTorch", lambda: x.sum().item()
+    yield "PyTorch", lambda: torch.sum(x, 0, out=out).item()
+    cx = cupy.asarray(x)
+    yield "CuPy", lambda: cx.sum().item()
+
+
+def histogram() -> Forms:
+    x = torch.randn(LARGE, device="cuda")
+    yield "PyTorch", lambda: torch.histc(x, 256, -4, 4)
+    cx = cupy.asarray(x)
+    yield "CuPy", lambda: cupy.histogram(cx, 256, (-4, 4))
+
+
+def generate(is_normal: bool) -> Forms:
+    x = random(LARGE)
+    yield "PyTorch", x.normal_ if is_normal else x.uniform_
+    cx, generator = cupy.asarray(x), cupy.random.default_rng()
+    yield "CuPy", partial(generator.standard_normal if is_normal else generator.random, dtype=cupy.float32, out=cx)
+    yield "CuPy", partial(cupy.random.standard_normal if is_normal else cupy.random.random, LARGE, dtype=cupy.float32)
+
+
 ROWS: dict[str, Callable[[], Forms]] = {
     "add-float32": partial(add, LARGE, torch.float32),
     "add-float16": partial(add, LARGE, torch.float16),
@@ -90,6 +126,14 @@ ROWS: dict[str, Callable[[], Forms]] = {
     "zero-float32": partial(fill, torch.float32, 0),
     "fill-float32": partial(fill, torch.float32, 7),
     "fill-uint8": partial(fill, torch.uint8, 7),
+    "sum-float32": partial(reduction, "sum", LARGE, torch.float32),
+    "sum-uint8": partial(reduction, "sum", LARGE, torch.uint8),
+    "sum-item": sum_item,
+    "cumsum": partial(reduction, "cumsum", LARGE, torch.float32),
+    "argmax": partial(reduction, "argmax", LARGE, torch.float32),
+    "histogram": histogram,
+    "random-uniform": partial(generate, False),
+    "random-normal": partial(generate, True),
     "call": partial(add, SMALL, torch.float32),
     "call-allocating": add_allocating,
     "graph": graph,

@@ -7,11 +7,20 @@ import { COPY_ROW, measure } from './measure.js';
 import { startPeers } from './peers.js';
 import { type Report, type Result, TABLE_HEAD, tableLine } from './report.js';
 import { CALL_ROWS } from './rows/calls.js';
+import { DISTRIBUTION_ROWS } from './rows/distributions.js';
 import { ELEMENTWISE_ROWS } from './rows/elementwise.js';
 import { FOREIGN_ROWS } from './rows/foreign.js';
+import { REDUCTION_ROWS } from './rows/reductions.js';
 import { TRANSFER_ROWS } from './rows/transfers.js';
 
-const ROWS = [...ELEMENTWISE_ROWS, ...CALL_ROWS, ...TRANSFER_ROWS, ...FOREIGN_ROWS];
+const ROWS = [
+  ...ELEMENTWISE_ROWS,
+  ...REDUCTION_ROWS,
+  ...DISTRIBUTION_ROWS,
+  ...CALL_ROWS,
+  ...TRANSFER_ROWS,
+  ...FOREIGN_ROWS,
+];
 
 const { values: flags, positionals: prefixes } = parseArgs({
   allowPositionals: true,
@@ -30,8 +39,16 @@ console.log(`${device.name}: a copy moves ${Math.round(copyBandwidth)} GB/s.\n\n
 
 const results: Result[] = [];
 for (const row of rows) {
-  const { id, title, target, targetMicroseconds, bytes } = row;
-  const result = { id, title, target, targetMicroseconds, bytes, ...(await measure(row, peers)) };
+  const { id, title, target, targetMicroseconds, targetShare, bytes } = row;
+  const result = {
+    id,
+    title,
+    target,
+    targetMicroseconds,
+    targetShare,
+    bytes,
+    ...(await measure(row, peers)),
+  };
   results.push(result);
   console.log(tableLine(result, copyBandwidth));
 }

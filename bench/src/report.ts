@@ -1,7 +1,8 @@
 import type { PeerTimes } from './peers.js';
 import type { Row } from './row.js';
 
-export interface Result extends Pick<Row, 'id' | 'title' | 'target' | 'targetMicroseconds' | 'bytes'> {
+export interface Result
+  extends Pick<Row, 'id' | 'title' | 'target' | 'targetMicroseconds' | 'targetShare' | 'bytes'> {
   readonly microseconds: number;
   readonly peers: PeerTimes;
 }
@@ -21,16 +22,23 @@ export const TABLE_HEAD = [
 ].join('\n');
 
 export function tableLine(result: Result, copyBandwidth: number): string {
-  const { title, microseconds, peers, target, targetMicroseconds, bytes } = result;
+  const { title, microseconds, peers, target, targetMicroseconds, targetShare, bytes } = result;
   const lead = Math.min(...Object.values(peers)) / microseconds;
-  const isMissed = lead < (target ?? 0) || microseconds > (targetMicroseconds ?? Infinity);
-  const goal = target ? `${target}×` : targetMicroseconds ? `${targetMicroseconds} µs` : '';
+  const share = (bytes ?? 0) / microseconds / copyBandwidth / 1000;
+  const isMissed =
+    lead < (target ?? 0) || microseconds > (targetMicroseconds ?? Infinity) || share < (targetShare ?? 0);
+  const goal =
+    [
+      target && `${target}×`,
+      targetMicroseconds && `${targetMicroseconds} µs`,
+      targetShare && `${100 * targetShare}%`,
+    ].find(Boolean) || '';
   const cells = [
     title,
     ...[microseconds, peers.PyTorch, peers.CuPy].map(formatTime),
     Number.isFinite(lead) ? `${lead.toFixed(lead < 1.1 ? 3 : 2)}×` : '',
     isMissed ? `${goal}, missed` : goal,
-    bytes ? `${Math.round(bytes / microseconds / copyBandwidth / 10)}%` : '',
+    bytes ? `${Math.round(100 * share)}%` : '',
   ];
   return `| ${cells.join(' | ')} |`;
 }

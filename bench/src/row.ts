@@ -8,6 +8,8 @@ export interface Row {
   readonly target?: number;
   /** For a row without peers. */
   readonly targetMicroseconds?: number;
+  /** Or a share of the copy bandwidth. */
+  readonly targetShare?: number;
   /** The least that must cross the device's memory bus, for the share of the copy bandwidth. */
   readonly bytes?: number;
   /** Calls in one timed batch. */
