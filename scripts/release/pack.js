@@ -1,0 +1,23 @@
+// Builds, packs and checks the release tarballs. It publishes nothing.
+import { renameSync, rmSync } from 'node:fs';
+import { packAll } from '../packages.js';
+import { inRoot, reportingErrors } from '../support.js';
+import { buildRelease, requireCuda } from './build.js';
+import { checkLibraries } from './libraries.js';
+import { checkContents, checkSizes } from './tarballs.js';
+
+const RELEASE = inRoot('release');
+// Tarballs that failed a check must not be taken for a release.
+const UNCHECKED = inRoot('build/unchecked-release');
+
+reportingErrors(() => {
+  requireCuda();
+  for (const folder of [RELEASE, UNCHECKED]) rmSync(folder, { recursive: true, force: true });
+  buildRelease();
+  const packages = packAll(UNCHECKED);
+  for (const packed of packages) checkContents(packed);
+  checkLibraries(packages);
+  checkSizes(packages);
+  renameSync(UNCHECKED, RELEASE);
+  console.log(`The tarballs are in ${RELEASE}.`);
+});

@@ -1,0 +1,35 @@
+import { statSync } from 'node:fs';
+import { basename } from 'node:path';
+import { outputOf, pnpm } from '../support.js';
+
+/** @typedef {import('../packages.js').PackedPackage} PackedPackage */
+
+const SMALLEST_INSTALL = ['@warpdock/core', '@warpdock/kernels-sum'];
+const SMALLEST_INSTALL_LIMIT = 3e6;
+
+/** @param {number} bytes */
+const megabytes = (bytes) => `${(bytes / 1e6).toFixed(2)} MB`;
+
+/** @param {PackedPackage} packed */
+export function checkContents({ tarball, warpdock }) {
+  const entries = outputOf('tar', ['-tzf', tarball])?.split('\n') ?? [];
+  const required = ['LICENSE', 'README.md', ...(warpdock ? ['lib/cpu.so', 'lib/cuda.so'] : [])];
+  const missing = required.filter((file) => !entries.includes(`package/${file}`));
+  if (missing.length > 0) throw new Error(`${basename(tarball)} lacks ${missing.join(' and ')}.`);
+  pnpm(['exec', 'publint', 'run', tarball, '--strict']);
+}
+
+/** @param {PackedPackage[]} packages */
+export function checkSizes(packages) {
+  let smallest = 0;
+  for (const { name, tarball } of packages) {
+    const { size } = statSync(tarball);
+    console.log(`${megabytes(size)}  ${basename(tarball)}`);
+    if (SMALLEST_INSTALL.includes(name)) smallest += size;
+  }
+  const summary = `${SMALLEST_INSTALL.join(' and ')} are ${megabytes(smallest)} together`;
+  if (smallest >= SMALLEST_INSTALL_LIMIT) {
+    throw new Error(`${summary}, and must be under ${megabytes(SMALLEST_INSTALL_LIMIT)}.`);
+  }
+  console.log(`${summary}.`);
+}
