@@ -1,0 +1,117 @@
+// Packs the current build, and installs it outside the checkout with the commands of docs/installing.md.
+import {
+  existsSync,
+  lstatSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  writeFileSync,
+} from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { publicPackages } from '../../scripts/packages.js';
+import { has, inRoot, outputOf, temporaryFolder } from './support.js';
+
+const tsc = inRoot('node_modules/typescript/bin/tsc');
+
+const PROGRAM = `
+  import { createContext, type DeviceBuffer } from '@warpdock/core';
+  import { add } from '@warpdock/kernels-sum';
+
+  const ctx = createContext();
+  const sums: DeviceBuffer<'float32'> = add(ctx.from(Float32Array.of(1, 2, 3)), 10);
+  const values: Float32Array = await sums.read();
+  console.log(values.join());
+
+  export function mistake() {
+    // @ts-expect-error: the dtypes differ
+    add(sums, ctx.empty('float64', 3));
+  }`;
+const COMPILER_OPTIONS = {
+  target: 'es2022',
+  lib: ['es2023', 'esnext.disposable', 'dom'],
+  module: 'nodenext',
+  types: [],
+  strict: true,
+};
+
+function commandsUnder(heading) {
+  const [, section] = readFileSync(inRoot('docs/installing.md'), 'utf8').split(`### ${heading}\n`);
+  return /^```sh\n(.*?)^```/ms.exec(section)[1];
+}
+
+/** Root ignores modes, so a write is also caught by the times that it changes. */
+function whileReadOnly(project, use) {
+  const folder = join(project, 'node_modules');
+  const changeTimes = () =>
+    ['.', ...readdirSync(folder, { recursive: true })].map(
+      (path) => `${path} ${lstatSync(join(folder, path)).mtimeMs}`,
+    );
+  outputOf('chmod', ['-R', 'a-w', folder]);
+  onTestFinished(() => void outputOf('chmod', ['-R', 'u+w', folder]));
+  const before = changeTimes();
+  use();
+  expect(changeTimes()).toEqual(before);
+}
+
+/** With nothing on the PATH, and so no compiler. */
+const nodeIn = (cwd, ...args) => outputOf(process.execPath, args, { cwd, env: { PATH: '', NODE_PATH: '' } });
+
+describe.skipIf(!has('pnpm') || !has('npm') || !existsSync(tsc))('tarballs', () => {
+  let release;
+
+  beforeAll(() => {
+    release = mkdtempSync(join(tmpdir(), 'warpdock-release-'));
+    outputOf('pnpm', ['--filter=./packages/*', 'pack', '--pack-destination', release], { cwd: inRoot('') });
+  });
+  afterAll(() => rmSync(release, { recursive: true, force: true }));
+
+  function projectAfter(heading) {
+    const cwd = temporaryFolder();
+    writeFileSync(join(cwd, 'package.json'), JSON.stringify({ private: true, type: 'module' }));
+    const env = {
+      RELEASE: release,
+      npm_config_prefer_offline: 'true',
+      npm_config_audit: 'false',
+      // pnpm's hard links would carry the read-only modes into its store.
+      npm_config_package_import_method: 'copy',
+    };
+    outputOf('bash', ['-ec', commandsUnder(heading)], { cwd, env });
+    return cwd;
+  }
+
+  test('each has the licence and a README, and no range that only a workspace understands', () => {
+    expect(readdirSync(release)).toHaveLength(publicPackages().length);
+    for (const tarball of readdirSync(release)) {
+      const read = (file) => outputOf('tar', ['-xzOf', join(release, tarball), `package/${file}`]);
+      expect(read('LICENSE')).toBe(readFileSync(inRoot('LICENSE'), 'utf8'));
+      expect(read('README.md')).toContain(JSON.parse(read('package.json')).name);
+      expect(read('package.json')).not.toContain('workspace:');
+    }
+  });
+
+  describe.each(['npm', 'pnpm'])('installed by %s', (manager) => {
+    test('core and one kernel package run alone, with types', () => {
+      const project = projectAfter(`Core and one kernel package, with ${manager}`);
+      expect(readdirSync(join(project, 'node_modules/@warpdock'))).toEqual(['core', 'kernels-sum']);
+      writeFileSync(join(project, 'main.ts'), PROGRAM);
+      writeFileSync(join(project, 'tsconfig.json'), JSON.stringify({ compilerOptions: COMPILER_OPTIONS }));
+      whileReadOnly(project, () => {
+        expect(nodeIn(project, tsc)).toBe('');
+        expect(nodeIn(project, 'main.js')).toBe('11,12,13\n');
+      });
+    });
+
+    test('the command lists and runs kernels', () => {
+      const project = projectAfter(`The command, with ${manager}`);
+      const command = 'node_modules/@warpdock/cli/bin/warpdock.js';
+      whileReadOnly(project, () => {
+        const listing = outputOf(join(project, 'node_modules/.bin/warpdock'), ['list'], { cwd: project });
+        expect(listing).toMatch(/\badd\b.*\bfill\b/s);
+        expect(nodeIn(project, command, 'run', 'add', '[[1,2],[3,4]]', '10')).toBe('11,12\n13,14\n');
+      });
+    });
+  });
+});
