@@ -1,6 +1,6 @@
 import { statSync } from 'node:fs';
 import { basename } from 'node:path';
-import { outputOf, pnpm } from '../support.js';
+import { inRoot, outputOf, run } from '../support.js';
 
 /** @typedef {import('../packages.js').PackedPackage} PackedPackage */
 
@@ -16,7 +16,7 @@ export function checkContents({ tarball, warpdock }) {
   const required = ['LICENSE', 'README.md', ...(warpdock ? ['lib/cpu.so', 'lib/cuda.so'] : [])];
   const missing = required.filter((file) => !entries.includes(`package/${file}`));
   if (missing.length > 0) throw new Error(`${basename(tarball)} lacks ${missing.join(' and ')}.`);
-  pnpm(['exec', 'publint', 'run', tarball, '--strict']);
+  run(inRoot('node_modules/.bin/publint'), ['run', tarball, '--strict']);
 }
 
 /** @param {PackedPackage[]} packages */

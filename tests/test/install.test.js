@@ -31,9 +31,10 @@ const PROGRAM = `
   }`;
 const COMPILER_OPTIONS = {
   target: 'es2022',
-  lib: ['es2023', 'esnext.disposable', 'dom'],
+  lib: ['es2023', 'esnext.disposable'],
   module: 'nodenext',
-  types: [],
+  types: ['node'],
+  typeRoots: [inRoot('node_modules/@types')],
   strict: true,
 };
 
