@@ -1,4 +1,6 @@
-// node scripts/sanitize.js [address] [thread]: runs the CPU backend's tests under g++'s sanitizers.
+// node scripts/sanitize.js [address] [thread] [PACKAGE...]: runs the CPU backend's tests under g++'s
+// sanitizers. By default both, on core and every kernel package.
+import { readdirSync, readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { inRoot, outputOf, pnpm, run } from './support.js';
 
@@ -14,15 +16,26 @@ const SANITIZERS = {
     },
   },
 };
-const BUILD = ['exec', 'turbo', 'run', 'build', 'build:fixtures', '--output-logs=errors-only'];
-const TESTS = ['packages/core', 'packages/kernels-'];
+/** @param {string[]} all */
+function chosenFrom(all) {
+  const named = all.filter((name) => process.argv.includes(name));
+  return named.length > 0 ? named : all;
+}
+
+const packages = chosenFrom(readdirSync(inRoot('packages')).filter((name) => /^(core|kernels-)/.test(name)));
+const filters = ['core', ...packages].map((name) => `--filter=@warpdock/${name}`);
+const BUILD = ['exec', 'turbo', 'run', 'build', 'build:fixtures', ...filters, '--output-logs=errors-only'];
+const TESTS = packages.map((name) => `packages/${name}/`);
 
 // Sanitized libraries load only with the runtime preloaded, so they must not stay in lib.
 process.on('exit', () => pnpm(BUILD));
 
 for (const [name, { runtime, env }] of Object.entries(SANITIZERS)) {
-  if (process.argv.length > 2 && !process.argv.includes(name)) continue;
+  if (!chosenFrom(Object.keys(SANITIZERS)).includes(name)) continue;
   pnpm(BUILD, { env: { CXXFLAGS: `-fsanitize=${name} -g -fno-omit-frame-pointer`, WARPDOCK_CUDA: 'off' } });
+  if (!readFileSync(inRoot('packages/core/lib/warpdock.node')).includes(runtime)) {
+    throw new Error(`The addon was built without the ${name} sanitizer.`);
+  }
   const preload = [runtime, 'libstdc++.so'].map((file) => outputOf('g++', [`-print-file-name=${file}`]));
   const vitest = [
     inRoot('node_modules/vitest/vitest.mjs'),

@@ -25,7 +25,11 @@ export function buildWithCMake({ directory, toolchain, variables = {}, generated
   rmSync(readIfPresent(stampPath) === stamp ? stampPath : out, { recursive: true, force: true });
   for (const [name, text] of generated ?? []) writeIfChanged(join(out, name), text);
 
-  const definitions = Object.entries(variables).map(([name, value]) => `--CD${name}=${value}`);
+  // cmake-js sets CMAKE_CXX_FLAGS itself, which makes CMake ignore CXXFLAGS.
+  const flags = { CMAKE_CXX_FLAGS_RELEASE: `-O3 -DNDEBUG ${process.env.CXXFLAGS ?? ''}`.trim() };
+  const definitions = Object.entries({ ...flags, ...variables }).map(
+    ([name, value]) => `--CD${name}=${value}`,
+  );
   const common = ['--directory', directory, '--out', out, '--log-level', 'warn'];
   // `cmake-js compile` would answer a failure with a second full build.
   runCMakeJs(directory, ['configure', ...common, ...definitions], 'pipe');
