@@ -17,9 +17,29 @@ WD_FUNCTION double fraction(uint32_t high, uint32_t low) {
   return static_cast<int64_t>(uint64_t{high} << 21 | low >> 11) * 0x1p-53;
 }
 
+WD_FUNCTION double radiusOf(double aboveZero) { return std::sqrt(-2 * std::log(aboveZero)); }
+
+// The argument is a normal number in (0, 1], so a card can do without the library's special cases.
+WD_FUNCTION float radiusOf(float aboveZero) {
+#ifdef __CUDA_ARCH__
+  // As 2^exponent × (1 + f), with 1 + f within a factor of √2 of 1; then the series of atanh(s).
+  const int32_t bits = __float_as_int(aboveZero), exponent = (bits - 0x3f3504f3) >> 23;
+  const float f = __int_as_float(bits - exponent * (1 << 23)) - 1;
+  float s;
+  asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(s) : "f"(2 + f));
+  s *= f;
+  const float z = s * s, series = 2.f / 3 + z * (2.f / 5 + z * (2.f / 7 + z * (2.f / 9)));
+  float radius = -2 * (exponent * static_cast<float>(M_LN2) + (f - s * (f - z * series)));
+  asm("sqrt.approx.ftz.f32 %0, %0;" : "+f"(radius));
+  return radius;
+#else
+  return std::sqrt(-2 * std::log(aboveZero));
+#endif
+}
+
 template <typename T>
 WD_FUNCTION void boxMuller(T aboveZero, T turns, T* pair) {
-  const T radius = std::sqrt(-2 * std::log(aboveZero));
+  const T radius = radiusOf(aboveZero);
 #ifdef __CUDA_ARCH__
   T sine, cosine;
   sincospi(2 * turns, &sine, &cosine);
@@ -52,41 +72,56 @@ struct Normal {
 
 // Writes those values of the index-th counter that fall within the buffer.
 template <typename Distribution, typename T>
-WD_FUNCTION void drawInto(T* out, int64_t size, uint64_t seed, uint64_t offset, int64_t index) {
+WD_FUNCTION void drawInto(T* out, int64_t size, const Philox& philox, uint64_t offset, int64_t index) {
   constexpr int N = Draw<T>::kCount;
   Draw<T> draw;
-  Distribution{}(philox(offset / N + index, seed), draw);
+  Distribution{}(philox(offset / N + index), draw);
   const int64_t first = index * N - static_cast<int64_t>(offset % N);
-#ifdef __CUDA_ARCH__
-  if (first >= 0 && first + N <= size && reinterpret_cast<uintptr_t>(out + first) % sizeof draw == 0) {
-    return __stwb(reinterpret_cast<uint4*>(out + first), reinterpret_cast<uint4&>(draw));
-  }
-#endif
   for (int i = 0; i < N; ++i) {
     if (first + i >= 0 && first + i < size) out[first + i] = draw.values[i];
   }
 }
 
 #if WD_CUDA
-constexpr int kThreads = 512;
+constexpr int kThreads = 256;
+
+constexpr int kDrawsPerThread = 8;
+constexpr int kDrawsPerBlock = kThreads * kDrawsPerThread;
 
 template <typename Distribution, typename T>
-__global__ void __launch_bounds__(kThreads) drawAll(T* out, int64_t size, uint64_t seed, uint64_t offset) {
+__global__ void __launch_bounds__(kThreads) drawAll(T* out, int64_t size, Philox philox, uint64_t offset) {
   wd::awaitEarlierWork();
-  drawInto<Distribution>(out, size, seed, offset, int64_t{blockIdx.x} * kThreads + threadIdx.x);
+  constexpr int N = Draw<T>::kCount;
+  const int64_t start = int64_t{blockIdx.x} * kDrawsPerBlock, index = start + threadIdx.x;
+  const int64_t first = start * N - static_cast<int64_t>(offset % N);
+  if (first < 0 || first + kDrawsPerBlock * N > size ||
+      reinterpret_cast<uintptr_t>(out + first) % sizeof(uint4) != 0) {
+#pragma unroll 1
+    for (int k = 0; k < kDrawsPerThread; ++k)
+      drawInto<Distribution>(out, size, philox, offset, index + k * kThreads);
+    return;
+  }
+#pragma unroll
+  for (int k = 0; k < kDrawsPerThread; ++k) {
+    Draw<T> draw;
+    Distribution{}(philox(offset / N + index + k * kThreads), draw);
+    __stwb(reinterpret_cast<uint4*>(out + first) + threadIdx.x + k * kThreads,
+           reinterpret_cast<uint4&>(draw));
+  }
 }
 #endif
 
 template <typename Distribution, typename T>
 void fillWith(const wd::Call& call, const wd::Output<T>& buffer, uint64_t seed, uint64_t offset) {
+  const Philox philox(seed);
   const int64_t counters = wd::divideUp(buffer.size + offset % Draw<T>::kCount, Draw<T>::kCount);
 #if WD_CUDA
-  wd::launchEarly(call, {wd::divideUp(counters, kThreads), kThreads}, drawAll<Distribution, T>, buffer.data,
-                  buffer.size, seed, offset);
+  wd::launchEarly(call, {wd::divideUp(counters, kDrawsPerBlock), kThreads}, drawAll<Distribution, T>,
+                  buffer.data, buffer.size, philox, offset);
 #else
   call.parallelFor(counters, 1 << 14, [&](int64_t begin, int64_t end) {
     for (int64_t index = begin; index < end; ++index)
-      drawInto<Distribution>(buffer.data, buffer.size, seed, offset, index);
+      drawInto<Distribution>(buffer.data, buffer.size, philox, offset, index);
   });
 #endif
 }

@@ -19,7 +19,8 @@ struct ColumnLayout {
 
 template <typename T>
 ColumnLayout columnLayout(const Axes& axes) {
-  constexpr int64_t kEnoughBlocks = 4096, kMostPartials = 1 << 19, kLeastRowsPerThread = 32;
+  // Two waves of an H100. It is a constant so that the order of a sum doesn't depend on the card.
+  constexpr int64_t kEnoughBlocks = 792, kMostPartials = 1 << 19, kLeastRowsPerThread = 32;
   const int64_t packs = divideUp(axes.inner, kColumnsPerThread<T>);
   const int widest = axes.length < 16 ? kReduceThreads : 64;
   int across = 1;
@@ -33,11 +34,11 @@ ColumnLayout columnLayout(const Axes& axes) {
 }
 
 template <typename Reducer, typename Out, typename T>
-__global__ void __launch_bounds__(kReduceThreads)
+__global__ void __launch_bounds__(kReduceThreads, 3)
     reduceColumns(Reducer reducer, Destination<Reducer, Out> to, const T* x, int64_t inner,
                   ColumnLayout layout) {
   awaitEarlierWork();
-  constexpr int N = kColumnsPerThread<T>, kInFlight = 4;
+  constexpr int N = kColumnsPerThread<T>, kInFlight = 8;
   using P = Pack<T, N>;
   const uint32_t tiles = layout.tiles, splits = layout.splits;
   const int64_t split = blockIdx.x / tiles % splits, outer = blockIdx.x / tiles / splits;

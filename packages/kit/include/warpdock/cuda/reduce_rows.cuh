@@ -35,7 +35,7 @@ RowLayout rowLayout(int64_t rows, int64_t length) {
 template <typename T, typename Visit>
 __device__ void visitRange(const T* row, int64_t length, int64_t begin, int64_t end, int64_t lane,
                            int64_t lanes, Visit visit) {
-  constexpr int N = 16 / sizeof(T), kInFlight = 4;
+  constexpr int N = 16 / sizeof(T), kInFlight = sizeof(T) < 4 ? 4 : 8;
   using P = Pack<T, N>;
   const auto visitPack = [&](const P& pack, int64_t first) {
 #pragma unroll
