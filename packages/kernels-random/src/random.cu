@@ -3,6 +3,7 @@
 #include <warpdock/launch.hpp>
 
 #include "philox.hpp"
+#include "transforms.hpp"
 
 // What one counter gives: four floats or two doubles.
 template <typename T>
@@ -10,45 +11,6 @@ struct alignas(16) Draw {
   static constexpr int kCount = 16 / sizeof(T);
   T values[kCount];
 };
-
-WD_FUNCTION float fraction(uint32_t word) { return static_cast<int32_t>(word >> 8) * 0x1p-24f; }
-
-WD_FUNCTION double fraction(uint32_t high, uint32_t low) {
-  return static_cast<int64_t>(uint64_t{high} << 21 | low >> 11) * 0x1p-53;
-}
-
-WD_FUNCTION double radiusOf(double aboveZero) { return std::sqrt(-2 * std::log(aboveZero)); }
-
-// The argument is a normal number in (0, 1], so a card can do without the library's special cases.
-WD_FUNCTION float radiusOf(float aboveZero) {
-#ifdef __CUDA_ARCH__
-  // As 2^exponent × (1 + f), with 1 + f within a factor of √2 of 1; then the series of atanh(s).
-  const int32_t bits = __float_as_int(aboveZero), exponent = (bits - 0x3f3504f3) >> 23;
-  const float f = __int_as_float(bits - exponent * (1 << 23)) - 1;
-  float s;
-  asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(s) : "f"(2 + f));
-  s *= f;
-  const float z = s * s, series = 2.f / 3 + z * (2.f / 5 + z * (2.f / 7 + z * (2.f / 9)));
-  float radius = -2 * (exponent * static_cast<float>(M_LN2) + (f - s * (f - z * series)));
-  asm("sqrt.approx.ftz.f32 %0, %0;" : "+f"(radius));
-  return radius;
-#else
-  return std::sqrt(-2 * std::log(aboveZero));
-#endif
-}
-
-template <typename T>
-WD_FUNCTION void boxMuller(T aboveZero, T turns, T* pair) {
-  const T radius = radiusOf(aboveZero);
-#ifdef __CUDA_ARCH__
-  T sine, cosine;
-  sincospi(2 * turns, &sine, &cosine);
-#else
-  const double sine = std::sin(2 * M_PI * turns), cosine = std::cos(2 * M_PI * turns);
-#endif
-  pair[0] = radius * cosine;
-  pair[1] = radius * sine;
-}
 
 struct Uniform {
   WD_FUNCTION void operator()(Words w, Draw<float>& draw) const {
@@ -60,10 +22,9 @@ struct Uniform {
 };
 
 struct Normal {
-  // All 32 bits go into the radius, so that the tails reach 6.6 deviations.
   WD_FUNCTION void operator()(Words w, Draw<float>& draw) const {
-    boxMuller((static_cast<float>(w.a) + 1) * 0x1p-32f, fraction(w.b), draw.values);
-    boxMuller((static_cast<float>(w.c) + 1) * 0x1p-32f, fraction(w.d), draw.values + 2);
+    boxMuller(w.a, w.b, draw.values);
+    boxMuller(w.c, w.d, draw.values + 2);
   }
   WD_FUNCTION void operator()(Words w, Draw<double>& draw) const {
     boxMuller(1 - fraction(w.a, w.b), fraction(w.c, w.d), draw.values);
