@@ -64,11 +64,12 @@ export class Trial {
     }
     const stream = testCase.check === 'busy stream' ? this.#busyStream() : undefined;
     this.#restore(stream);
-    this.#call(stream);
+    if (stream) this.#call(stream);
+    else this.#callInOrder();
     const first = this.#verify(expected);
     if (testCase.check !== 'repeatability') return;
     this.#restore();
-    this.#call();
+    this.#callInOrder();
     if (!first.equals(this.#verify(expected)))
       throw new Violation(undefined, 'two runs gave different bits.');
   }
@@ -118,6 +119,11 @@ export class Trial {
     );
   }
 
+  /** In order with the default stream too, so that ignoring the stream fails the check named for it alone. */
+  #callInOrder(): void {
+    this.context.external({}, () => this.#call());
+  }
+
   #restore(stream?: Stream): void {
     for (const arena of this.#arenas.values()) arena.restore({ stream });
   }
@@ -126,7 +132,7 @@ export class Trial {
   #busyStream(): Stream {
     const { context } = this;
     // Once beforehand, since loading a kernel may wait for all other work.
-    this.#call();
+    this.#callInOrder();
     for (const arena of this.#arenas.values()) arena.scramble();
     const [stream, ballast] = [context.createStream(), context.empty('uint8', BUSY_BYTES)];
     const source = context.pinned('uint8', BUSY_BYTES);
