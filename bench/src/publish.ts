@@ -14,4 +14,7 @@ const section = [
   ...results.map((result) => tableLine(result, copyBandwidth)),
 ].join('\n');
 
-writeFileSync(page, readFileSync(page, 'utf8').replace(/(?<=<!-- results -->\n)[\s\S]*(?=<!-- end -->)/, `${section}\n`));
+writeFileSync(
+  page,
+  readFileSync(page, 'utf8').replace(/(?<=<!-- results -->\n)[\s\S]*(?=<!-- end -->)/, `${section}\n`),
+);

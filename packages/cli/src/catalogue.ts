@@ -1,5 +1,5 @@
 import { type ExportedKernel, type KernelPackage, loadKernelPackage } from '@warpdock/core/extend';
-import { closest, distance } from 'fastest-levenshtein';
+import { distance } from 'fastest-levenshtein';
 import { discoverPackages } from './discover.js';
 import { UsageError, warn } from './failure.js';
 
@@ -41,11 +41,10 @@ export function findKernel(catalogue: Catalogue, name: string): ExportedKernel {
     throw new UsageError(`Several packages have a kernel "${name}". Say ${choices}.`);
   }
   warnOfBroken(catalogue);
-  const nearest = closest(
-    name.toLowerCase(),
-    all.map(({ bare }) => bare),
-  );
-  const suggestion = nearest && distance(name.toLowerCase(), nearest) <= 2 ? ` Did you mean ${nearest}?` : '';
+  const names = [...new Set(all.map(({ bare }) => bare))].sort();
+  const distances = names.map((candidate) => distance(name.toLowerCase(), candidate.toLowerCase()));
+  const nearest = names.filter((_, index) => distances[index] === Math.min(2, ...distances));
+  const suggestion = nearest.length > 0 ? ` Did you mean ${nearest.slice(0, 3).join(' or ')}?` : '';
   throw new UsageError(
     `There is no kernel ${JSON.stringify(name)}.${suggestion} \`warpdock list\` shows them all.`,
   );

@@ -30,7 +30,7 @@ test('--shape makes a buffer to write to', () => {
 
 test.each([
   ['run sum 1 2', /use add/],
-  ['run ad 1 2', /Did you mean add\?/],
+  ['run ad 1 2', /Did you mean add or and\?/],
   ['run add 1 2 --columns x', /--columns is for delimited text/],
   ['run add 1 2 --shape 3', /--shape is for raw files/],
   ['run add 1 2 -o out.xlsx', /names no format/],
