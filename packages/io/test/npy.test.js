@@ -6,7 +6,7 @@ import { readArray, writeArray } from '@warpdock/io';
 import fc from 'fast-check';
 import * as np from 'numpy-ts';
 import { describe, expect, test } from 'vitest';
-import { ctx, failure, folder, header, mutated, npy, plain, read, saved } from './support.js';
+import { ctx, failure, folder, freshContext, header, mutated, npy, plain, read, saved } from './support.js';
 
 const SIX = { dtype: 'float32', shape: [2, 3], data: [1, 2, 3, 4, 5, 6] };
 const six = Float32Array.from(SIX.data);
@@ -63,10 +63,10 @@ test.each([
   [npy(header('<f4', '1,'), [], 4), /version/],
   [npy(header('<f4', '1,')).subarray(0, 30), /bytes of header/],
 ])('refuses bad file %#, and leaves nothing behind', async (file, message) => {
-  const { used } = ctx.memory();
-  await expect(read('bad.npy', file)).rejects.toEqual(failure('ERR_FILE', message));
-  await expect(readArray(ctx, Readable.from([file]))).rejects.toEqual(failure('ERR_FILE', message));
-  expect(ctx.memory().used).toBe(used);
+  const fresh = freshContext();
+  await expect(readArray(fresh, saved('bad.npy', file))).rejects.toEqual(failure('ERR_FILE', message));
+  await expect(readArray(fresh, Readable.from([file]))).rejects.toEqual(failure('ERR_FILE', message));
+  expect(fresh.memory().used).toBe(0);
 });
 
 test('a shape is checked against the size of the file before anything is allocated', async () => {

@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createContext } from '@warpdock/core';
 import { readArray } from '@warpdock/io';
-import { afterAll, expect } from 'vitest';
+import { afterAll, expect, onTestFinished } from 'vitest';
 
 export const ctx = createContext();
 export const folder = mkdtempSync(join(tmpdir(), 'warpdock-'));
@@ -12,6 +12,13 @@ afterAll(() => {
   ctx.dispose();
   rmSync(folder, { recursive: true });
 });
+
+/** A context of its own, where no other test's garbage can be collected and move the figures. */
+export function freshContext() {
+  const fresh = createContext();
+  onTestFinished(() => fresh.dispose());
+  return fresh;
+}
 
 export const failure = (code, message = /./) =>
   expect.objectContaining({ code, message: expect.stringMatching(message) });

@@ -5,7 +5,7 @@ import { DTYPES, sizeOf } from '@warpdock/core/extend';
 import { readArray, writeArray } from '@warpdock/io';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { ctx, failure, folder, mutated, plain, read } from './support.js';
+import { ctx, failure, folder, freshContext, mutated, plain, read, saved } from './support.js';
 
 const TABLE = { dtype: 'float64', shape: [2, 2], data: [1.5, 2, -3, 4000] };
 const utf16 = (text) => Buffer.from(text, 'utf16le');
@@ -88,9 +88,11 @@ describe('a table as people save it', () => {
     ['a,1\nb,2\nTotal,3\n', /line 3.*"Total".*--footer 1/, { columns: '2' }],
     ['x,x\n1,2\n', /columns 1 and 2/, { columns: 'x' }],
   ])('refuses %j, and leaves nothing behind', async (contents, message, options = {}) => {
-    const { used } = ctx.memory();
-    await expect(read('bad.csv', contents, options)).rejects.toEqual(failure('ERR_FILE', message));
-    expect(ctx.memory().used).toBe(used);
+    const fresh = freshContext();
+    await expect(readArray(fresh, saved('bad.csv', contents), options)).rejects.toEqual(
+      failure('ERR_FILE', message),
+    );
+    expect(fresh.memory().used).toBe(0);
   });
 
   test('line numbers hold far past the first chunk', async () => {
