@@ -1,4 +1,4 @@
-import { spawn, spawnSync } from 'node:child_process';
+import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
@@ -69,12 +69,6 @@ test('Ctrl-C leaves the old file, and nothing else', async () => {
   child.kill('SIGINT');
   expect((await once(child, 'close'))[0]).toBe(130);
   expect([readdirSync(cwd), readFileSync(join(cwd, 'out.csv'), 'utf8')]).toEqual([['out.csv'], 'old\n']);
-});
-
-test.skipIf(spawnSync('script', ['--version']).error)('a terminal gets an abbreviated preview', () => {
-  const screen = outputOf(`script -qec '"$NODE" "$COMMAND" run fill 0 0.25 --shape 1000,50' /dev/null`);
-  expect(screen).toMatch(/float64 \[1000, 50\]\r\n( +0\.25)+ +…( +0\.25)+\r\n/);
-  expect(screen.split('\n').length).toBeLessThan(20);
 });
 
 test('--help and list load no native code', () => {

@@ -75,9 +75,8 @@ export async function writeOutputs(
 ): Promise<void> {
   for (const [name, file] of plan) {
     const buffer = outputs.get(name) as DeviceBuffer;
-    await withProgress('Writing', file, (onProgress) =>
-      writeArray(file === '-' ? process.stdout : file, buffer, { onProgress }),
-    );
+    const [label, target] = file === '-' ? ['standard output', process.stdout] : [file, file];
+    await withProgress('Writing', label, (onProgress) => writeArray(target, buffer, { onProgress }));
   }
   if (flags.json) await printJson(outputs);
   else if (plan.length === 0) await printText(outputs);
