@@ -32,7 +32,7 @@ export interface ReadArrayOptions extends CommonOptions, TableOptions {
   readonly encoding?: string | undefined;
   /** The dtype of text or raw values. A file that states another one is ERR_DTYPE. */
   readonly dtype?: DType | undefined;
-  /** For a file that states no dtype, when `dtype` isn't given. For text it is float64 by default. */
+  /** For text that states no dtype, when `dtype` isn't given; float64 by default. Raw files need `dtype`. */
   readonly defaultDtype?: DType | undefined;
   /** It must hold as many elements as the file. */
   readonly shape?: ShapeLike | undefined;

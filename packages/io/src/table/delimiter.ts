@@ -1,17 +1,12 @@
 import type { DecimalMark } from './numbers.js';
 import { isNumeric } from './numbers.js';
-import { type Row, SPACES, sampleRows } from './records.js';
+import { SPACES, sampleRows, usedWidth } from './records.js';
 
 /** In order of trust: commas also occur in numbers, and spaces in almost anything. */
 const CANDIDATES = ['\t', ';', '|', ',', SPACES];
 
 /** Stands in where there is one column. No text contains it. */
 export const NO_DELIMITER = '\0';
-
-/** Without the empty cells at its end. */
-export function usedWidth({ cells }: Row): number {
-  return cells.findLastIndex(Boolean) + 1;
-}
 
 /** The first delimiter that makes every cell a number, else the first that makes some. */
 export function findDelimiter(sample: string, decimal: DecimalMark | undefined): string {

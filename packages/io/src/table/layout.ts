@@ -1,9 +1,8 @@
 // Where the data starts, and what stands above it.
 import { badFile, quote } from '../errors.js';
 import type { ReadArrayOptions } from '../options.js';
-import { usedWidth } from './delimiter.js';
 import { isMissing, isNumeric } from './numbers.js';
-import { type Row, SPACES } from './records.js';
+import { firstLineOf, type Row, SPACES, usedWidth } from './records.js';
 
 export interface Layout {
   readonly header: Row | undefined;
@@ -68,7 +67,7 @@ function numericColumns(rows: readonly Row[]): number[] {
 
 function touches(rows: readonly Row[], index: number): boolean {
   const [row, next] = [rows[index] as Row, rows[index + 1]];
-  return next !== undefined && next.line - row.line === next.cells.join('').split('\n').length;
+  return next !== undefined && firstLineOf(next) === row.line + 1;
 }
 
 /** A line such as "Year,2024" that stands apart above the table. */

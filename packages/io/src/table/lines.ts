@@ -1,5 +1,6 @@
 import { badFile } from '../errors.js';
 import { MAX_LINE_LENGTH } from '../limits.js';
+import { countLines } from '../text/count-lines.js';
 
 /** Cuts text at line ends, of any kind, into chunks of whole lines that each end in \n. */
 export async function* wholeLines(name: string, chunks: AsyncIterable<string>): AsyncGenerator<string> {
@@ -22,12 +23,6 @@ export async function* wholeLines(name: string, chunks: AsyncIterable<string>): 
   // DOS programs end a file with Ctrl-Z.
   const last = partial.endsWith('\x1a') ? partial.slice(0, -1) : partial;
   if (last !== '') yield `${last}\n`;
-}
-
-export function countLines(text: string): number {
-  let count = 0;
-  for (let at = text.indexOf('\n'); at >= 0; at = text.indexOf('\n', at + 1)) count++;
-  return count;
 }
 
 /** Empties the first `count` lines, so that the others keep their numbers. */

@@ -2,10 +2,10 @@
 import { badFile } from '../errors.js';
 import { badOption, type ReadArrayOptions } from '../options.js';
 import { pickColumns } from './columns.js';
-import { findDelimiter, NO_DELIMITER, usedWidth } from './delimiter.js';
+import { findDelimiter, NO_DELIMITER } from './delimiter.js';
 import { findLayout } from './layout.js';
 import { isNumeric, NumberStyle } from './numbers.js';
-import { COMMENT, type Row, SPACES, sampleRows } from './records.js';
+import { COMMENT, firstLineOf, type Row, SPACES, sampleRows, usedWidth } from './records.js';
 
 export interface Plan {
   readonly delimiter: string;
@@ -76,10 +76,6 @@ export function planTable(name: string, sample: string, options: ReadArrayOption
     textColumns: columns.filter((column) => !data.some((row) => isNumeric(row.cells[column] ?? ''))),
     style: new NumberStyle(options.decimal, cells, delimiter),
   };
-}
-
-function firstLineOf({ cells, line }: Row): number {
-  return line + 1 - cells.join('').split('\n').length;
 }
 
 /** NumPy's savetxt writes its header as a comment. */

@@ -1,8 +1,9 @@
 import type { Context, DeviceBuffer } from '@warpdock/core';
 import type { ReadArrayOptions } from '../options.js';
 import { finalShape } from '../result.js';
+import { countLines } from '../text/count-lines.js';
 import { ValueSink } from '../text/values.js';
-import { blankLines, countLines, wholeLines } from './lines.js';
+import { blankLines, wholeLines } from './lines.js';
 import { checkTableOptions, planTable } from './plan.js';
 import { forEachRow } from './records.js';
 import { RowReader } from './rows.js';

@@ -4,10 +4,21 @@ import { CsvError, type Options, parse } from 'csv-parse';
 import { parse as parseAtOnce } from 'csv-parse/sync';
 import { badFile } from '../errors.js';
 import { MAX_LINE_LENGTH } from '../limits.js';
+import { countLines } from '../text/count-lines.js';
 
 export interface Row {
   readonly cells: readonly string[];
   readonly line: number;
+}
+
+/** Without the empty cells at its end. */
+export function usedWidth({ cells }: Row): number {
+  return cells.findLastIndex(Boolean) + 1;
+}
+
+/** A row's `line` is its last, since a quoted cell may hold line ends. */
+export function firstLineOf({ cells, line }: Row): number {
+  return line - countLines(cells.join(''));
 }
 
 type TakeRow = (cells: string[], line: number) => void;

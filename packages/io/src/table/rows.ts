@@ -5,7 +5,7 @@ import type { ValueSink } from '../text/values.js';
 import { describeColumn } from './columns.js';
 import { isMissing } from './numbers.js';
 import type { Plan } from './plan.js';
-import type { Row } from './records.js';
+import { type Row, usedWidth } from './records.js';
 
 const TOTAL = /^((grand|sub)[ -]?)?(totals?|totale|sum|summe|gesamt):?$/i;
 
@@ -62,7 +62,7 @@ export class RowReader {
 
   #checkWidth(cells: readonly string[], line: number): void {
     const { width, widthLine, emptyColumns } = this.plan;
-    const used = cells.findLastIndex(Boolean) + 1;
+    const used = usedWidth({ cells, line });
     const hasStray = emptyColumns.some((column) => cells[column]);
     if (cells.length >= width && used <= width && !hasStray) return;
     const count = (cellCount: number): string => `${cellCount} ${cellCount === 1 ? 'cell' : 'cells'}`;

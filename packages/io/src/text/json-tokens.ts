@@ -2,6 +2,7 @@
 import type { WarpdockError } from '@warpdock/core';
 import { badFile } from '../errors.js';
 import { MAX_LINE_LENGTH } from '../limits.js';
+import { countLines } from './count-lines.js';
 
 /** A punctuation mark, a string with its quotes, or a bare word. */
 const TOKEN = /\s*([[\]{},:]|"[^"\n]*"?|[^\s[\]{},:"]+)/y;
@@ -55,7 +56,7 @@ export class JsonTokens {
 
   #discard(count: number): void {
     const passed = this.#text.slice(0, count);
-    for (let at = passed.indexOf('\n'); at >= 0; at = passed.indexOf('\n', at + 1)) this.#line++;
+    this.#line += countLines(passed);
     const lastBreak = passed.lastIndexOf('\n');
     this.#column = lastBreak < 0 ? this.#column + count : count - lastBreak;
     this.#text = this.#text.slice(count);
