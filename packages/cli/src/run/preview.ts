@@ -11,9 +11,13 @@ export function preview(name: string | undefined, buffer: DeviceBuffer, width: n
   if (length === 0) return `${title}\n`;
   const columns = shape.at(-1) ?? 1;
   const flat = buffer.reshape(length);
+  // Narrowing the table lays it out again, and each read waits for the device.
+  const texts = new Map<number, string>();
   const cell = (row: number | undefined, column: number | undefined): string => {
     if (row === undefined || column === undefined) return GAP;
-    return format(flat.subarray(row * columns + column, row * columns + column + 1));
+    const index = row * columns + column;
+    if (!texts.has(index)) texts.set(index, format(flat.subarray(index, index + 1)));
+    return texts.get(index) as string;
   };
 
   const rows = ends(length / columns, ROWS);
