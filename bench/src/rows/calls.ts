@@ -3,6 +3,7 @@ import { fileURLToPath } from 'node:url';
 import { add } from '@warpdock/kernels-sum';
 import { checkEach, checkSums, randomFloats } from '../data.js';
 import type { Row } from '../row.js';
+import { prepareAdd } from './add.js';
 
 const SMALL = 1024;
 const GRAPH_KERNELS = 100;
@@ -13,11 +14,7 @@ export const CALL_ROWS: readonly Row[] = [
     title: 'One call, `add` of 1,024, `out` given',
     target: 1.7,
     calls: 20_000,
-    prepare(ctx) {
-      const [hostA, hostB] = [randomFloats(SMALL, 'a'), randomFloats(SMALL, 'b')];
-      const [a, b, out] = [ctx.from(hostA), ctx.from(hostB), ctx.empty('float32', SMALL)];
-      return { run: () => add(a, b, { out }), check: () => checkSums(out.readSync(), hostA, hostB) };
-    },
+    prepare: (ctx) => prepareAdd(ctx, SMALL),
   },
   {
     id: 'call-allocating',

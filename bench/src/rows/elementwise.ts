@@ -1,8 +1,9 @@
 import { sizeOf } from '@warpdock/core/extend';
 import { add } from '@warpdock/kernels-sum';
 import { fill, zero } from '@warpdock/kernels-zero';
-import { checkEach, checkSums, LARGE, randomBytes, randomFloats } from '../data.js';
+import { checkEach, LARGE, randomBytes, randomFloats } from '../data.js';
 import type { Row } from '../row.js';
+import { prepareAdd } from './add.js';
 
 function fillRow(name: 'fill' | 'zero', dtype: 'float32' | 'uint8'): Row {
   const bytes = LARGE * sizeOf(dtype);
@@ -29,11 +30,7 @@ export const ELEMENTWISE_ROWS: readonly Row[] = [
     target: 0.99,
     bytes: 12 * LARGE,
     calls: 50,
-    prepare(ctx) {
-      const [hostA, hostB] = [randomFloats(LARGE, 'a'), randomFloats(LARGE, 'b')];
-      const [a, b, out] = [ctx.from(hostA), ctx.from(hostB), ctx.empty('float32', LARGE)];
-      return { run: () => add(a, b, { out }), check: () => checkSums(out.readSync(), hostA, hostB) };
-    },
+    prepare: (ctx) => prepareAdd(ctx, LARGE),
   },
   {
     id: 'add-float16',

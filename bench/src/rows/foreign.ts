@@ -1,7 +1,7 @@
-import { add } from '@warpdock/kernels-sum';
 import { openPlain } from 'warpdock-examples/plain';
 import { checkSums, randomFloats } from '../data.js';
 import type { Row } from '../row.js';
+import { prepareAdd } from './add.js';
 
 const LENGTH = 2 ** 24;
 
@@ -20,10 +20,6 @@ export const FOREIGN_ROWS: readonly Row[] = [
     id: 'foreign-resident',
     title: 'The same sum with `add`, on resident buffers',
     calls: 200,
-    prepare(ctx) {
-      const [hostA, hostB] = [randomFloats(LENGTH, 'a'), randomFloats(LENGTH, 'b')];
-      const [a, b, out] = [ctx.from(hostA), ctx.from(hostB), ctx.empty('float32', LENGTH)];
-      return { run: () => add(a, b, { out }), check: () => checkSums(out.readSync(), hostA, hostB) };
-    },
+    prepare: (ctx) => prepareAdd(ctx, LENGTH),
   },
 ];
