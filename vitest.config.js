@@ -4,7 +4,7 @@ import { defineConfig } from 'vitest/config';
 export default defineConfig({
   test: {
     include: ['**/test/**/*.test.js'],
-    exclude: ['**/node_modules/**', '**/fixtures/**', '**/template/**'],
+    exclude: ['**/node_modules/**', '**/fixtures/**'],
     server: { deps: { external: [/\/dist\//] } },
     setupFiles: [new URL('scripts/seed-properties.js', import.meta.url).pathname],
     testTimeout: 120_000,

@@ -44,7 +44,7 @@ export function* casesOf(descriptor: KernelDescriptor): Generator<Case> {
   const byWidth = new Map(variants.map((variant) => [sizeOf(variant.dtype), variant]));
   for (const variant of byWidth.values()) {
     yield* calls('reference', variant, LARGE);
-    yield { ...(calls('repeatability', variant, LARGE)[0] as Case) };
+    yield calls('repeatability', variant, LARGE)[0] as Case;
     yield calls('busy stream', variant, VIEW_SIZE)[0] as Case;
   }
 }
