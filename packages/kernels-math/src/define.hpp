@@ -17,6 +17,8 @@
     }                                        \
   }
 
+#define COSTLY_FUNCTOR(Name, expression) UNARY_FUNCTOR(Name : wd::Costly, expression)
+
 #define BINARY_FUNCTOR(Name, expression)          \
   struct Name {                                   \
     template <typename T>                         \

@@ -10,10 +10,10 @@
 
 UNARY_FUNCTOR(Sqrt, std::sqrt(x));
 UNARY_FUNCTOR(Exp, std::exp(x));
-UNARY_FUNCTOR(Log, std::log(x));
-UNARY_FUNCTOR(Sin, std::sin(x));
-UNARY_FUNCTOR(Cos, std::cos(x));
-UNARY_FUNCTOR(Tanh, std::tanh(x));
+COSTLY_FUNCTOR(Log, std::log(x));
+COSTLY_FUNCTOR(Sin, std::sin(x));
+COSTLY_FUNCTOR(Cos, std::cos(x));
+COSTLY_FUNCTOR(Tanh, std::tanh(x));
 // C gives 1 where JavaScript gives NaN.
 BINARY_FUNCTOR(Pow, std::fabs(a) == 1 && !std::isfinite(b) ? T{NAN} : std::pow(a, b));
 

@@ -8,6 +8,8 @@
 
 namespace wd {
 
+constexpr int kWarp = 32;
+
 struct Grid {
   int64_t blocks;
   int threads;

@@ -3,12 +3,23 @@
 
 #include <warpdock/arguments.hpp>
 
+namespace wd {
+
+// A base for functors of some twenty instructions or more. A thread then takes more elements, so that
+// their constants and addresses are set up less often.
+struct Costly {};
+
+}  // namespace wd
+
 namespace wd::detail {
 
 template <typename T>
 struct Constant {
   T value;
 };
+
+template <typename Input>
+constexpr bool kIsConstant = std::is_same_v<Input, Constant<decltype(Input::value)>>;
 
 // Element i is data[i % size], or `value` if there is no data.
 template <typename T>

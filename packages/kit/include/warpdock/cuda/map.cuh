@@ -1,15 +1,15 @@
-// One 16-byte access for each thread and array, which reaches the memory's limit without unrolling.
+// Each access moves a pack: 16 bytes of the widest array, and as many elements of the others.
 // Accesses are aligned to the output; an input that is aligned otherwise is shifted in registers.
 #pragma once
 
+#include <array>
 #include <warpdock/cuda/pack.cuh>
 #include <warpdock/launch.hpp>
 #include <warpdock/source.hpp>
 
 namespace wd::detail {
 
-// With fewer, an H200 fills memory faster than it can start blocks.
-constexpr int kMapThreads = 512;
+constexpr int kMapThreads = 256;
 constexpr int kCacheLineBytes = 128;
 
 // Loaded but not yet shifted, so that the loads of all inputs are in flight before any is waited for.
@@ -92,24 +92,35 @@ __device__ Pack<Out, N> applyToPacks(const Functor& functor, const Pack<In, N>&.
   return result;
 }
 
-template <typename Out, int N, typename Functor, typename... Loaded>
-__device__ Pack<Out, N> applyToFetched(const Functor& functor, const Loaded&... loaded) {
-  return applyToPacks<Out, N>(functor, loaded.pack()...);
+// A thread's packs lie a warp's width apart, so that each access of the warp is contiguous.
+template <int N, int kPacks, bool kAligned, typename Input>
+__device__ auto fetchPacks(const Input& input, int64_t first) {
+  std::array<decltype(fetch<N, kAligned>(input, first)), kPacks> fetched;
+#pragma unroll
+  for (int i = 0; i < kPacks; ++i) fetched[i] = fetch<N, kAligned>(input, first + i * kWarp * N);
+  return fetched;
 }
 
-// The first `packs` threads take a pack each, after `head` elements. The rest take one loose element each.
-template <int N, bool kAligned, typename Functor, typename Out, typename... Sources>
+template <int N, int kPacks, typename Functor, typename Out, typename... Loaded>
+__device__ void storePacks(const Functor& functor, Out* out, const Loaded&... loaded) {
+#pragma unroll
+  for (int i = 0; i < kPacks; ++i)
+    applyToPacks<Out, N>(functor, loaded[i].pack()...).store(out + i * kWarp * N);
+}
+
+// The first `packed` threads take packs, after `head` elements. The rest take one loose element each.
+template <int N, int kPacks, bool kAligned, typename Functor, typename Out, typename... Sources>
 __global__ void __launch_bounds__(kMapThreads)
-    mapKernel(Functor functor, Out* out, int64_t size, int64_t head, int64_t packs, Sources... sources) {
+    mapKernel(Functor functor, Out* out, int64_t size, int64_t head, int64_t packed, Sources... sources) {
   awaitEarlierWork();
   const int64_t thread = int64_t{blockIdx.x} * kMapThreads + threadIdx.x;
-  if (thread < packs) {
-    const int64_t first = head + thread * N;
-    applyToFetched<Out, N>(functor, fetch<N, kAligned>(sources, first)...).store(out + first);
-    return;
+  if (thread < packed) {
+    const int lane = threadIdx.x % kWarp;
+    const int64_t first = head + ((thread - lane) * kPacks + lane) * N;
+    return storePacks<N, kPacks>(functor, out + first, fetchPacks<N, kPacks, kAligned>(sources, first)...);
   }
-  const int64_t loose = thread - packs;
-  const int64_t index = loose < head ? loose : loose + packs * N;
+  const int64_t loose = thread - packed;
+  const int64_t index = loose < head ? loose : loose + packed * kPacks * N;
   if (index < size) out[index] = narrow<Out>(functor(widen(elementAt(sources, index))...));
 }
 
@@ -123,18 +134,33 @@ bool isAligned(const Source<T>& source, int64_t size, int64_t head) {
   return !source.data || (source.size == size && Pack<T, N>::misalignmentOf(source.data + head) == 0);
 }
 
+// One pack reaches the memory's limit if it moves 32 bytes. With less, an H200 can't start blocks fast
+// enough.
+template <int N, bool kAligned, typename Functor, typename Out, typename... Sources>
+constexpr int packsPerThread() {
+  if (std::is_base_of_v<Costly, Functor> && sizeof(Out) == 2) return kAligned ? 4 : 2;
+  return N * (sizeof(Out) + ... + (kIsConstant<Sources> ? 0 : sizeof(Sources::value))) < 32 ? 2 : 1;
+}
+
+template <int N, bool kAligned, typename Functor, typename Out, typename... Sources>
+void launchMap(const Call& call, Functor functor, Out* out, int64_t size, int64_t head, Sources... sources) {
+  constexpr int kPacks = packsPerThread<N, kAligned, Functor, Out, Sources...>();
+  const int64_t packed = (size - head) / (kWarp * kPacks * N) * kWarp;
+  const Grid grid{divideUp(packed + (size - packed * kPacks * N), kMapThreads), kMapThreads};
+  launchEarly(call, grid, mapKernel<N, kPacks, kAligned, Functor, Out, Sources...>, functor, out, size, head,
+              packed, sources...);
+}
+
 template <typename Functor, typename Out, typename... Sources>
 void map(const Call& call, Functor functor, Out* out, int64_t size, Sources... sources) {
   constexpr int N = elementsIn<Out, decltype(sources.value)...>(16);
   const int64_t head =
       std::min<int64_t>(size, -reinterpret_cast<uintptr_t>(out) % kCacheLineBytes / sizeof(Out));
-  const int64_t packs = (size - head) / N;
-  const Grid grid{divideUp(packs + (size - packs * N), kMapThreads), kMapThreads};
-  auto kernel = mapKernel<N, true, Functor, Out, Sources...>;
-  if constexpr (!(std::is_same_v<Sources, Constant<decltype(sources.value)>> && ...)) {
-    if (!(isAligned<N>(sources, size, head) && ...)) kernel = mapKernel<N, false, Functor, Out, Sources...>;
+  if constexpr (!(kIsConstant<Sources> && ...)) {
+    if (!(isAligned<N>(sources, size, head) && ...))
+      return launchMap<N, false>(call, functor, out, size, head, sources...);
   }
-  launchEarly(call, grid, kernel, functor, out, size, head, packs, sources...);
+  launchMap<N, true>(call, functor, out, size, head, sources...);
 }
 
 }  // namespace wd::detail

@@ -2,10 +2,9 @@
 #pragma once
 
 #include <warpdock/cuda/pack.cuh>
+#include <warpdock/launch.hpp>
 
 namespace wd::detail {
-
-constexpr int kWarp = 32;
 
 // The state of the thread in lane `source`.
 template <typename State>
