@@ -1,0 +1,170 @@
+// One block narrows the range of the k-th item with histograms, until few enough lie below its end to sort
+// in shared memory.
+#pragma once
+
+#include <warpdock/cuda/merge.cuh>
+
+namespace wd {
+
+// The greatest k, and the greatest block, of `selectLeast`.
+constexpr int kMostSelected = 2048;
+constexpr int kSelectThreads = 1024;
+
+namespace detail {
+
+constexpr int kBinsPerThread = 4;
+constexpr int kItemsInFlight = 8;
+
+WD_FUNCTION int powerOfTwoFrom(int64_t count, int least, int most) {
+  while (least < most && least < count) least *= 2;
+  return least;
+}
+
+// Somewhat more than k, so that one histogram is usually enough.
+WD_FUNCTION int selectCapacity(int k) { return powerOfTwoFrom(k + k / 2 + 16, kWarp, kMostSelected); }
+
+template <typename Item>
+__device__ int bitWidth(Item value) {
+  if constexpr (sizeof(Item) > 8) {
+    if (value >> 64) return 128 - __clzll(static_cast<uint64_t>(value >> 64));
+  }
+  return 64 - __clzll(static_cast<uint64_t>(value));
+}
+
+template <typename Item, typename ItemAt, typename Visit>
+__device__ void visitItems(int count, const ItemAt& itemAt, Visit visit) {
+#pragma unroll 1
+  for (int first = threadIdx.x; first < count; first += kItemsInFlight * blockDim.x) {
+    Item items[kItemsInFlight];
+#pragma unroll
+    for (int i = 0; i < kItemsInFlight; ++i) items[i] = itemAt(min(first + i * blockDim.x, count - 1));
+#pragma unroll
+    for (int i = 0; i < kItemsInFlight; ++i) {
+      if (first + i * blockDim.x < count && items[i] != kNoItem<Item>) visit(items[i]);
+    }
+  }
+}
+
+template <typename Item>
+struct Span {
+  static __device__ Span start() { return {kNoItem<Item>, 0}; }
+  static __device__ Span merge(Span a, Span b) { return {std::min(a.low, b.low), std::max(a.high, b.high)}; }
+
+  Item low, high;
+};
+
+template <typename Item, typename ItemAt>
+__device__ Span<Item> spanOf(int count, const ItemAt& itemAt) {
+  __shared__ Span<Item> whole;
+  auto span = Span<Item>::start();
+  visitItems<Item>(count, itemAt, [&](Item item) { span = span.merge(span, {item, item}); });
+  span = mergeGroup(span, span, blockDim.x);
+  if (threadIdx.x == 0) whole = span;
+  __syncthreads();
+  return whole;
+}
+
+struct Bin {
+  int index;  // -1 if there are too few items.
+  int before, within;
+};
+
+// The bin in which the count reaches `wanted`.
+inline __device__ Bin binReaching(const int* bins, int wanted) {
+  __shared__ int warpTotals[kWarp];
+  __shared__ Bin found;
+  const int lane = threadIdx.x % kWarp, first = threadIdx.x * kBinsPerThread;
+  int own = 0;
+  for (int i = 0; i < kBinsPerThread; ++i) own += bins[first + i];
+  int through = own;
+  for (int step = 1; step < kWarp; step *= 2) {
+    const int lower = __shfl_up_sync(~0u, through, step);
+    if (lane >= step) through += lower;
+  }
+  if (lane == kWarp - 1) warpTotals[threadIdx.x / kWarp] = through;
+  if (threadIdx.x == 0) found.index = -1;
+  __syncthreads();
+  int before = lane < threadIdx.x / kWarp ? warpTotals[lane] : 0;
+  for (int step = 1; step < kWarp; step *= 2) before += __shfl_xor_sync(~0u, before, step);
+  before += through - own;
+  for (int i = first; i < first + kBinsPerThread; before += bins[i++]) {
+    if (before < wanted && before + bins[i] >= wanted) found = {i, before, bins[i]};
+  }
+  __syncthreads();
+  return found;
+}
+
+// A limit that at least k items are within, if there are so many, and at most `capacity`.
+template <typename Item, typename ItemAt>
+__device__ Item limitFor(int count, int k, int capacity, const ItemAt& itemAt, int* bins) {
+  const int binCount = kBinsPerThread * blockDim.x;
+  Span<Item> span = spanOf<Item>(count, itemAt);
+  for (int below = 0; span.low < span.high;) {
+    const int shift = max(0, bitWidth(span.high - span.low) - (__ffs(binCount) - 1));
+    for (int i = threadIdx.x; i < binCount; i += blockDim.x) bins[i] = 0;
+    __syncthreads();
+    visitItems<Item>(count, itemAt, [&](Item item) {
+      if (item >= span.low && item <= span.high)
+        atomicAdd(&bins[static_cast<int>((item - span.low) >> shift)], 1);
+    });
+    __syncthreads();
+    const Bin bin = binReaching(bins, k - below);
+    if (bin.index < 0) break;
+    span.low += static_cast<Item>(bin.index) << shift;
+    span.high = span.low + std::min(span.high - span.low, (Item{1} << shift) - 1);
+    below += bin.before;
+    if (below + bin.within <= capacity) break;
+  }
+  return span.high;
+}
+
+// `size` is a power of two.
+template <typename Item>
+__device__ void bitonicSort(Item* items, int size) {
+  for (int run = 2; run <= size; run *= 2) {
+    for (int step = run / 2; step > 0; step /= 2) {
+      for (int pair = threadIdx.x; pair < size / 2; pair += blockDim.x) {
+        const int low = 2 * pair - (pair & (step - 1));
+        const Item a = items[low], b = items[low + step];
+        if ((a > b) == ((low & run) == 0)) items[low] = b, items[low + step] = a;
+      }
+      __syncthreads();
+    }
+  }
+}
+
+}  // namespace detail
+
+// For a kernel whose every block calls `selectLeast` once, on at most `count` items.
+template <typename Item>
+Grid selectGrid(int64_t blocks, int64_t count, int k) {
+  using namespace detail;
+  const int capacity = selectCapacity(k);
+  const int threads =
+      powerOfTwoFrom(std::max<int64_t>(count / kItemsInFlight, capacity / 2), kWarp, kSelectThreads);
+  return {blocks, threads, std::max(capacity * sizeof(Item), kBinsPerThread * threads * sizeof(int))};
+}
+
+// The k least of itemAt(0) to itemAt(count - 1), in shared memory. Each is asked for a few times.
+template <typename Item, typename ItemAt>
+__device__ const Item* selectLeast(int count, int k, ItemAt itemAt) {
+  using namespace detail;
+  extern __shared__ uint4 selectMemory[];
+  __shared__ int taken;
+  Item* const items = reinterpret_cast<Item*>(selectMemory);
+  const int capacity = selectCapacity(k);
+  const Item limit = count > capacity
+                         ? limitFor<Item>(count, k, capacity, itemAt, reinterpret_cast<int*>(selectMemory))
+                         : kNoItem<Item>;
+  for (int i = threadIdx.x; i < capacity; i += blockDim.x) items[i] = kNoItem<Item>;
+  if (threadIdx.x == 0) taken = 0;
+  __syncthreads();
+  visitItems<Item>(count, itemAt, [&](Item item) {
+    if (item <= limit) items[atomicAdd(&taken, 1)] = item;
+  });
+  __syncthreads();
+  bitonicSort(items, powerOfTwoFrom(taken, 1, capacity));
+  return items;
+}
+
+}  // namespace wd
