@@ -47,6 +47,12 @@ importers:
       '@warpdock/kernels-random':
         specifier: workspace:^
         version: link:../packages/kernels-random
+      '@warpdock/kernels-search':
+        specifier: workspace:^
+        version: link:../packages/kernels-search
+      '@warpdock/kernels-sort':
+        specifier: workspace:^
+        version: link:../packages/kernels-sort
       '@warpdock/kernels-stats':
         specifier: workspace:^
         version: link:../packages/kernels-stats
@@ -77,6 +83,9 @@ importers:
       '@warpdock/kernels-random':
         specifier: workspace:^
         version: link:../packages/kernels-random
+      '@warpdock/kernels-search':
+        specifier: workspace:^
+        version: link:../packages/kernels-search
       '@warpdock/kernels-stats':
         specifier: workspace:^
         version: link:../packages/kernels-stats
@@ -101,6 +110,12 @@ importers:
       '@warpdock/kernels-random':
         specifier: workspace:^
         version: link:../kernels-random
+      '@warpdock/kernels-search':
+        specifier: workspace:^
+        version: link:../kernels-search
+      '@warpdock/kernels-sort':
+        specifier: workspace:^
+        version: link:../kernels-sort
       '@warpdock/kernels-stats':
         specifier: workspace:^
         version: link:../kernels-stats
@@ -170,6 +185,24 @@ importers:
         specifier: workspace:^
         version: link:../kit
 
+  packages/kernels-search:
+    devDependencies:
+      '@warpdock/core':
+        specifier: workspace:^
+        version: link:../core
+      '@warpdock/kit':
+        specifier: workspace:^
+        version: link:../kit
+
+  packages/kernels-sort:
+    devDependencies:
+      '@warpdock/core':
+        specifier: workspace:^
+        version: link:../core
+      '@warpdock/kit':
+        specifier: workspace:^
+        version: link:../kit
+
   packages/kernels-stats:
     devDependencies:
       '@warpdock/core':
@@ -227,6 +260,12 @@ importers:
       '@warpdock/kernels-random':
         specifier: workspace:^
         version: link:../packages/kernels-random
+      '@warpdock/kernels-search':
+        specifier: workspace:^
+        version: link:../packages/kernels-search
+      '@warpdock/kernels-sort':
+        specifier: workspace:^
+        version: link:../packages/kernels-sort
       '@warpdock/kernels-stats':
         specifier: workspace:^
         version: link:../packages/kernels-stats

@@ -1,0 +1,87 @@
+// What both backends know about one search. A row's cost is its distance, or its negated similarity, so the
+// least is always the best.
+#pragma once
+
+#include <kernels/knn.hpp>
+#include <warpdock/select.hpp>
+#include <warpdock/workspace.hpp>
+
+// Keys order as costs do, with NaN after them all, and then what the mask leaves out.
+constexpr uint32_t kMaskedKey = UINT32_MAX, kNanKey = kMaskedKey - 1;
+
+WD_FUNCTION uint32_t keyOf(float cost) {
+  // Adding 0 makes -0 tie with 0.
+  const float canonical = cost + 0.0f;
+  uint32_t bits;
+  memcpy(&bits, &canonical, sizeof bits);
+  return cost != cost ? kNanKey : bits >> 31 ? ~bits : bits | 1u << 31;
+}
+
+WD_FUNCTION float costOf(uint32_t key) {
+  const uint32_t bits = key >> 31 ? key ^ 1u << 31 : ~key;
+  float cost;
+  memcpy(&cost, &bits, sizeof cost);
+  return cost;
+}
+
+// A key above the index of a row or chunk, which breaks ties.
+using Match = uint64_t;
+constexpr Match kNoMatch = wd::kNoItem<Match>;
+
+WD_FUNCTION Match matchOf(uint32_t key, int64_t index) {
+  return key == kMaskedKey ? kNoMatch : Match{key} << 32 | index;
+}
+WD_FUNCTION int64_t indexOf(Match match) { return static_cast<uint32_t>(match); }
+
+// A zero vector is at 0 to everything. The product is a double, so that a vector is at exactly 1 to itself.
+WD_FUNCTION float cosineOf(float dot, float squares, float otherSquares) {
+  const double product = static_cast<double>(squares) * otherSquares;
+  return product == 0 ? dot * 0 : dot / std::sqrt(product);
+}
+
+template <typename T>
+struct Search {
+  explicit Search(const KnnKernel<T>& kernel)
+      : vectors(kernel.vectors.data),
+        queries(kernel.queries.data),
+        mask(kernel.mask ? kernel.mask->data : nullptr),
+        indices(kernel.indices.data),
+        scores(kernel.scores.data),
+        rowCount(kernel.vectors.extent(0)),
+        queryCount(kernel.indices.size / kernel.k),
+        dimension(kernel.vectors.extent(1)),
+        maskStride(kernel.mask && kernel.mask->ndim > 1 ? rowCount : 0),
+        k(kernel.k),
+        metric(kernel.metric) {}
+
+  // The same search, for at most `count` of the queries.
+  Search batch(int64_t first, int64_t count) const {
+    Search part = *this;
+    part.queries += first * dimension;
+    if (mask) part.mask += first * maskStride;
+    part.indices += first * k;
+    part.scores += first * k;
+    part.queryCount = std::min(count, queryCount - first);
+    return part;
+  }
+
+  WD_FUNCTION const T* vector(int64_t row) const { return vectors + row * dimension; }
+  WD_FUNCTION const T* query(int64_t index) const { return queries + index * dimension; }
+  WD_FUNCTION bool admits(int64_t query, int64_t row) const {
+    return !mask || wd::widen(mask[query * maskStride + row]);
+  }
+
+  WD_FUNCTION void put(int64_t query, int rank, Match match) const {
+    const float cost = match == kNoMatch ? INFINITY : costOf(match >> 32);
+    indices[query * k + rank] = match == kNoMatch ? -1 : indexOf(match);
+    scores[query * k + rank] = metric == KnnMetric::l2 ? cost : 0 - cost;
+  }
+
+  const T *vectors, *queries;
+  const wd::bool8* mask;
+  int64_t* indices;
+  float* scores;
+  int64_t rowCount, queryCount, dimension, maskStride;
+  int k;
+  KnnMetric metric;
+};

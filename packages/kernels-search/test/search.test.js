@@ -1,0 +1,216 @@
+import { createContext } from '@warpdock/core';
+import { knn, normalize } from '@warpdock/kernels-search';
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+
+const ctx = createContext();
+const valuesOf = (buffer) => [...buffer.readSync()];
+const matrix = (rows, dtype = 'float32') =>
+  ctx.from(rows.flat(), { dtype, shape: [rows.length, rows[0].length] });
+const resultOf = ({ indices, scores }) => [valuesOf(indices).map(Number), valuesOf(scores)];
+
+function noise(index) {
+  const mixed = Math.imul(index ^ (index >>> 9), 0x9e3779b1);
+  return (Math.imul(mixed ^ (mixed >>> 15), 0x85ebca6b) >>> 0) / 2 ** 31 - 1;
+}
+
+function filled(dtype, [rows, dimension], valueAt) {
+  return ctx.from(
+    new Float32Array(rows * dimension).map((_, at) => valueAt(at)),
+    { dtype, shape: [rows, dimension] },
+  );
+}
+
+/** In float64, with the greatest best. */
+function meritsOf(data, query, metric) {
+  return new Float64Array(data.length / query.length).map((_, row) => {
+    let [dot, distance, squares, querySquares] = [0, 0, 0, 0];
+    for (let at = 0; at < query.length; at++) {
+      const [a, b] = [data[row * query.length + at], query[at]];
+      dot += a * b;
+      distance += (a - b) ** 2;
+      squares += a * a;
+      querySquares += b * b;
+    }
+    return { dot, l2: -distance, cosine: dot / (Math.sqrt(squares * querySquares) || 1) }[metric];
+  });
+}
+
+/** Each rank has the right score, and a row that has that score, to a share of the widest score. */
+function expectNearest(vectors, queries, options, { tolerance = 2e-6, step = 1 } = {}) {
+  const { k, metric, mask } = options;
+  const [indices, scores] = resultOf(knn(vectors, queries, options));
+  const [data, all, admitted] = [vectors, queries, mask].map((buffer) => buffer?.readSync());
+  const [rows, dimension] = vectors.shape;
+  for (let query = 0; query < queries.shape[0]; query += step) {
+    const merits = meritsOf(data, all.subarray(query * dimension, (query + 1) * dimension), metric);
+    const allowed = tolerance * merits.reduce((most, merit) => Math.max(most, Math.abs(merit)), 0);
+    const isAdmitted = (row) => !mask || admitted[(query * rows + row) % admitted.length];
+    const best = merits
+      .filter((_, row) => isAdmitted(row))
+      .sort()
+      .reverse()
+      .subarray(0, k);
+    const found = indices.slice(query * k, query * k + best.length);
+    expect(new Set(found.filter(isAdmitted)).size).toBe(best.length);
+    expect(indices.slice(query * k + best.length, (query + 1) * k)).toEqual(Array(k - best.length).fill(-1));
+    const errors = found.flatMap((row, rank) => [
+      merits[row] - best[rank],
+      scores[query * k + rank] * (metric === 'l2' ? -1 : 1) - best[rank],
+    ]);
+    expect(Math.max(0, ...errors.map(Math.abs))).toBeLessThanOrEqual(allowed);
+  }
+}
+
+describe.each(['float32', 'float16', 'bfloat16'])('%s', (dtype) => {
+  test.each(['dot', 'cosine', 'l2'])('%s agrees with float64 for every width of batch', (metric) => {
+    for (const [rows, dimension, count, k] of [
+      [3001, 384, 1, 10],
+      [1000, 101, 13, 1],
+      [2500, 50, 32, 2048],
+      [700, 72, 70, 30],
+    ]) {
+      ctx.scope(() => {
+        const queries = filled(dtype, [count, dimension], (at) => noise(-1 - at));
+        expectNearest(filled(dtype, [rows, dimension], noise), queries, { k, metric });
+      });
+    }
+  });
+
+  test('equal rows tie, and go by index', () => {
+    const vectors = filled(dtype, [5000, 33], (at) => noise(at % 33));
+    for (const metric of ['dot', 'cosine', 'l2']) {
+      const [indices] = resultOf(knn(vectors, vectors.subarray(7, 9), { k: 600, metric }));
+      expect(indices).toEqual([...Array(600).keys(), ...Array(600).keys()]);
+    }
+  });
+
+  test('NaN comes after every number, then the padding', () => {
+    const vectors = matrix(
+      [
+        [Number.NaN, 0],
+        [-2, 0],
+        [0, 0],
+        [3, 4],
+        [9, 9],
+      ],
+      dtype,
+    );
+    const mask = ctx.from([1, 1, 1, 1, 0], { dtype: 'bool' });
+    const find = (metric) => resultOf(knn(vectors, matrix([[2, 0]], dtype), { k: 5, metric, mask }));
+    expect(find('dot')).toEqual([
+      [3, 2, 1, 0, -1],
+      [6, 0, -4, Number.NaN, -Infinity],
+    ]);
+    expect(find('cosine')).toEqual([
+      [3, 2, 1, 0, -1],
+      [Math.fround(0.6), 0, -1, Number.NaN, -Infinity],
+    ]);
+    expect(find('l2')).toEqual([
+      [2, 1, 3, 0, -1],
+      [4, 16, 17, Number.NaN, Infinity],
+    ]);
+  });
+
+  test('a few numbers are found among many NaNs', () => {
+    const vectors = filled(dtype, [4000, 2], (at) =>
+      at >> 1 === 3333 || at >> 1 === 900 ? -at : Number.NaN,
+    );
+    expect(resultOf(knn(vectors, matrix([[1, 1]], dtype), { k: 4 }))[0]).toEqual([900, 3333, 0, 1]);
+  });
+});
+
+test('any shape and mask agrees with float64', () => {
+  const upTo = (max) => fc.integer({ min: 1, max });
+  const call = fc.record({
+    dtype: fc.constantFrom('float32', 'float16', 'bfloat16'),
+    metric: fc.constantFrom('dot', 'cosine', 'l2'),
+    sizes: fc.tuple(upTo(900), upTo(70), upTo(40), upTo(60)),
+    maskAxes: fc.nat(2),
+    share: fc.constantFrom(0, 0.02, 0.5),
+  });
+  fc.assert(
+    fc.property(call, ({ dtype, metric, sizes: [rows, dimension, count, k], maskAxes, share }) =>
+      ctx.scope(() => {
+        const shape = [count, rows].slice(-maskAxes);
+        const bits = new Uint8Array(shape.reduce((a, b) => a * b)).map(
+          (_, at) => Math.abs(noise(at)) < share,
+        );
+        const mask = maskAxes > 0 ? ctx.fromBytes(bits, 'bool', shape) : undefined;
+        const whole = (at) => Math.round(9 * noise(at));
+        const queries = filled(dtype, [count, dimension], (at) => whole(-1 - at));
+        expectNearest(filled(dtype, [rows, dimension], whole), queries, { k, metric, mask });
+      }),
+    ),
+    { numRuns: 60 },
+  );
+});
+
+test('float32 distances stay accurate far from the origin', () => {
+  const far = (at) => 10_000 + noise(at);
+  const queries = filled('float32', [40, 16], (at) => far(-1 - at));
+  expectNearest(filled('float32', [5000, 16], far), queries, { k: 5, metric: 'l2' });
+});
+
+test('multiples of one vector tie by cosine', () => {
+  const vectors = filled('float32', [3000, 2], (at) => (1 + ((at >> 1) % 97)) * (1 + (at & 1)));
+  expect(resultOf(knn(vectors, matrix([[1, 2]]), { k: 3, metric: 'cosine' }))).toEqual([
+    [0, 1, 2],
+    [1, 1, 1],
+  ]);
+});
+
+test('many rows and queries need at most 64 MiB', () =>
+  ctx.scope(() => {
+    const [vectors, queries] = [
+      filled('float32', [600_000, 2], noise),
+      filled('float32', [260, 2], (at) => noise(-at)),
+    ];
+    const { used } = ctx.memory();
+    expectNearest(vectors, queries, { k: 1024, metric: 'l2' }, { step: 37 });
+    expect(ctx.memory().peak - used - 260 * 1024 * 12).toBeLessThanOrEqual(64 * 2 ** 20);
+  }));
+
+test('one query may have one axis, and there may be no rows', () => {
+  const query = ctx.from(Float32Array.of(1, 0));
+  expect(
+    knn(
+      matrix([
+        [0, 1],
+        [1, 0],
+      ]),
+      query,
+      { k: 1 },
+    ).indices.shape,
+  ).toEqual([1]);
+  expect(resultOf(knn(ctx.empty('float32', [0, 2]), query, { k: 2 }))).toEqual([
+    [-1, -1],
+    [-Infinity, -Infinity],
+  ]);
+  expect(knn(matrix([[0, 1]]), ctx.empty('float32', [0, 2]), { k: 3 }).scores.shape).toEqual([0, 3]);
+});
+
+test('what does not fit is refused with its shape', () => {
+  const x = matrix([
+    [1, 2],
+    [3, 4],
+    [5, 6],
+  ]);
+  expect(() => knn(x, matrix([[1, 2, 3]]), { k: 1 })).toThrow(/\[queries, 2\].*got the shape \[1, 3\]/);
+  expect(() => knn(x.reshape([6]), x, { k: 1 })).toThrow(/vectors: expected \[n, dimension\]/);
+  expect(() => knn(x, x, { k: 1, mask: ctx.empty('bool', [2, 3]) })).toThrow(/\[3\] or \[3, 3\]/);
+  for (const k of [0, 2049])
+    expect(() => knn(x, x, { k })).toThrow(expect.objectContaining({ code: 'ERR_RANGE' }));
+});
+
+test('normalize keeps zeros, spreads NaN, and neither overflows nor vanishes', () => {
+  const x = matrix([
+    [3 * 2 ** 100, 4 * 2 ** 100],
+    [0, 0],
+    [Number.NaN, 1],
+    [0, -(2 ** -149)],
+  ]);
+  expect(valuesOf(normalize(x, { out: x }))).toEqual(
+    [0.6, 0.8, 0, 0, Number.NaN, Number.NaN, 0, -1].map(Math.fround),
+  );
+});

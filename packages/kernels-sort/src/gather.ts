@@ -1,0 +1,33 @@
+import { WarpdockError } from '@warpdock/core';
+import { DTYPES, defineKernel } from '@warpdock/core/extend';
+
+/** The result has the shape of `indices`, then the other axes of `x`. A negative index is out of range. */
+export const gather = defineKernel(import.meta.url, {
+  name: 'gather',
+  summary: 'Takes rows by index. One that is negative or past the end gives a row of zeros.',
+  dtypes: DTYPES,
+  inputs: [{ name: 'x' }, { name: 'indices', dtype: 'int64' }],
+  outputs: { out: {} },
+  shape({ x, indices }) {
+    if (x.length === 0)
+      throw new WarpdockError('ERR_SHAPE', 'gather x: expected at least one axis, got none.');
+    return [...indices, ...x.slice(1)];
+  },
+  examples: (size) =>
+    [64, 3, 1].map((width) => {
+      const rows = Math.ceil(size / width);
+      return {
+        shapes: { x: width > 1 ? [rows, width] : [rows], indices: [rows] },
+        values: { indices: (index: number) => ((index * 7919 + 3) % (rows + 4)) - 2 },
+      };
+    }),
+  reference: {
+    all({ x, indices }) {
+      const width = x.shape.slice(1).reduce((product, extent) => product * extent, 1);
+      return Array.from(
+        { length: indices.data.length * width },
+        (_, at) => x.data[Number(indices.data[Math.floor(at / width)]) * width + (at % width)] ?? 0,
+      );
+    },
+  },
+});

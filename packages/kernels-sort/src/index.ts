@@ -1,0 +1,2 @@
+export * from './gather.js';
+export * from './sort.js';

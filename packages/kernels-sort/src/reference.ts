@@ -1,0 +1,25 @@
+// What the kernels should give, in plain JavaScript.
+import { type HostTensor, lanesOf } from '@warpdock/core/extend';
+
+type Value = number | bigint;
+
+const tieBreak = (value: Value): number => (Number.isNaN(value) ? 1 : Object.is(value, -0) ? -1 : 0);
+
+/** The order of a typed array's own sort. */
+function compare(a: Value, b: Value): number {
+  if (a < b) return -1;
+  if (a > b) return 1;
+  return tieBreak(a) - tieBreak(b);
+}
+
+export function ranked(
+  x: HostTensor,
+  isDescending: boolean,
+  kept = Infinity,
+): { values: Value[]; indices: number[] } {
+  const direction = isDescending ? -1 : 1;
+  const entries = lanesOf(x, -1).flatMap((row) =>
+    [...row.entries()].sort((a, b) => direction * compare(a[1], b[1])).slice(0, kept),
+  );
+  return { values: entries.map(([, value]) => value), indices: entries.map(([index]) => index) };
+}
