@@ -13,7 +13,7 @@ Forms = Iterator[tuple[str, Callable[[], object]]]
 
 LARGE = 2**28
 SMALL = 1024
-TRANSFER = 2**26
+TRANSFER = SORTED = 2**26
 
 
 def random(length: int, dtype: torch.dtype = torch.float32) -> torch.Tensor:
@@ -119,6 +119,34 @@ def generate(is_normal: bool) -> Forms:
     yield "CuPy", partial(cupy.random.standard_normal if is_normal else cupy.random.random, LARGE, dtype=cupy.float32)
 
 
+def sort(gives_indices: bool) -> Forms:
+    x = torch.randn(SORTED, device="cuda")
+    yield "PyTorch", partial(torch.sort, x, stable=True, out=tuple(torch.sort(x)))
+    yield "CuPy", partial(cupy.argsort if gives_indices else cupy.sort, cupy.asarray(x))
+
+
+def topk(order: str) -> Forms:
+    x = torch.randn(SORTED, device="cuda")
+    x = {"random": x, "sorted": x.sort().values, "constant": torch.ones_like(x), "tied": x.round().clamp(-1, 1)}[order]
+    yield "PyTorch", partial(torch.topk, x, 100, out=tuple(torch.topk(x, 100)))
+    yield "CuPy", partial(cupy.argpartition, cupy.asarray(x), SORTED - 100)
+
+
+def knn(dtype: str, rows: str, dimension: str, count: str, k: str) -> Forms:
+    """CuPy is left out of large searches, where its selection, a full sort, takes far longer."""
+    like = {"dtype": getattr(torch, dtype), "device": "cuda"}
+    vectors, queries = (torch.randn(int(length), int(dimension), **like) for length in (rows, count))
+    scores = queries @ vectors.T
+    best = tuple(torch.topk(scores, int(k)))
+    yield "PyTorch", lambda: torch.topk(torch.mm(queries, vectors.T, out=scores), int(k), out=best)
+    if len(queries) == 1:
+        query, row, own = queries[0], scores[0], tuple(part[0] for part in best)
+        yield "PyTorch", lambda: torch.topk(torch.mv(vectors, query, out=row), int(k), out=own)
+    if scores.numel() <= 2**25:
+        cv, cq, cs = map(cupy.asarray, (vectors, queries, scores))
+        yield "CuPy", lambda: cupy.argpartition(cupy.matmul(cq, cv.T, out=cs), -int(k))
+
+
 ROWS: dict[str, Callable[[], Forms]] = {
     "add-float32": partial(add, LARGE, torch.float32),
     "add-float16": partial(add, LARGE, torch.float16),
@@ -134,6 +162,9 @@ ROWS: dict[str, Callable[[], Forms]] = {
     "histogram": histogram,
     "random-uniform": partial(generate, False),
     "random-normal": partial(generate, True),
+    "sort": partial(sort, False),
+    "argsort": partial(sort, True),
+    **{f"topk-{order}": partial(topk, order) for order in ("random", "sorted", "constant", "tied")},
     "call": partial(add, SMALL, torch.float32),
     "call-allocating": add_allocating,
     "graph": graph,
@@ -145,3 +176,10 @@ ROWS: dict[str, Callable[[], Forms]] = {
     "download-pinned": partial(transfer, False, True),
     "host-to-host": host_to_host,
 }
+
+
+def forms_of(row: str) -> Forms:
+    """A search's id spells out its sizes."""
+    if row.startswith("knn-dot-"):
+        return knn(*row.split("-")[2:])
+    return ROWS.get(row, tuple)()

@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 import cupy
 import torch
-from rows import ROWS
+from rows import forms_of
 
 
 def time_round(run: Callable[[], object], calls: int, per: int) -> float:
@@ -32,7 +32,7 @@ def serve() -> None:
             torch.cuda.empty_cache()
             cupy.get_default_memory_pool().free_all_blocks()
             row = request["id"]
-            forms.extend(ROWS.get(row, tuple)())
+            forms.extend(forms_of(row))
         # A peer may offer several forms of a row, and is credited with its best.
         times = [(time_round(run, request["calls"], request["per"]), peer) for peer, run in forms]
         answer({peer: microseconds for microseconds, peer in sorted(times, reverse=True)})

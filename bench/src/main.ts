@@ -11,12 +11,16 @@ import { DISTRIBUTION_ROWS } from './rows/distributions.js';
 import { ELEMENTWISE_ROWS } from './rows/elementwise.js';
 import { FOREIGN_ROWS } from './rows/foreign.js';
 import { REDUCTION_ROWS } from './rows/reductions.js';
+import { SEARCH_ROWS } from './rows/search.js';
+import { SORT_ROWS } from './rows/sorting.js';
 import { TRANSFER_ROWS } from './rows/transfers.js';
 
 const ROWS = [
   ...ELEMENTWISE_ROWS,
   ...REDUCTION_ROWS,
   ...DISTRIBUTION_ROWS,
+  ...SORT_ROWS,
+  ...SEARCH_ROWS,
   ...CALL_ROWS,
   ...TRANSFER_ROWS,
   ...FOREIGN_ROWS,

@@ -5,7 +5,7 @@ export interface Row {
   readonly id: string;
   readonly title: string;
   /** The faster peer's time over ours. */
-  readonly target?: number;
+  readonly target?: number | undefined;
   /** For a row without peers. */
   readonly targetMicroseconds?: number;
   /** Or a share of the copy bandwidth. */
