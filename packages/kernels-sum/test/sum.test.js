@@ -67,3 +67,18 @@ test('sum of two buffers points to add, and a bad axis is named', () => {
   );
   expect(() => sum(x, { axis: 1 })).toThrow(expect.objectContaining({ code: 'ERR_RANGE' }));
 });
+
+test('cumsum carries across more than a thousand tiles, with the same bits each time', () =>
+  ctx.scope(() => {
+    const whole = new Int16Array(4_500_001).map((_, at) => Math.imul(at, 0x9e3779b1) >> 16);
+    let total = 0;
+    const wrong = cumsum(ctx.from(whole))
+      .readSync()
+      .findIndex((running, at) => {
+        total += whole[at];
+        return Number(running) !== total;
+      });
+    expect(wrong).toBe(-1);
+    const x = ctx.from(Float64Array.from(whole, (value) => 1.001 ** value));
+    expect(Buffer.compare(cumsum(x).readBytesSync(), cumsum(x).readBytesSync())).toBe(0);
+  }));

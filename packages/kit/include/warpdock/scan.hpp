@@ -1,5 +1,4 @@
-// Running results of a reducer (see reduce.hpp) over a flat array. Segments are reduced first and then
-// scanned: a single pass with look-back would be quicker, but its rounding varies from run to run.
+// Running results of a reducer (see reduce.hpp) over a flat array. The same input gives the same bits.
 #pragma once
 
 #include <warpdock/reduce.hpp>
@@ -14,8 +13,7 @@ namespace wd {
 
 template <typename Reducer, typename T>
 size_t scanScratch(const Reducer&, const Input<T>& x) {
-  const int64_t segments = divideUp(x.size, detail::scanSegment(x.size));
-  return segments > 1 ? segments * sizeof(typename Reducer::State) : 0;
+  return detail::scanBytes<typename Reducer::State>(x.size);
 }
 
 // `out` may be `x` itself.

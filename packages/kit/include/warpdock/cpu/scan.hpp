@@ -1,3 +1,4 @@
+// Segments are reduced first, and then scanned.
 #pragma once
 
 #include <utility>
@@ -6,6 +7,12 @@
 namespace wd::detail {
 
 inline int64_t scanSegment(int64_t size) { return std::max(kReduceGrain, divideUp(size, kEnoughTasks)); }
+
+template <typename State>
+size_t scanBytes(int64_t size) {
+  const int64_t segments = divideUp(size, scanSegment(size));
+  return segments > 1 ? segments * sizeof(State) : 0;
+}
 
 template <typename Reducer, typename Out, typename T>
 void scan(const Call& call, Reducer reducer, Out* out, const T* x, int64_t size) {

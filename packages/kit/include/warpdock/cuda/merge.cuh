@@ -4,18 +4,25 @@
 #include <warpdock/cuda/pack.cuh>
 #include <warpdock/launch.hpp>
 
-namespace wd::detail {
+namespace wd {
 
 // The state of the thread in lane `source`.
 template <typename State>
 __device__ State stateOfLane(State state, int source) {
-  uint32_t words[(sizeof(State) + 3) / 4] = {};
+  // Words narrower than the state's members would take it through local memory.
+  using Word = std::conditional_t<alignof(State) >= 8, unsigned long long, uint32_t>;
+  constexpr int kWords = (sizeof(State) + sizeof(Word) - 1) / sizeof(Word);
+  Word words[kWords] = {};
   memcpy(words, &state, sizeof state);
 #pragma unroll
-  for (uint32_t& word : words) word = __shfl_sync(~0u, word, source);
+  for (int i = 0; i < kWords; ++i) words[i] = __shfl_sync(~0u, words[i], source);
   memcpy(&state, words, sizeof state);
   return state;
 }
+
+}  // namespace wd
+
+namespace wd::detail {
 
 // The first thread of each group gets the result. `group` is a power of two: at most a warp, or the block.
 template <typename Reducer, typename State>

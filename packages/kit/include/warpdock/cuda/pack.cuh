@@ -40,6 +40,17 @@ struct Pack {
   // The compiler splits a plain assignment into a store for each element, which can halve the speed.
   __device__ void store(T* aligned) const { __stwb(reinterpret_cast<Bits*>(aligned), bitCast<Bits>(*this)); }
 
+  // The same elements, but the compiler can't tell, so it doesn't hold on to what it computed from them.
+  __device__ Pack opaque() const {
+    uint32_t words[(kBytes + 3) / 4] = {};
+    memcpy(words, this, kBytes);
+#pragma unroll
+    for (uint32_t& word : words) asm volatile("" : "+r"(word));
+    Pack pack;
+    memcpy(&pack, words, kBytes);
+    return pack;
+  }
+
   // The pack that starts `shift` bytes into `low` and goes on into `high`.
   static __device__ Pack between(Bits low, Bits high, int shift) {
     if constexpr (kBytes <= 4) {
