@@ -30,3 +30,15 @@ void reduce(const Call& call, Reducer reducer, const Output<Out>& out, const Inp
 }
 
 }  // namespace wd
+
+// Defines `plan` and `run` of NameKernel, which has the members x, axis and out, from an expression for its
+// reducer.
+#define WD_DEFINE_REDUCTION(Name, ...)                    \
+  template <typename T>                                   \
+  size_t Name##Kernel<T>::plan(const wd::Call&) const {   \
+    return wd::reduceScratch(__VA_ARGS__, x, axis);       \
+  }                                                       \
+  template <typename T>                                   \
+  void Name##Kernel<T>::run(const wd::Call& call) const { \
+    wd::reduce(call, __VA_ARGS__, out, x, axis);          \
+  }

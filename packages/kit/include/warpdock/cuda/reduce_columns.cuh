@@ -65,7 +65,7 @@ __global__ void __launch_bounds__(kReduceThreads, 3)
       }
     }
   }
-#pragma unroll 1
+#pragma unroll 4
   for (; row < end; row += step) {
 #pragma unroll
     for (int i = 0; i < N; ++i)

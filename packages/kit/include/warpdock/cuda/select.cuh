@@ -31,19 +31,53 @@ __device__ int bitWidth(Item value) {
   return 64 - __clzll(static_cast<uint64_t>(value));
 }
 
-template <typename Item, typename ItemAt, typename Visit>
-__device__ void visitItems(int count, const ItemAt& itemAt, Visit visit) {
+// A thread's share of the items. Its first few stay in registers, and any others are asked for in each pass.
+template <typename Item, typename ItemAt>
+class Share {
+ public:
+  __device__ Share(int count, const ItemAt& itemAt) : count_(count), itemAt_(itemAt) {
+    load(held_, threadIdx.x);
+  }
+
+  template <typename Visit>
+  __device__ void visit(Visit use) const {
+    visitBatch(held_, use);
 #pragma unroll 1
-  for (int first = threadIdx.x; first < count; first += kItemsInFlight * blockDim.x) {
-    Item items[kItemsInFlight];
-#pragma unroll
-    for (int i = 0; i < kItemsInFlight; ++i) items[i] = itemAt(min(first + i * blockDim.x, count - 1));
-#pragma unroll
-    for (int i = 0; i < kItemsInFlight; ++i) {
-      if (first + i * blockDim.x < count && items[i] != kNoItem<Item>) visit(items[i]);
+    for (int first = threadIdx.x; (first += kItemsInFlight * blockDim.x) < count_;) {
+      Batch batch;
+      load(batch, first);
+      visitBatch(batch, use);
     }
   }
-}
+
+ private:
+  using Batch = Item[kItemsInFlight];
+
+  __device__ void load(Batch& batch, int first) const {
+#pragma unroll
+    for (Item& item : batch) item = kNoItem<Item>;
+    if (first >= count_) return;
+#pragma unroll
+    for (int i = 0; i < kItemsInFlight; ++i) {
+      // With no branch around them, the loads overlap.
+      const int index = first + i * blockDim.x;
+      const Item item = itemAt_(min(index, count_ - 1));
+      if (index < count_) batch[i] = item;
+    }
+  }
+
+  template <typename Visit>
+  static __device__ void visitBatch(const Batch& batch, Visit use) {
+#pragma unroll
+    for (const Item item : batch) {
+      if (item != kNoItem<Item>) use(item);
+    }
+  }
+
+  int count_;
+  const ItemAt& itemAt_;
+  Batch held_;
+};
 
 template <typename Item>
 struct Span {
@@ -54,10 +88,10 @@ struct Span {
 };
 
 template <typename Item, typename ItemAt>
-__device__ Span<Item> spanOf(int count, const ItemAt& itemAt) {
+__device__ Span<Item> spanOf(const Share<Item, ItemAt>& share) {
   __shared__ Span<Item> whole;
   auto span = Span<Item>::start();
-  visitItems<Item>(count, itemAt, [&](Item item) { span = span.merge(span, {item, item}); });
+  share.visit([&](Item item) { span = span.merge(span, {item, item}); });
   span = mergeGroup(span, span, blockDim.x);
   if (threadIdx.x == 0) whole = span;
   __syncthreads();
@@ -96,14 +130,14 @@ inline __device__ Bin binReaching(const int* bins, int wanted) {
 
 // A limit that at least k items are within, if there are so many, and at most `capacity`.
 template <typename Item, typename ItemAt>
-__device__ Item limitFor(int count, int k, int capacity, const ItemAt& itemAt, int* bins) {
+__device__ Item limitFor(const Share<Item, ItemAt>& share, int k, int capacity, int* bins) {
   const int binCount = kBinsPerThread * blockDim.x;
-  Span<Item> span = spanOf<Item>(count, itemAt);
+  Span<Item> span = spanOf(share);
   for (int below = 0; span.low < span.high;) {
     const int shift = max(0, bitWidth(span.high - span.low) - (__ffs(binCount) - 1));
     for (int i = threadIdx.x; i < binCount; i += blockDim.x) bins[i] = 0;
     __syncthreads();
-    visitItems<Item>(count, itemAt, [&](Item item) {
+    share.visit([&](Item item) {
       if (item >= span.low && item <= span.high)
         atomicAdd(&bins[static_cast<int>((item - span.low) >> shift)], 1);
     });
@@ -121,16 +155,24 @@ __device__ Item limitFor(int count, int k, int capacity, const ItemAt& itemAt, i
 // `size` is a power of two.
 template <typename Item>
 __device__ void bitonicSort(Item* items, int size) {
-  for (int run = 2; run <= size; run *= 2) {
+  // The other warps would only take turns from these.
+  const int threads = min(max(size / 2, kWarp), static_cast<int>(blockDim.x));
+  for (int run = 2; run <= size && threadIdx.x < threads; run *= 2) {
     for (int step = run / 2; step > 0; step /= 2) {
       for (int pair = threadIdx.x; pair < size / 2; pair += blockDim.x) {
         const int low = 2 * pair - (pair & (step - 1));
         const Item a = items[low], b = items[low + step];
         if ((a > b) == ((low & run) == 0)) items[low] = b, items[low + step] = a;
       }
-      __syncthreads();
+      // Up to a step of 32, a warp's pairs lie in its own 64 items.
+      if (step > kWarp || (step == 1 && run > kWarp)) {
+        asm volatile("bar.sync 1, %0;" ::"r"(threads) : "memory");
+      } else {
+        __syncwarp();
+      }
     }
   }
+  __syncthreads();
 }
 
 }  // namespace detail
@@ -153,13 +195,13 @@ __device__ const Item* selectLeast(int count, int k, ItemAt itemAt) {
   __shared__ int taken;
   Item* const items = reinterpret_cast<Item*>(selectMemory);
   const int capacity = selectCapacity(k);
-  const Item limit = count > capacity
-                         ? limitFor<Item>(count, k, capacity, itemAt, reinterpret_cast<int*>(selectMemory))
-                         : kNoItem<Item>;
+  const Share<Item, ItemAt> share(count, itemAt);
+  const Item limit =
+      count > capacity ? limitFor(share, k, capacity, reinterpret_cast<int*>(selectMemory)) : kNoItem<Item>;
   for (int i = threadIdx.x; i < capacity; i += blockDim.x) items[i] = kNoItem<Item>;
   if (threadIdx.x == 0) taken = 0;
   __syncthreads();
-  visitItems<Item>(count, itemAt, [&](Item item) {
+  share.visit([&](Item item) {
     if (item <= limit) items[atomicAdd(&taken, 1)] = item;
   });
   __syncthreads();
