@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <cstring>
 #include <limits>
 #include <warpdock/types.hpp>
 
@@ -9,6 +10,8 @@ template <typename T>
 class Bins {
   static constexpr bool kIsNarrowFloat = std::is_same_v<wd::Wide<T>, float>;
   using Real = std::conditional_t<kIsNarrowFloat || sizeof(T) <= 2, float, double>;
+  using Bits = std::conditional_t<sizeof(Real) == 4, uint32_t, uint64_t>;
+  static constexpr Real kShift = sizeof(Real) == 4 ? 0x1.8p23 : 0x1.8p52;
 
  public:
   Bins(int64_t bins, double min, double max)
@@ -26,24 +29,32 @@ class Bins {
     const double magnitude = std::max(std::abs(low_), std::abs(high_));
     const bool mayOverflow =
         !(magnitude < std::numeric_limits<Real>::max() / 4) || !std::isfinite(edge(0) - edge(count));
-    doubt_ = static_cast<Real>(mayOverflow ? INFINITY
-                                           : (2 * epsilon * magnitude + least) / step_ +
-                                                 4.0 * std::numeric_limits<Real>::epsilon() * count);
+    const double doubt =
+        (2 * epsilon * magnitude + least) / step_ + 4.0 * std::numeric_limits<Real>::epsilon() * count;
+    sure_ = mayOverflow ? 0 : static_cast<Real>(0.5 - doubt);
   }
 
   // -1 for none.
   WD_FUNCTION int of(wd::Wide<T> value) const {
-    const Real position = (static_cast<Real>(value) - origin_) * scale_;
-    const Real whole = std::floor(position), fraction = position - whole;
-    if (fraction > doubt_ && fraction < 1 - doubt_)
-      return whole >= 0 && whole < count ? static_cast<int>(whole) : -1;
-    return exactly(static_cast<double>(value),
-                   whole > 0 ? (whole < count ? static_cast<int>(whole) : count - 1) : 0);
+    const Real fromCentre = (static_cast<Real>(value) - origin_) * scale_ - Real{0.5};
+    // Adding rounds to a whole number and leaves it in the low bits, at a quarter of the cost of converting.
+    const Real shifted = fromCentre + kShift, nearest = shifted - kShift;
+    if (std::fabs(fromCentre - nearest) < sure_) {
+      const Bits bin = bitsOf(shifted) - bitsOf(kShift);
+      return bin < static_cast<Bits>(count) ? static_cast<int>(bin) : -1;
+    }
+    return exactly(static_cast<double>(value), nearest);
   }
 
   const int count;
 
  private:
+  static WD_FUNCTION Bits bitsOf(Real value) {
+    Bits bits;
+    memcpy(&bits, &value, sizeof bits);
+    return bits;
+  }
+
   // As NumPy's linspace gives it, with no fused multiply-add.
   WD_FUNCTION double edge(int index) const {
 #ifdef __CUDA_ARCH__
@@ -63,8 +74,9 @@ class Bins {
   __host__ __device__ __noinline__
 #endif
       int
-      exactly(double value, int guess) const {
+      exactly(double value, Real nearest) const {
     if (!(value >= edge(0) && value <= edge(count))) return -1;
+    const int guess = nearest > 0 ? (nearest < count ? static_cast<int>(nearest) : count - 1) : 0;
     int first = 0, last = count - 1;
     if (guess > 0 && edge(guess - 1) <= value) first = guess - 1;
     if (guess + 2 < count && edge(guess + 2) > value) last = guess + 1;
@@ -80,5 +92,6 @@ class Bins {
   }
 
   const double low_, high_, step_;
-  Real origin_, scale_, doubt_;
+  Real origin_, scale_;
+  Real sure_;  // In bins: within this of a centre, the guess is right.
 };

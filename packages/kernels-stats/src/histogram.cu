@@ -10,7 +10,7 @@ constexpr int kSharedCounters = 8192;
 
 // Each lane has its own copy of the counters where they fit, so that a crowded bin causes no conflicts.
 // With no copies, counting goes straight to the output.
-template <typename T>
+template <typename T, bool kHasCopies>
 __global__ void __launch_bounds__(kThreads) countInBins(unsigned long long* counts, const T* x, int64_t size,
                                                         const __grid_constant__ Bins<T> bins, int copies) {
   wd::awaitEarlierWork();
@@ -21,14 +21,14 @@ __global__ void __launch_bounds__(kThreads) countInBins(unsigned long long* coun
   wd::visitAll(x, size, [&](T value, int64_t) {
     const int bin = bins.of(wd::widen(value));
     if (bin < 0) return;
-    if (copies > 0) {
+    if constexpr (kHasCopies) {
       atomicAdd(&counters[bin * copies + copy], 1u);
     } else {
       atomicAdd(&counts[bin], 1ull);
     }
   });
   __syncthreads();
-  for (int bin = threadIdx.x; bin < bins.count && copies > 0; bin += kThreads) {
+  for (int bin = threadIdx.x; bin < bins.count && kHasCopies; bin += kThreads) {
     unsigned long long total = 0;
     for (int i = 0; i < copies; ++i) total += counters[bin * copies + ((i + bin) & (copies - 1))];
     if (total > 0) atomicAdd(&counts[bin], total);
@@ -43,11 +43,11 @@ void HistogramKernel<T>::run(const wd::Call& call) const {
 #if WD_CUDA
   int copies = 32;
   while (copies * bins > kSharedCounters) copies /= 2;
-  // Several waves, so that the last is short; and enough blocks that no 32-bit counter overflows.
-  const int64_t waves = 8 * call.device().processor_count * (call.device().threads_per_processor / kThreads);
+  // Few blocks, since each must clear and merge its counters; but enough that no 32-bit counter overflows.
+  const int64_t resident = call.device().processor_count * (call.device().threads_per_processor / kThreads);
   const int64_t blocks =
-      std::max(std::min(waves, wd::divideUp(x.size, 64 * kThreads)), wd::divideUp(x.size, INT32_MAX));
-  wd::launchEarly(call, {blocks, kThreads}, countInBins<T>,
+      std::max(std::min(resident, wd::divideUp(x.size, 64 * kThreads)), wd::divideUp(x.size, INT32_MAX));
+  wd::launchEarly(call, {blocks, kThreads}, copies > 0 ? countInBins<T, true> : countInBins<T, false>,
                   reinterpret_cast<unsigned long long*>(counts.data), x.data, x.size, layout, copies);
 #else
   constexpr int kLocalBins = 4096;
