@@ -1,5 +1,7 @@
 // What every reader does with the options and with the buffer that it makes.
+
 import { type DeviceBuffer, type DType, type Shape, WarpdockError } from '@warpdock/core';
+import { lengthOf } from '@warpdock/core/extend';
 import { describeShape } from './errors.js';
 import type { ReadArrayOptions } from './options.js';
 
@@ -15,9 +17,7 @@ export function checkStatedDtype(name: string, stated: DType, { dtype }: ReadArr
 export function finalShape(name: string, own: Shape, { shape }: ReadArrayOptions): Shape {
   if (shape === undefined) return own;
   const wanted = [shape].flat();
-  const [length, wantedLength] = [own, wanted].map((extents) =>
-    extents.reduce((count, extent) => count * extent, 1),
-  );
+  const [length, wantedLength] = [own, wanted].map((extents) => lengthOf(extents));
   if (length === wantedLength) return wanted;
   throw new WarpdockError(
     'ERR_SHAPE',

@@ -73,17 +73,7 @@ struct Position : Order<T> {
   WD_FUNCTION int64_t finish(State best, int64_t) const { return best.index; }
 };
 
-#define DEFINE_EXTREME(Name, Reducer, flip)               \
-  template <typename T>                                   \
-  size_t Name##Kernel<T>::plan(const wd::Call&) const {   \
-    return wd::reduceScratch(Reducer<T>{}, x, axis);      \
-  }                                                       \
-  template <typename T>                                   \
-  void Name##Kernel<T>::run(const wd::Call& call) const { \
-    wd::reduce(call, Reducer<T>{{flip}}, out, x, axis);   \
-  }
-
-DEFINE_EXTREME(Max, Extreme, 0)
-DEFINE_EXTREME(Min, Extreme, -1)
-DEFINE_EXTREME(Argmax, Position, 0)
-DEFINE_EXTREME(Argmin, Position, -1)
+WD_DEFINE_REDUCTION(Max, Extreme<T>{{0}})
+WD_DEFINE_REDUCTION(Min, Extreme<T>{{-1}})
+WD_DEFINE_REDUCTION(Argmax, Position<T>{{0}})
+WD_DEFINE_REDUCTION(Argmin, Position<T>{{-1}})

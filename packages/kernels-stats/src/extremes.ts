@@ -1,11 +1,4 @@
-import {
-  AXIS_OPTION,
-  DTYPES,
-  defineKernel,
-  lanesOf,
-  reducedShape,
-  reductionExamples,
-} from '@warpdock/core/extend';
+import { DTYPES, defineKernel, lanesOf, reduction } from '@warpdock/core/extend';
 
 type Lane = readonly (number | bigint)[];
 
@@ -25,15 +18,10 @@ function declare<const Output extends { readonly dtype?: 'int64' }>(
   resultOf: (lane: Lane) => number | bigint,
 ) {
   return defineKernel(import.meta.url, {
-    name,
+    ...reduction(name, { needsElements: true }),
     summary,
     dtypes: DTYPES,
-    inputs: [{ name: 'x' }],
-    options: { axis: AXIS_OPTION },
     outputs: { out },
-    scratch: true,
-    shape: ({ x }, { axis }) => reducedShape(name, x, axis, { needsElements: true }),
-    examples: reductionExamples,
     reference: { all: ({ x }, { axis }) => lanesOf(x, axis).map(resultOf) },
   });
 }

@@ -61,22 +61,5 @@ struct Variance {
   double ddof;
 };
 
-template <typename T>
-size_t MeanKernel<T>::plan(const wd::Call&) const {
-  return wd::reduceScratch(Mean<T>{}, x, axis);
-}
-
-template <typename T>
-void MeanKernel<T>::run(const wd::Call& call) const {
-  wd::reduce(call, Mean<T>{}, out, x, axis);
-}
-
-template <typename T>
-size_t VarianceKernel<T>::plan(const wd::Call&) const {
-  return wd::reduceScratch(Variance<T>{ddof}, x, axis);
-}
-
-template <typename T>
-void VarianceKernel<T>::run(const wd::Call& call) const {
-  wd::reduce(call, Variance<T>{ddof}, out, x, axis);
-}
+WD_DEFINE_REDUCTION(Mean, Mean<T>{})
+WD_DEFINE_REDUCTION(Variance, Variance<T>{ddof})

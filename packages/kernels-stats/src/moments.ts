@@ -1,11 +1,4 @@
-import {
-  AXIS_OPTION,
-  DTYPES,
-  defineKernel,
-  lanesOf,
-  reducedShape,
-  reductionExamples,
-} from '@warpdock/core/extend';
+import { DTYPES, defineKernel, lanesOf, reduction } from '@warpdock/core/extend';
 
 const MOMENT_DTYPES = {
   bool: 'float64',
@@ -43,29 +36,25 @@ function varianceOf(values: readonly number[], ddof: number): number {
 
 /** Summed in float64 or wider. The mean of nothing is NaN. */
 export const mean = defineKernel(import.meta.url, {
-  name: 'mean',
+  ...reduction('mean'),
   summary: 'Averages all elements, or along one axis.',
   dtypes: DTYPES,
-  inputs: [{ name: 'x' }],
-  options: { axis: AXIS_OPTION },
   outputs: { out: { dtype: MOMENT_DTYPES } },
-  scratch: true,
-  shape: ({ x }, { axis }) => reducedShape('mean', x, axis),
-  examples: reductionExamples,
   reference: {
     all: ({ x }, { axis }) => lanesOf(x, axis).map((lane) => totalOf(lane.map(Number)) / lane.length),
     ulps: 2,
   },
 });
 
+const VARIANCE = reduction('variance');
+
 /** Stable far from zero. It is NaN unless there are more than `ddof` elements. */
 export const variance = defineKernel(import.meta.url, {
-  name: 'variance',
+  ...VARIANCE,
   summary: 'Gives the mean squared distance from the mean.',
   dtypes: DTYPES,
-  inputs: [{ name: 'x' }],
   options: {
-    axis: AXIS_OPTION,
+    ...VARIANCE.options,
     ddof: {
       type: 'number',
       min: 0,
@@ -74,9 +63,7 @@ export const variance = defineKernel(import.meta.url, {
     },
   },
   outputs: { out: { dtype: MOMENT_DTYPES } },
-  scratch: true,
-  shape: ({ x }, { axis }) => reducedShape('variance', x, axis),
-  examples: (size) => [...reductionExamples(size), { options: { ddof: 1 } }],
+  examples: (size) => [...VARIANCE.examples(size), { options: { ddof: 1 } }],
   reference: {
     all: ({ x }, { axis, ddof }) => lanesOf(x, axis).map((lane) => varianceOf(lane.map(Number), ddof)),
     // float64 has no wider type to be summed in, and its squares round at each step.

@@ -3,15 +3,7 @@
 #include <warpdock/scan.hpp>
 #include <warpdock/sum.hpp>
 
-template <typename T>
-size_t SumKernel<T>::plan(const wd::Call&) const {
-  return wd::reduceScratch(wd::Sum<T>{}, x, axis);
-}
-
-template <typename T>
-void SumKernel<T>::run(const wd::Call& call) const {
-  wd::reduce(call, wd::Sum<T>{}, out, x, axis);
-}
+WD_DEFINE_REDUCTION(Sum, wd::Sum<T>{})
 
 template <typename T>
 size_t CumsumKernel<T>::plan(const wd::Call&) const {

@@ -1,11 +1,4 @@
-import {
-  AXIS_OPTION,
-  DTYPES,
-  defineKernel,
-  lanesOf,
-  reducedShape,
-  reductionExamples,
-} from '@warpdock/core/extend';
+import { DTYPES, defineKernel, lanesOf, lengthOf, reduction } from '@warpdock/core/extend';
 
 const SUM_DTYPES = {
   bool: 'int64',
@@ -37,16 +30,11 @@ function runningSums(values: Iterable<number | bigint>, isFloat: boolean): (numb
 
 /** The sum of all elements, or along one axis. It is accumulated wide and rounded once. */
 export const sum = defineKernel(import.meta.url, {
-  name: 'sum',
+  ...reduction('sum'),
   summary: 'Sums all elements, or along one axis.',
   dtypes: DTYPES,
-  inputs: [{ name: 'x' }],
-  options: { axis: AXIS_OPTION },
   outputs: { out: { dtype: SUM_DTYPES } },
-  scratch: true,
   extraInputHint: 'sum reduces one buffer: to add two element by element, use add.',
-  shape: ({ x }, { axis }) => reducedShape('sum', x, axis),
-  examples: reductionExamples,
   reference: {
     all: ({ x }, { axis }, dtype) =>
       lanesOf(x, axis).map((lane) => runningSums(lane, dtype.includes('float')).at(-1) ?? 0),
@@ -62,6 +50,6 @@ export const cumsum = defineKernel(import.meta.url, {
   inputs: [{ name: 'x' }],
   outputs: { out: { dtype: SUM_DTYPES, mayAlias: ['x'] } },
   scratch: true,
-  shape: ({ x }) => [x.reduce((length, extent) => length * extent, 1)],
+  shape: ({ x }) => [lengthOf(x)],
   reference: { all: ({ x }, _, dtype) => runningSums(x.data, dtype.includes('float')), ulps: 1 },
 });

@@ -1,5 +1,5 @@
 import type { Context, DeviceBuffer, DType, Shape } from '@warpdock/core';
-import { type Example, type ExportedKernel, examplesOf, sizeOf } from '@warpdock/core/extend';
+import { type Example, type ExportedKernel, examplesOf, lengthOf, sizeOf } from '@warpdock/core/extend';
 import { repeated } from '../repeat.js';
 
 export interface Measurement {
@@ -35,10 +35,7 @@ function randomBuffer(
   shape: Shape,
   valueAt?: (index: number) => number,
 ): DeviceBuffer {
-  const length = Math.min(
-    PERIOD,
-    shape.reduce((product, extent) => product * extent, 1),
-  );
+  const length = Math.min(PERIOD, lengthOf(shape));
   const integers = dtype === 'bool' ? 2 : 2 ** Math.min(8 * sizeOf(dtype) - 1, 52);
   const random = dtype.includes('float') ? Math.random : () => Math.floor(Math.random() * integers);
   const values = new Float64Array(length).map((_, index) => valueAt?.(index) ?? random());

@@ -5,19 +5,26 @@ import { mismatch } from '../errors/wording.js';
 import type { Example } from './examples.js';
 import type { HostTensor } from './reference.js';
 
-export const AXIS_OPTION = Object.freeze({
-  type: 'integer',
-  optional: true,
-  summary: 'The axis to reduce; a negative one counts from the end. All of them by default',
-} as const);
+/** To spread into the declaration of a kernel that reduces `x`, whole or along the option `axis`. */
+export function reduction(name: string, { needsElements = false } = {}) {
+  return {
+    name,
+    inputs: [{ name: 'x' }],
+    options: {
+      axis: {
+        type: 'integer',
+        optional: true,
+        summary: 'The axis to reduce; a negative one counts from the end. All of them by default',
+      },
+    },
+    scratch: true,
+    shape: ({ x }: { readonly x: Shape }, { axis }: { readonly axis: number | undefined }): Shape =>
+      reducedShape(name, x, axis, needsElements),
+    examples: reductionExamples,
+  } as const;
+}
 
-/** The shape without `axis`, or [] for none. */
-export function reducedShape(
-  kernel: string,
-  shape: Shape,
-  axis: number | undefined,
-  { needsElements = false } = {},
-): Shape {
+function reducedShape(kernel: string, shape: Shape, axis: number | undefined, needsElements: boolean): Shape {
   if (axis !== undefined && (axis < -shape.length || axis >= shape.length)) {
     throw mismatch(
       'ERR_RANGE',
@@ -52,7 +59,7 @@ export function lanesOf<D extends DType>(
 }
 
 /** The whole of `x`, then long and short rows and columns. */
-export function reductionExamples(size: number): Partial<Example>[] {
+function reductionExamples(size: number): Partial<Example>[] {
   const along = (axis: number, ...x: number[]): Partial<Example> => ({ shapes: { x }, options: { axis } });
   const rest = (taken: number): number => Math.ceil(size / taken);
   return [

@@ -1,6 +1,6 @@
 // The header of NumPy's .npy format, versions 1.0 to 3.0.
 import type { DType, Shape } from '@warpdock/core';
-import { sizeOf } from '@warpdock/core/extend';
+import { lengthOf, sizeOf } from '@warpdock/core/extend';
 import type { ByteSource } from '../bytes/source.js';
 import { badFile, quote } from '../errors.js';
 import { MAX_HEADER_BYTES, MAX_RANK } from '../limits.js';
@@ -103,7 +103,7 @@ function parseDictionary(name: string, text: string, wantedDtype: DType | undefi
   if (shape.reduce((bytes, extent) => bytes * (extent || 1), sizeOf(dtype)) > Number.MAX_SAFE_INTEGER) {
     throw badFile(name, `its shape ${tuple.slice(0, 200)} is larger than any file.`);
   }
-  const dataBytes = shape.reduce((bytes, extent) => bytes * extent, sizeOf(dtype));
+  const dataBytes = lengthOf(shape) * sizeOf(dtype);
   return { dtype, shape, isBigEndian: descr[1] === '>', isFortranOrder: order === 'True', dataBytes };
 }
 

@@ -1,16 +1,13 @@
 // Index arithmetic for cutting an array into boxes.
 import type { Shape } from '@warpdock/core';
-
-function product(extents: Shape): number {
-  return extents.reduce((length, extent) => length * extent, 1);
-}
+import { lengthOf } from '@warpdock/core/extend';
 
 /** A box of at most `budget` elements that is long on both the first and the last axes. */
 export function tileExtents(shape: Shape, budget: number): number[] {
   const extents = shape.map(() => 1);
   const grow = (axes: readonly number[], limit: number): void => {
     for (const axis of axes) {
-      const room = Math.floor(limit / (product(extents) / (extents[axis] as number)));
+      const room = Math.floor(limit / (lengthOf(extents) / (extents[axis] as number)));
       extents[axis] = Math.min(shape[axis] as number, Math.max(room, extents[axis] as number));
       if (extents[axis] !== shape[axis]) return;
     }
@@ -52,7 +49,7 @@ export function* runsOf(shape: Shape, origin: Shape, extents: Shape): Generator<
     0,
     extents.findLastIndex((extent, axis) => extent !== shape[axis]),
   );
-  const length = product(extents.slice(lastPartial));
+  const length = lengthOf(extents.slice(lastPartial));
   for (const index of indicesOf(extents.slice(0, lastPartial))) {
     const offset = shape.reduce(
       (sum, extent, axis) => sum * extent + (origin[axis] as number) + (index[axis] ?? 0),
@@ -70,7 +67,7 @@ export function transposeInto(to: Uint8Array, from: Uint8Array, extents: Shape, 
   const rows = extents[0] as number;
   const columns = extents.at(-1) as number;
   const middle = extents.slice(1, -1);
-  const [rowStride, columnStride] = [product(middle) * columns * words, product(middle) * rows * words];
+  const [rowStride, columnStride] = [lengthOf(middle) * columns * words, lengthOf(middle) * rows * words];
   // In square blocks, so that neither side is walked a cache line at a time.
   const block = 32;
   let targetBase = 0;

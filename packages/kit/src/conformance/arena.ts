@@ -1,5 +1,5 @@
 import type { BufferOf, Context, DType, Shape } from '@warpdock/core';
-import { sizeOf } from '@warpdock/core/extend';
+import { lengthOf, sizeOf } from '@warpdock/core/extend';
 import { Violation } from './report.js';
 
 const GUARD_BYTES = 256;
@@ -23,7 +23,7 @@ export class Arena {
     contents?: Uint8Array,
   ) {
     const size = sizeOf(dtype);
-    const bytes = shape.reduce((product, extent) => product * extent, size);
+    const bytes = lengthOf(shape) * size;
     this.#start = GUARD_BYTES + offset * size;
     this.#initial = Buffer.alloc(this.#start + bytes + GUARD_BYTES, GUARD).fill(
       POISON,

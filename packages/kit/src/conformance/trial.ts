@@ -1,5 +1,5 @@
 import type { BufferOf, Context, DeviceBuffer, DType, Shape, Stream } from '@warpdock/core';
-import type { ExportedKernel, HostTensor } from '@warpdock/core/extend';
+import { type ExportedKernel, type HostTensor, lengthOf } from '@warpdock/core/extend';
 import { Arena } from './arena.js';
 import { type Case, dtypesOf } from './cases.js';
 import { firstDifference, storedAs } from './compare.js';
@@ -28,7 +28,7 @@ export class Trial {
         testCase.number === name || inputs.some((input) => input.name === name && input.kind === 'scalar');
       const shape = isNumber ? [] : testCase.shapes[name];
       if (!shape || name in outputs) return;
-      const length = shape.reduce((product, extent) => product * extent, 1);
+      const length = lengthOf(shape);
       const valueAt = testCase.values[name];
       const store = storedAs(dtype);
       const values = valueAt
