@@ -1,5 +1,5 @@
 import { WarpdockError } from '@warpdock/core';
-import { DTYPES, defineKernel } from '@warpdock/core/extend';
+import { DTYPES, defineKernel, lengthOf } from '@warpdock/core/extend';
 
 /** The result has the shape of `indices`, then the other axes of `x`. A negative index is out of range. */
 export const gather = defineKernel(import.meta.url, {
@@ -23,7 +23,7 @@ export const gather = defineKernel(import.meta.url, {
     }),
   reference: {
     all({ x, indices }) {
-      const width = x.shape.slice(1).reduce((product, extent) => product * extent, 1);
+      const width = lengthOf(x.shape.slice(1));
       return Array.from(
         { length: indices.data.length * width },
         (_, at) => x.data[Number(indices.data[Math.floor(at / width)]) * width + (at % width)] ?? 0,

@@ -87,16 +87,17 @@ describe.each(['int8', 'uint16', 'float16', 'int32', 'float32', 'uint64', 'float
       return ctx.fromBytes(bytes, dtype, shape);
     };
 
-    test.each([[[70, 128]], [[70, 129]], [[3, 4096]], [[3, 4097]], [[70_001]]])(
-      '%j sorts both ways',
-      (shape) =>
-        ctx.scope(() => {
-          for (const descending of [false, true]) expectSorts(random(shape), descending);
-        }),
+    test.each([[[70, 64]], [[70, 65]], [[3, 4096]], [[3, 4097]], [[70_001]]])('%j sorts both ways', (shape) =>
+      ctx.scope(() => {
+        for (const descending of [false, true]) expectSorts(random(shape), descending);
+      }),
     );
 
     test.each([
       [[40, 129], 129],
+      [[40, 100], 11],
+      [[99, 3], 3],
+      [[99, 601], 10],
       [[3, 20_001], 7],
       [[100_003], 2048],
       [[2, 140_001], 2049],

@@ -6,7 +6,7 @@
 #include "../rows.hpp"
 
 constexpr int kTileThreads = 256, kTileItems = 16, kTileBits = 12, kTileSize = 1 << kTileBits;
-constexpr int kMostCounted = 128;
+constexpr int kMostCounted = 64;
 
 // An element's rank is the number of those that come before it.
 template <typename Bits>
@@ -36,7 +36,7 @@ __global__ void __launch_bounds__(kTileThreads) sortTiles(Rows<Bits> rows, Ranki
   using Key = std::common_type_t<Bits, uint32_t>;
   using ByKey = cub::BlockRadixSort<Key, kTileThreads, kTileItems, uint32_t, 5>;
   using ByRow = cub::BlockRadixSort<uint32_t, kTileThreads, kTileItems, cub::NullType, 5>;
-  static_assert(kTileSize / kMostCounted <= 1 << 5 && kTileSize == kTileThreads * kTileItems);
+  static_assert(kTileSize == kTileThreads * kTileItems);
   __shared__ union {
     typename ByKey::TempStorage byKey;
     typename ByRow::TempStorage byRow;
@@ -55,7 +55,7 @@ __global__ void __launch_bounds__(kTileThreads) sortTiles(Rows<Bits> rows, Ranki
   }
   ByKey(storage.byKey).Sort(keys, places, 0, 8 * sizeof(Bits));
   __syncthreads();
-  ByRow(storage.byRow).SortBlockedToStriped(places, kTileBits, kTileBits + 5);
+  ByRow(storage.byRow).SortBlockedToStriped(places, kTileBits, kTileBits + 32 - __clz(perBlock));
 #pragma unroll
   for (int i = 0; i < kTileItems; ++i) {
     const uint32_t place = i * kTileThreads + threadIdx.x, row = places[i] >> kTileBits;

@@ -12,9 +12,10 @@
 constexpr int kChunkThreads = 256;
 constexpr int kLeastChunkBits = 4, kMostChunkBits = 7;
 // One block selects from this many sooner than two more launches would.
-constexpr int64_t kMostUnchunked = 16384;
+constexpr int64_t kMostUnchunked = 8192;
 // Rows this short leave most of a block's threads idle.
 constexpr int64_t kMostSorted = 128;
+constexpr int64_t kMostTurns = 10;
 
 template <typename Bits>
 __global__ void __launch_bounds__(kChunkThreads)
@@ -60,6 +61,26 @@ __global__ void __launch_bounds__(wd::kSelectThreads)
   });
   for (int rank = threadIdx.x; rank < to.kept; rank += blockDim.x)
     to.put(rows, row, rank, Ranked<Item>::indexOf(best[rank]));
+}
+
+// For a small k of short rows: a few lanes go through a row k times, each time for the best that is left.
+template <typename Item, typename Bits>
+__global__ void __launch_bounds__(kChunkThreads) selectInTurn(Rows<Bits> rows, Ranking<Bits> to, int lanes) {
+  wd::awaitEarlierWork();
+  const int64_t row = (int64_t{blockIdx.x} * kChunkThreads + threadIdx.x) >> (__ffs(lanes) - 1);
+  const int lane = threadIdx.x & (lanes - 1), length = row < rows.count ? rows.length : 0;
+  Item floor = 0;
+  for (int rank = 0; rank < to.kept; ++rank) {
+    // What is under the floor wraps around, and loses.
+    Item gap = wd::kNoItem<Item>;
+#pragma unroll 8
+    for (int i = lane; i < length; i += lanes)
+      gap = std::min(gap, Ranked<Item>::of(rows.order.keyOf(rows.row(row)[i]), i) - floor);
+    for (int step = 1; step < lanes; step *= 2) gap = std::min(gap, wd::stateOfLane(gap, threadIdx.x ^ step));
+    floor += gap;
+    if (lane == 0 && length > 0) to.put(rows, row, rank, Ranked<Item>::indexOf(floor));
+    ++floor;
+  }
 }
 
 template <typename Bits>
@@ -112,7 +133,7 @@ Candidates findCandidates(wd::Workspace& work, const Rows<Bits>& rows, int64_t k
   int chunkBits = kLeastChunkBits;
   while (chunkBits < kMostChunkBits && k << 2 * (chunkBits + 1) <= rows.length) ++chunkBits;
   const int64_t chunks = wd::divideUp(rows.length, 1 << chunkBits);
-  const int lanes = std::max<int>(1, (sizeof(Bits) << chunkBits) / (sizeof(Bits) < 4 ? 64 : 128));
+  const int lanes = std::max<int>(1, (sizeof(Bits) << chunkBits) / 64);
   Bits* const best = work.take<Bits>(rows.count * chunks);
   work.launchEarly({wd::divideUp(rows.count * chunks * lanes, kChunkThreads), kChunkThreads},
                    bestOfChunks<Bits>, best, rows, chunks, chunkBits, lanes);
@@ -125,11 +146,20 @@ template <typename Bits>
 void selectRows(wd::Workspace& work, const Rows<Bits>& rows, const Ranking<Bits>& to) {
   if (rows.count == 0 || to.kept == 0) return;
   const Candidates candidates = findCandidates(work, rows, to.kept);
-  if (to.kept > wd::kMostSelected || rows.length <= kMostSorted)
+  const bool isInTurn =
+      to.kept <= kMostTurns && rows.length <= kMostUnchunked && rows.count >= rows.length / 8;
+  if (to.kept > wd::kMostSelected || (rows.length <= kMostSorted && !isInTurn))
     return sortCandidates(work, rows, candidates, to);
   withItemType(rows, [&](auto item) {
     using Item = decltype(item);
-    work.launchEarly(wd::selectGrid<Item>(rows.count, candidates.count, to.kept), selectInBlock<Item, Bits>,
-                     rows, candidates, to);
+    if (isInTurn) {
+      int lanes = 1;
+      while (lanes < wd::kWarp && 8 * lanes < rows.length) lanes *= 2;
+      work.launchEarly({wd::divideUp(rows.count * lanes, kChunkThreads), kChunkThreads},
+                       selectInTurn<Item, Bits>, rows, to, lanes);
+    } else {
+      work.launchEarly(wd::selectGrid<Item>(rows.count, candidates.count, to.kept), selectInBlock<Item, Bits>,
+                       rows, candidates, to);
+    }
   });
 }
