@@ -1,6 +1,9 @@
 #include <kernels/normalize.hpp>
-#include <warpdock/launch.hpp>
+#include <warpdock/map.hpp>
+#include <warpdock/reduce.hpp>
+#include <warpdock/sum.hpp>
 #include <warpdock/visit.hpp>
+#include <warpdock/workspace.hpp>
 
 // Squares are summed as doubles, in which no float32 overflows or vanishes.
 template <typename T>
@@ -49,9 +52,17 @@ __global__ void __launch_bounds__(kThreads)
     }
   }
 }
-#else
-#include <warpdock/cpu/vectorised.hpp>
 
+template <typename T>
+void normalizeShortRows(wd::Workspace& work, const wd::Output<T>& out, const wd::Input<T>& x) {
+  const int64_t length = x.extent(-1), rows = x.size / length;
+  int lanes = 1;
+  while (lanes < wd::kWarp && 8 * lanes < length) lanes *= 2;
+  if (length > 8 * kThreads) lanes = kThreads;
+  work.launchEarly({wd::divideUp(rows * lanes, kThreads), kThreads}, normalizeRows<T>, out.data, x.data, rows,
+                   length, lanes);
+}
+#else
 template <typename T>
 void normalizeRow(T* out, const T* x, int64_t length) {
   constexpr int kLanes = 8;
@@ -65,23 +76,47 @@ void normalizeRow(T* out, const T* x, int64_t length) {
   const double scale = scaleFor(squares);
   for (int64_t i = 0; i < length; ++i) out[i] = wd::narrow<T>(static_cast<float>(wd::widen(x[i]) * scale));
 }
-#endif
 
 template <typename T>
-void NormalizeKernel<T>::run(const wd::Call& call) const {
-  const int64_t length = x.extent(-1), rows = x.size / length;
-#if WD_CUDA
-  int lanes = 1;
-  while (lanes < wd::kWarp && 8 * lanes < length) lanes *= 2;
-  if (length > 8 * kThreads) lanes = kThreads;
-  wd::launchEarly(call, {wd::divideUp(rows * lanes, kThreads), kThreads}, normalizeRows<T>, out.data, x.data,
-                  rows, length, lanes);
-#else
-  call.parallelFor(rows, wd::divideUp(1 << 16, length), [&](int64_t begin, int64_t end) {
+void normalizeShortRows(wd::Workspace& work, const wd::Output<T>& out, const wd::Input<T>& x) {
+  const int64_t length = x.extent(-1);
+  work.parallelFor(x.size / length, wd::divideUp(1 << 16, length), [&](int64_t begin, int64_t end) {
     wd::vectorised([&] {
       for (int64_t row = begin; row < end; ++row)
         normalizeRow(out.data + row * length, x.data + row * length, length);
     });
   });
-#endif
 }
+#endif
+
+struct ScaleOfRow : wd::Sum<float> {
+  WD_FUNCTION void add(double& squares, float value, int64_t) const { squares += squareOf(value); }
+  WD_FUNCTION double finish(double squares, int64_t) const { return scaleFor(squares); }
+};
+
+struct Scaled {
+  WD_FUNCTION float operator()(float value) const { return value * *scale; }
+
+  const double* scale;
+};
+
+// A row this long is worth sharing among all the device's threads.
+constexpr int64_t kLeastShared = 1 << 20;
+
+template <typename T>
+void normalizeAll(wd::Workspace& work, const wd::Output<T>& out, const wd::Input<T>& x) {
+  if (x.size == 0) return;
+  const int64_t length = x.extent(-1), rows = x.size / length;
+  if (length < kLeastShared) return normalizeShortRows(work, out, x);
+  // First, since that is where `reduce` has its scratch.
+  work.take<char>(wd::reduceScratch(ScaleOfRow{}, x, -1));
+  double* const scales = work.take<double>(rows);
+  if (work.isPlanning()) return;
+  wd::reduce(work.call(), ScaleOfRow{}, wd::Output<double>(scales, &rows, 1, rows), x, -1);
+  for (int64_t row = 0; row < rows; ++row) {
+    wd::map(work.call(), Scaled{scales + row}, wd::Output<T>(out.data + row * length, &length, 1, length),
+            wd::Input<T>(x.data + row * length, &length, 1, length));
+  }
+}
+
+WD_DEFINE_WORK(Normalize, normalizeAll(work, out, x))

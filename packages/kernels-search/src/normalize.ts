@@ -8,6 +8,7 @@ export const normalize = defineKernel(import.meta.url, {
   dtypes: ['float16', 'bfloat16', 'float32'],
   inputs: [{ name: 'x' }],
   outputs: { out: { mayAlias: ['x'] } },
+  scratch: true,
   shape({ x }) {
     if (x.length > 0) return x;
     throw new WarpdockError('ERR_SHAPE', 'normalize x: expected at least one axis, got none.');

@@ -67,6 +67,7 @@ struct Search {
 
   WD_FUNCTION const T* vector(int64_t row) const { return vectors + row * dimension; }
   WD_FUNCTION const T* query(int64_t index) const { return queries + index * dimension; }
+  WD_FUNCTION bool isSettled(int64_t query) const { return doubts && !doubts[query]; }
   WD_FUNCTION bool admits(int64_t query, int64_t row) const {
     return !mask || wd::widen(mask[query * maskStride + row]);
   }
@@ -84,4 +85,6 @@ struct Search {
   int64_t rowCount, queryCount, dimension, maskStride;
   int k;
   KnnMetric metric;
+  // When a search is repeated, the queries that need it.
+  const bool* doubts = nullptr;
 };

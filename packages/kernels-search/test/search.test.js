@@ -66,7 +66,8 @@ describe.each(['float32', 'float16', 'bfloat16'])('%s', (dtype) => {
   test.each(['dot', 'cosine', 'l2'])('%s agrees with float64 for every width of batch', (metric) => {
     for (const [rows, dimension, count, k] of [
       [3001, 384, 1, 10],
-      [1000, 101, 13, 1],
+      [17_000, 136, 1, 10],
+      [1300, 101, 13, 1],
       [2500, 50, 32, 2048],
       [700, 72, 70, 30],
     ]) {
@@ -78,7 +79,7 @@ describe.each(['float32', 'float16', 'bfloat16'])('%s', (dtype) => {
   });
 
   test('equal rows tie, and go by index', () => {
-    const vectors = filled(dtype, [5000, 33], (at) => noise(at % 33));
+    const vectors = filled(dtype, [9000, 33], (at) => noise(at % 33));
     for (const metric of ['dot', 'cosine', 'l2']) {
       const [indices] = resultOf(knn(vectors, vectors.subarray(7, 9), { k: 600, metric }));
       expect(indices).toEqual([...Array(600).keys(), ...Array(600).keys()]);
@@ -113,7 +114,7 @@ describe.each(['float32', 'float16', 'bfloat16'])('%s', (dtype) => {
   });
 
   test('a few numbers are found among many NaNs', () => {
-    const vectors = filled(dtype, [4000, 2], (at) =>
+    const vectors = filled(dtype, [20_000, 2], (at) =>
       at >> 1 === 3333 || at >> 1 === 900 ? -at : Number.NaN,
     );
     expect(resultOf(knn(vectors, matrix([[1, 1]], dtype), { k: 4 }))[0]).toEqual([900, 3333, 0, 1]);
@@ -125,7 +126,7 @@ test('any shape and mask agrees with float64', () => {
   const call = fc.record({
     dtype: fc.constantFrom('float32', 'float16', 'bfloat16'),
     metric: fc.constantFrom('dot', 'cosine', 'l2'),
-    sizes: fc.tuple(upTo(900), upTo(70), upTo(40), upTo(60)),
+    sizes: fc.tuple(upTo(3000), upTo(70), upTo(40), upTo(60)),
     maskAxes: fc.nat(2),
     share: fc.constantFrom(0, 0.02, 0.5),
   });
@@ -146,14 +147,21 @@ test('any shape and mask agrees with float64', () => {
   );
 });
 
-test('float32 distances stay accurate far from the origin', () => {
-  const far = (at) => 10_000 + noise(at);
-  const queries = filled('float32', [40, 16], (at) => far(-1 - at));
-  expectNearest(filled('float32', [5000, 16], far), queries, { k: 5, metric: 'l2' });
+test.each([
+  ['float32', 10_000, 1],
+  ['float16', 1500, 2],
+  ['bfloat16', 200_000, 1500],
+])('%s distances stay accurate far from the origin', (dtype, centre, spread) => {
+  const far = (at) => centre + spread * noise(at);
+  const vectors = filled(dtype, [5000, 256], far);
+  // Every third query is near the origin, and needs no such care.
+  const queries = filled(dtype, [70, 256], (at) => ((at >> 8) % 3 ? far(-1 - at) : noise(at)));
+  for (const count of [5, 70])
+    expectNearest(vectors, queries.subarray(0, count), { k: 5, metric: 'l2' }, { step: 2 });
 });
 
 test('multiples of one vector tie by cosine', () => {
-  const vectors = filled('float32', [3000, 2], (at) => (1 + ((at >> 1) % 97)) * (1 + (at & 1)));
+  const vectors = filled('float32', [30_000, 2], (at) => (1 + ((at >> 1) % 97)) * (1 + (at & 1)));
   expect(resultOf(knn(vectors, matrix([[1, 2]]), { k: 3, metric: 'cosine' }))).toEqual([
     [0, 1, 2],
     [1, 1, 1],
@@ -214,3 +222,12 @@ test('normalize keeps zeros, spreads NaN, and neither overflows nor vanishes', (
     [0.6, 0.8, 0, 0, Number.NaN, Number.NaN, 0, -1].map(Math.fround),
   );
 });
+
+test('normalize takes rows of a million', () =>
+  ctx.scope(() => {
+    const length = 1025 ** 2;
+    const values = normalize(filled('float32', [2, length], (at) => (at < length ? 3 : -5))).readSync();
+    expect([...new Set(values.subarray(0, length)), ...new Set(values.subarray(length))]).toEqual(
+      [1 / 1025, -1 / 1025].map(Math.fround),
+    );
+  }));

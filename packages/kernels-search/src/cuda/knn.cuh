@@ -2,15 +2,19 @@
 // and only k chunks are scored again. Its time depends neither on the order of the rows nor on ties.
 #pragma once
 
+#include <warpdock/visit.hpp>
+
 #include "refine.cuh"
 
 // With the chosen chunks, at most 4 MiB, the scratch stays within 64 MiB.
 constexpr int64_t kMostKeys = (32 << 20) / sizeof(uint32_t), kMostCandidates = (24 << 20) / sizeof(Match);
 constexpr int64_t kMostBatched = 256;
+// So few pairs of a query and a row would make too few tiles to fill a card, and are all candidates.
+constexpr int64_t kMostPairs = 16384;
 
 // Longer chunks leave fewer to choose among, but more rows to score again. A block chooses among one in about
 // the time that the card reads this many bytes.
-constexpr int64_t kBytesPerChoice = 1000;
+constexpr int64_t kBytesPerChoice = 3000;
 
 template <typename T>
 int chunkBitsFor(const Search<T>& search, int processors) {
@@ -26,30 +30,74 @@ int chunkBitsFor(const Search<T>& search, int processors) {
   return bits;
 }
 
+// Distances from dot products are off by about a millionth of the query's squared length. A warp tells
+// whether that is much beside the last distance that was found. If that is 0, nothing can be nearer.
+template <typename T>
+__global__ void findDoubts(bool* doubts, Search<T> search) {
+  wd::awaitEarlierWork();
+  constexpr float kLeastShare = 1.f / 64;
+  float squares = 0;
+  wd::visitPart(search.query(blockIdx.x), search.dimension, 0, search.dimension, threadIdx.x, wd::kWarp,
+                [&](T element, int64_t) { squares = fmaf(wd::widen(element), wd::widen(element), squares); });
+  squares = sumOverWarp(squares);
+  const float last = search.scores[(blockIdx.x + 1) * search.k - 1];
+  if (threadIdx.x == 0)
+    doubts[blockIdx.x] = last != 0 && (last < kLeastShare * squares || isinf(4 * squares));
+}
+
+// The scratch for a batch of queries, and the launches that use it.
+template <typename T>
+class ChunkedSearch {
+ public:
+  ChunkedSearch(wd::Workspace& work, const Search<T>& search)
+      : work_(work), chunkBits_(chunkBitsFor(search, work.call().device().processor_count)) {
+    const int64_t candidates = int64_t{search.k} << chunkBits_;
+    while (batch * candidates > kMostCandidates) batch /= 2;
+    batch = std::min(batch, search.queryCount);
+    segmentRows_ = (kMostKeys / batch << chunkBits_) / kTileRows * kTileRows;
+    keys_ = work.take<uint32_t>(batch * chunksIn(std::min(segmentRows_, search.rowCount)));
+    chosen_ = work.take<Match>(batch * search.k);
+    candidates_ = work.take<Match>(batch * candidates);
+  }
+
+  void run(const Search<T>& part) const {
+    // Once even with no rows, which leaves nothing chosen.
+    for (int64_t row = 0; row == 0 || row < part.rowCount; row += segmentRows_) {
+      const int64_t end = std::min(row + segmentRows_, part.rowCount);
+      const Segment segment{keys_, row, end, chunksIn(end - row), chunkBits_};
+      scan(work_, part, segment);
+      work_.launchEarly(wd::selectGrid<Match>(part.queryCount, segment.count + part.k, part.k),
+                        chooseChunks<T>, part, chosen_, segment);
+    }
+    refine(work_, part, {candidates_, part.k << chunkBits_, chosen_, chunkBits_});
+  }
+
+  int64_t batch = kMostBatched;
+
+ private:
+  int chunksIn(int64_t rows) const { return wd::divideUp(rows, 1 << chunkBits_); }
+
+  const wd::Workspace& work_;
+  int chunkBits_;
+  int64_t segmentRows_;
+  uint32_t* keys_;
+  Match *chosen_, *candidates_;
+};
+
 template <typename T>
 void findNearest(wd::Workspace& work, const Search<T>& search) {
   if (search.queryCount == 0) return;
-  const int chunkBits = chunkBitsFor(search, work.call().device().processor_count);
-  const int64_t candidateCount = int64_t{search.k} << chunkBits;
-  int64_t batch = kMostBatched;
-  while (batch * candidateCount > kMostCandidates) batch /= 2;
-  batch = std::min(batch, search.queryCount);
-  const int64_t segmentRows = (kMostKeys / batch << chunkBits) / kTileRows * kTileRows;
-
-  const auto chunksIn = [&](int64_t rows) -> int { return wd::divideUp(rows, 1 << chunkBits); };
-  uint32_t* const keys = work.take<uint32_t>(batch * chunksIn(std::min(segmentRows, search.rowCount)));
-  Match* const chosen = work.take<Match>(batch * search.k);
-  Match* const candidates = work.take<Match>(batch * candidateCount);
-  for (int64_t first = 0; first < search.queryCount && !work.isPlanning(); first += batch) {
-    const Search<T> part = search.batch(first, batch);
-    // Once even with no rows, which leaves nothing chosen.
-    for (int64_t row = 0; row == 0 || row < search.rowCount; row += segmentRows) {
-      const int64_t end = std::min(row + segmentRows, search.rowCount);
-      const Segment segment{keys, row, end, chunksIn(end - row), chunkBits};
-      scan(work, part, segment);
-      work.launchEarly(wd::selectGrid<Match>(part.queryCount, segment.count + part.k, part.k), chooseChunks,
-                       chosen, part.k, segment);
-    }
-    refine(work, part, chosen, candidates, chunkBits);
+  if (search.queryCount <= kMostPairs / std::max<int64_t>(1, search.rowCount))
+    return refine(work, search,
+                  {work.take<Match>(search.queryCount * search.rowCount), static_cast<int>(search.rowCount)});
+  const ChunkedSearch<T> chunked(work, search);
+  bool* const doubts = work.take<bool>(chunked.batch);
+  for (int64_t first = 0; first < search.queryCount && !work.isPlanning(); first += chunked.batch) {
+    Search<T> part = search.batch(first, chunked.batch);
+    chunked.run(part);
+    if (sizeof(T) == 4 || search.metric != KnnMetric::l2) continue;
+    work.launchEarly({part.queryCount, wd::kWarp}, findDoubts<T>, doubts, part);
+    part.doubts = doubts;
+    chunked.run(part);
   }
 }

@@ -5,8 +5,12 @@
 #include "scan.cuh"
 
 // `chosen` is [query][k]. It carries the best chunks from one segment to the next.
-__global__ void __launch_bounds__(wd::kSelectThreads) chooseChunks(Match* chosen, int k, Segment segment) {
+template <typename T>
+__global__ void __launch_bounds__(wd::kSelectThreads)
+    chooseChunks(Search<T> search, Match* chosen, Segment segment) {
   wd::awaitEarlierWork();
+  if (search.isSettled(blockIdx.x)) return;
+  const int k = search.k;
   const uint32_t* const keys = segment.keys + blockIdx.x * segment.count;
   const int64_t firstChunk = segment.firstRow >> segment.chunkBits;
   Match* const own = chosen + blockIdx.x * k;
@@ -45,41 +49,48 @@ __device__ float costOfPair(const Search<T>& search, const T* vector, const T* q
   return search.metric == KnnMetric::l2 ? sum : -sum;
 }
 
-constexpr int kRescoreThreads = wd::kWarp << kLeastChunkBits;
+// Each query's rows that may be among its best: those of its chosen chunks, or with none chosen, all.
+struct Candidates {
+  Match* matches;
+  int count;
+  const Match* chosen = nullptr;
+  int chunkBits = 0;
+};
 
-// A warp takes each row of each chosen chunk.
+constexpr int kRescoreThreads = 256;
+
+// A warp takes each candidate.
 template <int kAlignment, typename T>
-__global__ void __launch_bounds__(kRescoreThreads)
-    rescoreChunks(Match* candidates, Search<T> search, const Match* chosen, int chunkBits) {
+__global__ void __launch_bounds__(kRescoreThreads) rescore(Search<T> search, Candidates candidates) {
   wd::awaitEarlierWork();
-  const int candidate = blockIdx.x * (kRescoreThreads / wd::kWarp) + threadIdx.x / wd::kWarp;
-  const int query = (candidate >> chunkBits) / search.k;
-  const Match chunk = chosen[candidate >> chunkBits];
-  const int64_t row = indexOf(chunk) << chunkBits | (candidate & ((1 << chunkBits) - 1));
+  const int at = blockIdx.x * (kRescoreThreads / wd::kWarp) + threadIdx.x / wd::kWarp;
+  const int query = at / candidates.count, bits = candidates.chunkBits;
+  if (query >= search.queryCount || search.isSettled(query)) return;
+  const Match chunk = candidates.chosen ? candidates.chosen[at >> bits] : at % candidates.count;
+  const int64_t row = indexOf(chunk) << bits | (at & ((1 << bits) - 1));
   Match match = kNoMatch;
   if (chunk != kNoMatch && row < search.rowCount && search.admits(query, row))
     match = matchOf(keyOf(costOfPair<kAlignment>(search, search.vector(row), search.query(query))), row);
-  if (threadIdx.x % wd::kWarp == 0) candidates[candidate] = match;
+  if (threadIdx.x % wd::kWarp == 0) candidates.matches[at] = match;
 }
 
 template <typename T>
 __global__ void __launch_bounds__(wd::kSelectThreads)
     chooseRows(Search<T> search, const Match* candidates, int count) {
   wd::awaitEarlierWork();
+  if (search.isSettled(blockIdx.x)) return;
   const Match* const own = candidates + blockIdx.x * count;
   const Match* best = wd::selectLeast<Match>(count, search.k, [&](int i) { return own[i]; });
   for (int rank = threadIdx.x; rank < search.k; rank += blockDim.x) search.put(blockIdx.x, rank, best[rank]);
 }
 
 template <typename T>
-void refine(const wd::Workspace& work, const Search<T>& search, const Match* chosen, Match* candidates,
-            int chunkBits) {
-  const int count = search.k << chunkBits;
+void refine(const wd::Workspace& work, const Search<T>& search, const Candidates& candidates) {
   const auto misalignment = reinterpret_cast<uintptr_t>(search.vectors) |
                             reinterpret_cast<uintptr_t>(search.queries) | search.dimension * sizeof(T);
-  work.launchEarly({search.queryCount * count * wd::kWarp / kRescoreThreads, kRescoreThreads},
-                   misalignment % 16 == 0 ? rescoreChunks<16, T> : rescoreChunks<sizeof(T), T>, candidates,
-                   search, chosen, chunkBits);
-  work.launchEarly(wd::selectGrid<Match>(search.queryCount, count, search.k), chooseRows<T>, search,
-                   candidates, count);
+  work.launchEarly(
+      {wd::divideUp(search.queryCount * candidates.count * wd::kWarp, kRescoreThreads), kRescoreThreads},
+      misalignment % 16 == 0 ? rescore<16, T> : rescore<sizeof(T), T>, search, candidates);
+  work.launchEarly(wd::selectGrid<Match>(search.queryCount, candidates.count, search.k), chooseRows<T>,
+                   search, candidates.matches, candidates.count);
 }

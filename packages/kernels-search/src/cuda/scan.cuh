@@ -93,6 +93,7 @@ __global__ void __launch_bounds__(kScanThreads, kWidth > 32 ? 2 : 3)
                    static_cast<int>(std::min(int64_t{kTileRows}, segment.endRow - firstRow)), rowBytes};
   const Strip queries{search.query(firstQuery), min(kWidth, static_cast<int>(search.queryCount) - firstQuery),
                       rowBytes};
+  if (search.doubts && __syncthreads_and(search.isSettled(firstQuery + threadIdx.x % queries.count))) return;
   const auto stageAt = [&](int64_t offset) {
     return stages + (kIsAmpere && offset & kSlabBytes ? kStageUnits<kWidth> : 0);
   };
@@ -102,7 +103,7 @@ __global__ void __launch_bounds__(kScanThreads, kWidth > 32 ? 2 : 3)
     queries.startCopy(stageAt(offset) + kTileRows * kUnits, offset);
   };
 
-  std::conditional_t<kIsAmpere && sizeof(T) == 2, TensorProducts<T, kWidth>,
+  std::conditional_t<kIsAmpere && sizeof(T) == 2 && !kSubtracts, TensorProducts<T, kWidth>,
                      ScalarProducts<T, kWidth, kSubtracts>>
       products;
   const int warpRow = threadIdx.x / wd::kWarp * kWarpRows;
@@ -140,9 +141,11 @@ __global__ void __launch_bounds__(kScanThreads, kWidth > 32 ? 2 : 3)
 template <int kWidth, typename T>
 void scanAtWidth(const wd::Workspace& work, const Search<T>& search, const Segment& segment) {
   auto kernel = scanTiles<T, kWidth, false>;
-  // |v|² - 2 v·q would cancel far from the origin, and lose float32's accuracy.
-  if constexpr (sizeof(T) == 4) {
-    if (search.metric == KnnMetric::l2) kernel = scanTiles<T, kWidth, true>;
+  // |v|² - 2 v·q cancels where vectors are close for their length. It is only for a first try on the tensor
+  // cores.
+  if constexpr (kWidth <= 32) {
+    if (search.metric == KnnMetric::l2 && (sizeof(T) == 4 || search.doubts))
+      kernel = scanTiles<T, kWidth, true>;
   }
   const size_t stages = work.call().device().compute_capability >= 80 ? 2 : 1;
   const int64_t blocks =
@@ -158,7 +161,7 @@ void scan(const wd::Workspace& work, const Search<T>& search, const Segment& seg
   if constexpr (sizeof(T) == 4) {
     if (search.queryCount <= 16) return scanAtWidth<16>(work, search, segment);
   } else {
-    if (search.queryCount > 32 && work.call().device().compute_capability >= 80)
+    if (search.queryCount > 32 && !search.doubts && work.call().device().compute_capability >= 80)
       return scanAtWidth<64>(work, search, segment);
   }
   scanAtWidth<32>(work, search, segment);

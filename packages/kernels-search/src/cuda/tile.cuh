@@ -54,7 +54,7 @@ __device__ uint4 loadUnit(const char* from, int bytes) {
 template <int kAlignment>
 __device__ void copyUnit(uint4* to, const char* from, int bytes) {
   if constexpr (kIsAmpere && kAlignment == 16) {
-    asm volatile("cp.async.cg.shared.global.L2::256B [%0], [%1], 16, %2;" ::"r"(sharedAddress(to)), "l"(from),
+    asm volatile("cp.async.cg.shared.global.L2::128B [%0], [%1], 16, %2;" ::"r"(sharedAddress(to)), "l"(from),
                  "r"(bytes)
                  : "memory");
   } else if constexpr (kIsAmpere && kAlignment == 4) {
