@@ -15,11 +15,11 @@ const SHAPED = 2 ** 26;
 const WIDTHS = [2, 3, 16, 100, 129, 1000, 4097, 20_000, 2 ** 17, 2 ** 20, 2 ** 25];
 
 const ctx = createContext();
-const noise = normal(ctx.empty('float32', 2 ** 30 + 2));
+const [noise, other] = [normal(ctx.empty('float32', 2 ** 30)), normal(ctx.empty('float32', 2 ** 30))];
 const firstRow = (x: Floats): Floats => x.subarray(0, 1).reshape(x.shape.slice(1));
 
 const BY_LENGTH: Calls = {
-  add: (x) => add(x, noise.subarray(2 ** 30 - x.length, 2 ** 30)),
+  add: (x) => add(x, other.subarray(0, x.length)),
   sum,
   cumsum,
   argmax,
@@ -46,11 +46,15 @@ const BY_SHAPE: Calls = {
 
 /** Through a graph, which leaves the host's share out. */
 async function microsecondsOf(call: (x: Floats) => unknown, x: Floats): Promise<number> {
-  const calls = x.length > 2 ** 20 ? 1 : 10;
+  const calls = x.length > 2 ** 24 ? 1 : 10;
   using graph = ctx.capture(() => Array.from({ length: calls }, () => call(x)));
-  graph.launch();
-  const milliseconds = await ctx.time(() => [graph.launch(), graph.launch()]);
-  return (1000 * milliseconds) / (2 * calls);
+  const times: number[] = [];
+  for (let round = 0; round < 3; round++) {
+    // The card is still busy with this one while the timed one is queued.
+    graph.launch();
+    times.push((1000 * (await ctx.time(() => graph.launch()))) / calls);
+  }
+  return times.sort((a, b) => a - b)[1] as number;
 }
 
 async function printTable(
