@@ -5,7 +5,7 @@ import { findKernel, loadCatalogue } from '../catalogue.js';
 import { announced, contextFor } from '../device.js';
 import { deviceOption } from '../device-option.js';
 import { UsageError } from '../failure.js';
-import { readArguments } from './inputs.js';
+import { fallbackDtype, readArguments } from './inputs.js';
 import { addKernelFlags, kernelOptionsFrom } from './kernel-flags.js';
 import { collectOutputs, type OutputFlags, planOutputs, writeOutputs } from './outputs.js';
 import { addReadFlags, type ReadFlags } from './read-flags.js';
@@ -42,9 +42,10 @@ function commandFor(declaration: KernelDeclaration): Command {
     )
     .option('--json', 'print {"dtype", "shape", "data"}')
     .addOption(
-      new Option('--dtype <dtype>', 'of text inputs; else that of a typed input, else float64').choices(
-        dtypes,
-      ),
+      new Option(
+        '--dtype <dtype>',
+        `of text inputs; else that of a typed input, else ${fallbackDtype(declaration.dtypes)}`,
+      ).choices(dtypes),
     )
     .addOption(deviceOption());
   addReadFlags(command);

@@ -12,6 +12,11 @@ type Request = Pick<InputDeclaration, 'name' | 'kind' | 'dtype'> & { readonly so
 /** Those that may state a dtype come first, so that text can take theirs. */
 const READING_ORDER = ['npy', 'unknown', 'json', 'raw', 'table', 'literal'];
 
+/** For text, when nothing else gives the call a dtype. */
+export function fallbackDtype(dtypes: readonly DType[]): DType | undefined {
+  return (['float64', 'float32'] as const).find((dtype) => dtypes.includes(dtype)) ?? dtypes[0];
+}
+
 /** The values of a kernel's inputs, and of those options that are buffers. */
 export async function readArguments(
   context: Context,
@@ -33,11 +38,10 @@ export async function readArguments(
   checkFlagsApply(requests, flags);
 
   const read = new Map<string, DeviceBuffer>();
-  const fallback = (['float64', 'float32'] as const).find((dtype) => dtypes.includes(dtype)) ?? dtypes[0];
   const rank = ({ source }: Request): number => READING_ORDER.indexOf(source.kind);
   let callDtype: DType | undefined;
   for (const request of requests.toSorted((a, b) => rank(a) - rank(b))) {
-    const buffer = await readInput(context, request, flags, callDtype ?? fallback);
+    const buffer = await readInput(context, request, flags, callDtype ?? fallbackDtype(dtypes));
     if (!request.dtype) callDtype ??= buffer.dtype;
     read.set(request.name, buffer);
   }
