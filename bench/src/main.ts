@@ -1,4 +1,4 @@
-// node bench/dist/main.js [ROW...] [--json FILE] [--no-peers] [--python PROGRAM]
+// node bench/dist/main.js [ID...] [--json FILE] [--no-peers] [--python PROGRAM]
 import { writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { parseArgs } from 'node:util';
@@ -14,6 +14,13 @@ import { REDUCTION_ROWS } from './rows/reductions.js';
 import { SEARCH_ROWS } from './rows/search.js';
 import { SORT_ROWS } from './rows/sorting.js';
 import { TRANSFER_ROWS } from './rows/transfers.js';
+import { type Figures, markdownOf } from './table.js';
+import { CPU } from './tables/cpu.js';
+import { CROSSOVER } from './tables/crossover.js';
+import { ELEMENTWISE } from './tables/elementwise.js';
+import { MEMORY } from './tables/memory.js';
+import { SERVICE } from './tables/service.js';
+import { LENGTHS, SHAPES } from './tables/sizes.js';
 
 const ROWS = [
   ...ELEMENTWISE_ROWS,
@@ -25,23 +32,42 @@ const ROWS = [
   ...TRANSFER_ROWS,
   ...FOREIGN_ROWS,
 ];
+const TABLES = [ELEMENTWISE, LENGTHS, SHAPES, CROSSOVER, MEMORY, CPU, SERVICE];
 
 const { values: flags, positionals: prefixes } = parseArgs({
   allowPositionals: true,
   options: { json: { type: 'string' }, 'no-peers': { type: 'boolean' }, python: { type: 'string' } },
 });
-const rows = ROWS.filter(
-  ({ id }) => prefixes.length === 0 || prefixes.some((prefix) => id.startsWith(prefix)),
-);
-if (rows.length === 0)
-  throw new Error(`No row starts so. The rows are ${ROWS.map(({ id }) => id).join(', ')}.`);
+const isChosen = ({ id }: { id: string }): boolean =>
+  prefixes.length === 0 || prefixes.some((prefix) => id.startsWith(prefix));
+const rows = ROWS.filter(isChosen);
+if (rows.length === 0 && !TABLES.some(isChosen))
+  throw new Error(`No id starts so. They are ${[...ROWS, ...TABLES].map(({ id }) => id).join(', ')}.`);
 
 const { device } = createContext();
-const peers = flags['no-peers'] ? undefined : await startPeers(flags.python ?? 'python3');
+const peers =
+  flags['no-peers'] || rows.length === 0 ? undefined : await startPeers(flags.python ?? 'python3');
 const copyBandwidth = COPY_ROW.bytes / (await measure(COPY_ROW)).microseconds / 1000;
-console.log(`${device.name}: a copy moves ${Math.round(copyBandwidth)} GB/s.\n\n${TABLE_HEAD}`);
+console.log(`${device.name}: a copy moves ${Math.round(copyBandwidth)} GB/s.`);
 
 const results: Result[] = [];
+const tables: Record<string, Figures> = {};
+
+/** After each step, so that a failure late in a long run loses nothing. */
+function save(): void {
+  const versions = { Node: process.versions.node, ...peers?.versions };
+  const report: Report = {
+    device: device.name,
+    cores: availableParallelism(),
+    versions,
+    copyBandwidth,
+    results,
+    tables,
+  };
+  if (flags.json) writeFileSync(flags.json, `${JSON.stringify(report, null, 2)}\n`);
+}
+
+if (rows.length > 0) console.log(`\n${TABLE_HEAD}`);
 for (const row of rows) {
   const { id, title, target, targetMicroseconds, targetShare, bytes } = row;
   const result = {
@@ -55,15 +81,13 @@ for (const row of rows) {
   };
   results.push(result);
   console.log(tableLine(result, copyBandwidth));
+  save();
 }
 peers?.close();
 
-const versions = { Node: process.versions.node, ...peers?.versions };
-const report: Report = {
-  device: device.name,
-  cores: availableParallelism(),
-  versions,
-  copyBandwidth,
-  results,
-};
-if (flags.json) writeFileSync(flags.json, `${JSON.stringify(report, null, 2)}\n`);
+for (const table of TABLES.filter(isChosen)) {
+  const figures = await table.measure();
+  tables[table.id] = figures;
+  console.log(`\n${markdownOf(figures)}`);
+  save();
+}

@@ -2,6 +2,7 @@ import { type Context, createContext } from '@warpdock/core';
 import { checkEach, LARGE, randomFloats } from './data.js';
 import type { Peers, PeerTimes } from './peers.js';
 import type { Row, Work } from './row.js';
+import { median } from './table.js';
 
 const ROUNDS = 5;
 
@@ -29,12 +30,11 @@ export async function measure(row: Row, peers?: Peers): Promise<{ microseconds: 
   }
   work.check();
   // The first round only warms up.
-  const median = (times: number[]): number => times.slice(1).sort((a, b) => a - b)[ROUNDS >> 1] as number;
   const medians = Object.keys(theirs[0] ?? {}).map((peer) => [
     peer,
-    median(theirs.map((times) => times[peer] as number)),
+    median(theirs.slice(1).map((times) => times[peer] as number)),
   ]);
-  return { microseconds: median(ours), peers: Object.fromEntries(medians) };
+  return { microseconds: median(ours.slice(1)), peers: Object.fromEntries(medians) };
 }
 
 /** The limit for work that memory bounds. Both directions count. */

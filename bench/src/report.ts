@@ -1,5 +1,6 @@
 import type { PeerTimes } from './peers.js';
 import type { Row } from './row.js';
+import { type Figures, formatNumber } from './table.js';
 
 export interface Result
   extends Pick<Row, 'id' | 'title' | 'target' | 'targetMicroseconds' | 'targetShare' | 'bytes'> {
@@ -14,6 +15,7 @@ export interface Report {
   /** Bytes read plus bytes written, in GB/s. */
   readonly copyBandwidth: number;
   readonly results: readonly Result[];
+  readonly tables: Readonly<Record<string, Figures>>;
 }
 
 export const TABLE_HEAD = [
@@ -21,9 +23,18 @@ export const TABLE_HEAD = [
   '|---|--:|--:|--:|--:|--:|--:|',
 ].join('\n');
 
+/** The faster peer's time over ours; infinite without peers. */
+export function leadOf({ peers, microseconds }: Result): number {
+  return Math.min(...Object.values(peers)) / microseconds;
+}
+
+export function formatLead(lead: number): string {
+  return `${lead.toFixed(lead < 1.1 ? 3 : 2)}×`;
+}
+
 export function tableLine(result: Result, copyBandwidth: number): string {
   const { title, microseconds, peers, target, targetMicroseconds, targetShare, bytes } = result;
-  const lead = Math.min(...Object.values(peers)) / microseconds;
+  const lead = leadOf(result);
   const share = (bytes ?? 0) / microseconds / copyBandwidth / 1000;
   const isMissed =
     lead < (target ?? 0) || microseconds > (targetMicroseconds ?? Infinity) || share < (targetShare ?? 0);
@@ -35,19 +46,12 @@ export function tableLine(result: Result, copyBandwidth: number): string {
     ].find(Boolean) || '';
   const cells = [
     title,
-    ...[microseconds, peers.PyTorch, peers.CuPy].map(formatTime),
-    Number.isFinite(lead) ? `${lead.toFixed(lead < 1.1 ? 3 : 2)}×` : '',
+    ...[microseconds, peers.PyTorch, peers.CuPy].map((time) =>
+      time === undefined ? '' : formatNumber(time),
+    ),
+    Number.isFinite(lead) ? formatLead(lead) : '',
     isMissed ? `${goal}, missed` : goal,
     bytes ? `${Math.round(100 * share)}%` : '',
   ];
   return `| ${cells.join(' | ')} |`;
-}
-
-function formatTime(microseconds: number | undefined): string {
-  if (microseconds === undefined) return '';
-  const digits = microseconds < 10 ? 2 : microseconds < 100 ? 1 : 0;
-  return microseconds.toLocaleString('en-US', {
-    minimumFractionDigits: digits,
-    maximumFractionDigits: digits,
-  });
 }

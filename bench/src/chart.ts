@@ -1,0 +1,40 @@
+// A bar for each row that has a target beside the peers.
+import { formatLead, leadOf, type Report } from './report.js';
+
+const [WIDTH, LABELS, TOP, PITCH, BAR] = [860, 370, 58, 21, 13];
+const [INK, FAINT, AHEAD, LEVEL, BEHIND] = ['#1f2328', '#d1d9e0', '#1a7f37', '#8c959f', '#cf222e'];
+
+function text(x: number, y: number, anchor: string, words: string): string {
+  const escaped = words.replaceAll('`', '').replace(/[&<>]/g, (mark) => `&#${mark.charCodeAt(0)};`);
+  return `<text x="${x}" y="${y}" text-anchor="${anchor}">${escaped}</text>`;
+}
+
+export function chartOf({ device, results }: Report): string {
+  const rows = results.filter((result) => result.target && Number.isFinite(leadOf(result)));
+  const most = Math.ceil(Math.max(1, ...rows.map(leadOf)));
+  const xOf = (lead: number): number => Math.round(LABELS + (lead / most) * (WIDTH - LABELS - 60));
+  const bottom = TOP + rows.length * PITCH;
+  const title = `Speed relative to the faster of PyTorch and CuPy, on an ${device}`;
+  const grid = Array.from({ length: most }, (_, step) => [
+    `<path d="M${xOf(step + 1)} ${TOP - 4}V${bottom}" stroke="${step === 0 ? INK : FAINT}"/>`,
+    text(xOf(step + 1), TOP - 10, 'middle', `${step + 1}×`),
+  ]);
+  const bars = rows.map((row, index) => {
+    const [lead, y] = [leadOf(row), TOP + index * PITCH];
+    const colour = lead > 1.02 ? AHEAD : lead < 0.98 ? BEHIND : LEVEL;
+    return [
+      text(LABELS - 8, y + BAR - 2, 'end', row.title),
+      `<rect x="${LABELS}" y="${y}" width="${xOf(lead) - LABELS}" height="${BAR}" fill="${colour}"/>`,
+      text(xOf(Math.max(lead, 1)) + 6, y + BAR - 2, 'start', formatLead(lead)),
+    ];
+  });
+  return [
+    `<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 ${WIDTH} ${bottom + 10}" font-family="sans-serif" font-size="12" fill="${INK}">`,
+    '<title>Warpdock beside PyTorch and CuPy</title>',
+    '<rect width="100%" height="100%" fill="#fff"/>',
+    `<g font-size="14" font-weight="bold">${text(WIDTH / 2, 22, 'middle', title)}</g>`,
+    ...grid.flat(),
+    ...bars.flat(),
+    '</svg>\n',
+  ].join('\n');
+}

@@ -1,0 +1,49 @@
+// The parts of the docs that come from results/latest.json.
+import { readFileSync } from 'node:fs';
+import { chartOf } from './chart.js';
+import { formatLead, leadOf, type Report, TABLE_HEAD, tableLine } from './report.js';
+import { markdownOf } from './table.js';
+
+const HEADLINES = ['add-float32', 'knn-dot-float16-1000000-768-32-10', 'topk-random', 'call', 'upload'];
+
+const inRoot = (path: string): URL => new URL(`../../${path}`, import.meta.url);
+
+function sectionsOf({
+  device,
+  cores,
+  versions,
+  copyBandwidth,
+  results,
+  tables,
+}: Report): Record<string, string> {
+  const software = Object.entries(versions).map((entry) => entry.join(' '));
+  const headlines = HEADLINES.flatMap((id) => results.filter((result) => result.id === id));
+  return {
+    machine: `${device}, ${cores} host cores; ${software.join(', ')}. A copy on the card moves ${Math.round(copyBandwidth)} GB/s.`,
+    results: [TABLE_HEAD, ...results.map((result) => tableLine(result, copyBandwidth))].join('\n'),
+    headlines: markdownOf(
+      headlines.map((result) => ({
+        Work: result.title,
+        'Time, µs': result.microseconds,
+        Lead: formatLead(leadOf(result)),
+      })),
+    ),
+    ...Object.fromEntries(Object.entries(tables).map(([id, figures]) => [id, markdownOf(figures)])),
+  };
+}
+
+/** Each file as it should be. In a page, a section lies between `<!-- ID -->` and `<!-- end -->`. */
+export function publishedFiles(): [URL, string][] {
+  const report: Report = JSON.parse(readFileSync(inRoot('bench/results/latest.json'), 'utf8'));
+  const sections = sectionsOf(report);
+  const filled = (page: URL): string =>
+    readFileSync(page, 'utf8').replace(/<!-- (\w+) -->\n[\s\S]*?<!-- end -->/g, (_, id: string) => {
+      if (!sections[id]) throw new Error(`The results lack ${id}: they must come from a whole run.`);
+      return `<!-- ${id} -->\n${sections[id]}\n<!-- end -->`;
+    });
+  const pages = ['README.md', 'docs/performance.md'].map(inRoot);
+  return [
+    [inRoot('docs/speed.svg'), chartOf(report)],
+    ...pages.map((page): [URL, string] => [page, filled(page)]),
+  ];
+}

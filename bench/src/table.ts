@@ -1,0 +1,40 @@
+/** Lines of figures, by column title. */
+export type Figures = readonly Readonly<Record<string, string | number>>[];
+
+/** A measurement that has no peers in Python. Its id names its place in docs/performance.md. */
+export interface Table {
+  readonly id: string;
+  measure(): Figures | Promise<Figures>;
+}
+
+export function formatNumber(value: number, digits = value < 10 ? 2 : value < 100 ? 1 : 0): string {
+  return value.toLocaleString('en-US', { minimumFractionDigits: digits, maximumFractionDigits: digits });
+}
+
+export function markdownOf(figures: Figures): string {
+  const [first = {}] = figures;
+  const cellOf = (value: string | number): string =>
+    typeof value === 'string' ? value : formatNumber(value, Number.isInteger(value) ? 0 : undefined);
+  return [
+    Object.keys(first),
+    Object.values(first).map((value) => (typeof value === 'string' ? '---' : '--:')),
+    ...figures.map((line) => Object.values(line).map(cellOf)),
+  ]
+    .map((cells) => `| ${cells.join(' | ')} |`)
+    .join('\n');
+}
+
+export function median(values: readonly number[]): number {
+  return values.toSorted((a, b) => a - b)[values.length >> 1] as number;
+}
+
+/** The median of `rounds` calls, by the host's clock. */
+export function millisecondsOf(rounds: number, run: () => unknown): number {
+  return median(
+    Array.from({ length: rounds }, () => {
+      const start = performance.now();
+      run();
+      return performance.now() - start;
+    }),
+  );
+}
