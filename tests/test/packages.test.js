@@ -60,3 +60,22 @@ test.skipIf(!has('nm'))('each kernel library exports one symbol', () => {
   for (const library of libraries)
     expect(outputOf('nm', ['-Dj', '--defined-only', library])).toBe('warpdock_library\n');
 });
+
+// Each of these is kept for good once released.
+test.each([
+  ['core/dist/index.js', 'WarpdockError createContext devices'],
+  [
+    'core/dist/extend.js',
+    'DTYPES FLOAT_DTYPES INTEGER_DTYPES NUMERIC_DTYPES checkLoads defineKernel describeKernel examplesOf freeForeign ' +
+      'inspectLibraries isPooled lanesOf lengthOf loadKernelPackage reduction sizeOf viewBytes',
+  ],
+  ['kit/dist/index.js', 'assertConforms checkPackage describeFailure scaffoldPackage'],
+  ['io/dist/index.js', 'readArray writeArray'],
+  ['ffi/dist/index.js', 'openLibrary'],
+])('%s exports what is documented', async (entry, names) => {
+  expect(
+    Object.keys(await import(inRoot(`packages/${entry}`)))
+      .sort()
+      .join(' '),
+  ).toBe(names);
+});

@@ -174,9 +174,13 @@ test('many rows and queries need at most 64 MiB', () =>
       filled('float32', [600_000, 2], noise),
       filled('float32', [260, 2], (at) => noise(-at)),
     ];
-    const { used } = ctx.memory();
+    ctx.synchronizeSync();
+    ctx.trim();
+    const { reserved } = ctx.memory();
     expectNearest(vectors, queries, { k: 1024, metric: 'l2' }, { step: 37 });
-    expect(ctx.memory().peak - used - 260 * 1024 * 12).toBeLessThanOrEqual(64 * 2 ** 20);
+    const scratch = ctx.memory().reserved - reserved - 260 * 1024 * 12;
+    expect(scratch).toBeGreaterThan(2 ** 20);
+    expect(scratch).toBeLessThanOrEqual(64 * 2 ** 20);
   }));
 
 test('one query may have one axis, and there may be no rows', () => {

@@ -1,4 +1,6 @@
 import { createContext, type DeviceBuffer } from '@warpdock/core';
+import { knn } from '@warpdock/kernels-search';
+import { gather, topk } from '@warpdock/kernels-sort';
 import { add } from '@warpdock/kernels-sum';
 import { fill, zero } from '@warpdock/kernels-zero';
 import { is } from './is.js';
@@ -41,3 +43,17 @@ f32.write(new Float64Array(1));
 f32.copyFrom(f64);
 // @ts-expect-error
 ctx.from([1, 2]);
+
+const { indices, scores } = knn(ctx.empty('float16', [2, 2]), ctx.empty('float16', 2), {
+  k: 1,
+  metric: 'l2',
+});
+is<DeviceBuffer<'int64'>>()(indices);
+is<DeviceBuffer<'float32'>>()(scores);
+is<DeviceBuffer<'float64'>>()(gather(f64, topk(f32, { k: 1 }).indices));
+// @ts-expect-error
+knn(f64, f64, { k: 1 });
+// @ts-expect-error
+knn(f32, f32, { k: 1, mask: f32 });
+// @ts-expect-error
+topk(f32);
