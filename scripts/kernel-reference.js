@@ -20,8 +20,10 @@ Generated from the declarations by \`scripts/kernel-reference.js\`. Every kernel
   reductions at most 64 MiB.
 - Random numbers are Philox4x32-10 with the seed as its key. Element i depends only on the seed, \`offset + i\` and
   the dtype, so chunking changes nothing.
+- [Searching and sorting](search.md) has the rules of \`knn\`, \`sort\` and their kin.
 - Error is the most that the conformance suite allows from JavaScript's own result, in units in the last place.
-  There is no fast math: its samples include subnormals and huge arguments.
+  There is no fast math: its samples include subnormals and huge arguments. Those of \`knn\` are whole numbers; on
+  others it [rounds as float32 does](search.md#how-exact-it-is).
 `;
 
 const GROUPS = new Map(
@@ -35,7 +37,8 @@ const GROUPS = new Map(
 const describeDtypes = (dtypes) => GROUPS.get(String(dtypes)) ?? dtypes.join(', ');
 
 /** @param {Descriptor} descriptor */
-function describeResult({ variants }) {
+function describeResult({ declaration: { outputs = {} }, variants }) {
+  if (Object.keys(outputs).length > 1) return `\`{ ${Object.keys(outputs).join(', ')} }\``;
   if (variants[0]?.outputDtypes.length === 0) return 'in place';
   if (variants[0]?.secondDtype) return 'as asked';
   const results = new Set(variants.map(({ outputDtypes }) => String(outputDtypes)));
@@ -67,8 +70,9 @@ function rowOf(descriptor) {
 /** @param {Descriptor} descriptor */
 function optionsOf({ declaration: { options = {} } }) {
   return Object.entries(options).map(([name, option]) => {
+    const type = option.type === 'enum' ? option.values.join(', ') : option.type;
     const fallback = 'default' in option ? ` ${option.default} by default.` : '';
-    return `- \`${name}\` (${option.type}): ${option.summary ?? ''}.${fallback}`;
+    return `- \`${name}\` (${type}): ${option.summary ?? ''}.${fallback}`;
   });
 }
 

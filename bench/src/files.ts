@@ -1,5 +1,5 @@
 // node bench/dist/files.js FILE: the time and host memory of reading it, and for .npy of writing it back.
-import { open, rm } from 'node:fs/promises';
+import { open, readFile, rm } from 'node:fs/promises';
 import { createContext } from '@warpdock/core';
 import { readArray, writeArray } from '@warpdock/io';
 
@@ -32,7 +32,9 @@ if (path.endsWith('.npy')) {
     rm(`${path}.copy.npy`, { force: true }),
   );
 }
-const growth = process.resourceUsage().maxRSS * 1024 - before;
+// maxRSS is the second choice, since a process inherits its parent's.
+const ownPeak = /VmHWM:\s*(\d+)/.exec(await readFile('/proc/self/status', 'utf8'))?.[1];
+const growth = Number(ownPeak ?? process.resourceUsage().maxRSS) * 1024 - before;
 console.log(
   `${buffer.dtype} [${buffer.shape.join(', ')}]: host memory grew by ${Math.round(growth / 2 ** 20)} MiB${ctx.device.kind === 'cpu' ? ', buffers included' : ''}`,
 );

@@ -15,12 +15,7 @@ import { SEARCH_ROWS } from './rows/search.js';
 import { SORT_ROWS } from './rows/sorting.js';
 import { TRANSFER_ROWS } from './rows/transfers.js';
 import { type Figures, markdownOf } from './table.js';
-import { CPU } from './tables/cpu.js';
-import { CROSSOVER } from './tables/crossover.js';
-import { ELEMENTWISE } from './tables/elementwise.js';
-import { MEMORY } from './tables/memory.js';
-import { SERVICE } from './tables/service.js';
-import { LENGTHS, SHAPES } from './tables/sizes.js';
+import { measureApart, TABLES } from './tables/all.js';
 
 const ROWS = [
   ...ELEMENTWISE_ROWS,
@@ -32,7 +27,6 @@ const ROWS = [
   ...TRANSFER_ROWS,
   ...FOREIGN_ROWS,
 ];
-const TABLES = [ELEMENTWISE, LENGTHS, SHAPES, CROSSOVER, MEMORY, CPU, SERVICE];
 
 const { values: flags, positionals: prefixes } = parseArgs({
   allowPositionals: true,
@@ -86,7 +80,7 @@ for (const row of rows) {
 peers?.close();
 
 for (const table of TABLES.filter(isChosen)) {
-  const figures = await table.measure();
+  const figures = measureApart(table);
   tables[table.id] = figures;
   console.log(`\n${markdownOf(figures)}`);
   save();

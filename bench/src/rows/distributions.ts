@@ -29,7 +29,7 @@ export const DISTRIBUTION_ROWS: readonly Row[] = [
     title: '`histogram`, 256 bins, 2^28 normal values',
     target: 2.5,
     bytes: 4 * LARGE,
-    calls: 10,
+    calls: 50,
     prepare(ctx) {
       const [x, out] = [normal(ctx.empty('float32', LARGE)), ctx.empty('int64', 256)];
       const check = (): void => {

@@ -82,7 +82,7 @@ export const REDUCTION_ROWS: readonly Row[] = [
     title: '`sum` uint8, 2^28',
     target: 3.5,
     bytes: LARGE,
-    calls: 30,
+    calls: 100,
     prepare(ctx) {
       const values = randomBytes(LARGE);
       const [x, out] = [ctx.from(values), ctx.empty('uint64', [])];

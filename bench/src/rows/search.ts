@@ -36,7 +36,7 @@ function searchRow(dtype: Embedding, count: number, variation: Variation): Row {
     title: `\`knn\` ${metric}, ${rows / 1e6}M × ${dimension} ${dtype}, ${queryCount}, k = ${k}`,
     target,
     bytes: rows * dimension * sizeOf(dtype),
-    calls: count > 32 || rows > 1e6 ? 2 : 10,
+    calls: target ? 50 : count > 32 || rows > 1e6 ? 2 : 10,
     prepare(ctx) {
       const vectors = randomVectors(ctx, dtype, rows, dimension, 1);
       const queries = randomVectors(ctx, dtype, count, dimension, 2);

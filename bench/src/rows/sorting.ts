@@ -42,7 +42,7 @@ function topkRow(order: keyof typeof ORDERS): Row {
     title: `\`topk\` 100 of 2^26${order === 'random' ? '' : `, ${order}`}`,
     target: order === 'random' ? 4 : undefined,
     bytes: 4 * LENGTH,
-    calls: 10,
+    calls: 50,
     prepare(ctx) {
       const x = ORDERS[order](ctx);
       const out = { ...topk(x, { k: K }) };

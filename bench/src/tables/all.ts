@@ -1,0 +1,17 @@
+import { execFileSync } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+import type { Figures, Table } from '../table.js';
+import { CPU } from './cpu.js';
+import { CROSSOVER } from './crossover.js';
+import { ELEMENTWISE } from './elementwise.js';
+import { MEMORY } from './memory.js';
+import { SERVICE } from './service.js';
+import { LENGTHS, SHAPES } from './sizes.js';
+
+export const TABLES = [ELEMENTWISE, LENGTHS, SHAPES, CROSSOVER, MEMORY, CPU, SERVICE];
+
+/** In a fresh process. After the rows have run in one, its plain JavaScript loops are much slower. */
+export function measureApart({ id }: Table): Figures {
+  const script = fileURLToPath(new URL('print.js', import.meta.url));
+  return JSON.parse(execFileSync(process.execPath, [script, id], { encoding: 'utf8' }));
+}
