@@ -128,7 +128,8 @@ test.each([
   }),
 );
 
-test('topk and gather reach past 2^32', () =>
+// Under ThreadSanitizer, 4 GiB take minutes.
+test('topk and gather reach past 2^32', { timeout: 600_000 }, () =>
   ctx.scope(() => {
     const x = ctx.empty('uint8', 2 ** 32 + 9);
     const zeros = ctx.from(new Uint8Array(2 ** 26));
@@ -137,7 +138,8 @@ test('topk and gather reach past 2^32', () =>
     const { indices } = topk(x, { k: 3 });
     expect(valuesOf(indices)).toEqual([2n ** 32n + 8n, 2n ** 32n + 2n, 0n]);
     expect(valuesOf(gather(x, indices))).toEqual([9, 7, 0]);
-  }));
+  }),
+);
 
 test('gather gives zeros for an index out of range', () => {
   const x = from('int16', [1, 2, 3, 4], [2, 2]);
