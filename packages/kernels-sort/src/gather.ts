@@ -1,5 +1,5 @@
-import { WarpdockError } from '@warpdock/core';
 import { DTYPES, defineKernel, lengthOf } from '@warpdock/core/extend';
+import { withAnAxis } from './axes.js';
 
 /** The result has the shape of `indices`, then the other axes of `x`. A negative index is out of range. */
 export const gather = defineKernel(import.meta.url, {
@@ -8,11 +8,7 @@ export const gather = defineKernel(import.meta.url, {
   dtypes: DTYPES,
   inputs: [{ name: 'x' }, { name: 'indices', dtype: 'int64' }],
   outputs: { out: {} },
-  shape({ x, indices }) {
-    if (x.length === 0)
-      throw new WarpdockError('ERR_SHAPE', 'gather x: expected at least one axis, got none.');
-    return [...indices, ...x.slice(1)];
-  },
+  shape: ({ x, indices }) => [...indices, ...withAnAxis('gather', x).slice(1)],
   examples: (size) =>
     [64, 3, 1].map((width) => {
       const rows = Math.ceil(size / width);

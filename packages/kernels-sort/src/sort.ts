@@ -1,18 +1,12 @@
 import { type Shape, WarpdockError } from '@warpdock/core';
 import { defineKernel, type Example, NUMERIC_DTYPES } from '@warpdock/core/extend';
+import { withAnAxis } from './axes.js';
 import { ranked } from './reference.js';
 
 /** The card sorts indices as 32 bits. */
 const MOST_INDEXED = 2 ** 32 - 1;
 
 const DESCENDING = { type: 'boolean', default: false, summary: 'Puts the greatest first' } as const;
-
-function rowLength(kernel: string, shape: Shape): number {
-  const length = shape.at(-1);
-  if (length === undefined)
-    throw new WarpdockError('ERR_SHAPE', `${kernel} x: expected at least one axis, got none.`);
-  return length;
-}
 
 /** One row, then rows for a thread's count, a block's sort and a batch's. */
 function shapesOf(size: number): Shape[] {
@@ -35,7 +29,7 @@ export const sort = defineKernel(import.meta.url, {
   options: { descending: DESCENDING },
   outputs: { out: {} },
   scratch: true,
-  shape: ({ x }) => x.with(-1, rowLength('sort', x)),
+  shape: ({ x }) => withAnAxis('sort', x),
   examples: sortExamples,
   reference: { all: ({ x }, { descending }) => ranked(x, descending).values },
 });
@@ -50,7 +44,7 @@ export const argsort = defineKernel(import.meta.url, {
   outputs: { out: { dtype: 'int64' } },
   scratch: true,
   shape({ x }) {
-    const length = rowLength('argsort', x);
+    const length = withAnAxis('argsort', x).at(-1) as number;
     if (length <= MOST_INDEXED) return x;
     throw new WarpdockError(
       'ERR_SHAPE',
@@ -74,7 +68,7 @@ export const topk = defineKernel(import.meta.url, {
   outputs: { values: {}, indices: { dtype: 'int64' } },
   scratch: true,
   shape({ x }, { k }) {
-    const length = rowLength('topk', x);
+    const length = withAnAxis('topk', x).at(-1) as number;
     if (k <= length) return x.with(-1, k);
     throw new WarpdockError(
       'ERR_RANGE',
