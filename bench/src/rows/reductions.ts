@@ -2,23 +2,18 @@ import type { DeviceBuffer } from '@warpdock/core';
 import { argmax, max, variance } from '@warpdock/kernels-stats';
 import { cumsum, sum } from '@warpdock/kernels-sum';
 import { checkEach, LARGE, randomBytes, randomFloats } from '../data.js';
+import { sumLoop } from '../loops.js';
 import type { Row } from '../row.js';
-
-function totalOf(values: Float32Array | Uint8Array): number {
-  let total = 0;
-  for (let index = 0; index < values.length; index++) total += values[index] as number;
-  return total;
-}
 
 const FLOAT32_ROUNDING = 2 ** -23;
 
 const ALONG_AXES = {
-  sum: { kernel: sum, reference: totalOf },
+  sum: { kernel: sum, reference: sumLoop },
   max: { kernel: max, reference: (lane: Float32Array) => lane.reduce((a, b) => Math.max(a, b)) },
   variance: {
     kernel: variance,
     reference(lane: Float32Array) {
-      const mean = totalOf(lane) / lane.length;
+      const mean = sumLoop(lane) / lane.length;
       return lane.reduce((total, value) => total + (value - mean) ** 2, 0) / lane.length;
     },
   },
@@ -73,7 +68,7 @@ export const REDUCTION_ROWS: readonly Row[] = [
       const [x, out] = [ctx.from(values), ctx.empty('float32', [])];
       return {
         run: () => sum(x, { out }),
-        check: () => checkEach(out.readSync(), () => totalOf(values), FLOAT32_ROUNDING),
+        check: () => checkEach(out.readSync(), () => sumLoop(values), FLOAT32_ROUNDING),
       };
     },
   },
@@ -88,7 +83,7 @@ export const REDUCTION_ROWS: readonly Row[] = [
       const [x, out] = [ctx.from(values), ctx.empty('uint64', [])];
       return {
         run: () => sum(x, { out }),
-        check: () => checkEach([Number(out.itemSync())], () => totalOf(values)),
+        check: () => checkEach([Number(out.itemSync())], () => sumLoop(values)),
       };
     },
   },
@@ -101,7 +96,7 @@ export const REDUCTION_ROWS: readonly Row[] = [
       const values = randomFloats(1024, 'a');
       const [x, out] = [ctx.from(values), ctx.empty('float32', [])];
       const run = (): number => sum(x, { out }).itemSync();
-      return { run, check: () => checkEach([run()], () => totalOf(values), FLOAT32_ROUNDING) };
+      return { run, check: () => checkEach([run()], () => sumLoop(values), FLOAT32_ROUNDING) };
     },
   },
   {

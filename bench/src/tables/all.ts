@@ -10,7 +10,7 @@ import { LENGTHS, SHAPES } from './sizes.js';
 
 export const TABLES = [ELEMENTWISE, LENGTHS, SHAPES, CROSSOVER, MEMORY, CPU, SERVICE];
 
-/** In a fresh process. After the rows have run in one, its plain JavaScript loops are much slower. */
+/** In a fresh process, so that earlier work can't slow its plain JavaScript loops. */
 export function measureApart({ id }: Table): Figures {
   const script = fileURLToPath(new URL('print.js', import.meta.url));
   return JSON.parse(execFileSync(process.execPath, [script, id], { encoding: 'utf8' }));

@@ -5,9 +5,9 @@ import { sort } from '@warpdock/kernels-sort';
 import { add, sum } from '@warpdock/kernels-sum';
 import { fill } from '@warpdock/kernels-zero';
 import { checkEach, checkSums, randomFloats } from '../data.js';
+import { addLoop, searchLoop, sumLoop } from '../loops.js';
 import { type Figures, formatNumber, millisecondsOf, type Table } from '../table.js';
 import { randomVectors } from '../vectors.js';
-import { addLoop, searchLoop, sumLoop } from './loops.js';
 
 const LENGTH = 2 ** 24;
 const ROUNDS = 5;

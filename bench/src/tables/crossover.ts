@@ -2,8 +2,8 @@
 import { createContext } from '@warpdock/core';
 import { add } from '@warpdock/kernels-sum';
 import { checkSums, randomFloats } from '../data.js';
+import { addLoop } from '../loops.js';
 import { millisecondsOf, type Table } from '../table.js';
-import { addLoop } from './loops.js';
 
 /** Falling, so that the loop has been compiled by the time that it is short. */
 const LENGTHS = [18, 16, 15, 14, 13, 12, 11, 10].map((power) => 2 ** power);

@@ -19,7 +19,7 @@ export interface Matches {
   readonly scores: number[];
 }
 
-/** This many queries take little longer than one, since the vectors are read once. */
+/** This many queries share one read of the vectors. */
 export const BATCH_SIZE = 32;
 
 export class Collection {

@@ -5,7 +5,7 @@ export function addLoop(left: Float32Array, right: Float32Array, result: Float32
     result[index] = (left[index] as number) + (right[index] as number);
 }
 
-export function sumLoop(values: Float32Array): number {
+export function sumLoop(values: Float32Array | Uint8Array): number {
   let total = 0;
   for (let index = 0; index < values.length; index++) total += values[index] as number;
   return total;
