@@ -1,4 +1,5 @@
 #include "addon/binding.h"
+#include "support/host_copy.h"
 #include "transfer/transfer.h"
 
 namespace warpdock {

@@ -5,8 +5,8 @@
 #include <cstdlib>
 
 #include "cpu/cpu_stream.h"
+#include "support/host_copy.h"
 #include "support/parallel.h"
-#include "transfer/host_copy.h"
 
 namespace warpdock {
 namespace {

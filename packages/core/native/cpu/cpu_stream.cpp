@@ -1,6 +1,6 @@
 #include "cpu/cpu_stream.h"
 
-#include "transfer/host_copy.h"
+#include "support/host_copy.h"
 
 namespace warpdock {
 namespace {

@@ -32,6 +32,7 @@ class CudaGraph final : public Graph {
       for (const Launch& launch : launches) launch.run(stream);
     } catch (const Failure&) {
       if (device_.api.cuStreamEndCapture(stream, &graph) == cu::kSuccess) device_.api.cuGraphDestroy(graph);
+      // As after any failed launch, the query reports a fault that caused it.
       owner.isIdle();
       throw;
     }

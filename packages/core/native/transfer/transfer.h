@@ -2,7 +2,7 @@
 // the bus moves another. The host memory is touched only until the call returns.
 #pragma once
 
-#include "transfer/host_copy.h"
+#include "transfer/codec.h"
 #include "transfer/staging.h"
 
 namespace warpdock {

@@ -110,7 +110,7 @@ export interface LibraryTable {
   readonly kernels: readonly { name: string; signature: string; handle: Handle }[];
 }
 
-/** The values of Codec in native/transfer/host_copy.h. */
+/** The values of Codec in native/transfer/codec.h. */
 export const CODECS = {
   bytes: 0,
   float16: { Float32Array: 1, Float64Array: 2 },

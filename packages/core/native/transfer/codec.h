@@ -1,4 +1,4 @@
-// Copies within host memory, on several threads when they are large.
+// Converts between the host's form of an array and the device's.
 #pragma once
 
 #include <cstddef>
@@ -11,12 +11,8 @@ enum class Codec { Bytes, Float16AsFloat32, Float16AsFloat64, Bfloat16AsFloat32,
 // Host bytes for each byte on the device.
 size_t expansionOf(Codec codec);
 
-// In all three, `bytes` counts the device's side.
-void copyOnHost(void* to, const void* from, size_t bytes);
+// In both, `bytes` counts the device's side.
 void encode(Codec codec, void* device, const void* host, size_t bytes);
 void decode(Codec codec, void* host, const void* device, size_t bytes);
-
-// Fresh memory fills about five times faster in huge pages.
-void preferHugePages(void* address, size_t bytes);
 
 }  // namespace warpdock
