@@ -193,6 +193,12 @@ describe('shapes and views', () => {
     expect(inspect(row)).toMatch(/^DeviceBuffer\(int32 \[1, 2\] on (cpu|cuda:\d)\)$/);
   });
 
+  test('a buffer is refused as JSON, with the remedy', () => {
+    expect(() => JSON.stringify({ result: open().empty('int8', 2) })).toThrow(
+      failure('ERR_ARGUMENT', /read\(\) them first/),
+    );
+  });
+
   test('a shape is copied and frozen', () => {
     const shape = [2, 3];
     const buffer = open().empty('int8', shape);

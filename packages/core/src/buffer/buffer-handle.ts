@@ -1,8 +1,8 @@
 import { OWNED, type Owned } from '../context/scope.js';
-import { type DType, dtypeInfo, type HostArray, type Item } from '../dtype/dtype.js';
+import { type DType, type DTypeInfo, dtypeInfo, type HostArray, type Item } from '../dtype/dtype.js';
 import { describeValue, mismatch } from '../errors/wording.js';
 import { type IpcHandle, share, takeShareable } from '../interop/share.js';
-import { Storage } from '../memory/storage.js';
+import { type Home, Storage } from '../memory/storage.js';
 import type { Queue } from '../stream/queue.js';
 import { queueFromOptions } from '../stream/stream.js';
 import { copyRegion } from '../transfer/copy.js';
@@ -14,8 +14,8 @@ import { lengthOf, type Shape, toShapeOfLength } from './shape.js';
 
 /** A new buffer with memory of its own, in the context of `home`. */
 export function allocate(
-  home: Pick<Storage, 'context' | 'runtime'>,
-  type: Region['type'],
+  home: Home,
+  type: DTypeInfo,
   shape: Shape,
   queue: Queue,
   isShareable = false,
@@ -25,8 +25,18 @@ export function allocate(
   const block = isShareable
     ? takeShareable(home.runtime, bytes, queue)
     : home.runtime.pool.take(bytes, queue);
-  const storage = new Storage(home.context, home.runtime, block, bytes);
-  const buffer = new BufferHandle(storage, type, shape, length, 0);
+  return ownerOf(new Storage(home.context, home.runtime, block, bytes), type, shape, length, 0);
+}
+
+/** The buffer whose disposal frees a new storage. */
+export function ownerOf(
+  storage: Storage,
+  type: DTypeInfo,
+  shape: Shape,
+  length: number,
+  offset: number,
+): BufferHandle {
+  const buffer = new BufferHandle(storage, type, shape, length, offset);
   storage.owners = [buffer];
   return buffer;
 }
@@ -132,6 +142,12 @@ export class BufferHandle extends Region implements BufferOf<DType> {
 
   [Symbol.dispose](): void {
     this.dispose();
+  }
+
+  /** Without this, the error would be about a cycle among its internals. */
+  toJSON(): never {
+    const remedy = 'Its values are on the device: read() them first.';
+    throw mismatch('ERR_ARGUMENT', 'JSON.stringify', 'host data', `a buffer of ${this.describe()}`, remedy);
   }
 
   [Symbol.for('nodejs.util.inspect.custom')](): string {

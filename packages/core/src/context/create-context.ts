@@ -13,6 +13,7 @@ import { openShared } from '../interop/open.js';
 import type { IpcHandle } from '../interop/share.js';
 import { createPinned, type PinnedArray } from '../memory/pinned.js';
 import type { MemoryUsage } from '../memory/pool.js';
+import type { Home } from '../memory/storage.js';
 import { createStream, type Stream } from '../stream/stream.js';
 import { timeOnDevice } from '../stream/time.js';
 import type { Context, ContextOptions } from './context.js';
@@ -38,10 +39,12 @@ export function runtimeOf(context: Context): Runtime {
 class ContextHandle implements Context {
   readonly device: Device;
   readonly #runtime: Runtime;
+  readonly #home: Home;
 
   constructor(runtime: Runtime) {
     this.device = runtime.device;
     this.#runtime = runtime;
+    this.#home = { context: this, runtime };
     forgotten.register(this, runtime, this);
   }
 
@@ -59,15 +62,15 @@ class ContextHandle implements Context {
   }
 
   empty<D extends DType>(dtype: D, shape: unknown, options?: unknown): DeviceBuffer<D> {
-    return createEmpty(this, this.#runtime, dtype, shape, options) as never;
+    return createEmpty(this.#home, dtype, shape, options) as never;
   }
 
   from(values: unknown, options?: unknown): never {
-    return createFromValues(this, this.#runtime, values, options) as never;
+    return createFromValues(this.#home, values, options) as never;
   }
 
   fromBytes<D extends DType>(bytes: unknown, dtype: D, shape?: unknown, options?: unknown): DeviceBuffer<D> {
-    return createFromBytes(this, this.#runtime, bytes, dtype, shape, options) as never;
+    return createFromBytes(this.#home, bytes, dtype, shape, options) as never;
   }
 
   pinned<D extends DType>(dtype: D, length: number): PinnedArray<D> {
@@ -75,11 +78,11 @@ class ContextHandle implements Context {
   }
 
   adopt<D extends DType>(pointer: bigint, dtype: D, shape: unknown, options?: unknown): DeviceBuffer<D> {
-    return adopt({ context: this, runtime: this.#runtime }, pointer, dtype, shape, options) as never;
+    return adopt(this.#home, pointer, dtype, shape, options) as never;
   }
 
   open<D extends DType>(handle: IpcHandle<D>): DeviceBuffer<D> {
-    return openShared({ context: this, runtime: this.#runtime }, handle) as never;
+    return openShared(this.#home, handle) as never;
   }
 
   external<T>(uses: unknown, fn: ForeignCode<T>): T {

@@ -1,19 +1,12 @@
-import { BufferHandle } from '../buffer/buffer-handle.js';
+import { type BufferHandle, ownerOf } from '../buffer/buffer-handle.js';
 import { describeShape, lengthOf, type Shape, toShape } from '../buffer/shape.js';
-import type { Context } from '../context/context.js';
-import type { Runtime } from '../context/runtime.js';
 import { type DTypeInfo, dtypeInfo } from '../dtype/dtype.js';
 import { checkOptions } from '../errors/checks.js';
 import { describeValue, mismatch } from '../errors/wording.js';
 import type { Block } from '../memory/block.js';
-import { Storage } from '../memory/storage.js';
+import { type Home, Storage } from '../memory/storage.js';
 import { native } from '../native/load.js';
 import { checkPointer, findForeignExtent, findOwnBlock } from './pointer.js';
-
-export interface Home {
-  readonly context: Context;
-  readonly runtime: Runtime;
-}
 
 /** A refused pointer stays the caller's: `release` is not run. */
 export function adopt(
@@ -61,14 +54,6 @@ export function bufferOver(
   shape: Shape,
   release?: () => void,
 ): BufferHandle {
-  const storage = new Storage(
-    context,
-    runtime,
-    block,
-    0,
-    release && runtime.foreign.releaseOnce(block, release),
-  );
-  const buffer = new BufferHandle(storage, type, shape, lengthOf(shape), offset);
-  storage.owners = [buffer];
-  return buffer;
+  const onRelease = release && runtime.foreign.releaseOnce(block, release);
+  return ownerOf(new Storage(context, runtime, block, 0, onRelease), type, shape, lengthOf(shape), offset);
 }

@@ -4,9 +4,10 @@ import { type DTypeInfo, dtypeInfo } from '../dtype/dtype.js';
 import { isPlainObject } from '../errors/checks.js';
 import { WarpdockError } from '../errors/error.js';
 import { describeValue, mismatch } from '../errors/wording.js';
+import type { Home } from '../memory/storage.js';
 import type { Handle } from '../native/addon.js';
 import { native } from '../native/load.js';
-import { bufferOver, checkExtent, type Home } from './adopt.js';
+import { bufferOver, checkExtent } from './adopt.js';
 import { cardForIpc } from './share.js';
 
 export function openShared(home: Home, handle: unknown): BufferHandle {

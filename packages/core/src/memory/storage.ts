@@ -4,6 +4,12 @@ import type { Owned, Scope } from '../context/scope.js';
 import type { Block } from './block.js';
 import { type Collectable, unwatch, watch } from './collector.js';
 
+/** Where a new buffer belongs. */
+export interface Home {
+  readonly context: Context;
+  readonly runtime: Runtime;
+}
+
 /** A buffer, as far as its storage cares. */
 export interface Tenant {
   isEnded: boolean;

@@ -9,7 +9,7 @@ import { queueOf } from '../stream/stream.js';
 import { Download } from './download.js';
 import { codecOf } from './host-source.js';
 import { assertStillHolds, targetArray } from './host-target.js';
-import { copyPinned } from './write.js';
+import { copyPinned } from './pinned-copy.js';
 
 interface Request {
   readonly array: HostArray;

@@ -1,26 +1,17 @@
 import type { Region } from '../buffer/region.js';
 import { describeValue, mismatch } from '../errors/wording.js';
 import { isPinned } from '../memory/pinned.js';
-import { CODECS } from '../native/addon.js';
 import { native } from '../native/load.js';
 import type { Queue } from '../stream/queue.js';
 import { queueFromOptions } from '../stream/stream.js';
 import { convertedSource, type HostSource, isHostArrayOf, isTypedArray } from './host-source.js';
+import { copyPinned } from './pinned-copy.js';
 
 export function upload(target: Region, { array, codec }: HostSource, queue: Queue): void {
   if (target.length === 0) return;
   const { block } = target.storage;
   block.use(queue, true, () =>
     native.upload(queue.handle, block.handle, target.byteOffset, target.byteLength, codec, array, 0),
-  );
-}
-
-/** Queues a direct copy if the array allows one, and says whether it did. */
-export function copyPinned(region: Region, source: HostSource, queue: Queue, toDevice: boolean): boolean {
-  if (source.codec !== CODECS.bytes || region.length === 0 || !isPinned(source.array)) return false;
-  const { block } = region.storage;
-  return block.use(queue, toDevice, () =>
-    native.copyPinned(queue.handle, block.handle, region.byteOffset, source.array, toDevice),
   );
 }
 
