@@ -1,6 +1,6 @@
 import { type ExportedKernel, type KernelPackage, loadKernelPackage } from '@warpdock/core/extend';
 import { distance } from 'fastest-levenshtein';
-import { discoverPackages } from './discover.js';
+import { discoverPackages } from './discovery/packages.js';
 import { UsageError, warn } from './failure.js';
 
 export interface Catalogue {

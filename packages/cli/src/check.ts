@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { createContext, type DeviceChoice } from '@warpdock/core';
 import { checkPackage, describeFailure } from '@warpdock/kit';
 import { announced } from './device.js';
-import { discoverPackages } from './discover.js';
+import { discoverPackages } from './discovery/packages.js';
 import { reportFailure, UsageError } from './failure.js';
 
 export async function check(which: string | undefined, flags: { device?: DeviceChoice }): Promise<void> {

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { KernelDeclaration } from '@warpdock/core/extend';
-import { discoverPackages } from './discover.js';
+import { discoverPackages } from './discovery/packages.js';
 import { warn } from './failure.js';
 
 interface Listing {

@@ -1,5 +1,4 @@
 // What every reader does with the options and with the buffer that it makes.
-
 import { type DeviceBuffer, type DType, type Shape, WarpdockError } from '@warpdock/core';
 import { lengthOf } from '@warpdock/core/extend';
 import { describeShape } from './errors.js';
@@ -17,7 +16,7 @@ export function checkStatedDtype(name: string, stated: DType, { dtype }: ReadArr
 export function finalShape(name: string, own: Shape, { shape }: ReadArrayOptions): Shape {
   if (shape === undefined) return own;
   const wanted = [shape].flat();
-  const [length, wantedLength] = [own, wanted].map((extents) => lengthOf(extents));
+  const [length, wantedLength] = [lengthOf(own), lengthOf(wanted)];
   if (length === wantedLength) return wanted;
   throw new WarpdockError(
     'ERR_SHAPE',

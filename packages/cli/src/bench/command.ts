@@ -3,8 +3,8 @@ import { DTYPES, type ExportedKernel } from '@warpdock/core/extend';
 import { findKernel, loadCatalogue, warnOfBroken } from '../catalogue.js';
 import { announced, contextFor } from '../device.js';
 import { reportFailure, UsageError } from '../failure.js';
-import { bar } from '../progress.js';
 import { measureCopyBandwidth, measureKernel } from './measure.js';
+import { type Result, startTable } from './table.js';
 
 interface Flags {
   readonly size?: string;
@@ -28,47 +28,26 @@ export async function bench(names: readonly string[], flags: Flags): Promise<voi
   const sizes = chosenSizes ?? [context.device.kind === 'cuda' ? 2 ** 27 : 2 ** 22];
 
   const copyBandwidth = await measureCopyBandwidth(context);
-  const width = Math.max(6, ...kernels.map(({ descriptor }) => descriptor.declaration.name.length));
-  const print = (
-    name: string,
-    dtype: string,
-    size: string,
-    time: string,
-    rate: string,
-    share: string,
-  ): void => {
-    if (!flags.json)
-      console.log(
-        `${name.padEnd(width)}  ${dtype.padEnd(8)}${size.padStart(11)}${time.padStart(11)}${rate.padStart(7)}  ${share}`,
-      );
-  };
-  if (!flags.json) console.log(`${context.device.name}: a copy moves ${copyBandwidth.toFixed(0)} GB/s\n`);
-  print('kernel', 'dtype', 'size', 'time', 'GB/s', 'of copy bandwidth');
+  const nameOf = ({ descriptor }: ExportedKernel): string => descriptor.declaration.name;
+  const title = `${context.device.name}: a copy moves ${copyBandwidth.toFixed(0)} GB/s`;
+  const printRow = flags.json ? undefined : startTable(title, kernels.map(nameOf));
 
-  const results: object[] = [];
+  const results: Result[] = [];
   for (const { kernel, dtype } of cases) {
-    const { name } = kernel.descriptor.declaration;
     for (const size of sizes) {
       try {
-        const { microseconds, bytes } = await measureKernel(
-          await contextFor(kernel, flags.device),
-          kernel,
+        const measured = await measureKernel(await contextFor(kernel, flags.device), kernel, dtype, size);
+        const bandwidth = measured.bytes / measured.microseconds / 1000;
+        const result = {
+          kernel: nameOf(kernel),
           dtype,
           size,
-        );
-        const bandwidth = bytes / microseconds / 1000;
-        const share = bandwidth / copyBandwidth;
-        results.push({ kernel: name, dtype, size, microseconds, bytes, bandwidth, share });
-        const time =
-          microseconds < 1000 ? `${microseconds.toFixed(1)} µs` : `${(microseconds / 1000).toFixed(2)} ms`;
-        print(
-          name,
-          dtype,
-          String(size),
-          time,
-          bandwidth.toFixed(bandwidth < 100 ? 1 : 0),
-          `${bar(share, 16)} ${Math.round(100 * share)}%`,
-        );
+          ...measured,
+          bandwidth,
+          share: bandwidth / copyBandwidth,
+        };
+        results.push(result);
+        printRow?.(result);
       } catch (error) {
         process.exitCode = reportFailure(error);
       }

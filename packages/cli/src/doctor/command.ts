@@ -1,7 +1,7 @@
 import { fork, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { createContext, type Device, devices, type WarpdockError } from '@warpdock/core';
-import { discoverPackages } from '../discover.js';
+import { discoverPackages } from '../discovery/packages.js';
 import type { Examination } from './examine.js';
 
 interface Finding {
@@ -25,18 +25,14 @@ export async function doctor({ json }: { json?: boolean }): Promise<void> {
     Toolkit: [toolkit],
     Packages: packages.map(describePackage),
   };
-  if (
-    Object.values(sections)
-      .flat()
-      .some(({ status }) => status === 'problem')
-  )
-    process.exitCode = 1;
+  const findings = Object.values(sections).flat();
+  if (findings.some(({ status }) => status === 'problem')) process.exitCode = 1;
   if (json) {
     console.log(JSON.stringify({ driver, devices: found, toolkit, packages }, null, 2));
     return;
   }
-  for (const [title, findings] of Object.entries(sections)) {
-    console.log([title, ...findings.map(({ status, text }) => `  ${MARKS[status]} ${text}`)].join('\n'));
+  for (const [title, section] of Object.entries(sections)) {
+    console.log([title, ...section.map(({ status, text }) => `  ${MARKS[status]} ${text}`)].join('\n'));
   }
 }
 

@@ -6,6 +6,13 @@ import type { Write } from './sink.js';
 import type { ByteSource } from './source.js';
 
 export const CHUNK_BYTES = 8 * 1024 * 1024;
+const LANES = 3;
+
+/** A chunk of pinned memory, and the work that still uses it. */
+interface Lane {
+  readonly chunk: PinnedArray<'uint8'>;
+  busy: Promise<void>;
+}
 
 /** Fills the buffer, and returns how many bytes the source had. `mend` may change each chunk first. */
 export async function pumpIn(
@@ -75,13 +82,6 @@ async function inChunks(
     await Promise.allSettled(lanes.map(({ busy }) => busy));
     for (const { chunk } of lanes) chunk.dispose();
   }
-}
-
-const LANES = 3;
-
-interface Lane {
-  readonly chunk: PinnedArray<'uint8'>;
-  busy: Promise<void>;
 }
 
 function createLane(context: Context): Lane {

@@ -1,5 +1,4 @@
-import type { DecimalMark } from './numbers.js';
-import { isNumeric } from './numbers.js';
+import { type DecimalMark, isNumeric } from './numbers.js';
 import { SPACES, sampleRows, usedWidth } from './records.js';
 
 /** In order of trust: commas also occur in numbers, and spaces in almost anything. */
