@@ -1,4 +1,6 @@
 import { randomFillSync } from 'node:crypto';
+import type { Context, DeviceBuffer } from '@warpdock/core';
+import { normal } from '@warpdock/kernels-random';
 
 export const LARGE = 2 ** 28;
 
@@ -14,6 +16,11 @@ export function randomFloats(length: number, name: 'a' | 'b'): Float32Array {
   for (let index = 0; index < length; index++) values[index] = ((bits[index] as number) >>> 8) * 2 ** -24;
   floats.set(name, values);
   return values;
+}
+
+/** Normal values, made on the device. */
+export function noise(ctx: Context, ...shape: number[]): DeviceBuffer<'float32'> {
+  return normal(ctx.empty('float32', shape));
 }
 
 export function randomBytes(length: number): Uint8Array {

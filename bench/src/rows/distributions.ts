@@ -1,6 +1,6 @@
 import { normal, uniform } from '@warpdock/kernels-random';
 import { histogram } from '@warpdock/kernels-stats';
-import { checkEach, LARGE } from '../data.js';
+import { checkEach, LARGE, noise } from '../data.js';
 import type { Row } from '../row.js';
 
 function randomRow(kernel: typeof uniform, meanSquare: number): Row {
@@ -31,7 +31,7 @@ export const DISTRIBUTION_ROWS: readonly Row[] = [
     bytes: 4 * LARGE,
     calls: 50,
     prepare(ctx) {
-      const [x, out] = [normal(ctx.empty('float32', LARGE)), ctx.empty('int64', 256)];
+      const [x, out] = [noise(ctx, LARGE), ctx.empty('int64', 256)];
       const check = (): void => {
         const [values, counts] = [x.readSync(), new Float64Array(256)];
         for (let index = 0; index < LARGE; index++) {

@@ -1,7 +1,6 @@
 import type { Context, DeviceBuffer } from '@warpdock/core';
-import { normal } from '@warpdock/kernels-random';
 import { argsort, sort, topk } from '@warpdock/kernels-sort';
-import { checkEach } from '../data.js';
+import { checkEach, noise } from '../data.js';
 import type { Row } from '../row.js';
 
 const LENGTH = 2 ** 26;
@@ -9,15 +8,13 @@ const K = 100;
 
 type Floats = DeviceBuffer<'float32'>;
 
-const noise = (ctx: Context): Floats => normal(ctx.empty('float32', LENGTH));
-
 const ORDERS = {
-  random: noise,
-  sorted: (ctx) => sort(noise(ctx)),
+  random: (ctx) => noise(ctx, LENGTH),
+  sorted: (ctx) => sort(noise(ctx, LENGTH)),
   constant: (ctx) => ctx.from(new Float32Array(LENGTH).fill(1)),
   tied: (ctx) =>
     ctx.from(
-      noise(ctx)
+      noise(ctx, LENGTH)
         .readSync()
         .map((value) => (Math.abs(value) < 0.5 ? 0 : Math.sign(value))),
     ),
@@ -70,7 +67,7 @@ export const SORT_ROWS: readonly Row[] = [
     target: 0.95,
     calls: 10,
     prepare(ctx) {
-      const [x, out] = [noise(ctx), ctx.empty('float32', LENGTH)];
+      const [x, out] = [noise(ctx, LENGTH), ctx.empty('float32', LENGTH)];
       const check = (): void => {
         const sorted = checkOrder(x.readSync(), argsort(x).readSync());
         checkEach(out.readSync(), (rank) => sorted[rank] as number);
@@ -84,7 +81,7 @@ export const SORT_ROWS: readonly Row[] = [
     target: 1,
     calls: 10,
     prepare(ctx) {
-      const [x, out] = [noise(ctx), ctx.empty('int64', LENGTH)];
+      const [x, out] = [noise(ctx, LENGTH), ctx.empty('int64', LENGTH)];
       return { run: () => argsort(x, { out }), check: () => checkOrder(x.readSync(), out.readSync()) };
     },
   },

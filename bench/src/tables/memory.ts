@@ -2,21 +2,17 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { type Context, createContext, type DeviceBuffer } from '@warpdock/core';
+import { type Context, createContext } from '@warpdock/core';
 import { writeArray } from '@warpdock/io';
-import { normal } from '@warpdock/kernels-random';
 import { knn } from '@warpdock/kernels-search';
 import { argsort, sort, topk } from '@warpdock/kernels-sort';
 import { variance } from '@warpdock/kernels-stats';
 import { add, cumsum, sum } from '@warpdock/kernels-sum';
-import { LARGE } from '../data.js';
+import { LARGE, noise } from '../data.js';
 import { temporaryFolder } from '../folder.js';
 import type { Table } from '../table.js';
 
 const MIB = 2 ** 20;
-
-const noise = (ctx: Context, ...shape: number[]): DeviceBuffer<'float32'> =>
-  normal(ctx.empty('float32', shape));
 
 const WORK: [title: string, limit: string, run: (ctx: Context) => unknown][] = [
   ['`add`, 2^28', '0', (ctx) => add(noise(ctx, LARGE), 1)],

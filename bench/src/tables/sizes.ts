@@ -5,6 +5,7 @@ import { knn, normalize } from '@warpdock/kernels-search';
 import { argsort, sort, topk } from '@warpdock/kernels-sort';
 import { argmax, histogram, variance } from '@warpdock/kernels-stats';
 import { add, cumsum, sum } from '@warpdock/kernels-sum';
+import { noise } from '../data.js';
 import { type Figures, median, type Table } from '../table.js';
 
 type Floats = DeviceBuffer<'float32'>;
@@ -58,14 +59,14 @@ async function microsecondsOf(call: Calls[string], x: Floats, other: Floats): Pr
 async function figuresOf(
   calls: Calls,
   suffix: string,
-  inputsOf: (noise: Floats) => [head: string, x: Floats][],
+  inputsOf: (values: Floats) => [head: string, x: Floats][],
 ): Promise<Figures> {
   using ctx = createContext();
-  const [noise, other] = [normal(ctx.empty('float32', 2 ** 30)), normal(ctx.empty('float32', 2 ** 30))];
+  const [values, other] = [noise(ctx, 2 ** 30), noise(ctx, 2 ** 30)];
   const figures = [];
   for (const [name, call] of Object.entries(calls)) {
     const line: Record<string, string | number> = { 'Time, µs': name + suffix };
-    for (const [head, x] of inputsOf(noise)) line[head] = await microsecondsOf(call, x, other);
+    for (const [head, x] of inputsOf(values)) line[head] = await microsecondsOf(call, x, other);
     figures.push(line);
     ctx.trim();
   }
@@ -76,8 +77,8 @@ export const LENGTHS: Table = {
   id: 'lengths',
   async measure() {
     const from = (offset: number, suffix: string): Promise<Figures> =>
-      figuresOf(BY_LENGTH, suffix, (noise) =>
-        POWERS.map((power) => [`2^${power}`, noise.subarray(offset, 2 ** power)]),
+      figuresOf(BY_LENGTH, suffix, (values) =>
+        POWERS.map((power) => [`2^${power}`, values.subarray(offset, 2 ** power)]),
       );
     const [whole, odd] = [await from(0, ''), await from(1, ', odd')];
     return whole.flatMap((line, index) => [line, odd[index] as Figures[number]]);
@@ -87,12 +88,12 @@ export const LENGTHS: Table = {
 export const SHAPES: Table = {
   id: 'shapes',
   measure: () =>
-    figuresOf(BY_SHAPE, '', (noise) =>
+    figuresOf(BY_SHAPE, '', (values) =>
       WIDTHS.map((width) => {
         const rows = Math.floor(SHAPED / width);
         return [
           `× ${width > 1e5 ? `2^${Math.log2(width)}` : width}`,
-          noise.subarray(0, rows * width).reshape([rows, width]),
+          values.subarray(0, rows * width).reshape([rows, width]),
         ];
       }),
     ),
