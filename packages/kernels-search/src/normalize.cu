@@ -1,4 +1,5 @@
 #include <kernels/normalize.hpp>
+#include <warpdock/lanes.hpp>
 #include <warpdock/map.hpp>
 #include <warpdock/reduce.hpp>
 #include <warpdock/sum.hpp>
@@ -30,7 +31,7 @@ __global__ void __launch_bounds__(kThreads)
   double squares = 0;
   wd::visitPart(x + start, length, 0, end, lane, lanes,
                 [&](T element, int64_t) { squares += squareOf(element); });
-  for (int step = 1; step < min(lanes, wd::kWarp); step *= 2) squares += __shfl_xor_sync(~0u, squares, step);
+  squares = wd::sumOfLanes(squares, min(lanes, wd::kWarp));
   __shared__ double ofWarps[kThreads / wd::kWarp];
   if (threadIdx.x % wd::kWarp == 0) ofWarps[threadIdx.x / wd::kWarp] = squares;
   __syncthreads();
@@ -56,9 +57,8 @@ __global__ void __launch_bounds__(kThreads)
 template <typename T>
 void normalizeShortRows(wd::Workspace& work, const wd::Output<T>& out, const wd::Input<T>& x) {
   const int64_t length = x.extent(-1), rows = x.size / length;
-  int lanes = 1;
-  while (lanes < wd::kWarp && 8 * lanes < length) lanes *= 2;
-  if (length > 8 * kThreads) lanes = kThreads;
+  const int lanes =
+      length > 8 * kThreads ? kThreads : wd::powerOfTwoFrom(wd::divideUp(length, 8), 1, wd::kWarp);
   work.launchEarly({wd::divideUp(rows * lanes, kThreads), kThreads}, normalizeRows<T>, out.data, x.data, rows,
                    length, lanes);
 }

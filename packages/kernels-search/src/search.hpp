@@ -3,26 +3,15 @@
 #pragma once
 
 #include <kernels/knn.hpp>
+#include <warpdock/order.hpp>
 #include <warpdock/select.hpp>
 #include <warpdock/workspace.hpp>
 
 // Keys order as costs do, with NaN after them all, and then what the mask leaves out.
 constexpr uint32_t kMaskedKey = UINT32_MAX, kNanKey = kMaskedKey - 1;
 
-WD_FUNCTION uint32_t keyOf(float cost) {
-  // Adding 0 makes -0 tie with 0.
-  const float canonical = cost + 0.0f;
-  uint32_t bits;
-  memcpy(&bits, &canonical, sizeof bits);
-  return cost != cost ? kNanKey : bits >> 31 ? ~bits : bits | 1u << 31;
-}
-
-WD_FUNCTION float costOf(uint32_t key) {
-  const uint32_t bits = key >> 31 ? key ^ 1u << 31 : ~key;
-  float cost;
-  memcpy(&cost, &bits, sizeof cost);
-  return cost;
-}
+// Adding 0 makes -0 tie with 0.
+WD_FUNCTION uint32_t keyOf(float cost) { return cost != cost ? kNanKey : wd::keyOf(cost + 0.0f); }
 
 // A key above the index of a row or chunk, which breaks ties.
 using Match = uint64_t;
@@ -65,6 +54,7 @@ struct Search {
     return part;
   }
 
+  WD_FUNCTION int64_t rowBytes() const { return dimension * sizeof(T); }
   WD_FUNCTION const T* vector(int64_t row) const { return vectors + row * dimension; }
   WD_FUNCTION const T* query(int64_t index) const { return queries + index * dimension; }
   WD_FUNCTION bool isSettled(int64_t query) const { return doubts && !doubts[query]; }
@@ -73,7 +63,7 @@ struct Search {
   }
 
   WD_FUNCTION void put(int64_t query, int rank, Match match) const {
-    const float cost = match == kNoMatch ? INFINITY : costOf(match >> 32);
+    const float cost = match == kNoMatch ? INFINITY : wd::valueOf<float>(match >> 32);
     indices[query * k + rank] = match == kNoMatch ? -1 : indexOf(match);
     scores[query * k + rank] = metric == KnnMetric::l2 ? cost : 0 - cost;
   }

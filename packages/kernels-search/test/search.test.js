@@ -78,6 +78,19 @@ describe.each(['float32', 'float16', 'bfloat16'])('%s', (dtype) => {
     }
   });
 
+  test.each(['dot', 'cosine', 'l2'])('%s agrees with float64 for a few long rows', (metric) => {
+    for (const dimension of [40_000, 140_001]) {
+      ctx.scope(() => {
+        const [vectors, queries] = [
+          filled(dtype, [5, dimension], (at) => Math.round(3 * noise(at))),
+          filled(dtype, [3, dimension], (at) => Math.round(3 * noise(-1 - at))),
+        ];
+        const mask = ctx.from([1, 0, 1, 1, 1], { dtype: 'bool' });
+        expectNearest(vectors, queries, { k: 5, metric, mask });
+      });
+    }
+  });
+
   test('equal rows tie, and go by index', () => {
     const vectors = filled(dtype, [9000, 33], (at) => noise(at % 33));
     for (const metric of ['dot', 'cosine', 'l2']) {

@@ -1,39 +1,27 @@
-// The order of a dtype as data, so that all dtypes of one width, and both directions, share their code.
+// A dtype's order in one direction, with NaN as the one greatest value.
 #pragma once
 
-#include <warpdock/arguments.hpp>
+#include <warpdock/order.hpp>
 
-template <typename T>
-using BitsOf = std::conditional_t<
-    sizeof(T) == 8, uint64_t,
-    std::conditional_t<sizeof(T) == 4, uint32_t, std::conditional_t<sizeof(T) == 2, uint16_t, uint8_t>>>;
-
-// By default, that of unsigned integers.
+// By default, unsigned integers ascending.
 template <typename Bits>
-struct Order {
-  static constexpr Bits kAll = static_cast<Bits>(~Bits{0}), kMagnitude = kAll >> 1, kTop = kAll - kMagnitude;
+struct Order : wd::Order<Bits> {
+  using Rising = wd::Order<Bits>;
 
   template <typename T>
   static Order of(bool isDescending) {
-    Order order;
-    if constexpr (std::is_floating_point_v<wd::Wide<T>>) {
-      const T infinity = wd::narrow<T>(INFINITY);
-      std::memcpy(&order.infinity, &infinity, sizeof infinity);
-      order.mirror = kMagnitude;
-    }
-    order.sign = std::is_signed_v<wd::Wide<T>> ? kTop : 0;
-    order.flip = isDescending ? kAll : 0;
+    Order order{Rising::template of<T>()};
+    if constexpr (std::is_floating_point_v<wd::Wide<T>>)
+      order.infinity = wd::bitCast<Bits>(wd::narrow<T>(INFINITY));
+    order.flip = isDescending ? Rising::kAll : 0;
     return order;
   }
 
-  // Less for what comes earlier. -0 is less than 0, and every NaN is the one greatest value.
+  // Less for what comes earlier.
   WD_FUNCTION Bits keyOf(Bits bits) const {
-    const Bits ascending = bits ^ sign ^ (bits & kTop ? mirror : 0);
-    return ((bits & kMagnitude) > infinity ? kAll : ascending) ^ flip;
+    return ((bits & Rising::kMagnitude) > infinity ? Rising::kAll : Rising::keyOf(bits)) ^ flip;
   }
 
-  Bits sign = 0;
-  Bits mirror = 0;  // Negative floats grow with falling bits.
-  Bits infinity = kMagnitude;
+  Bits infinity = Rising::kMagnitude;
   Bits flip = 0;
 };

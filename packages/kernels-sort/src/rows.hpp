@@ -1,6 +1,7 @@
 // The one job behind sort, argsort and topk.
 #pragma once
 
+#include <warpdock/arguments.hpp>
 #include <warpdock/workspace.hpp>
 
 #include "order.hpp"
@@ -15,8 +16,8 @@ struct Rows {
 };
 
 template <typename T>
-Rows<BitsOf<T>> rowsOf(const wd::Input<T>& x, bool isDescending) {
-  using Bits = BitsOf<T>;
+Rows<wd::BitsOf<T>> rowsOf(const wd::Input<T>& x, bool isDescending) {
+  using Bits = wd::BitsOf<T>;
   const int64_t length = x.extent(-1);
   return {reinterpret_cast<const Bits*>(x.data), length ? x.size / length : 0, length,
           Order<Bits>::template of<T>(isDescending)};

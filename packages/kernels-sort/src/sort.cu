@@ -13,5 +13,5 @@ template void sortRows(wd::Workspace&, const Rows<uint32_t>&, const Ranking<uint
 template void sortRows(wd::Workspace&, const Rows<uint64_t>&, const Ranking<uint64_t>&);
 
 WD_DEFINE_WORK(Sort, sortRows(work, rowsOf(x, descending),
-                              {out.template as<BitsOf<T>>().data, nullptr, x.extent(-1)}))
+                              {out.template as<wd::BitsOf<T>>().data, nullptr, x.extent(-1)}))
 WD_DEFINE_WORK(Argsort, sortRows(work, rowsOf(x, descending), {nullptr, out.data, x.extent(-1)}))

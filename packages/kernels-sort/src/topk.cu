@@ -6,5 +6,5 @@
 #include "cpu/topk.hpp"
 #endif
 
-WD_DEFINE_WORK(Topk,
-               selectRows(work, rowsOf(x, largest), {values.template as<BitsOf<T>>().data, indices.data, k}))
+WD_DEFINE_WORK(Topk, selectRows(work, rowsOf(x, largest),
+                                {values.template as<wd::BitsOf<T>>().data, indices.data, k}))

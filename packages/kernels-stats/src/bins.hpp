@@ -1,16 +1,15 @@
 #pragma once
 
 #include <algorithm>
-#include <cstring>
 #include <limits>
-#include <warpdock/types.hpp>
+#include <warpdock/bits.hpp>
 
 // Which bin a value belongs to. Arithmetic gives a guess, and only one near an edge is checked against it.
 template <typename T>
 class Bins {
   static constexpr bool kIsNarrowFloat = std::is_same_v<wd::Wide<T>, float>;
   using Real = std::conditional_t<kIsNarrowFloat || sizeof(T) <= 2, float, double>;
-  using Bits = std::conditional_t<sizeof(Real) == 4, uint32_t, uint64_t>;
+  using Bits = wd::BitsOf<Real>;
   static constexpr Real kShift = sizeof(Real) == 4 ? 0x1.8p23 : 0x1.8p52;
 
  public:
@@ -40,7 +39,7 @@ class Bins {
     // Adding rounds to a whole number and leaves it in the low bits, at a quarter of the cost of converting.
     const Real shifted = fromCentre + kShift, nearest = shifted - kShift;
     if (std::fabs(fromCentre - nearest) < sure_) {
-      const Bits bin = bitsOf(shifted) - bitsOf(kShift);
+      const Bits bin = wd::bitCast<Bits>(shifted) - wd::bitCast<Bits>(kShift);
       return bin < static_cast<Bits>(count) ? static_cast<int>(bin) : -1;
     }
     return exactly(static_cast<double>(value), nearest);
@@ -49,12 +48,6 @@ class Bins {
   const int count;
 
  private:
-  static WD_FUNCTION Bits bitsOf(Real value) {
-    Bits bits;
-    memcpy(&bits, &value, sizeof bits);
-    return bits;
-  }
-
   // As NumPy's linspace gives it, with no fused multiply-add.
   WD_FUNCTION double edge(int index) const {
 #ifdef __CUDA_ARCH__

@@ -2,51 +2,31 @@
 #include <kernels/argmin.hpp>
 #include <kernels/max.hpp>
 #include <kernels/min.hpp>
-#include <limits>
+#include <warpdock/order.hpp>
 #include <warpdock/reduce.hpp>
 
-// Maps values to integers so that the wanted one has the greatest key: NaN above all, and -0 below 0.
-// For a minimum `flip` is all ones, which lets it share its code with the maximum.
+enum class Wanted { least, greatest };
+
+// The wanted value has the greatest key, and NaN beats all. For a minimum `flip` is all ones, which lets it
+// share its code with the maximum.
 template <typename T>
-struct Order {
-  using Value = wd::Wide<T>;
-  using Key = std::conditional_t<sizeof(Value) == 8, int64_t, int32_t>;
-  static constexpr Key kLeast = std::numeric_limits<Key>::min();
-  static constexpr Key kGreatest = std::numeric_limits<Key>::max();
-  static constexpr Key kSignBit = std::is_unsigned_v<Value> ? kLeast : 0;
+struct Ranking {
+  // No narrower than a register.
+  using Value = decltype(+wd::Wide<T>{});
+  using Key = wd::BitsOf<Value>;
 
-  WD_FUNCTION Key keyOf(Value value) const {
-    if constexpr (std::is_floating_point_v<Value>) {
-      Key bits;
-      memcpy(&bits, &value, sizeof bits);
-      return value != value ? kGreatest : mirrored(bits) ^ flip;
-    } else {
-      return static_cast<Key>(value) ^ kSignBit ^ flip;
-    }
-  }
-
-  WD_FUNCTION Value valueOf(Key key) const {
-    if constexpr (std::is_floating_point_v<Value>) {
-      const Key bits = mirrored(key ^ flip);
-      Value value;
-      memcpy(&value, &bits, sizeof value);
-      return value;
-    } else {
-      return static_cast<Value>(key ^ kSignBit ^ flip);
-    }
-  }
-
-  // Negative floats grow with falling bits.
-  static WD_FUNCTION Key mirrored(Key bits) { return bits ^ ((bits >> (8 * sizeof(Key) - 1)) & kGreatest); }
+  explicit Ranking(Wanted wanted) : flip(wanted == Wanted::least ? ~Key{0} : 0) {}
+  WD_FUNCTION Key keyOf(Value value) const { return value != value ? ~Key{0} : wd::keyOf(value) ^ flip; }
+  WD_FUNCTION Value valueOf(Key key) const { return wd::valueOf<Value>(key ^ flip); }
 
   Key flip;
 };
 
 template <typename T>
-struct Extreme : Order<T> {
-  using State = typename Order<T>::Key;
+struct Extreme : Ranking<T> {
+  using State = typename Ranking<T>::Key;
 
-  WD_FUNCTION State start() const { return Order<T>::kLeast; }
+  WD_FUNCTION State start() const { return 0; }
   WD_FUNCTION void add(State& best, wd::Wide<T> value, int64_t) const {
     best = merge(best, this->keyOf(value));
   }
@@ -55,14 +35,14 @@ struct Extreme : Order<T> {
 };
 
 template <typename T>
-struct Position : Order<T> {
+struct Position : Ranking<T> {
   struct State {
-    typename Order<T>::Key key;
+    typename Ranking<T>::Key key;
     int64_t index;
   };
 
   // If nothing beats the least key, every element has it, and the first is right.
-  WD_FUNCTION State start() const { return {Order<T>::kLeast, 0}; }
+  WD_FUNCTION State start() const { return {0, 0}; }
   WD_FUNCTION void add(State& best, wd::Wide<T> value, int64_t index) const {
     const auto key = this->keyOf(value);
     if (key > best.key) best = {key, index};
@@ -73,7 +53,7 @@ struct Position : Order<T> {
   WD_FUNCTION int64_t finish(State best, int64_t) const { return best.index; }
 };
 
-WD_DEFINE_REDUCTION(Max, Extreme<T>{{0}})
-WD_DEFINE_REDUCTION(Min, Extreme<T>{{-1}})
-WD_DEFINE_REDUCTION(Argmax, Position<T>{{0}})
-WD_DEFINE_REDUCTION(Argmin, Position<T>{{-1}})
+WD_DEFINE_REDUCTION(Max, Extreme<T>{Ranking<T>(Wanted::greatest)})
+WD_DEFINE_REDUCTION(Min, Extreme<T>{Ranking<T>(Wanted::least)})
+WD_DEFINE_REDUCTION(Argmax, Position<T>{Ranking<T>(Wanted::greatest)})
+WD_DEFINE_REDUCTION(Argmin, Position<T>{Ranking<T>(Wanted::least)})

@@ -18,7 +18,7 @@ __global__ void __launch_bounds__(kThreads) countInBins(unsigned long long* coun
   for (int i = threadIdx.x; i < bins.count * copies; i += kThreads) counters[i] = 0;
   __syncthreads();
   const int copy = threadIdx.x & (copies - 1);
-  wd::visitAll(x, size, [&](T value, int64_t) {
+  const auto count = [&](T value, int64_t) {
     const int bin = bins.of(wd::widen(value));
     if (bin < 0) return;
     if constexpr (kHasCopies) {
@@ -26,7 +26,11 @@ __global__ void __launch_bounds__(kThreads) countInBins(unsigned long long* coun
     } else {
       atomicAdd(&counts[bin], 1ull);
     }
-  });
+  };
+  // Counts don't depend on who takes what, so the loop can start where packs are aligned.
+  const int64_t head = std::min<int64_t>(size, -reinterpret_cast<uintptr_t>(x) % 16 / sizeof(T));
+  if (blockIdx.x == 0 && threadIdx.x < head) count(x[threadIdx.x], threadIdx.x);
+  wd::visitAll(x + head, size - head, count);
   __syncthreads();
   for (int bin = threadIdx.x; bin < bins.count && kHasCopies; bin += kThreads) {
     unsigned long long total = 0;

@@ -52,6 +52,23 @@ test('any axis of any shape', () => {
   fc.assert(property, { numRuns: 120 });
 });
 
+test.each(['uint8', 'int16', 'float32', 'float64'])(
+  'a long %s view is summed whole, at any offset',
+  (dtype) =>
+    ctx.scope(() => {
+      const values = new Uint8Array(300_000).map((_, index) => Math.imul(index, 2654435761) >>> 27);
+      const x = from(dtype, values);
+      for (const [begin, end] of [
+        [1, 299_999],
+        [3, 262_147],
+        [15, 300_000],
+      ]) {
+        const expected = values.subarray(begin, end).reduce((total, value) => total + value);
+        expect(Number(sum(x.subarray(begin, end)).itemSync())).toBe(expected);
+      }
+    }),
+);
+
 test('cumsum holds over more segments than one pass takes', () => {
   const length = 2 ** 26 + 12_345;
   const sums = ctx.scope(() => cumsum(ctx.from(new Float32Array(length).fill(1))).readSync());

@@ -19,7 +19,7 @@ constexpr int64_t kBytesPerChoice = 3000;
 template <typename T>
 int chunkBitsFor(const Search<T>& search, int processors) {
   // Even the shortest row takes a warp.
-  const int64_t rowBytes = std::max<int64_t>(search.dimension * sizeof(T), 512);
+  const int64_t rowBytes = std::max<int64_t>(search.rowBytes(), 512);
   const int64_t concurrent = std::min<int64_t>(search.queryCount, processors);
   const auto costAt = [&](int bits) {
     const int64_t candidates = int64_t{search.k} << bits;
@@ -39,7 +39,7 @@ __global__ void findDoubts(bool* doubts, Search<T> search) {
   float squares = 0;
   wd::visitPart(search.query(blockIdx.x), search.dimension, 0, search.dimension, threadIdx.x, wd::kWarp,
                 [&](T element, int64_t) { squares = fmaf(wd::widen(element), wd::widen(element), squares); });
-  squares = sumOverWarp(squares);
+  squares = wd::sumOfLanes(squares);
   const float last = search.scores[(blockIdx.x + 1) * search.k - 1];
   if (threadIdx.x == 0)
     doubts[blockIdx.x] = last != 0 && (last < kLeastShare * squares || isinf(4 * squares));
@@ -87,17 +87,21 @@ class ChunkedSearch {
 template <typename T>
 void findNearest(wd::Workspace& work, const Search<T>& search) {
   if (search.queryCount == 0) return;
-  if (search.queryCount <= kMostPairs / std::max<int64_t>(1, search.rowCount))
-    return refine(work, search,
-                  {work.take<Match>(search.queryCount * search.rowCount), static_cast<int>(search.rowCount)});
+  if (search.queryCount <= kMostPairs / std::max<int64_t>(1, search.rowCount)) {
+    const Candidates all{work.take<Match>(search.queryCount * search.rowCount),
+                         static_cast<int>(search.rowCount)};
+    return refine(work, search, all, sumInPieces(work, search));
+  }
   const ChunkedSearch<T> chunked(work, search);
-  bool* const doubts = work.take<bool>(chunked.batch);
+  [[maybe_unused]] bool* const doubts = work.take<bool>(chunked.batch);
   for (int64_t first = 0; first < search.queryCount && !work.isPlanning(); first += chunked.batch) {
     Search<T> part = search.batch(first, chunked.batch);
     chunked.run(part);
-    if (sizeof(T) == 4 || search.metric != KnnMetric::l2) continue;
-    work.launchEarly({part.queryCount, wd::kWarp}, findDoubts<T>, doubts, part);
-    part.doubts = doubts;
-    chunked.run(part);
+    if constexpr (sizeof(T) == 2) {
+      if (search.metric != KnnMetric::l2) continue;
+      work.launchEarly({part.queryCount, wd::kWarp}, findDoubts<T>, doubts, part);
+      part.doubts = doubts;
+      chunked.run(part);
+    }
   }
 }

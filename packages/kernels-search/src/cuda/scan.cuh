@@ -1,6 +1,8 @@
 // The pass over all vectors. Scores stay in shared memory: only the best key of each chunk of rows leaves it.
 #pragma once
 
+#include <warpdock/lanes.hpp>
+
 #include "../search.hpp"
 #include "products.cuh"
 
@@ -71,8 +73,7 @@ __device__ void keepBestOfChunks(const Search<T>& search, const Segment& segment
       least = fminf(least, isAdmitted ? fmaf(sums[i], terms[i].x, rest) : NAN);
       hasRow |= isAdmitted;
     }
-    uint32_t key = hasRow ? keyOf(least) : kMaskedKey;
-    for (int step = 1; step < lanes; step *= 2) key = min(key, __shfl_xor_sync(~0u, key, step));
+    const uint32_t key = wd::leastOfLanes(hasRow ? keyOf(least) : kMaskedKey, lanes);
     if (rows > 0 && (lane & (lanes - 1)) == 0)
       segment.keys[(firstQuery + query) * segment.count + ((row - segment.firstRow) >> segment.chunkBits)] =
           key;
@@ -88,7 +89,7 @@ __global__ void __launch_bounds__(kScanThreads, kWidth > 32 ? 2 : 3)
   const unsigned queryTiles = wd::divideUp(search.queryCount, kWidth);
   const int firstQuery = blockIdx.x % queryTiles * kWidth;
   const int64_t firstRow = segment.firstRow + int64_t{blockIdx.x / queryTiles} * kTileRows;
-  const int64_t rowBytes = search.dimension * sizeof(T);
+  const int64_t rowBytes = search.rowBytes();
   const Strip rows{search.vector(firstRow),
                    static_cast<int>(std::min(int64_t{kTileRows}, segment.endRow - firstRow)), rowBytes};
   const Strip queries{search.query(firstQuery), min(kWidth, static_cast<int>(search.queryCount) - firstQuery),

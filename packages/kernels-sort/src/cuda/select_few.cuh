@@ -1,6 +1,7 @@
 // Chooses up to wd::kMostSelected of each row's candidates.
 #pragma once
 
+#include <warpdock/lanes.hpp>
 #include <warpdock/select.hpp>
 
 #include "candidates.cuh"
@@ -34,8 +35,7 @@ __global__ void __launch_bounds__(kTurnThreads) selectInTurn(Rows<Bits> rows, Ra
 #pragma unroll 8
     for (int i = lane; i < length; i += lanes)
       gap = std::min(gap, Ranked<Item>::of(rows.order.keyOf(rows.row(row)[i]), i) - floor);
-    for (int step = 1; step < lanes; step *= 2) gap = std::min(gap, wd::stateOfLane(gap, threadIdx.x ^ step));
-    floor += gap;
+    floor += wd::leastOfLanes(gap, lanes);
     if (lane == 0 && length > 0) to.put(rows, row, rank, Ranked<Item>::indexOf(floor));
     ++floor;
   }

@@ -3,6 +3,7 @@
 // doesn't depend on the order of the data, or on ties.
 #pragma once
 
+#include <warpdock/lanes.hpp>
 #include <warpdock/visit.hpp>
 
 #include "select_few.cuh"
@@ -31,7 +32,7 @@ __global__ void __launch_bounds__(kChunkThreads)
         rows.row(row), rows.length, begin, std::min(rows.length, begin + (1 << chunkBits)), lane, lanes,
         [&](Bits bits, int64_t) { least = std::min<decltype(least)>(least, rows.order.keyOf(bits)); });
   }
-  for (int step = 1; step < lanes; step *= 2) least = std::min(least, __shfl_xor_sync(~0u, least, step));
+  least = wd::leastOfLanes(least, lanes);
   if (hasChunk && lane == 0) best[task] = least;
 }
 
@@ -65,8 +66,7 @@ void selectRows(wd::Workspace& work, const Rows<Bits>& rows, const Ranking<Bits>
   withItemType(rows, [&](auto item) {
     using Item = decltype(item);
     if (isInTurn) {
-      int lanes = 1;
-      while (lanes < wd::kWarp && 8 * lanes < rows.length) lanes *= 2;
+      const int lanes = wd::powerOfTwoFrom(wd::divideUp(rows.length, 8), 1, wd::kWarp);
       work.launchEarly({wd::divideUp(rows.count * lanes, kTurnThreads), kTurnThreads},
                        selectInTurn<Item, Bits>, rows, to, lanes);
     } else {

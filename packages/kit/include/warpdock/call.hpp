@@ -24,6 +24,12 @@ class Error : public std::runtime_error {
 
 constexpr WD_FUNCTION int64_t divideUp(int64_t count, int64_t step) { return (count + step - 1) / step; }
 
+// The first power of two from `count` on, held between `least` and `most`, which are powers of two.
+constexpr WD_FUNCTION int powerOfTwoFrom(int64_t count, int least, int most) {
+  while (least < most && least < count) least *= 2;
+  return least;
+}
+
 // What core lends a kernel for one call.
 class Call {
  public:

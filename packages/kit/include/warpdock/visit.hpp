@@ -4,7 +4,7 @@
 #include <warpdock/types.hpp>
 
 #if WD_CUDA
-#include <warpdock/cuda/reduce_rows.cuh>
+#include <warpdock/cuda/visit.cuh>
 
 namespace wd {
 

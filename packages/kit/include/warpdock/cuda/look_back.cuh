@@ -10,20 +10,6 @@ namespace wd::detail {
 
 constexpr int kLevelBits = 5;
 
-// Gives each thread the merge of the lanes before it, and returns the whole warp's.
-template <typename Reducer, typename State>
-__device__ State scanWarp(const Reducer& reducer, State& state) {
-  const int lane = threadIdx.x % kWarp;
-#pragma unroll
-  for (int step = 1; step < kWarp; step *= 2) {
-    const State earlier = stateOfLane(state, lane - step);
-    if (lane >= step) state = reducer.merge(earlier, state);
-  }
-  const State total = stateOfLane(state, kWarp - 1), earlier = stateOfLane(state, lane - 1);
-  state = lane > 0 ? earlier : reducer.start();
-  return total;
-}
-
 // Starts as zeros. Each 32 bits of the state travel with a flag of their own, so no fence is needed.
 template <typename State>
 struct Mailbox {

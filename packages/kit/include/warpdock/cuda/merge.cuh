@@ -1,26 +1,7 @@
 // Merging a reducer's states across threads, in a fixed order.
 #pragma once
 
-#include <warpdock/cuda/pack.cuh>
-#include <warpdock/launch.hpp>
-
-namespace wd {
-
-// The state of the thread in lane `source`.
-template <typename State>
-__device__ State stateOfLane(State state, int source) {
-  // Words narrower than the state's members would take it through local memory.
-  using Word = std::conditional_t<alignof(State) >= 8, unsigned long long, uint32_t>;
-  constexpr int kWords = (sizeof(State) + sizeof(Word) - 1) / sizeof(Word);
-  Word words[kWords] = {};
-  memcpy(words, &state, sizeof state);
-#pragma unroll
-  for (int i = 0; i < kWords; ++i) words[i] = __shfl_sync(~0u, words[i], source);
-  memcpy(&state, words, sizeof state);
-  return state;
-}
-
-}  // namespace wd
+#include <warpdock/lanes.hpp>
 
 namespace wd::detail {
 
@@ -28,17 +9,28 @@ namespace wd::detail {
 template <typename Reducer, typename State>
 __device__ State mergeGroup(const Reducer& reducer, State state, int group) {
   const int lane = threadIdx.x % kWarp;
-  for (int step = min(group, kWarp) / 2; step > 0; step /= 2)
-    state = reducer.merge(state, stateOfLane(state, lane ^ step));
+  const auto merge = [&](State a, State b) { return reducer.merge(a, b); };
+  state = mergeLanes(state, min(group, kWarp), merge);
   if (group <= kWarp) return state;
   __shared__ State warps[kWarp];
   if (lane == 0) warps[threadIdx.x / kWarp] = state;
   __syncthreads();
   if (threadIdx.x >= kWarp) return state;
-  state = lane < group / kWarp ? warps[lane] : reducer.start();
-  for (int step = group / kWarp / 2; step > 0; step /= 2)
-    state = reducer.merge(state, stateOfLane(state, lane ^ step));
-  return state;
+  return mergeLanes(lane < group / kWarp ? warps[lane] : reducer.start(), group / kWarp, merge);
+}
+
+// Gives each thread the merge of the lanes before it, and returns the whole warp's.
+template <typename Reducer, typename State>
+__device__ State scanWarp(const Reducer& reducer, State& state) {
+  const int lane = threadIdx.x % kWarp;
+#pragma unroll
+  for (int step = 1; step < kWarp; step *= 2) {
+    const State earlier = stateOfLane(state, lane - step);
+    if (lane >= step) state = reducer.merge(earlier, state);
+  }
+  const State total = stateOfLane(state, kWarp - 1), earlier = stateOfLane(state, lane - 1);
+  state = lane > 0 ? earlier : reducer.start();
+  return total;
 }
 
 // Where a first pass puts each result: in the output, or among the partials if the axis is split.

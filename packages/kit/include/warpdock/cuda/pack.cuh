@@ -1,8 +1,7 @@
 // Several elements that move in one memory access.
 #pragma once
 
-#include <cstring>
-#include <warpdock/types.hpp>
+#include <warpdock/bits.hpp>
 
 namespace wd::detail {
 
@@ -12,14 +11,6 @@ using Word = std::conditional_t<
     std::conditional_t<
         kBytes == 8, uint2,
         std::conditional_t<kBytes == 4, uint32_t, std::conditional_t<kBytes == 2, uint16_t, uint8_t>>>>;
-
-template <typename To, typename From>
-__device__ __forceinline__ To bitCast(const From& from) {
-  static_assert(sizeof(To) == sizeof(From));
-  To to;
-  memcpy(&to, &from, sizeof to);
-  return to;
-}
 
 template <typename T, int N>
 struct Pack {

@@ -22,7 +22,7 @@ template <typename Reducer, typename Out>
 __global__ void __launch_bounds__(1024) mergePartials(Reducer reducer, Destination<Reducer, Out> to) {
   awaitEarlierWork();
   auto state = reducer.start();
-#pragma unroll 4
+#pragma unroll 8
   for (int split = threadIdx.x; split < to.splits; split += blockDim.x) {
     state = reducer.merge(state, to.partials[blockIdx.x * to.splits + split]);
   }
@@ -44,8 +44,7 @@ void reduce(const Call& call, Reducer reducer, Out* out, const T* x, Axes axes) 
     launchEarly(call, grid, reduceColumns<Reducer, Out, T>, reducer, to, x, axes.inner, layout);
   }
   if (to.splits == 1) return;
-  int threads = kWarp;
-  while (threads < 1024 && 4 * threads < to.splits) threads *= 2;
+  const int threads = powerOfTwoFrom(divideUp(to.splits, 4), kWarp, 1024);
   launchEarly(call, {axes.outer * axes.inner, threads}, mergePartials<Reducer, Out>, reducer, to);
 }
 

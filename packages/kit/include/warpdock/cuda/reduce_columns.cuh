@@ -22,9 +22,7 @@ ColumnLayout columnLayout(const Axes& axes) {
   // Two waves of an H100. It is a constant so that the order of a sum doesn't depend on the card.
   constexpr int64_t kEnoughBlocks = 792, kMostPartials = 1 << 19, kLeastRowsPerThread = 32;
   const int64_t packs = divideUp(axes.inner, kColumnsPerThread<T>);
-  const int widest = axes.length < 16 ? kReduceThreads : 64;
-  int across = 1;
-  while (across < widest && across < packs) across *= 2;
+  const int across = powerOfTwoFrom(packs, 1, axes.length < 16 ? kReduceThreads : 64);
   const int64_t tiles = divideUp(packs, across);
   const int64_t splits =
       std::max<int64_t>(1, std::min({kEnoughBlocks / std::max<int64_t>(1, axes.outer * tiles),

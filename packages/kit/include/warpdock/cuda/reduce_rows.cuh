@@ -1,8 +1,8 @@
 // Reduces along the last axis. A group of threads takes each segment of each row.
 #pragma once
 
-#include <warpdock/cuda/map.cuh>
 #include <warpdock/cuda/merge.cuh>
+#include <warpdock/cuda/visit.cuh>
 #include <warpdock/sum.hpp>
 
 namespace wd::detail {
@@ -31,65 +31,28 @@ RowLayout rowLayout(int64_t rows, int64_t length) {
   return {segment, std::max<int64_t>(1, divideUp(length, segment)), group};
 }
 
-template <typename T>
-constexpr int kPacksInFlight = sizeof(T) < 4 ? 4 : 8;
-
-template <typename Reducer, typename T>
+template <typename Reducer>
 struct Adder {
-  __device__ void operator()(T value, int64_t index) const { reducer.add(state, widen(value), index); }
-
-  // One instruction sums four bytes, where widening each to 64 bits would be slower than the memory.
-  __device__ void addAll(uint4 bytes) const {
-    using Word = std::conditional_t<std::is_signed_v<T>, int, unsigned>;
-    Word total = 0;
-    for (const Word word : {bytes.x, bytes.y, bytes.z, bytes.w})
-      total = __dp4a(word, Word{0x01010101}, total);
-    state += total;
+  template <typename T>
+  __device__ void operator()(T value, int64_t index) const {
+    reducer.add(state, widen(value), index);
   }
 
   const Reducer& reducer;
   typename Reducer::State& state;
 };
 
-// Only for a reducer whose `add` is Sum's own.
-template <typename Visit, typename = void>
-constexpr bool kAddsBytes = false;
+// One instruction sums four bytes, where widening each to 64 bits would be slower than the memory. It is no
+// member of Sum, which a reducer with an `add` of its own would inherit.
 template <typename Reducer, typename T>
-constexpr bool kAddsBytes<Adder<Reducer, T>,
-                          std::enable_if_t<std::is_same_v<decltype(&Reducer::add), decltype(&Sum<T>::add)>>> =
-    std::is_integral_v<T> && sizeof(T) == 1;
-
-// Calls visit(element, index) for thread `lane` of `lanes`. Who gets what depends only on the indices, not
-// on how the row is aligned.
-template <int kInFlight, typename T, typename Visit>
-__device__ void visitRange(const T* row, int64_t length, int64_t begin, int64_t end, int64_t lane,
-                           int64_t lanes, Visit visit) {
-  constexpr int N = 16 / sizeof(T);
-  using P = Pack<T, N>;
-  const auto visitPack = [&](const P& pack, int64_t first) {
-    if constexpr (kAddsBytes<Visit>) {
-      visit.addAll(bitCast<uint4>(pack));
-    } else {
-#pragma unroll
-      for (int i = 0; i < N; ++i) visit(pack.elements[i], first + i);
-    }
-  };
-  const int64_t stride = lanes * N;
-  int64_t first = begin + lane * N;
-  if (P::misalignmentOf(row) == 0) {
-#pragma unroll 1
-    for (; first + (kInFlight - 1) * stride + N <= end; first += kInFlight * stride) {
-      typename P::Bits bits[kInFlight];
-#pragma unroll
-      for (int k = 0; k < kInFlight; ++k) bits[k] = P::loadBits(row + first + k * stride);
-#pragma unroll
-      for (int k = 0; k < kInFlight; ++k) visitPack(bitCast<P>(bits[k]), first + k * stride);
-    }
-  }
-#pragma unroll 1
-  for (; first + N <= end; first += stride) visitPack(fetchAt<N>(row, length, first).pack(), first);
-#pragma unroll 1
-  for (; first < end; ++first) visit(row[first], first);
+__device__
+    std::enable_if_t<std::is_integral_v<T> && std::is_same_v<decltype(&Reducer::add), decltype(&Sum<T>::add)>>
+    visitPack(Adder<Reducer>& adder, const Pack<T, 16>& pack, int64_t) {
+  using Word = std::conditional_t<std::is_signed_v<T>, int, unsigned>;
+  const uint4 bytes = bitCast<uint4>(pack);
+  Word total = 0;
+  for (const Word word : {bytes.x, bytes.y, bytes.z, bytes.w}) total = __dp4a(word, Word{0x01010101}, total);
+  adder.state += total;
 }
 
 template <typename Reducer, typename Out, typename T>
@@ -106,7 +69,7 @@ __global__ void __launch_bounds__(kReduceThreads)
   if (row < rows) {
     visitRange<kPacksInFlight<T>>(x + row * to.length, to.length, begin,
                                   std::min(to.length, begin + layout.segment), lane, layout.group,
-                                  Adder<Reducer, T>{reducer, state});
+                                  Adder<Reducer>{reducer, state});
   }
   state = mergeGroup(reducer, state, layout.group);
   if (row < rows && lane == 0) to.put(reducer, row, split, state);

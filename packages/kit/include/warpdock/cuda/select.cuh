@@ -16,11 +16,6 @@ namespace detail {
 constexpr int kBinsPerThread = 4;
 constexpr int kItemsInFlight = 8;
 
-WD_FUNCTION int powerOfTwoFrom(int64_t count, int least, int most) {
-  while (least < most && least < count) least *= 2;
-  return least;
-}
-
 // Somewhat more than k, so that one histogram is usually enough.
 WD_FUNCTION int selectCapacity(int k) { return powerOfTwoFrom(k + k / 2 + 16, kWarp, kMostSelected); }
 
@@ -99,6 +94,11 @@ __device__ Span<Item> spanOf(const Share<Item, ItemAt>& share) {
   return whole;
 }
 
+struct Count {
+  static __device__ int start() { return 0; }
+  static __device__ int merge(int a, int b) { return a + b; }
+};
+
 struct Bin {
   int index;  // -1 if there are too few items.
   int before, within;
@@ -109,19 +109,13 @@ inline __device__ Bin binReaching(const int* bins, int wanted) {
   __shared__ int warpTotals[kWarp];
   __shared__ Bin found;
   const int lane = threadIdx.x % kWarp, first = threadIdx.x * kBinsPerThread;
-  int own = 0;
-  for (int i = 0; i < kBinsPerThread; ++i) own += bins[first + i];
-  int through = own;
-  for (int step = 1; step < kWarp; step *= 2) {
-    const int lower = __shfl_up_sync(~0u, through, step);
-    if (lane >= step) through += lower;
-  }
-  if (lane == kWarp - 1) warpTotals[threadIdx.x / kWarp] = through;
+  int before = 0;
+  for (int i = 0; i < kBinsPerThread; ++i) before += bins[first + i];
+  const int warpTotal = scanWarp(Count{}, before);
+  if (lane == 0) warpTotals[threadIdx.x / kWarp] = warpTotal;
   if (threadIdx.x == 0) found.index = -1;
   __syncthreads();
-  int before = lane < threadIdx.x / kWarp ? warpTotals[lane] : 0;
-  for (int step = 1; step < kWarp; step *= 2) before += __shfl_xor_sync(~0u, before, step);
-  before += through - own;
+  before += sumOfLanes(lane < threadIdx.x / kWarp ? warpTotals[lane] : 0);
   for (int i = first; i < first + kBinsPerThread; before += bins[i++]) {
     if (before < wanted && before + bins[i] >= wanted) found = {i, before, bins[i]};
   }
