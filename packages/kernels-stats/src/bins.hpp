@@ -9,10 +9,15 @@ template <typename T>
 class Bins {
   static constexpr bool kIsNarrowFloat = std::is_same_v<wd::Wide<T>, float>;
   using Real = std::conditional_t<kIsNarrowFloat || sizeof(T) <= 2, float, double>;
+  static constexpr int kMostTabled = 1024;
   using Bits = wd::BitsOf<Real>;
   static constexpr Real kShift = sizeof(Real) == 4 ? 0x1.8p23 : 0x1.8p52;
 
  public:
+  // Whole numbers and 16-bit floats are often near an edge, so a few edges are worth looking up. Entry i is
+  // the least value beyond the bins before i.
+  using Table = Real[kMostTabled + 1];
+
   Bins(int64_t bins, double min, double max)
       : count(static_cast<int>(bins)),
         low_(min == max ? min - 0.5 : min),
@@ -21,20 +26,31 @@ class Bins {
     origin_ = static_cast<Real>(low_);
     scale_ = static_cast<Real>(1 / step_);
     // In bins: how far the rounding of an edge, and of the guess, can move either.
-    const double epsilon = std::is_same_v<T, wd::bfloat16>  ? 0x1p-7
-                           : std::is_same_v<T, wd::float16> ? 0x1p-10
-                                                            : std::numeric_limits<Real>::epsilon();
+    constexpr double kEpsilon = std::numeric_limits<Real>::epsilon();
+    const double halfUlp = std::is_same_v<T, wd::bfloat16>  ? 0x1p-8
+                           : std::is_same_v<T, wd::float16> ? 0x1p-11
+                                                            : 0;
     const double least = std::is_same_v<T, wd::float16> ? 0x1p-24 : std::numeric_limits<Real>::min();
     const double magnitude = std::max(std::abs(low_), std::abs(high_));
     const bool mayOverflow =
         !(magnitude < std::numeric_limits<Real>::max() / 4) || !std::isfinite(edge(0) - edge(count));
-    const double doubt =
-        (2 * epsilon * magnitude + least) / step_ + 4.0 * std::numeric_limits<Real>::epsilon() * count;
+    const double doubt = ((halfUlp + 2 * kEpsilon) * magnitude + least) / step_ + 4 * kEpsilon * count;
     sure_ = mayOverflow ? 0 : static_cast<Real>(0.5 - doubt);
+    isTabled_ = !mayOverflow && doubt < 1 && count <= kMostTabled;
+  }
+
+  // Shared among `lanes` threads.
+  WD_FUNCTION void fill(Table& table, int lane, int lanes) const {
+    for (int index = lane; isTabled_ && index <= count; index += lanes) {
+      const double exact = edge(index);
+      const Real rounded = static_cast<Real>(exact);
+      const bool isShort = index == count ? rounded <= exact : rounded < exact;
+      table[index] = isShort ? std::nextafter(rounded, Real{INFINITY}) : rounded;
+    }
   }
 
   // -1 for none.
-  WD_FUNCTION int of(wd::Wide<T> value) const {
+  WD_FUNCTION int of(wd::Wide<T> value, const Table& table) const {
     const Real fromCentre = (static_cast<Real>(value) - origin_) * scale_ - Real{0.5};
     // Adding rounds to a whole number and leaves it in the low bits, at a quarter of the cost of converting.
     const Real shifted = fromCentre + kShift, nearest = shifted - kShift;
@@ -42,12 +58,20 @@ class Bins {
       const Bits bin = wd::bitCast<Bits>(shifted) - wd::bitCast<Bits>(kShift);
       return bin < static_cast<Bits>(count) ? static_cast<int>(bin) : -1;
     }
-    return exactly(static_cast<double>(value), nearest);
+    if (!isTabled_) return exactly(static_cast<double>(value), nearest);
+    // The guess is at most one off. NaN is moved down, out of the first bin.
+    const Real real = value;
+    const int guess = guessFrom(nearest), bin = guess - !(real >= table[guess]) + (real >= table[guess + 1]);
+    return bin < count ? bin : -1;
   }
 
   const int count;
 
  private:
+  WD_FUNCTION int guessFrom(Real nearest) const {
+    return nearest > 0 ? (nearest < count ? static_cast<int>(nearest) : count - 1) : 0;
+  }
+
   // As NumPy's linspace gives it, with no fused multiply-add.
   WD_FUNCTION double edge(int index) const {
 #ifdef __CUDA_ARCH__
@@ -69,7 +93,7 @@ class Bins {
       int
       exactly(double value, Real nearest) const {
     if (!(value >= edge(0) && value <= edge(count))) return -1;
-    const int guess = nearest > 0 ? (nearest < count ? static_cast<int>(nearest) : count - 1) : 0;
+    const int guess = guessFrom(nearest);
     int first = 0, last = count - 1;
     if (guess > 0 && edge(guess - 1) <= value) first = guess - 1;
     if (guess + 2 < count && edge(guess + 2) > value) last = guess + 1;
@@ -87,4 +111,5 @@ class Bins {
   const double low_, high_, step_;
   Real origin_, scale_;
   Real sure_;  // In bins: within this of a centre, the guess is right.
+  bool isTabled_;
 };

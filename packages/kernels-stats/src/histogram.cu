@@ -15,11 +15,13 @@ __global__ void __launch_bounds__(kThreads) countInBins(unsigned long long* coun
                                                         const __grid_constant__ Bins<T> bins, int copies) {
   wd::awaitEarlierWork();
   __shared__ unsigned counters[kSharedCounters];
+  __shared__ typename Bins<T>::Table edges;
+  bins.fill(edges, threadIdx.x, kThreads);
   for (int i = threadIdx.x; i < bins.count * copies; i += kThreads) counters[i] = 0;
   __syncthreads();
   const int copy = threadIdx.x & (copies - 1);
   const auto count = [&](T value, int64_t) {
-    const int bin = bins.of(wd::widen(value));
+    const int bin = bins.of(wd::widen(value), edges);
     if (bin < 0) return;
     if constexpr (kHasCopies) {
       atomicAdd(&counters[bin * copies + copy], 1u);
@@ -55,11 +57,13 @@ void HistogramKernel<T>::run(const wd::Call& call) const {
                   reinterpret_cast<unsigned long long*>(counts.data), x.data, x.size, layout, copies);
 #else
   constexpr int kLocalBins = 4096;
+  typename Bins<T>::Table edges;
+  layout.fill(edges, 0, 1);
   call.parallelFor(x.size, 1 << 18, [&](int64_t begin, int64_t end) {
     int32_t local[kLocalBins] = {};
     wd::vectorised([&] {
       for (int64_t i = begin; i < end; ++i) {
-        const int bin = layout.of(wd::widen(x.data[i]));
+        const int bin = layout.of(wd::widen(x.data[i]), edges);
         if (bin >= kLocalBins) {
           __atomic_fetch_add(&counts.data[bin], 1, __ATOMIC_RELAXED);
         } else if (bin >= 0) {

@@ -1,6 +1,6 @@
 import { createContext } from '@warpdock/core';
 import { argmax, argmin, histogram, max, mean, min, variance } from '@warpdock/kernels-stats';
-
+import fc from 'fast-check';
 import { expect, test } from 'vitest';
 
 const ctx = createContext();
@@ -67,4 +67,44 @@ test("histogram has NumPy's edges", () => {
   ]) {
     expect(() => histogram(from('int8', [1]), range)).toThrow(code('ERR_RANGE'));
   }
+});
+
+test('histogram agrees with a search of its edges, for values on and beside them', () => {
+  const call = fc.record({
+    dtype: fc.constantFrom('int8', 'uint16', 'int32', 'float16', 'bfloat16', 'float32', 'float64'),
+    bins: fc.oneof(fc.constantFrom(1, 256, 1024, 1025), fc.integer({ min: 2, max: 300 })),
+    min: fc.constantFrom(-128, -4, -0.3, 0, 1e-3, 7, 100.1),
+    width: fc.constantFrom(0.01, 1, 8, 25.5, 256, 1024),
+    offset: fc.nat(15),
+  });
+  const property = fc.property(call, ({ dtype, bins, min, width, offset }) =>
+    ctx.scope(() => {
+      const max = min + width;
+      const isFloat = dtype.includes('float');
+      const exact = Array.from({ length: bins + 1 }, (_, i) =>
+        i === bins ? max : i * ((max - min) / bins) + min,
+      );
+      const edges = isFloat ? valuesOf(from(dtype, exact)) : exact;
+      const [least, greatest] = { int8: [-128, 127], uint16: [0, 65_535] }[dtype] ?? [-Infinity, Infinity];
+      const near = edges.flatMap((edge) =>
+        isFloat
+          ? [0, 2 ** -52, 2 ** -23, 2 ** -10, 2 ** -7].flatMap((ulp) => [edge * (1 - ulp), edge * (1 + ulp)])
+          : [-1, 0, 1].map((step) => Math.min(greatest, Math.max(least, Math.round(edge) + step))),
+      );
+      const far = isFloat ? [Number.NaN, Infinity, -Infinity, 6e4, -6e4] : [];
+      const x = from(dtype, [...near, ...far]).subarray(offset);
+      const expected = Array(bins).fill(0);
+      for (const value of valuesOf(x)) {
+        if (value <= edges[bins] && value >= edges[0])
+          expected[
+            Math.min(
+              bins - 1,
+              edges.findLastIndex((edge) => edge <= value),
+            )
+          ]++;
+      }
+      expect(valuesOf(histogram(x, { bins, min, max })).map(Number)).toEqual(expected);
+    }),
+  );
+  fc.assert(property, { numRuns: 200 });
 });
