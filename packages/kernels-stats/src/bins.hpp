@@ -32,9 +32,11 @@ class Bins {
                                                             : 0;
     const double least = std::is_same_v<T, wd::float16> ? 0x1p-24 : std::numeric_limits<Real>::min();
     const double magnitude = std::max(std::abs(low_), std::abs(high_));
+    // Edges are rounded most from this power of two on.
+    const double binade = std::ldexp(1.0, std::ilogb(std::nextafter(magnitude, 0.0)));
     const bool mayOverflow =
         !(magnitude < std::numeric_limits<Real>::max() / 4) || !std::isfinite(edge(0) - edge(count));
-    const double doubt = ((halfUlp + 2 * kEpsilon) * magnitude + least) / step_ + 4 * kEpsilon * count;
+    const double doubt = (halfUlp * binade + 2 * kEpsilon * magnitude + least) / step_ + 4 * kEpsilon * count;
     sure_ = mayOverflow ? 0 : static_cast<Real>(0.5 - doubt);
     isTabled_ = !mayOverflow && doubt < 1 && count <= kMostTabled;
   }

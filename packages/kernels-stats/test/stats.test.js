@@ -74,7 +74,7 @@ test('histogram agrees with a search of its edges, for values on and beside them
     dtype: fc.constantFrom('int8', 'uint16', 'int32', 'float16', 'bfloat16', 'float32', 'float64'),
     bins: fc.oneof(fc.constantFrom(1, 256, 1024, 1025), fc.integer({ min: 2, max: 300 })),
     min: fc.constantFrom(-128, -4, -0.3, 0, 1e-3, 7, 100.1),
-    width: fc.constantFrom(0.01, 1, 8, 25.5, 256, 1024),
+    width: fc.constantFrom(0.01, 1, 8, 25.5, 255, 256, 1024),
     offset: fc.nat(15),
   });
   const property = fc.property(call, ({ dtype, bins, min, width, offset }) =>
