@@ -1,4 +1,4 @@
-import { findPackage } from '../kernel/package.js';
+import { findPackage } from '../package/find-package.js';
 
 /** A registered symbol, so that one copy of core can ask another's buffers where they come from. */
 export const ORIGIN = Symbol.for('warpdock.origin');

@@ -1,20 +1,20 @@
-import type { Context } from '../context/context.js';
+import type { Context } from '../api/objects.js';
 import type { DType, DTypeInfo } from '../dtype/dtype.js';
 import { WarpdockError } from '../errors/error.js';
 import { describeValue, mismatch } from '../errors/wording.js';
 import type { Block } from '../memory/block.js';
-import type { Storage, Tenant } from '../memory/storage.js';
+import { describeShape, isSameShape, type Shape } from '../shape/shape.js';
 import { describeThisCopy, ORIGIN } from './origin.js';
-import { describeShape, isSameShape, type Shape } from './shape.js';
+import type { Storage } from './storage.js';
 
-/** What a buffer is: a typed, shaped part of a storage. BufferHandle adds what users can do with one. */
-export class Region implements Tenant {
+/** A part of a storage, with a dtype and a shape. BufferHandle extends it with the methods that users call. */
+export class Region {
   readonly dtype: DType;
   readonly byteLength: number;
-  /** Launches use these two rather than go through the frozen shape and the storage. */
+  /** These two repeat the shape's length and the storage's block, which are slower to reach in a launch. */
   readonly rank: number;
   readonly block: Block;
-  isEnded = false;
+  isDisposed = false;
 
   constructor(
     readonly storage: Storage,
@@ -34,7 +34,7 @@ export class Region implements Tenant {
   }
 
   get isLive(): boolean {
-    return !this.isEnded && !this.storage.isDisposed;
+    return !this.isDisposed && !this.storage.isDisposed;
   }
 
   get [ORIGIN](): string {
@@ -54,7 +54,7 @@ export class Region implements Tenant {
     );
   }
 
-  /** By address. */
+  /** Whether the two have a byte in common. */
   overlaps(other: Region): boolean {
     if (this.block !== other.block) return false;
     const distance = this.distanceTo(other);

@@ -1,24 +1,22 @@
-import { createEmpty, createFromBytes, createFromValues } from '../buffer/create.js';
-import type { DeviceBuffer } from '../buffer/device-buffer.js';
+import type { Context, ContextOptions, DeviceBuffer, Graph, Stream } from '../api/objects.js';
+import type { IpcHandle, MemoryUsage, PinnedArray } from '../api/values.js';
+import type { ContextBinding } from '../buffer/storage.js';
 import type { Device } from '../device/devices.js';
 import { selectDevice } from '../device/select.js';
 import type { DType } from '../dtype/dtype.js';
 import { checkOptions, checkSynchronousFunction } from '../errors/checks.js';
 import type { WarpdockError } from '../errors/error.js';
 import { describeValue, mismatch } from '../errors/wording.js';
-import { captureGraph, type Graph } from '../graph/graph.js';
+import { captureGraph } from '../graph/graph.js';
 import { adopt } from '../interop/adopt.js';
 import { type ForeignCode, runExternal } from '../interop/external.js';
 import { openShared } from '../interop/open.js';
-import type { IpcHandle } from '../interop/share.js';
-import { createPinned, type PinnedArray } from '../memory/pinned.js';
-import type { MemoryUsage } from '../memory/pool.js';
-import type { Home } from '../memory/storage.js';
-import { createStream, type Stream } from '../stream/stream.js';
+import { Runtime } from '../runtime/runtime.js';
+import { resourceOf, Scope } from '../scope/scope.js';
+import { createStream } from '../stream/stream.js';
 import { timeOnDevice } from '../stream/time.js';
-import type { Context, ContextOptions } from './context.js';
-import { Runtime } from './runtime.js';
-import { ownedBehind, Scope } from './scope.js';
+import { createPinned } from '../transfer/pinned.js';
+import { createEmpty, createFromBytes, createFromValues, wrapForeign } from './create-buffer.js';
 
 export function createContext(options?: ContextOptions): Context {
   const { device: choice, memoryLimit } = checkOptions('createContext', options, ['device', 'memoryLimit']);
@@ -39,12 +37,12 @@ export function runtimeOf(context: Context): Runtime {
 class ContextHandle implements Context {
   readonly device: Device;
   readonly #runtime: Runtime;
-  readonly #home: Home;
+  readonly #binding: ContextBinding;
 
   constructor(runtime: Runtime) {
     this.device = runtime.device;
     this.#runtime = runtime;
-    this.#home = { context: this, runtime };
+    this.#binding = { context: this, runtime };
     forgotten.register(this, runtime, this);
   }
 
@@ -62,15 +60,15 @@ class ContextHandle implements Context {
   }
 
   empty<D extends DType>(dtype: D, shape: unknown, options?: unknown): DeviceBuffer<D> {
-    return createEmpty(this.#home, dtype, shape, options) as never;
+    return createEmpty(this.#binding, dtype, shape, options) as never;
   }
 
   from(values: unknown, options?: unknown): never {
-    return createFromValues(this.#home, values, options) as never;
+    return createFromValues(this.#binding, values, options) as never;
   }
 
   fromBytes<D extends DType>(bytes: unknown, dtype: D, shape?: unknown, options?: unknown): DeviceBuffer<D> {
-    return createFromBytes(this.#home, bytes, dtype, shape, options) as never;
+    return createFromBytes(this.#binding, bytes, dtype, shape, options) as never;
   }
 
   pinned<D extends DType>(dtype: D, length: number): PinnedArray<D> {
@@ -78,11 +76,11 @@ class ContextHandle implements Context {
   }
 
   adopt<D extends DType>(pointer: bigint, dtype: D, shape: unknown, options?: unknown): DeviceBuffer<D> {
-    return adopt(this.#home, pointer, dtype, shape, options) as never;
+    return wrapForeign(this.#binding, adopt(this.#runtime, pointer, dtype, shape, options)) as never;
   }
 
   open<D extends DType>(handle: IpcHandle<D>): DeviceBuffer<D> {
-    return openShared(this.#home, handle) as never;
+    return wrapForeign(this.#binding, openShared(this.#runtime, handle)) as never;
   }
 
   external<T>(uses: unknown, fn: ForeignCode<T>): T {
@@ -110,11 +108,11 @@ class ContextHandle implements Context {
   }
 
   keep<T extends Disposable>(value: T): T {
-    const owned = ownedBehind(value);
-    if (!owned) {
+    const resource = resourceOf(value);
+    if (!resource) {
       throw mismatch('ERR_ARGUMENT', 'keep', 'a buffer, graph, stream or pinned array', describeValue(value));
     }
-    owned.scope?.keep(value);
+    resource.scope?.keep(value);
     return value;
   }
 
@@ -127,7 +125,7 @@ class ContextHandle implements Context {
     return runtime.promise('synchronize', async () => {
       const reads = Promise.allSettled([...runtime.downloads].map((download) => download.done));
       await Promise.all([reads, ...runtime.queues.busy().map((queue) => queue.drained())]);
-      runtime.foreign.runDueErrands();
+      runtime.foreign.runFinishedTasks();
     });
   }
 

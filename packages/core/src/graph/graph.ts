@@ -1,29 +1,19 @@
-import type { Context } from '../context/context.js';
-import type { Runtime } from '../context/runtime.js';
-import { OWNED, type Owned, Scope } from '../context/scope.js';
+import type { Context, Graph, StreamOptions } from '../api/objects.js';
 import { checkSynchronousFunction } from '../errors/checks.js';
 import { WarpdockError } from '../errors/error.js';
-import type { Storage } from '../memory/storage.js';
+import { enqueue } from '../memory/ordering.js';
 import { native } from '../native/load.js';
-import { queueFromOptions, type StreamOptions } from '../stream/stream.js';
-import { assertBorrowedIsLive, Recorder, type Recording } from './recorder.js';
-
-/** Kernel calls recorded once, to be queued again and again at a fraction of their cost. */
-export interface Graph<T = unknown> extends Disposable {
-  readonly context: Context;
-  /** What the captured function returned. Its buffers belong to the graph, and each launch refills them. */
-  readonly result: T;
-  launch(options?: StreamOptions): void;
-  /** Also disposes of the buffers made during the capture. Launches already queued still run. */
-  dispose(): void;
-}
+import { assertBorrowedIsLive, type RecordedStorage, Recorder, type Recording } from '../runtime/recorder.js';
+import type { Runtime } from '../runtime/runtime.js';
+import { RESOURCE, type Resource, Scope } from '../scope/scope.js';
+import { queueFromOptions } from '../stream/stream.js';
 
 export function captureGraph<T>(context: Context, runtime: Runtime, fn: () => T): Graph<T> {
   runtime.assertImmediate('capture');
   checkSynchronousFunction('capture', fn, 'Calls after an await would not be recorded.');
   const outerScope = runtime.scope;
   const contents = new Scope(undefined);
-  const recorder = new Recorder(runtime);
+  const recorder = new Recorder(runtime.pool);
   let result: T;
   let recording: Recording;
   try {
@@ -31,7 +21,7 @@ export function captureGraph<T>(context: Context, runtime: Runtime, fn: () => T)
     runtime.recorder = recorder;
     result = fn();
     runtime.assertUsable('capture');
-    recording = recorder.finish();
+    recording = recorder.finish(runtime.session, runtime.queues.main);
   } catch (error) {
     contents.close(undefined);
     recorder.abandon();
@@ -51,16 +41,16 @@ interface Resources {
 function release({ runtime, recording }: Resources): void {
   if (runtime.isClosed) return;
   if (recording.handle !== 0) native.destroyGraph(recording.handle);
-  for (const block of recording.held) runtime.pool.release(block);
+  for (const block of recording.blocks) runtime.pool.release(block);
 }
 
 const forgotten = new FinalizationRegistry(release);
 
-class GraphHandle<T> implements Graph<T>, Owned {
+class GraphHandle<T> implements Graph<T>, Resource {
   scope: Scope | undefined;
   readonly #resources: Resources;
   readonly #contents: Scope;
-  readonly #borrowed: readonly Storage[];
+  readonly #borrowed: readonly RecordedStorage[];
   #isDisposed = false;
 
   constructor(
@@ -68,7 +58,7 @@ class GraphHandle<T> implements Graph<T>, Owned {
     readonly result: T,
     resources: Resources,
     contents: Scope,
-    borrowed: readonly Storage[],
+    borrowed: readonly RecordedStorage[],
   ) {
     this.#resources = resources;
     this.#contents = contents;
@@ -77,7 +67,7 @@ class GraphHandle<T> implements Graph<T>, Owned {
     forgotten.register(this, resources, this);
   }
 
-  get [OWNED](): Owned {
+  get [RESOURCE](): Resource {
     return this;
   }
 
@@ -94,10 +84,7 @@ class GraphHandle<T> implements Graph<T>, Owned {
     for (const storage of this.#borrowed) assertBorrowedIsLive('launch', storage);
     const queue = queueFromOptions('launch', runtime, options);
     if (recording.handle === 0) return;
-    for (const [block, writes] of recording.accesses) block.before(queue, writes);
-    native.launchGraph(queue.handle, recording.handle);
-    queue.tick++;
-    for (const [block, writes] of recording.accesses) block.after(queue, writes);
+    enqueue(queue, recording.accesses, () => native.launchGraph(queue.handle, recording.handle));
   }
 
   dispose(): void {

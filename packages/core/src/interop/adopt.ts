@@ -1,22 +1,29 @@
-import { type BufferHandle, ownerOf } from '../buffer/buffer-handle.js';
-import { describeShape, lengthOf, type Shape, toShape } from '../buffer/shape.js';
 import { type DTypeInfo, dtypeInfo } from '../dtype/dtype.js';
 import { checkOptions } from '../errors/checks.js';
 import { describeValue, mismatch } from '../errors/wording.js';
 import type { Block } from '../memory/block.js';
-import { type Home, Storage } from '../memory/storage.js';
 import { native } from '../native/load.js';
+import type { Runtime } from '../runtime/runtime.js';
+import { describeShape, lengthOf, type Shape, toShape } from '../shape/shape.js';
 import { checkPointer, findForeignExtent, findOwnBlock } from './pointer.js';
+
+/** Memory from outside the pool, checked and ready to become a buffer. It brings one reference to its block. */
+export interface ForeignRange {
+  readonly block: Block;
+  readonly offset: number;
+  readonly type: DTypeInfo;
+  readonly shape: Shape;
+  readonly release?: (() => void) | undefined;
+}
 
 /** A refused pointer stays the caller's: `release` is not run. */
 export function adopt(
-  home: Home,
+  runtime: Runtime,
   given: unknown,
   dtype: unknown,
   shape: unknown,
   options: unknown,
-): BufferHandle {
-  const { runtime } = home;
+): ForeignRange {
   runtime.assertImmediate('adopt');
   const { release } = checkOptions('adopt', options, ['release']);
   if (release !== undefined && typeof release !== 'function') {
@@ -32,9 +39,9 @@ export function adopt(
     : findForeignExtent('adopt', runtime, pointer);
   const offset = Number(pointer - base);
   checkExtent('adopt', type, checked, bytes - offset);
-  if (own) own.holds++;
+  if (own) own.references++;
   const block = own ?? runtime.foreign.blockOf(native.borrow(runtime.session, base, bytes));
-  return bufferOver(home, block, offset, type, checked, release && (() => release(pointer)));
+  return { block, offset, type, shape: checked, release: release && (() => release(pointer)) };
 }
 
 export function checkExtent(subject: string, type: DTypeInfo, shape: Shape, available: number): void {
@@ -43,17 +50,4 @@ export function checkExtent(subject: string, type: DTypeInfo, shape: Shape, avai
   const expected = `${bytes} bytes for ${type.name} ${describeShape(shape)}`;
   const got = `${Math.max(0, available)} before the allocation ends`;
   throw mismatch('ERR_POINTER', subject, expected, got, 'Check the dtype and the shape.');
-}
-
-/** Takes over one hold on the block. The memory isn't the pool's, so it doesn't count as used. */
-export function bufferOver(
-  { context, runtime }: Home,
-  block: Block,
-  offset: number,
-  type: DTypeInfo,
-  shape: Shape,
-  release?: () => void,
-): BufferHandle {
-  const onRelease = release && runtime.foreign.releaseOnce(block, release);
-  return ownerOf(new Storage(context, runtime, block, 0, onRelease), type, shape, lengthOf(shape), offset);
 }

@@ -1,10 +1,11 @@
 import { notABuffer, Region } from '../buffer/region.js';
-import type { Runtime } from '../context/runtime.js';
 import { checkOptions, checkSynchronousFunction } from '../errors/checks.js';
 import { WarpdockError } from '../errors/error.js';
 import { describeValue, mismatch } from '../errors/wording.js';
+import { enqueue, reading, writing } from '../memory/ordering.js';
 import { native } from '../native/load.js';
-import type { Queue } from '../stream/queue.js';
+import type { Queue } from '../queue/queue.js';
+import type { Runtime } from '../runtime/runtime.js';
 import { queueOf } from '../stream/stream.js';
 
 export type ForeignCode<T> = (stream: bigint, context: bigint) => T;
@@ -15,17 +16,14 @@ export function runExternal<T>(runtime: Runtime, uses: unknown, fn: ForeignCode<
   checkSynchronousFunction('external', fn, 'What it did after an await would be out of order.');
   const queue = queueOf('external', runtime, stream);
   const accesses = [
-    ...checkBuffers('external reads', runtime, reads).map(({ block }) => ({ block, isWrite: false })),
-    ...checkBuffers('external writes', runtime, writes).map(({ block }) => ({ block, isWrite: true })),
+    ...checkBuffers('external reads', runtime, reads).map(({ block }) => reading(block)),
+    ...checkBuffers('external writes', runtime, writes).map(({ block }) => writing(block)),
   ];
-  for (const { block, isWrite } of accesses) block.before(queue, isWrite);
-  // Held, because `fn` could dispose of a buffer before its use is on record.
-  for (const { block } of accesses) block.holds++;
+  // These references keep the blocks out of the pool if `fn` disposes of a buffer before its use is recorded.
+  for (const { block } of accesses) block.references++;
   try {
-    return runtime.device.kind === 'cuda' ? runOnCard(queue, fn) : runOnCpu(queue, fn);
+    return enqueue(queue, accesses, () => (runtime.device.kind === 'cuda' ? runOnCard : runOnCpu)(queue, fn));
   } finally {
-    queue.tick++;
-    for (const { block, isWrite } of accesses) block.after(queue, isWrite);
     for (const { block } of accesses) runtime.pool.release(block);
   }
 }

@@ -1,17 +1,15 @@
-import type { BufferHandle } from '../buffer/buffer-handle.js';
-import { type Shape, toShape } from '../buffer/shape.js';
 import { type DTypeInfo, dtypeInfo } from '../dtype/dtype.js';
 import { isPlainObject } from '../errors/checks.js';
 import { WarpdockError } from '../errors/error.js';
 import { describeValue, mismatch } from '../errors/wording.js';
-import type { Home } from '../memory/storage.js';
 import type { Handle } from '../native/addon.js';
 import { native } from '../native/load.js';
-import { bufferOver, checkExtent } from './adopt.js';
+import type { Runtime } from '../runtime/runtime.js';
+import { type Shape, toShape } from '../shape/shape.js';
+import { checkExtent, type ForeignRange } from './adopt.js';
 import { cardForIpc } from './share.js';
 
-export function openShared(home: Home, handle: unknown): BufferHandle {
-  const { runtime } = home;
+export function openShared(runtime: Runtime, handle: unknown): ForeignRange {
   runtime.assertImmediate('open');
   const device = cardForIpc('open', runtime);
   const { uuid, memory, offset, type, shape } = parseHandle(handle);
@@ -32,7 +30,7 @@ export function openShared(home: Home, handle: unknown): BufferHandle {
     runtime.pool.release(block);
     throw error;
   }
-  return bufferOver(home, block, offset, type, shape);
+  return { block, offset, type, shape };
 }
 
 function importMemory(session: Handle, memory: string): Handle {

@@ -1,6 +1,5 @@
 // What is known of a pointer that comes from outside.
 import { readFileSync } from 'node:fs';
-import type { Runtime } from '../context/runtime.js';
 import type { CudaDevice } from '../device/devices.js';
 import type { DTypeInfo } from '../dtype/dtype.js';
 import { WarpdockError } from '../errors/error.js';
@@ -8,6 +7,7 @@ import { describeValue, mismatch } from '../errors/wording.js';
 import type { Block } from '../memory/block.js';
 import type { Allocation } from '../native/addon.js';
 import { native } from '../native/load.js';
+import type { Runtime } from '../runtime/runtime.js';
 
 export interface Extent {
   readonly base: bigint;
@@ -32,14 +32,14 @@ export function checkPointer(subject: string, pointer: unknown, type: DTypeInfo)
 
 /** The block, if the pointer is into this context's own pool. */
 export function findOwnBlock(subject: string, runtime: Runtime, pointer: bigint): Block | undefined {
-  for (const neighbour of runtime.neighbours()) {
-    const block = neighbour.pool.blockAround(pointer);
+  for (const other of runtime.runtimesOnDevice()) {
+    const block = other.pool.blockAround(pointer);
     if (!block) continue;
-    if (neighbour !== runtime) {
+    if (other !== runtime) {
       const message = `${subject}: ${hex(pointer)} is another Context's buffer. Bring it over with copyFrom().`;
       throw new WarpdockError('ERR_CONTEXT_MISMATCH', message);
     }
-    if (block.holds > 0) return block;
+    if (block.references > 0) return block;
     throw new WarpdockError('ERR_POINTER', `${subject}: ${hex(pointer)} is a buffer that has been disposed.`);
   }
   return undefined;

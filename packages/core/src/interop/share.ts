@@ -1,25 +1,12 @@
+import type { IpcHandle } from '../api/values.js';
 import type { Region } from '../buffer/region.js';
-import type { Shape } from '../buffer/shape.js';
-import type { Runtime } from '../context/runtime.js';
 import type { CudaDevice } from '../device/devices.js';
-import type { DType } from '../dtype/dtype.js';
 import { WarpdockError } from '../errors/error.js';
 import type { Block } from '../memory/block.js';
+import { queueAfterAllUses } from '../memory/ordering.js';
 import { native } from '../native/load.js';
-import type { Queue } from '../stream/queue.js';
-
-/** Plain JSON that lets another process on this machine open a buffer. */
-export interface IpcHandle<D extends DType = DType> {
-  readonly version: 1;
-  /** The card's, as nvidia-smi prints it. */
-  readonly uuid: string;
-  /** The 64 bytes of a CUipcMemHandle, in hexadecimal. */
-  readonly memory: string;
-  /** From the start of that memory, in bytes. */
-  readonly offset: number;
-  readonly dtype: D;
-  readonly shape: Shape;
-}
+import type { Queue } from '../queue/queue.js';
+import type { Runtime } from '../runtime/runtime.js';
 
 /** The driver shares whole pages of this size, neighbours and all. */
 const SHARED_PAGE_BYTES = 2 * 1024 * 1024;
@@ -39,7 +26,7 @@ export function takeShareable(runtime: Runtime, bytes: number, queue: Queue): Bl
   const size = Math.max(1, Math.ceil(bytes / SHARED_PAGE_BYTES)) * SHARED_PAGE_BYTES;
   const block = runtime.pool.takeUncached(size, queue, native.allocateShareable);
   block.usedBytes = bytes;
-  block.whenUnheld = () => runtime.foreign.afterLastUse(block, () => runtime.pool.free(block));
+  block.onUnreferenced = () => runtime.foreign.afterLastUse(block, () => runtime.pool.free(block));
   shareable.add(block);
   return block;
 }
@@ -55,9 +42,8 @@ export function share(buffer: Region): Promise<IpcHandle> {
       throw new WarpdockError('ERR_ARGUMENT', `share: this buffer is not shareable. ${remedy}`);
     }
     const memory = Buffer.from(native.exportMemory(block.handle)).toString('hex');
-    // As a write, since the other process may do anything.
-    block.use(block.home, true, () => {});
-    await block.home.drained();
+    // Queued reads must end too, because the other process may write.
+    await queueAfterAllUses(block).drained();
     return { version: 1, uuid, memory, offset, dtype, shape: [...shape] };
   });
 }

@@ -1,14 +1,14 @@
-import { allocate, type BufferHandle } from '../buffer/buffer-handle.js';
 import type { Region } from '../buffer/region.js';
-import { describeShape, isSameShape, type Shape } from '../buffer/shape.js';
+import { allocate, type BufferHandle } from '../context/buffer-handle.js';
+import { abiValueOf, resolveScalarOption } from '../declaration/options.js';
 import type { DTypeInfo } from '../dtype/dtype.js';
 import { checkOptions } from '../errors/checks.js';
 import { mismatch } from '../errors/wording.js';
+import { describeShape, isSameShape, type Shape } from '../shape/shape.js';
 import { queueOf } from '../stream/stream.js';
 import { checkBuffer, checkInput, checkInputCount, checkOverlap, findLead } from './arguments.js';
 import type { Argument, Layout, Slot } from './layout.js';
 import { kernelHandle } from './loader.js';
-import { abiValueOf, resolveScalarOption } from './options.js';
 import { declaredShapes, widestInput } from './shapes.js';
 import { submit } from './submit.js';
 

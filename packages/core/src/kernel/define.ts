@@ -1,15 +1,15 @@
-import type { DType } from '../dtype/dtype.js';
-import { describeValue, mismatch } from '../errors/wording.js';
-import { callKernel } from './call.js';
-import { checkDeclaration } from './check-declaration.js';
+import { checkDeclaration } from '../declaration/check-declaration.js';
 import type {
   InputDeclaration,
   KernelDeclaration,
   OptionDeclarations,
   OutputDeclarations,
-} from './declaration.js';
-import { createDescriptor, DESCRIPTOR } from './descriptor.js';
-import type { KernelFunction } from './function-type.js';
+} from '../declaration/declaration.js';
+import { createDescriptor, DESCRIPTOR } from '../declaration/descriptor.js';
+import type { KernelFunction } from '../declaration/function-type.js';
+import type { DType } from '../dtype/dtype.js';
+import { describeValue, mismatch } from '../errors/wording.js';
+import { callKernel } from './call.js';
 import { Layout } from './layout.js';
 
 /**

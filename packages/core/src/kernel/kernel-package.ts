@@ -1,9 +1,9 @@
 import { readFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
+import { describeKernel, type KernelDescriptor } from '../declaration/descriptor.js';
 import { WarpdockError } from '../errors/error.js';
-import { describeKernel, type KernelDescriptor } from './descriptor.js';
-import type { PackageInfo } from './package.js';
+import type { PackageInfo } from '../package/find-package.js';
 
 /** A kernel for a caller that learns its arguments from the descriptor. */
 export interface ExportedKernel {

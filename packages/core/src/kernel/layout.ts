@@ -1,8 +1,8 @@
 import type { Region } from '../buffer/region.js';
+import type { KernelDescriptor } from '../declaration/descriptor.js';
+import { abiTypeOf, type ScalarOption } from '../declaration/options.js';
 import { DTYPES, type DTypeInfo, dtypeInfo } from '../dtype/dtype.js';
 import type { Handle } from '../native/addon.js';
-import type { KernelDescriptor } from './descriptor.js';
-import { abiTypeOf, type ScalarOption } from './options.js';
 
 /** One argument of the C ABI. */
 export interface Slot {

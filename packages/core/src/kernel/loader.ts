@@ -1,14 +1,14 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import type { Runtime } from '../context/runtime.js';
+import type { KernelDescriptor } from '../declaration/descriptor.js';
 import type { Device } from '../device/devices.js';
 import { WarpdockError } from '../errors/error.js';
 import type { Handle, LibraryTable } from '../native/addon.js';
 import { loadAddon } from '../native/load.js';
+import { findPackage, type PackageInfo } from '../package/find-package.js';
+import type { Runtime } from '../runtime/runtime.js';
 import { checkRunsOn } from './compatibility.js';
-import type { KernelDescriptor } from './descriptor.js';
 import type { Layout } from './layout.js';
-import { findPackage, type PackageInfo } from './package.js';
 
 /** WD_ABI_VERSION. */
 const ABI_VERSION = 1;

@@ -1,8 +1,8 @@
 // The shapes of a call's outputs.
 import type { Region } from '../buffer/region.js';
-import { describeShape, endsWith, type Shape, toShape } from '../buffer/shape.js';
 import type { DTypeInfo } from '../dtype/dtype.js';
 import { mismatch } from '../errors/wording.js';
+import { describeShape, endsWith, type Shape, toShape } from '../shape/shape.js';
 import type { Argument, Layout, Slot } from './layout.js';
 
 const SCALAR_SHAPE: Shape = Object.freeze([]);

@@ -1,4 +1,4 @@
-import type { Queue } from '../stream/queue.js';
+import type { Queue } from '../queue/queue.js';
 import type { Block } from './block.js';
 
 const LEAST_SIZE = 256;

@@ -2,19 +2,10 @@ import { WarpdockError } from '../errors/error.js';
 import { describeBytes } from '../errors/wording.js';
 import type { Addon } from '../native/addon.js';
 import { native } from '../native/load.js';
-import type { Queue } from '../stream/queue.js';
+import type { Queue } from '../queue/queue.js';
 import { Block } from './block.js';
 import { FreeList, sizeClassOf } from './free-list.js';
-
-/** In bytes. */
-export interface MemoryUsage {
-  /** The size of all live buffers. It drops at `dispose()`. */
-  readonly used: number;
-  /** What the context holds of the device's memory: live buffers, their padding, and a cache. */
-  readonly reserved: number;
-  /** The most that `used` has been. */
-  readonly peak: number;
-}
+import { enqueue, writing } from './ordering.js';
 
 /** The cache may always be this large; beyond it, as large as the peak. */
 const LEAST_CACHE_BYTES = 64 * 1024 * 1024;
@@ -45,20 +36,20 @@ export class Pool {
       this.#free.take(size, queue, this.reserved + size <= this.#limit) ??
       this.#grow(bytes, size, queue, native.allocate);
     if (!block) return undefined;
-    block.holds = 1;
+    block.references = 1;
     block.usedBytes = bytes;
     return block;
   }
 
   /** For memory of another kind, which counts towards the limit all the same. */
-  takeUncached(size: number, queue: Queue, allocate: Addon['allocate']): Block {
-    const grow = (): Block | undefined => this.#grow(size, size, queue, allocate);
+  takeUncached(size: number, queue: Queue, allocateMemory: Addon['allocate']): Block {
+    const grow = (): Block | undefined => this.#grow(size, size, queue, allocateMemory);
     return grow() ?? this.#reclaimAndRetry(size, grow);
   }
 
   release(block: Block): void {
-    if (--block.holds > 0) return;
-    if (block.whenUnheld) block.whenUnheld();
+    if (--block.references > 0) return;
+    if (block.onUnreferenced) block.onUnreferenced();
     else this.#free.add(block);
   }
 
@@ -81,16 +72,17 @@ export class Pool {
   free(block: Block): void {
     this.reserved -= block.size;
     this.#blocks.delete(block);
-    block.use(block.home, true, () => native.free(block.home.handle, block.handle));
+    const queue = block.writeQueue;
+    enqueue(queue, [writing(block)], () => native.free(queue.handle, block.handle));
   }
 
-  #grow(bytes: number, size: number, queue: Queue, allocate: Addon['allocate']): Block | undefined {
+  #grow(bytes: number, size: number, queue: Queue, allocateMemory: Addon['allocate']): Block | undefined {
     const room = this.#limit - (this.reserved - this.#free.bytes);
     if (bytes > room) return undefined;
     // Padding must not be the reason that a buffer doesn't fit.
     const granted = Math.max(1, Math.min(size, room));
     this.shrinkCacheTo(Math.min(room - granted, Math.max(LEAST_CACHE_BYTES, this.peak)));
-    const handle = allocate(queue.handle, granted);
+    const handle = allocateMemory(queue.handle, granted);
     if (handle === 0) return undefined;
     const block = new Block(handle, granted, queue);
     this.reserved += granted;

@@ -1,25 +1,10 @@
-import type { Context } from '../context/context.js';
-import type { Runtime } from '../context/runtime.js';
-import { OWNED, type Owned, type Scope } from '../context/scope.js';
+import type { Context, Stream } from '../api/objects.js';
 import { checkOptions } from '../errors/checks.js';
 import { WarpdockError } from '../errors/error.js';
 import { describeValue, mismatch } from '../errors/wording.js';
-import type { Queue } from './queue.js';
-
-/** A queue of work that may overlap with others. Work on any one buffer still happens in program order. */
-export interface Stream extends Disposable {
-  readonly context: Context;
-  /** Waits for the work queued on this stream so far. */
-  synchronize(): Promise<void>;
-  synchronizeSync(): void;
-  /** Work already queued still runs. */
-  dispose(): void;
-}
-
-export interface StreamOptions {
-  /** The context's own stream by default. */
-  readonly stream?: Stream | undefined;
-}
+import type { Queue } from '../queue/queue.js';
+import type { Runtime } from '../runtime/runtime.js';
+import { RESOURCE, type Resource, type Scope } from '../scope/scope.js';
 
 export function createStream(context: Context, runtime: Runtime): Stream {
   runtime.assertUsable('createStream');
@@ -48,7 +33,7 @@ const forgotten = new FinalizationRegistry<[Runtime, Queue]>(([runtime, queue]) 
   runtime.queues.giveBack(queue),
 );
 
-class StreamHandle implements Stream, Owned {
+class StreamHandle implements Stream, Resource {
   scope: Scope | undefined;
   #queue: Queue | undefined;
 
@@ -61,7 +46,7 @@ class StreamHandle implements Stream, Owned {
     runtime.scope?.add(this);
   }
 
-  get [OWNED](): Owned {
+  get [RESOURCE](): Resource {
     return this;
   }
 

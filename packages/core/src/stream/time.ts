@@ -1,7 +1,7 @@
-import type { Runtime } from '../context/runtime.js';
 import { checkSynchronousFunction } from '../errors/checks.js';
 import type { Handle } from '../native/addon.js';
 import { native } from '../native/load.js';
+import type { Runtime } from '../runtime/runtime.js';
 import { queueFromOptions } from './stream.js';
 
 export async function timeOnDevice(runtime: Runtime, fn: () => unknown, options: unknown): Promise<number> {

@@ -1,8 +1,9 @@
 import type { Region } from '../buffer/region.js';
 import { mismatch } from '../errors/wording.js';
+import { enqueue, reading, writing } from '../memory/ordering.js';
 import type { Addon } from '../native/addon.js';
 import { native } from '../native/load.js';
-import type { Queue } from '../stream/queue.js';
+import type { Queue } from '../queue/queue.js';
 
 export function copyRegion(subject: string, target: Region, source: Region, queue: Queue): void {
   check(subject, target, source);
@@ -23,26 +24,26 @@ export function copyRegion(subject: string, target: Region, source: Region, queu
     );
 
   if (from.runtime === to.runtime) {
-    from.block.before(queue, false);
-    to.block.use(queue, true, () => transfer(native.copy, queue));
-    from.block.after(queue, false);
+    enqueue(queue, [reading(from.block), writing(to.block)], () => transfer(native.copy, queue));
     return;
   }
 
-  // The source's own queue stands in for the copy, so neither context keeps a handle of the other's.
-  const standIn = from.block.home;
+  // A block must not refer to a queue of another context, which may be disposed first. So the read is recorded
+  // on one of the source's own queues, and that queue is made to wait for the copy.
+  const sourceQueue = from.block.writeQueue;
   if (from.runtime.device.kind === to.runtime.device.kind) {
-    from.block.use(standIn, false, () => {
-      native.follow(queue.handle, standIn.handle);
-      to.block.use(queue, true, () => transfer(native.copy, queue));
-      native.follow(standIn.handle, queue.handle);
+    enqueue(sourceQueue, [reading(from.block)], () => {
+      native.follow(queue.handle, sourceQueue.handle);
+      enqueue(queue, [writing(to.block)], () => transfer(native.copy, queue));
+      native.follow(sourceQueue.handle, queue.handle);
     });
     return;
   }
 
-  // A card's stream can't wait for the CPU's, so this call does.
-  const [cardQueue, cpuQueue] = to.runtime.device.kind === 'cuda' ? [queue, standIn] : [standIn, queue];
-  to.block.use(queue, true, () => {
+  // A card's stream can't wait for the CPU's, so this call blocks instead.
+  const [cardQueue, cpuQueue] =
+    to.runtime.device.kind === 'cuda' ? [queue, sourceQueue] : [sourceQueue, queue];
+  enqueue(queue, [writing(to.block)], () => {
     cpuQueue.drainSync();
     transfer(native.copyAcrossBackends, cardQueue);
   });

@@ -1,10 +1,11 @@
 import type { Region } from '../buffer/region.js';
-import type { Runtime } from '../context/runtime.js';
 import type { HostArray } from '../dtype/dtype.js';
-import type { Block, UnfinishedRead } from '../memory/block.js';
+import type { Block, PendingRead } from '../memory/block.js';
+import { enqueue, reading, writing } from '../memory/ordering.js';
 import type { Codec, Handle } from '../native/addon.js';
 import { native } from '../native/load.js';
-import type { Queue } from '../stream/queue.js';
+import type { Queue } from '../queue/queue.js';
+import type { Runtime } from '../runtime/runtime.js';
 import { assertStillHolds } from './host-target.js';
 
 /** Staging::kLargestPiece. */
@@ -25,7 +26,7 @@ interface Piece {
  * An asynchronous read. Pieces are copied to staging memory in the background, and from there into the
  * array on this thread, which is the only moment at which the array is sure to exist.
  */
-export class Download implements UnfinishedRead {
+export class Download implements PendingRead {
   readonly done: Promise<void>;
   readonly #runtime: Runtime;
   readonly #array: HostArray;
@@ -48,14 +49,14 @@ export class Download implements UnfinishedRead {
     this.#bytes = source.byteLength;
     this.#queue = queue;
     this.#blockOffset = source.byteOffset;
-    source.storage.block.holds++;
+    source.storage.block.references++;
     this.#dependOn(source.storage.block);
     this.#runtime.downloads.add(this);
     this.done = this.#run();
   }
 
-  /** Copies what is left aside, on the device, so that neither the writer nor the event loop waits. */
-  letGo(writer: Queue): void {
+  /** Copies the unread part to a spare block on the device, so that neither the writer nor the event loop waits. */
+  detachBeforeWrite(writer: Queue): void {
     const block = this.#block as Block;
     const rest = this.#bytes - this.#requested;
     const snapshot = this.#runtime.pool.tryTake(rest, writer);
@@ -63,16 +64,14 @@ export class Download implements UnfinishedRead {
       this.finishSync();
       return;
     }
-    block.before(writer, false);
-    snapshot.use(writer, true, () =>
+    enqueue(writer, [reading(block), writing(snapshot)], () =>
       native.copy(writer.handle, snapshot.handle, 0, block.handle, this.#blockOffset, rest),
     );
-    block.after(writer, false);
     this.#dependOn(snapshot);
     this.#blockOffset = 0;
   }
 
-  /** For when there is no memory to spare. A failure is the read's, not the caller's. */
+  /** Blocks until the rest is read, for when memory is short. A failure rejects the read instead of being thrown. */
   finishSync(): void {
     try {
       if (this.#block) this.#copySync(this.#block, this.#bytes - this.#requested);
@@ -112,7 +111,7 @@ export class Download implements UnfinishedRead {
       if (queue.stagedPieces >= PIECES_PER_QUEUE) return;
       const memory = block.handle;
       const bytes = this.#nextPieceBytes();
-      const handle = block.use(queue, false, () =>
+      const handle = enqueue(queue, [reading(block)], () =>
         native.stage(queue.handle, memory, this.#blockOffset, bytes),
       );
       if (handle === 0) return;
@@ -156,7 +155,7 @@ export class Download implements UnfinishedRead {
   #copySync(block: Block, bytes: number): void {
     const queue = this.#queue;
     assertStillHolds(this.#array, this.#length);
-    block.use(queue, false, () =>
+    enqueue(queue, [reading(block)], () =>
       native.download(
         queue.handle,
         block.handle,
@@ -181,15 +180,15 @@ export class Download implements UnfinishedRead {
     if (this.#requested === this.#bytes) this.#dependOn(undefined);
   }
 
-  /** Takes over one hold on `block`, and gives up the one before. */
+  /** Takes over one reference to `block`, and releases the block that it depended on before. */
   #dependOn(block: Block | undefined): void {
     const previous = this.#block;
     if (previous) {
-      previous.unfinishedReads?.delete(this);
-      if (previous.unfinishedReads?.size === 0) previous.unfinishedReads = undefined;
+      previous.pendingReads?.delete(this);
+      if (previous.pendingReads?.size === 0) previous.pendingReads = undefined;
       this.#runtime.pool.release(previous);
     }
     this.#block = block;
-    if (block) block.unfinishedReads = (block.unfinishedReads ?? new Set<UnfinishedRead>()).add(this);
+    if (block) block.pendingReads = (block.pendingReads ?? new Set<PendingRead>()).add(this);
   }
 }

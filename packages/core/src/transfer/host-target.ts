@@ -1,9 +1,9 @@
 import { constants } from 'node:buffer';
 import type { DTypeInfo, HostArray } from '../dtype/dtype.js';
+import { assertAttached, isTypedArray } from '../dtype/typed-array.js';
 import { WarpdockError } from '../errors/error.js';
 import { describeBytes, describeValue, mismatch } from '../errors/wording.js';
 import { native } from '../native/load.js';
-import { assertAttached, isTypedArray } from './host-source.js';
 
 const HUGE_PAGE_THRESHOLD = 4 * 1024 * 1024;
 const READ_IN_PARTS = 'Read it in parts, with subarray().';

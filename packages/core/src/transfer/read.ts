@@ -2,9 +2,10 @@ import type { Region } from '../buffer/region.js';
 import type { DTypeInfo, HostArray, Item } from '../dtype/dtype.js';
 import { checkOptions } from '../errors/checks.js';
 import { mismatch } from '../errors/wording.js';
+import { enqueue, reading } from '../memory/ordering.js';
 import type { Codec } from '../native/addon.js';
 import { native } from '../native/load.js';
-import type { Queue } from '../stream/queue.js';
+import type { Queue } from '../queue/queue.js';
 import { queueOf } from '../stream/stream.js';
 import { Download } from './download.js';
 import { codecOf } from './host-source.js';
@@ -84,7 +85,7 @@ function fillSync(source: Region, request: Request): HostArray {
     queue.drainSync();
   } else if (length > 0) {
     const { block } = source.storage;
-    block.use(queue, false, () =>
+    enqueue(queue, [reading(block)], () =>
       native.download(queue.handle, block.handle, source.byteOffset, source.byteLength, codec, array, 0),
     );
     queue.completed = queue.tick;

@@ -1,16 +1,18 @@
 import type { Region } from '../buffer/region.js';
+import { isHostArrayOf, isTypedArray } from '../dtype/typed-array.js';
 import { describeValue, mismatch } from '../errors/wording.js';
-import { isPinned } from '../memory/pinned.js';
+import { enqueue, writing } from '../memory/ordering.js';
 import { native } from '../native/load.js';
-import type { Queue } from '../stream/queue.js';
+import type { Queue } from '../queue/queue.js';
 import { queueFromOptions } from '../stream/stream.js';
-import { convertedSource, type HostSource, isHostArrayOf, isTypedArray } from './host-source.js';
+import { convertedSource, type HostSource } from './host-source.js';
+import { isPinned } from './pinned.js';
 import { copyPinned } from './pinned-copy.js';
 
 export function upload(target: Region, { array, codec }: HostSource, queue: Queue): void {
   if (target.length === 0) return;
   const { block } = target.storage;
-  block.use(queue, true, () =>
+  enqueue(queue, [writing(block)], () =>
     native.upload(queue.handle, block.handle, target.byteOffset, target.byteLength, codec, array, 0),
   );
 }

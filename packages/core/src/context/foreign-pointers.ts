@@ -1,7 +1,7 @@
 // For tools that adopt what a foreign library allocates.
-import type { Context } from '../context/context.js';
-import { runtimeOf } from '../context/create-context.js';
+import type { Context } from '../api/objects.js';
 import { native } from '../native/load.js';
+import { runtimeOf } from './create-context.js';
 
 /** Frees memory from cudaMalloc or cuMemAlloc. Meant for `adopt`'s `release`. */
 export function freeForeign(context: Context, pointer: bigint): void {
@@ -11,6 +11,6 @@ export function freeForeign(context: Context, pointer: bigint): void {
 /** Whether the pointer is into memory that core allocated, on this thread. */
 export function isPooled(context: Context, pointer: bigint): boolean {
   return runtimeOf(context)
-    .neighbours()
+    .runtimesOnDevice()
     .some(({ pool }) => pool.blockAround(pointer));
 }

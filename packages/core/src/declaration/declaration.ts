@@ -1,6 +1,5 @@
-import type { Shape } from '../buffer/shape.js';
 import type { DType } from '../dtype/dtype.js';
-import type { Example } from './examples.js';
+import type { Shape } from '../shape/shape.js';
 import type { Reference } from './reference.js';
 
 interface Documented {
@@ -73,6 +72,15 @@ type ResolvedOption<Option> = Option extends { type: 'integer' | 'number' }
       : Option extends { values: readonly (infer Value)[] }
         ? Value
         : Shape | undefined;
+
+/** A valid call, without its dtype and data. */
+export interface Example {
+  /** The shape of every input that is a buffer, and of the buffer options that are passed. */
+  readonly shapes: Readonly<Record<string, Shape>>;
+  readonly options: Readonly<Record<string, unknown>>;
+  /** For an argument whose values can't be random, a function that gives its element at `index`. */
+  readonly values: Readonly<Record<string, (index: number) => number>>;
+}
 
 export interface KernelDeclaration<
   Dtypes extends readonly DType[] = readonly DType[],

@@ -55,7 +55,7 @@ function dtypeOf({ dtype: rule }: OutputDeclaration, dtype: DType, secondDtype: 
   return 'option' in rule ? (secondDtype as DType) : (rule[dtype] ?? dtype);
 }
 
-/** Everything that the compiled code depends on. Released binaries embed this text, so its form is fixed. */
+/** Describes all that the compiled code depends on. Released libraries embed this text, so its form can't change. */
 function signatureOf({
   name,
   dtypes,

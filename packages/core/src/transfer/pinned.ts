@@ -1,12 +1,10 @@
-import { lengthOf, toShape } from '../buffer/shape.js';
-import type { Runtime } from '../context/runtime.js';
-import { OWNED, type Owned } from '../context/scope.js';
-import { type DType, dtypeInfo, type HostArray } from '../dtype/dtype.js';
+import type { PinnedArray } from '../api/values.js';
+import { dtypeInfo } from '../dtype/dtype.js';
 import { native } from '../native/load.js';
-import { checkFitsOneArray } from '../transfer/host-target.js';
-
-/** A typed array in page-locked memory. Disposing of it leaves it, and its subarrays, empty. */
-export type PinnedArray<D extends DType = DType> = HostArray<D> & Disposable & { dispose(): void };
+import type { Runtime } from '../runtime/runtime.js';
+import { RESOURCE, type Resource } from '../scope/scope.js';
+import { lengthOf, toShape } from '../shape/shape.js';
+import { checkFitsOneArray } from './host-target.js';
 
 const pinnedBuffers = new WeakSet<ArrayBufferLike>();
 
@@ -21,17 +19,17 @@ export function createPinned(runtime: Runtime, dtype: unknown, length: unknown):
   checkFitsOneArray('pinned', bytes, 'bytes', 'Use several smaller arrays.');
   const buffer = native.allocatePinned(runtime.session, bytes);
   pinnedBuffers.add(buffer);
-  const owned: Owned = {
+  const resource: Resource = {
     scope: undefined,
     dispose() {
-      owned.scope?.remove(owned);
+      resource.scope?.remove(resource);
       native.freePinned(buffer);
     },
   };
-  runtime.scope?.add(owned);
+  runtime.scope?.add(resource);
   return Object.defineProperties(new type.HostArray(buffer), {
-    [OWNED]: { value: owned },
-    dispose: { value: owned.dispose },
-    [Symbol.dispose]: { value: owned.dispose },
+    [RESOURCE]: { value: resource },
+    dispose: { value: resource.dispose },
+    [Symbol.dispose]: { value: resource.dispose },
   }) as PinnedArray;
 }

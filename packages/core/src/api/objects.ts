@@ -1,15 +1,12 @@
-import type { BufferOf, DeviceBuffer } from '../buffer/device-buffer.js';
-import type { ShapeLike } from '../buffer/shape.js';
+// The public objects and their options. They share a file because each of them refers to the others.
+
 import type { Device } from '../device/devices.js';
 import type { DeviceChoice } from '../device/select.js';
-import type { DType, Scalar } from '../dtype/dtype.js';
+import type { DType, HostArray, Item, Scalar } from '../dtype/dtype.js';
+import type { DTypeOfArray, TypedArray } from '../dtype/typed-array.js';
 import type { WarpdockError } from '../errors/error.js';
-import type { Graph } from '../graph/graph.js';
-import type { IpcHandle } from '../interop/share.js';
-import type { PinnedArray } from '../memory/pinned.js';
-import type { MemoryUsage } from '../memory/pool.js';
-import type { Stream, StreamOptions } from '../stream/stream.js';
-import type { DTypeOfArray, TypedArray } from '../transfer/host-source.js';
+import type { Shape, ShapeLike } from '../shape/shape.js';
+import type { IpcHandle, MemoryUsage, PinnedArray } from './values.js';
 
 export interface ContextOptions {
   /** By default WARPDOCK_DEVICE, else 'auto': the first card, or the CPU if there is no driver or card. */
@@ -94,5 +91,77 @@ export interface Context extends Disposable {
   /** Gives cached memory back to the device. */
   trim(): void;
   /** Frees everything of this context once its queued work has ended. Pending promises still settle. */
+  dispose(): void;
+}
+
+/** A C-contiguous array on a device. With no argument it is a union that narrows on `dtype`. */
+export type DeviceBuffer<D extends DType = DType> = D extends DType ? BufferOf<D> : never;
+
+export interface ReadOptions<A> extends StreamOptions {
+  /** An array of the buffer's length, to fill and return instead of a new one. */
+  readonly into?: A | undefined;
+}
+
+/** One member of the DeviceBuffer union. Code that is generic in the dtype is simpler to type with it. */
+export interface BufferOf<D extends DType> extends Disposable {
+  readonly dtype: D;
+  readonly shape: Shape;
+  /** The number of elements. */
+  readonly length: number;
+  readonly byteLength: number;
+  readonly context: Context;
+  /** The device address of the first element. */
+  readonly pointer: bigint;
+
+  /** The values, flat, as they are at this point in the program. */
+  read(options?: ReadOptions<HostArray<D>>): Promise<HostArray<D>>;
+  readSync(options?: ReadOptions<HostArray<D>>): HostArray<D>;
+  readBytes(options?: ReadOptions<Uint8Array>): Promise<Uint8Array>;
+  readBytesSync(options?: ReadOptions<Uint8Array>): Uint8Array;
+  /** The value of a buffer with one element. */
+  item(options?: StreamOptions): Promise<Item<D>>;
+  itemSync(options?: StreamOptions): Item<D>;
+
+  /** Queues an upload. `values` may be reused as soon as this returns. */
+  write(values: HostArray<D> | readonly Scalar<D>[], options?: StreamOptions): void;
+  /** Uploads from `ctx.pinned` with no host copy. Leave the array alone until the promise settles. */
+  writePinned(pinned: HostArray<D>, options?: StreamOptions): Promise<void>;
+  /** Queues a copy from a buffer of the same dtype and length, of any context. */
+  copyFrom(source: BufferOf<D>, options?: StreamOptions): void;
+  clone(options?: StreamOptions): BufferOf<D>;
+  /** Waits for its queued work, and gives the handle by which another process opens it. */
+  share(): Promise<IpcHandle<D>>;
+
+  /** A view of part of the first axis. Indices are those of a typed array's `subarray`. */
+  subarray(begin?: number, end?: number): BufferOf<D>;
+  /** A view of the same elements with another shape. */
+  reshape(shape: ShapeLike): BufferOf<D>;
+
+  /** Frees the memory and ends its views; on a view, ends only that view. Queued work still runs. */
+  dispose(): void;
+}
+
+/** A queue of work that may overlap with others. Work on any one buffer still happens in program order. */
+export interface Stream extends Disposable {
+  readonly context: Context;
+  /** Waits for the work queued on this stream so far. */
+  synchronize(): Promise<void>;
+  synchronizeSync(): void;
+  /** Work already queued still runs. */
+  dispose(): void;
+}
+
+export interface StreamOptions {
+  /** The context's own stream by default. */
+  readonly stream?: Stream | undefined;
+}
+
+/** Kernel calls recorded once, to be queued again and again at a fraction of their cost. */
+export interface Graph<T = unknown> extends Disposable {
+  readonly context: Context;
+  /** What the captured function returned. Its buffers belong to the graph, and each launch refills them. */
+  readonly result: T;
+  launch(options?: StreamOptions): void;
+  /** Also disposes of the buffers made during the capture. Launches already queued still run. */
   dispose(): void;
 }

@@ -2,10 +2,10 @@ import type { Handle } from '../native/addon.js';
 import { native } from '../native/load.js';
 import { startWait } from '../native/waits.js';
 
-/** A native stream, with a count of its work by which blocks remember their last use. */
+/** A native stream. It numbers the work that it is given, so that a block can remember its last use. */
 export class Queue {
   readonly handle: Handle;
-  /** Advanced after each piece of work is queued. */
+  /** The number of the latest piece of work. */
   tick = 0;
   /** Work up to this tick is known to have ended. */
   completed = 0;
@@ -13,7 +13,7 @@ export class Queue {
   stagedPieces = 0;
   readonly #card: number;
   #pendingWait: { readonly tick: number; readonly promise: Promise<void> } | undefined;
-  /** The tick of each other queue that this one already runs behind. */
+  /** For each other queue, the latest of its ticks that this one has been told to wait for. */
   readonly #followed = new WeakMap<Queue, number>();
 
   constructor(session: Handle, card: number) {
@@ -22,13 +22,16 @@ export class Queue {
   }
 
   /** Whether work queued now would run after `tick` of `leader`. */
-  isBehind(leader: Queue, tick: number): boolean {
+  runsAfter(leader: Queue, tick: number): boolean {
     return leader === this || leader.completed >= tick || (this.#followed.get(leader) ?? 0) >= tick;
   }
 
-  /** Events are recorded only here, on demand, which is why one stream pays nothing for ordering. */
+  /**
+   * Makes later work wait for `tick` of `leader`. This is the only place that records an event for ordering,
+   * so a program with one stream pays nothing for it.
+   */
   follow(leader: Queue, tick: number): void {
-    if (this.isBehind(leader, tick)) return;
+    if (this.runsAfter(leader, tick)) return;
     native.follow(this.handle, leader.handle);
     this.#followed.set(leader, leader.tick);
   }
@@ -38,7 +41,7 @@ export class Queue {
     return this.completed === this.tick;
   }
 
-  /** Waits for the same work share one event. */
+  /** Resolves when the work queued so far has ended. Callers that wait for the same work share a promise. */
   drained(): Promise<void> {
     const tick = this.tick;
     if (this.#pendingWait?.tick === tick) return this.#pendingWait.promise;

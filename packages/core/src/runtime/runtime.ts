@@ -1,16 +1,21 @@
 import type { Device } from '../device/devices.js';
 import { WarpdockError } from '../errors/error.js';
-import type { Recorder } from '../graph/recorder.js';
-import { ForeignMemory } from '../interop/foreign-memory.js';
 import { Pool } from '../memory/pool.js';
 import { type Handle, NO_CARD } from '../native/addon.js';
 import { listenForLoss } from '../native/failures.js';
 import { loadAddon, native } from '../native/load.js';
 import { failWaits } from '../native/waits.js';
-import { Queues } from '../stream/queues.js';
-import type { Download } from '../transfer/download.js';
-import { Loss } from './loss.js';
-import type { Scope } from './scope.js';
+import { Queues } from '../queue/queues.js';
+import type { Scope } from '../scope/scope.js';
+import { ForeignMemory } from './foreign-memory.js';
+import { DeviceLoss } from './loss.js';
+import type { Recorder } from './recorder.js';
+
+/** All that a runtime needs to know of an asynchronous read. */
+interface ActiveDownload {
+  readonly done: Promise<void>;
+  finishSync(): void;
+}
 
 const openRuntimes = new Set<Runtime>();
 
@@ -23,15 +28,15 @@ function loseCard(card: number, cause: WarpdockError): void {
   failWaits(native, card, cause);
 }
 
-/** A Context's state. It doesn't refer to the Context, so that a forgotten one can be collected. */
+/** The state behind a Context. It doesn't refer to the Context, so that a forgotten Context can be collected. */
 export class Runtime {
   readonly card: number;
   readonly session: Handle;
   readonly queues: Queues;
   readonly pool: Pool;
-  readonly loss: Loss;
+  readonly loss: DeviceLoss;
   readonly foreign = new ForeignMemory(this);
-  readonly downloads = new Set<Download>();
+  readonly downloads = new Set<ActiveDownload>();
   scope: Scope | undefined = undefined;
   /** Set while a graph is being captured. */
   recorder: Recorder | undefined = undefined;
@@ -56,7 +61,7 @@ export class Runtime {
     this.pool = new Pool(memoryLimit, (isDeviceFull) => {
       for (const runtime of isDeviceFull ? runtimesOn(this.card) : [this]) runtime.#reclaim();
     });
-    this.loss = new Loss(() => {
+    this.loss = new DeviceLoss(() => {
       for (const queue of this.queues.busy()) native.isIdle(queue.handle);
     });
     openRuntimes.add(this);
@@ -70,13 +75,13 @@ export class Runtime {
     if (cause) throw new WarpdockError('ERR_CONTEXT_LOST', cause.message, { cause });
   }
 
-  /** For work that a graph can't record. */
+  /** The check for work that must happen now, and so can't be recorded into a graph. */
   assertImmediate(subject: string): void {
     this.assertUsable(subject);
     this.#assertNotCapturing(subject);
   }
 
-  /** Runs an asynchronous call. Its errors reject, except ERR_CAPTURE, which must stop the capture. */
+  /** Runs an asynchronous call. Its errors reject the promise, but ERR_CAPTURE is thrown, to stop the capture. */
   promise<T>(subject: string, start: () => Promise<T>): Promise<T> {
     this.#assertNotCapturing(subject);
     return this.keepOpenUntil(this.#start(subject, start));
@@ -90,7 +95,7 @@ export class Runtime {
       this.#trimDrained();
       return;
     }
-    // The driver takes the memory back as the work ends, and a failure reaches the user by other calls.
+    // The driver can take memory back only once its work has ended. If that fails, a later call reports it.
     const drained = () => Promise.all(this.queues.busy().map((queue) => queue.drained()));
     this.promise('trim', () => drained().then(() => native.trim(this.session))).catch(() => {});
   }
@@ -115,14 +120,14 @@ export class Runtime {
     }
   }
 
-  /** The open contexts of this thread on the same device, itself included. */
-  neighbours(): Runtime[] {
+  /** This thread's open runtimes on the same device, this one included. */
+  runtimesOnDevice(): Runtime[] {
     return runtimesOn(this.card);
   }
 
   drainSync(): void {
     this.queues.drainSync();
-    this.foreign.runDueErrands();
+    this.foreign.runFinishedTasks();
   }
 
   async #start<T>(subject: string, start: () => Promise<T>): Promise<T> {

@@ -1,14 +1,4 @@
-import type { Shape } from '../buffer/shape.js';
-import type { KernelDeclaration, OptionDeclaration } from './declaration.js';
-
-/** A valid call, short of its dtype and data. */
-export interface Example {
-  /** Of every input that is a buffer, and of the buffer options that are passed. */
-  readonly shapes: Readonly<Record<string, Shape>>;
-  readonly options: Readonly<Record<string, unknown>>;
-  /** For arguments that can't hold just any values: element `index` of each. */
-  readonly values: Readonly<Record<string, (index: number) => number>>;
-}
+import type { Example, KernelDeclaration, OptionDeclaration } from './declaration.js';
 
 /** Calls whose largest input has about `size` elements. By default, one with all inputs of that length. */
 export function examplesOf(declaration: KernelDeclaration, size: number): Example[] {

@@ -1,10 +1,10 @@
 import type { Handle } from '../native/addon.js';
 import { Queue } from './queue.js';
 
-/** Beyond this many, a busy spare is reused rather than another queue made. */
+/** Once this many spare queues are still busy, one of them is reused instead of making another. */
 const MOST_BUSY_SPARES = 32;
 
-/** A context's queues. Blocks refer to them, so those of disposed streams are reused, not destroyed. */
+/** A context's queues. A disposed stream's queue becomes a spare, because blocks may still refer to it. */
 export class Queues {
   readonly all: Queue[] = [];
   readonly main: Queue;
@@ -32,7 +32,7 @@ export class Queues {
     this.#spares.push(queue);
   }
 
-  /** Always includes the main queue, so that waiting for these notices a fault. */
+  /** The queues that may have work left. The main one is always among them, so a wait always notices a fault. */
   busy(): Queue[] {
     return this.all.filter((queue) => queue === this.main || queue.completed < queue.tick);
   }

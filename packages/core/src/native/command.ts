@@ -1,32 +1,47 @@
 // A launch as 64-bit words, which cross to the addon in one call. native/addon/command.cpp reads them:
 //   queue, scratch, kernel, variant, count, then for each argument one of
 //   ABSENT | SCALAR, dtype, value | TENSOR, dtype, memory, offset, rank, extents…
-import { MAX_RANK } from '../buffer/shape.js';
 import type { DTypeInfo } from '../dtype/dtype.js';
-import type { Handle } from '../native/addon.js';
-import { MAX_ARGUMENTS } from './check-declaration.js';
-import type { Argument, Slot } from './layout.js';
+import { MAX_RANK, type Shape } from '../shape/shape.js';
+import type { Handle } from './addon.js';
+
+/** Equal to Launch::kMaxArguments in the addon. */
+export const MAX_ARGUMENTS = 32;
+
+/** All that a command needs to know of a buffer. */
+interface Tensor {
+  readonly type: DTypeInfo;
+  readonly block: { readonly handle: Handle };
+  readonly byteOffset: number;
+  readonly rank: number;
+  readonly length: number;
+  readonly shape: Shape;
+}
 
 const ABSENT = 0;
 const TENSOR = 1;
 const SCALAR = 2;
 
-/** Holds the latest command. */
+/** Holds the latest command. Every launch reuses it. */
 export const command = new ArrayBuffer(8 * (5 + MAX_ARGUMENTS * (5 + MAX_RANK)));
 const words = new Float64Array(command);
 const integerWords = new BigInt64Array(command);
 
-/** Returns the number of bytes used. */
+/**
+ * Writes `command`, and returns the number of bytes used. A scalar has the type of its slot, or `callType` if
+ * the slot has none.
+ */
 export function encodeCommand(
   queue: Handle,
+  scratch: Handle,
   kernel: Handle,
   variant: number,
-  slots: readonly Slot[],
-  values: readonly Argument[],
+  slots: readonly { readonly type: DTypeInfo | undefined }[],
+  values: readonly (Tensor | number | bigint | undefined)[],
   callType: DTypeInfo,
 ): number {
   words[0] = queue;
-  words[1] = 0;
+  words[1] = scratch;
   words[2] = kernel;
   words[3] = variant;
   words[4] = slots.length;
@@ -46,7 +61,7 @@ export function encodeCommand(
       else for (let axis = 0; axis < rank; axis++) words[at++] = value.shape[axis] as number;
     } else {
       words[at++] = SCALAR;
-      words[at++] = ((slots[index] as Slot).type ?? callType).code;
+      words[at++] = (slots[index]?.type ?? callType).code;
       if (typeof value === 'bigint') integerWords[at++] = value;
       else words[at++] = value;
     }
@@ -55,5 +70,5 @@ export function encodeCommand(
 }
 
 export function setScratch(encoded: ArrayBuffer, memory: Handle): void {
-  (encoded === command ? words : new Float64Array(encoded))[1] = memory;
+  new Float64Array(encoded)[1] = memory;
 }

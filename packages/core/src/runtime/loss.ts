@@ -3,7 +3,7 @@ import type { WarpdockError } from '../errors/error.js';
 const POLL_MILLISECONDS = 50;
 
 /** Whether a context has been lost, and the promise that says so. */
-export class Loss {
+export class DeviceLoss {
   cause: WarpdockError | undefined = undefined;
   readonly #probe: () => void;
   #promise: Promise<WarpdockError> | undefined;
@@ -11,7 +11,7 @@ export class Loss {
   #poll: NodeJS.Timeout | undefined;
   #isOver = false;
 
-  /** `probe` makes a native call that a fault would fail. */
+  /** `probe` makes a native call that fails if the device has faulted. */
   constructor(probe: () => void) {
     this.#probe = probe;
   }
@@ -41,7 +41,7 @@ export class Loss {
     try {
       this.#probe();
     } catch {
-      // A fault has been reported on its way here, and any other failure is for the next real call.
+      // If this was a fault, `report` has already been called. The user's next call meets any other failure.
     }
   }
 }

@@ -1,20 +1,21 @@
-import { OWNED, type Owned } from '../context/scope.js';
+import type { BufferOf } from '../api/objects.js';
+import type { IpcHandle } from '../api/values.js';
+import { notABuffer, Region } from '../buffer/region.js';
+import { type ContextBinding, Storage } from '../buffer/storage.js';
 import { type DType, type DTypeInfo, dtypeInfo, type HostArray, type Item } from '../dtype/dtype.js';
 import { describeValue, mismatch } from '../errors/wording.js';
-import { type IpcHandle, share, takeShareable } from '../interop/share.js';
-import { type Home, Storage } from '../memory/storage.js';
-import type { Queue } from '../stream/queue.js';
+import { share, takeShareable } from '../interop/share.js';
+import type { Queue } from '../queue/queue.js';
+import { RESOURCE, type Resource } from '../scope/scope.js';
+import { lengthOf, type Shape, toShapeOfLength } from '../shape/shape.js';
 import { queueFromOptions } from '../stream/stream.js';
 import { copyRegion } from '../transfer/copy.js';
 import { read, readItem, readItemSync, readSync } from '../transfer/read.js';
 import { write, writePinned } from '../transfer/write.js';
-import type { BufferOf } from './device-buffer.js';
-import { notABuffer, Region } from './region.js';
-import { lengthOf, type Shape, toShapeOfLength } from './shape.js';
 
-/** A new buffer with memory of its own, in the context of `home`. */
+/** A new buffer with memory of its own, in the given context. */
 export function allocate(
-  home: Home,
+  binding: ContextBinding,
   type: DTypeInfo,
   shape: Shape,
   queue: Queue,
@@ -23,12 +24,12 @@ export function allocate(
   const length = lengthOf(shape);
   const bytes = length * type.size;
   const block = isShareable
-    ? takeShareable(home.runtime, bytes, queue)
-    : home.runtime.pool.take(bytes, queue);
-  return ownerOf(new Storage(home.context, home.runtime, block, bytes), type, shape, length, 0);
+    ? takeShareable(binding.runtime, bytes, queue)
+    : binding.runtime.pool.take(bytes, queue);
+  return ownerOf(new Storage(binding.context, binding.runtime, block, bytes), type, shape, length, 0);
 }
 
-/** The buffer whose disposal frees a new storage. */
+/** Makes the first buffer of a new storage. Disposing of that buffer frees the storage. */
 export function ownerOf(
   storage: Storage,
   type: DTypeInfo,
@@ -41,7 +42,7 @@ export function ownerOf(
   return buffer;
 }
 
-/** Registered, so that a tool can handle the buffers of another copy of core. */
+/** A registered symbol, so that a tool can handle the buffers of another copy of core. */
 const VIEW_BYTES = Symbol.for('warpdock.viewBytes');
 
 /** A one-dimensional uint8 view of a buffer's bytes. */
@@ -51,7 +52,7 @@ export function viewBytes(buffer: BufferOf<DType>): BufferOf<'uint8'> {
 }
 
 export class BufferHandle extends Region implements BufferOf<DType> {
-  get [OWNED](): Owned {
+  get [RESOURCE](): Resource {
     return this.storage;
   }
 
@@ -137,14 +138,14 @@ export class BufferHandle extends Region implements BufferOf<DType> {
   }
 
   dispose(): void {
-    this.storage.end(this);
+    this.storage.disposeView(this);
   }
 
   [Symbol.dispose](): void {
     this.dispose();
   }
 
-  /** Without this, the error would be about a cycle among its internals. */
+  /** Without this, JSON.stringify would complain of a cycle among the buffer's internals. */
   toJSON(): never {
     const remedy = 'Its values are on the device: read() them first.';
     throw mismatch('ERR_ARGUMENT', 'JSON.stringify', 'host data', `a buffer of ${this.describe()}`, remedy);

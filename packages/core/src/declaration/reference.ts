@@ -1,6 +1,6 @@
 // What a kernel should compute, in plain JavaScript. Only the conformance suite calls it.
-import type { Shape } from '../buffer/shape.js';
 import type { DType, Item } from '../dtype/dtype.js';
+import type { Shape } from '../shape/shape.js';
 
 type Value = number | bigint | boolean;
 

@@ -1,7 +1,6 @@
 // The type of a kernel's function, as it follows from the declaration.
-import type { BufferOf, DeviceBuffer } from '../buffer/device-buffer.js';
+import type { BufferOf, DeviceBuffer, StreamOptions } from '../api/objects.js';
 import type { DType, Scalar } from '../dtype/dtype.js';
-import type { StreamOptions } from '../stream/stream.js';
 import type { InputDeclaration, OptionDeclarations, OutputDeclarations } from './declaration.js';
 
 /** With operands there is a further signature, for a call that starts with a number. */

@@ -2,11 +2,9 @@ import { dtypeInfo } from '../dtype/dtype.js';
 import { checkOptions } from '../errors/checks.js';
 import { WarpdockError } from '../errors/error.js';
 import { describeValue, mismatch, oneOf } from '../errors/wording.js';
+import { MAX_ARGUMENTS } from '../native/command.js';
 import type { KernelDeclaration, OptionDeclaration, OutputDeclaration } from './declaration.js';
 import { resolveScalarOption } from './options.js';
-
-/** Launch::kMaxArguments. */
-export const MAX_ARGUMENTS = 32;
 
 /** Core's own options, and the command line's flags. */
 const RESERVED_OPTIONS = (
@@ -42,7 +40,7 @@ const OPTION_KEYS: Record<OptionDeclaration['type'], readonly string[]> = {
   buffer: ['dtype'],
 };
 
-/** Names end up in generated C++ and on command lines, so they are held to plain identifiers. */
+/** Names must be plain identifiers, because they appear in generated C++ and on command lines. */
 export function checkDeclaration(declaration: KernelDeclaration): void {
   checkOptions('defineKernel', declaration, KEYS.kernel);
   const { name, summary, dtypes, inputs, options = {}, outputs = {} } = declaration;

@@ -1,8 +1,9 @@
 // What the declarations of reductions share.
-import { describeShape, lengthOf, type Shape } from '../buffer/shape.js';
+
 import type { DType, Item } from '../dtype/dtype.js';
 import { mismatch } from '../errors/wording.js';
-import type { Example } from './examples.js';
+import { describeShape, lengthOf, type Shape } from '../shape/shape.js';
+import type { Example } from './declaration.js';
 import type { HostTensor } from './reference.js';
 
 /** To spread into the declaration of a kernel that reduces `x`, whole or along the option `axis`. */

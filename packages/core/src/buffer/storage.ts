@@ -1,0 +1,73 @@
+import type { Context } from '../api/objects.js';
+import type { Block } from '../memory/block.js';
+import { type Collectable, unwatch, watch } from '../memory/collector.js';
+import type { Runtime } from '../runtime/runtime.js';
+import type { Resource, Scope } from '../scope/scope.js';
+
+/** A context as users see it, and the state behind it. A new buffer needs both. */
+export interface ContextBinding {
+  readonly context: Context;
+  readonly runtime: Runtime;
+}
+
+/** All that a storage needs to know of a buffer. */
+interface View {
+  isDisposed: boolean;
+}
+
+/** The memory that a buffer and its views share: a block, from the buffer's creation until its disposal. */
+export class Storage implements ContextBinding, Resource, Collectable {
+  isDisposed = false;
+  scope: Scope | undefined = undefined;
+  collectorIndex = -1;
+  /** It is freed once all of these are disposed. There are several only if a scope returned several views. */
+  owners: View[] = [];
+
+  constructor(
+    /** Kept so that a context isn't collected before its buffers. */
+    readonly context: Context,
+    readonly runtime: Runtime,
+    readonly block: Block,
+    /** What it adds to the pool's count of used bytes. */
+    readonly byteLength: number,
+    private readonly onRelease: (() => void) | undefined = undefined,
+  ) {
+    runtime.pool.count(byteLength);
+    runtime.scope?.add(this);
+    runtime.recorder?.noteCreated(this);
+    watch(this);
+  }
+
+  createFinalizer(): () => void {
+    return release.bind(undefined, this.runtime, this.block, this.byteLength, this.onRelease);
+  }
+
+  disposeView(view: View): void {
+    view.isDisposed = true;
+    for (const owner of this.owners) if (!owner.isDisposed) return;
+    this.dispose();
+  }
+
+  /** An owner that leaves the scope stays the owner. If none does, the views that leave take over. */
+  leaveScopeWith(survivors: readonly object[]): void {
+    const live = (survivors as View[]).filter((view) => !view.isDisposed);
+    const owners = this.owners.filter((owner) => live.includes(owner));
+    for (const owner of this.owners) owner.isDisposed ||= !owners.includes(owner);
+    this.owners = owners.length > 0 ? owners : live;
+    if (this.owners.length === 0) this.dispose();
+  }
+
+  dispose(): void {
+    if (this.isDisposed) return;
+    this.isDisposed = true;
+    this.scope?.remove(this);
+    unwatch(this);
+    release(this.runtime, this.block, this.byteLength, this.onRelease);
+  }
+}
+
+function release({ pool }: Runtime, block: Block, byteLength: number, onRelease?: () => void): void {
+  onRelease?.();
+  pool.count(-byteLength);
+  pool.release(block);
+}
