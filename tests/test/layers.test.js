@@ -15,7 +15,11 @@ test("the docs name each of core's folders once", () => {
 test.each(order)('%s imports only from the folders before it', (folder) => {
   const earlier = order.slice(0, order.indexOf(folder));
   const upwards = readdirSync(`${source}/${folder}`).flatMap((file) =>
-    [...readFileSync(`${source}/${folder}/${file}`, 'utf8').matchAll(/(?:from |import\(?\s*)'\.\.\/([^/']+)/g)]
+    [
+      ...readFileSync(`${source}/${folder}/${file}`, 'utf8').matchAll(
+        /(?:from |import\(?\s*)'\.\.\/([^/']+)/g,
+      ),
+    ]
       .filter(([, target]) => !earlier.includes(target))
       .map(([, target]) => `${file} imports ${target}`),
   );
