@@ -5,6 +5,10 @@
 //   void add(State&, Wide<T> value, int64_t index) const    indices rise within one state
 //   State merge(State, State) const
 //   auto finish(State, int64_t count) const                 narrowed to the output's type
+//
+// It may also have this one, for when several values are quicker to add together. A card then calls it in
+// place of `add` wherever it can, with at most 16 values:
+//   template <int N> void addGroup(State&, const Wide<T> (&values)[N]) const
 #pragma once
 
 #include <warpdock/axes.hpp>
@@ -28,6 +32,17 @@ void reduce(const Call& call, Reducer reducer, const Output<Out>& out, const Inp
             std::optional<int64_t> axis) {
   if (out.size > 0) detail::reduce(call, reducer, out.data, x.data, Axes(x, axis));
 }
+
+#if WD_CUDA
+// For a raw kernel in which `lanes` threads share a row: the state of this thread's part of it.
+template <typename Reducer, typename T>
+__device__ typename Reducer::State reducePart(const Reducer& reducer, const T* row, int64_t length, int lane,
+                                              int lanes) {
+  auto state = reducer.start();
+  detail::visitRange<4>(row, length, 0, length, lane, lanes, detail::Adder<Reducer>{reducer, state});
+  return state;
+}
+#endif
 
 }  // namespace wd
 

@@ -27,11 +27,14 @@ void scan(const Call& call, Reducer reducer, Out* out, const T* x, int64_t size)
       before[i] = std::exchange(running, reducer.merge(running, before[i]));
   }
   call.parallelFor(size, segment, [&](int64_t begin, int64_t end) {
-    auto state = begin > 0 ? before[begin / segment] : reducer.start();
-    for (int64_t i = begin; i < end; ++i) {
-      reducer.add(state, widen(x[i]), i);
-      out[i] = narrow<Out>(reducer.finish(state, i + 1));
-    }
+    // This loop can't be vectorised, but that form has an instruction for std::fma.
+    vectorised([&] {
+      auto state = begin > 0 ? before[begin / segment] : reducer.start();
+      for (int64_t i = begin; i < end; ++i) {
+        reducer.add(state, widen(x[i]), i);
+        out[i] = narrow<Out>(reducer.finish(state, i + 1));
+      }
+    });
   });
 }
 

@@ -49,19 +49,31 @@ __global__ void __launch_bounds__(kReduceThreads, 3)
 #pragma unroll
   for (auto& state : states) state = reducer.start();
   int64_t row = split * layout.segment + down;
-  if (inner % N == 0 && P::misalignmentOf(x) == 0) {
+  const auto addRows = [&](auto loadRow) {
 #pragma unroll 1
     for (; row + (kInFlight - 1) * step < end; row += kInFlight * step) {
       typename P::Bits bits[kInFlight];
 #pragma unroll
-      for (int k = 0; k < kInFlight; ++k) bits[k] = P::loadBits(top + (row + k * step) * inner);
+      for (int k = 0; k < kInFlight; ++k) bits[k] = loadRow(top + (row + k * step) * inner);
 #pragma unroll
-      for (int k = 0; k < kInFlight; ++k) {
+      for (int i = 0; i < N; ++i) {
+        Pack<T, kInFlight> ofColumn;
 #pragma unroll
-        for (int i = 0; i < N; ++i)
-          reducer.add(states[i], widen(bitCast<P>(bits[k]).elements[i]), row + k * step);
+        for (int k = 0; k < kInFlight; ++k) ofColumn.elements[k] = bitCast<P>(bits[k]).elements[i];
+        addPack(reducer, states[i], ofColumn, row, step);
       }
     }
+  };
+  if (inner % N == 0 && P::misalignmentOf(x) == 0) {
+    addRows([](const T* first) { return P::loadBits(first); });
+  } else if constexpr (kAddsGroups<Reducer, T>) {
+    // The groups must be the same as above, or the result would depend on the alignment.
+    addRows([&](const T* first) {
+      P pack;
+#pragma unroll
+      for (int i = 0; i < N; ++i) pack.elements[i] = first[column + i < inner ? i : 0];
+      return bitCast<typename P::Bits>(pack);
+    });
   }
 #pragma unroll 4
   for (; row < end; row += step) {

@@ -1,6 +1,7 @@
 // Reduces along the last axis. A group of threads takes each segment of each row.
 #pragma once
 
+#include <warpdock/cuda/add_pack.cuh>
 #include <warpdock/cuda/merge.cuh>
 #include <warpdock/cuda/visit.cuh>
 #include <warpdock/sum.hpp>
@@ -41,6 +42,12 @@ struct Adder {
   const Reducer& reducer;
   typename Reducer::State& state;
 };
+
+template <typename Reducer, typename T, int N>
+__device__ std::enable_if_t<kAddsGroups<Reducer, T>> visitPack(Adder<Reducer>& adder, const Pack<T, N>& pack,
+                                                               int64_t first) {
+  addPack(adder.reducer, adder.state, pack, first);
+}
 
 // One instruction sums four bytes, where widening each to 64 bits would be slower than the memory. It is no
 // member of Sum, which a reducer with an `add` of its own would inherit.

@@ -1,6 +1,7 @@
 // One pass: a block holds its tile in registers while it learns what precedes it.
 #pragma once
 
+#include <warpdock/cuda/add_pack.cuh>
 #include <warpdock/cuda/look_back.cuh>
 #include <warpdock/map.hpp>
 
@@ -64,9 +65,7 @@ __global__ void __launch_bounds__(kScanThreads, kScanBlocks)
 #pragma unroll
   for (int k = 0; k < kScanPacks; ++k) {
     states[k] = reducer.start();
-#pragma unroll
-    for (int i = 0; i < N; ++i)
-      reducer.add(states[k], widen(packs[k].elements[i]), first + k * kWarpStride + i);
+    addPack(reducer, states[k], packs[k], first + k * kWarpStride);
     const State total = scanWarp(reducer, states[k]);
     states[k] = reducer.merge(warpTotal, states[k]);
     warpTotal = reducer.merge(warpTotal, total);
