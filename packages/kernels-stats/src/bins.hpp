@@ -4,6 +4,8 @@
 #include <limits>
 #include <warpdock/bits.hpp>
 
+#include "edges.hpp"
+
 // Which bin a value belongs to. Arithmetic gives a guess, and only one near an edge is checked against it.
 template <typename T>
 class Bins {
@@ -18,25 +20,24 @@ class Bins {
   // the least value beyond the bins before i.
   using Table = Real[kMostTabled + 1];
 
-  Bins(int64_t bins, double min, double max)
-      : count(static_cast<int>(bins)),
-        low_(min == max ? min - 0.5 : min),
-        high_(min == max ? max + 0.5 : max),
-        step_((high_ - low_) / count) {
-    origin_ = static_cast<Real>(low_);
-    scale_ = static_cast<Real>(1 / step_);
+  explicit Bins(const Edges<T>& edges)
+      : count(edges.count),
+        edges_(edges),
+        origin_(static_cast<Real>(edges.low)),
+        scale_(static_cast<Real>(1 / edges.step)) {
     // In bins: how far the rounding of an edge, and of the guess, can move either.
     constexpr double kEpsilon = std::numeric_limits<Real>::epsilon();
     const double halfUlp = std::is_same_v<T, wd::bfloat16>  ? 0x1p-8
                            : std::is_same_v<T, wd::float16> ? 0x1p-11
                                                             : 0;
     const double least = std::is_same_v<T, wd::float16> ? 0x1p-24 : std::numeric_limits<Real>::min();
-    const double magnitude = std::max(std::abs(low_), std::abs(high_));
+    const double magnitude = std::max(std::abs(edges.low), std::abs(edges.high));
     // Edges are rounded most from this power of two on.
     const double binade = std::ldexp(1.0, std::ilogb(std::nextafter(magnitude, 0.0)));
     const bool mayOverflow =
-        !(magnitude < std::numeric_limits<Real>::max() / 4) || !std::isfinite(edge(0) - edge(count));
-    const double doubt = (halfUlp * binade + 2 * kEpsilon * magnitude + least) / step_ + 4 * kEpsilon * count;
+        !(magnitude < std::numeric_limits<Real>::max() / 4) || !std::isfinite(edges[0] - edges[count]);
+    const double doubt =
+        (halfUlp * binade + 2 * kEpsilon * magnitude + least) / edges.step + 4 * kEpsilon * count;
     sure_ = mayOverflow ? 0 : static_cast<Real>(0.5 - doubt);
     isTabled_ = !mayOverflow && doubt < 1 && count <= kMostTabled;
   }
@@ -44,7 +45,7 @@ class Bins {
   // Shared among `lanes` threads.
   WD_FUNCTION void fill(Table& table, int lane, int lanes) const {
     for (int index = lane; isTabled_ && index <= count; index += lanes) {
-      const double exact = edge(index);
+      const double exact = edges_[index];
       const Real rounded = static_cast<Real>(exact);
       const bool isShort = index == count ? rounded <= exact : rounded < exact;
       table[index] = isShort ? std::nextafter(rounded, Real{INFINITY}) : rounded;
@@ -60,7 +61,7 @@ class Bins {
       const Bits bin = wd::bitCast<Bits>(shifted) - wd::bitCast<Bits>(kShift);
       return bin < static_cast<Bits>(count) ? static_cast<int>(bin) : -1;
     }
-    if (!isTabled_) return exactly(static_cast<double>(value), nearest);
+    if (!isTabled_) return edges_.search(static_cast<double>(value), guessFrom(nearest));
     // The guess is at most one off. NaN is moved down, out of the first bin.
     const Real real = value;
     const int guess = guessFrom(nearest), bin = guess - !(real >= table[guess]) + (real >= table[guess + 1]);
@@ -74,43 +75,7 @@ class Bins {
     return nearest > 0 ? (nearest < count ? static_cast<int>(nearest) : count - 1) : 0;
   }
 
-  // As NumPy's linspace gives it, with no fused multiply-add.
-  WD_FUNCTION double edge(int index) const {
-#ifdef __CUDA_ARCH__
-    const double exact = index == count ? high_ : __dadd_rn(__dmul_rn(index, step_), low_);
-#else
-    const double exact = index == count ? high_ : index * step_ + low_;
-#endif
-    if constexpr (kIsNarrowFloat) {
-      return wd::widen(wd::narrow<T>(exact));
-    } else {
-      return exact;
-    }
-  }
-
-  // Out of line, so that the common case stays small.
-#if WD_CUDA
-  __host__ __device__ __noinline__
-#endif
-      int
-      exactly(double value, Real nearest) const {
-    if (!(value >= edge(0) && value <= edge(count))) return -1;
-    const int guess = guessFrom(nearest);
-    int first = 0, last = count - 1;
-    if (guess > 0 && edge(guess - 1) <= value) first = guess - 1;
-    if (guess + 2 < count && edge(guess + 2) > value) last = guess + 1;
-    while (first < last) {
-      const int middle = first + (last - first + 1) / 2;
-      if (edge(middle) <= value) {
-        first = middle;
-      } else {
-        last = middle - 1;
-      }
-    }
-    return first;
-  }
-
-  const double low_, high_, step_;
+  Edges<T> edges_;
   Real origin_, scale_;
   Real sure_;  // In bins: within this of a centre, the guess is right.
   bool isTabled_;

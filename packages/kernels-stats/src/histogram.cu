@@ -3,6 +3,7 @@
 #include <warpdock/visit.hpp>
 
 #include "bins.hpp"
+#include "integer_bins.hpp"
 
 #if WD_CUDA
 constexpr int kThreads = 512;
@@ -10,12 +11,12 @@ constexpr int kSharedCounters = 8192;
 
 // Each lane has its own copy of the counters where they fit, so that a crowded bin causes no conflicts.
 // With no copies, counting goes straight to the output.
-template <typename T, bool kHasCopies>
+template <typename T, typename Layout, bool kHasCopies>
 __global__ void __launch_bounds__(kThreads) countInBins(unsigned long long* counts, const T* x, int64_t size,
-                                                        const __grid_constant__ Bins<T> bins, int copies) {
+                                                        const __grid_constant__ Layout bins, int copies) {
   wd::awaitEarlierWork();
   __shared__ unsigned counters[kSharedCounters];
-  __shared__ typename Bins<T>::Table edges;
+  __shared__ typename Layout::Table edges;
   bins.fill(edges, threadIdx.x, kThreads);
   for (int i = threadIdx.x; i < bins.count * copies; i += kThreads) counters[i] = 0;
   __syncthreads();
@@ -42,22 +43,22 @@ __global__ void __launch_bounds__(kThreads) countInBins(unsigned long long* coun
 }
 #endif
 
-template <typename T>
-void HistogramKernel<T>::run(const wd::Call& call) const {
-  const Bins<T> layout(bins, min, max);
-  wd::map(call, wd::Identity{}, counts, int64_t{0});
+template <typename T, typename Layout>
+void countAll(const wd::Call& call, const wd::Output<int64_t>& counts, const wd::Input<T>& x,
+              const Layout& layout) {
 #if WD_CUDA
   int copies = 32;
-  while (copies * bins > kSharedCounters) copies /= 2;
+  while (copies * int64_t{layout.count} > kSharedCounters) copies /= 2;
   // Few blocks, since each must clear and merge its counters; but enough that no 32-bit counter overflows.
   const int64_t resident = call.device().processor_count * (call.device().threads_per_processor / kThreads);
   const int64_t blocks =
       std::max(std::min(resident, wd::divideUp(x.size, 64 * kThreads)), wd::divideUp(x.size, INT32_MAX));
-  wd::launchEarly(call, {blocks, kThreads}, copies > 0 ? countInBins<T, true> : countInBins<T, false>,
+  wd::launchEarly(call, {blocks, kThreads},
+                  copies > 0 ? countInBins<T, Layout, true> : countInBins<T, Layout, false>,
                   reinterpret_cast<unsigned long long*>(counts.data), x.data, x.size, layout, copies);
 #else
   constexpr int kLocalBins = 4096;
-  typename Bins<T>::Table edges;
+  typename Layout::Table edges;
   layout.fill(edges, 0, 1);
   call.parallelFor(x.size, 1 << 18, [&](int64_t begin, int64_t end) {
     int32_t local[kLocalBins] = {};
@@ -75,4 +76,14 @@ void HistogramKernel<T>::run(const wd::Call& call) const {
       __atomic_fetch_add(&counts.data[bin], local[bin], __ATOMIC_RELAXED);
   });
 #endif
+}
+
+template <typename T>
+void HistogramKernel<T>::run(const wd::Call& call) const {
+  wd::map(call, wd::Identity{}, counts, int64_t{0});
+  const Edges<T> edges(bins, min, max);
+  if constexpr (std::is_integral_v<T> && sizeof(T) >= 4) {
+    if (const auto layout = IntegerBins<T>::from(edges)) return countAll(call, counts, x, *layout);
+  }
+  countAll(call, counts, x, Bins<T>(edges));
 }

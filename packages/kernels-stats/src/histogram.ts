@@ -13,7 +13,7 @@ function roundedTo(dtype: DType, value: number): number {
 
 /**
  * Counts as NumPy does. A bin holds its left edge, and the last its right edge too; edges are rounded to a
- * float input's dtype; NaN and values outside the range are not counted.
+ * float input's dtype; NaN, infinities and values outside the range are not counted.
  */
 export const histogram = defineKernel(import.meta.url, {
   name: 'histogram',

@@ -27,6 +27,11 @@ function totalOf(values: readonly number[]): number {
   return Number(wholes) + coarse + fine;
 }
 
+function meanOf(values: readonly (number | bigint)[]): number {
+  if (typeof values[0] !== 'bigint') return totalOf(values.map(Number)) / values.length;
+  return Number(values.reduce<bigint>((total, value) => total + BigInt(value), 0n)) / values.length;
+}
+
 function varianceOf(values: readonly number[], ddof: number): number {
   const centre = totalOf(values) / values.length;
   return values.length > ddof
@@ -34,21 +39,21 @@ function varianceOf(values: readonly number[], ddof: number): number {
     : Number.NaN;
 }
 
-/** Summed in float64 or wider. The mean of nothing is NaN. */
+/** Integers are summed exactly, and floats in float64 or wider. The mean of nothing is NaN. */
 export const mean = defineKernel(import.meta.url, {
   ...reduction('mean'),
   summary: 'Averages all elements, or along one axis.',
   dtypes: DTYPES,
   outputs: { out: { dtype: MOMENT_DTYPES } },
   reference: {
-    all: ({ x }, { axis }) => lanesOf(x, axis).map((lane) => totalOf(lane.map(Number)) / lane.length),
+    all: ({ x }, { axis }) => lanesOf(x, axis).map(meanOf),
     ulps: 2,
   },
 });
 
 const VARIANCE = reduction('variance');
 
-/** Stable far from zero. It is NaN unless there are more than `ddof` elements. */
+/** Stable far from zero and beside outliers. It is NaN unless there are more than `ddof` elements. */
 export const variance = defineKernel(import.meta.url, {
   ...VARIANCE,
   summary: 'Gives the mean squared distance from the mean.',

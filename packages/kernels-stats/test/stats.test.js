@@ -69,12 +69,34 @@ test("histogram has NumPy's edges", () => {
   }
 });
 
+test.each([
+  ['float16', 1e5],
+  ['bfloat16', 1e39],
+  ['float32', 1e300],
+])('histogram of %s counts no infinity when an edge is beyond the dtype', (dtype, edge) => {
+  const x = from(dtype, [Infinity, -Infinity, 1, -1, 2]);
+  expect(valuesOf(histogram(x, { bins: 1, min: 0, max: edge }))).toEqual([2n]);
+  expect(valuesOf(histogram(x, { bins: 2, min: -edge, max: edge }))).toEqual([1n, 2n]);
+  expect(valuesOf(histogram(x, { bins: 2, min: edge, max: 2 * edge }))).toEqual([0n, 0n]);
+});
+
 test('histogram agrees with a search of its edges, for values on and beside them', () => {
   const call = fc.record({
-    dtype: fc.constantFrom('int8', 'uint16', 'int32', 'float16', 'bfloat16', 'float32', 'float64'),
+    dtype: fc.constantFrom(
+      'int8',
+      'uint16',
+      'int32',
+      'uint32',
+      'int64',
+      'uint64',
+      'float16',
+      'bfloat16',
+      'float32',
+      'float64',
+    ),
     bins: fc.oneof(fc.constantFrom(1, 256, 1024, 1025), fc.integer({ min: 2, max: 300 })),
-    min: fc.constantFrom(-128, -4, -0.3, 0, 1e-3, 7, 100.1),
-    width: fc.constantFrom(0.01, 1, 8, 25.5, 255, 256, 1024),
+    min: fc.constantFrom(-128, -4, -0.3, 0, 1e-3, 7, 100.1, -(2 ** 31) - 5, 2e9 + 0.5, 1.7e12),
+    width: fc.constantFrom(0.01, 1, 8, 25.5, 255, 256, 1024, 1e5, 3e9, 2 ** 32, 2 ** 40),
     offset: fc.nat(15),
   });
   const property = fc.property(call, ({ dtype, bins, min, width, offset }) =>
@@ -85,17 +107,25 @@ test('histogram agrees with a search of its edges, for values on and beside them
         i === bins ? max : i * ((max - min) / bins) + min,
       );
       const edges = isFloat ? valuesOf(from(dtype, exact)) : exact;
-      const [least, greatest] = { int8: [-128, 127], uint16: [0, 65_535] }[dtype] ?? [-Infinity, Infinity];
+      const [least, greatest] = {
+        int8: [-128, 127],
+        uint16: [0, 65_535],
+        int32: [-(2 ** 31), 2 ** 31 - 1],
+        uint32: [0, 2 ** 32 - 1],
+        uint64: [0, 2 ** 53 - 1],
+      }[dtype] ?? [-Infinity, Infinity];
       const near = edges.flatMap((edge) =>
         isFloat
           ? [0, 2 ** -52, 2 ** -23, 2 ** -10, 2 ** -7].flatMap((ulp) => [edge * (1 - ulp), edge * (1 + ulp)])
           : [-1, 0, 1].map((step) => Math.min(greatest, Math.max(least, Math.round(edge) + step))),
       );
-      const far = isFloat ? [Number.NaN, Infinity, -Infinity, 6e4, -6e4] : [];
+      const far = isFloat
+        ? [Number.NaN, Infinity, -Infinity, 6e4, -6e4]
+        : [least, greatest].filter(Number.isFinite);
       const x = from(dtype, [...near, ...far]).subarray(offset);
       const expected = Array(bins).fill(0);
       for (const value of valuesOf(x)) {
-        if (value <= edges[bins] && value >= edges[0])
+        if (Number.isFinite(Number(value)) && value <= edges[bins] && value >= edges[0])
           expected[
             Math.min(
               bins - 1,
@@ -106,5 +136,5 @@ test('histogram agrees with a search of its edges, for values on and beside them
       expect(valuesOf(histogram(x, { bins, min, max })).map(Number)).toEqual(expected);
     }),
   );
-  fc.assert(property, { numRuns: 200 });
+  fc.assert(property, { numRuns: 600 });
 });

@@ -1,0 +1,197 @@
+// The reducers for `variance`: an exact one for integers of up to 32 bits, and one for everything else.
+#pragma once
+
+#include <warpdock/bits.hpp>
+
+// Sums the values and their squares exactly, so it needs no float64 until the end.
+template <typename T>
+struct IntegerVariance {
+  struct State {
+    __int128 sum, squares;
+  };
+
+  WD_FUNCTION State start() const { return {0, 0}; }
+
+  WD_FUNCTION void add(State& state, wd::Wide<T> value, int64_t) const { addGroup<1>(state, {value}); }
+
+  template <int N>
+  WD_FUNCTION void addGroup(State& state, const wd::Wide<T> (&values)[N]) const {
+    // The narrowest types that hold the sums of 16 values.
+    using Sum = std::conditional_t<sizeof(T) == 4, int64_t, int32_t>;
+    using Squares =
+        std::conditional_t<sizeof(T) == 4, __int128, std::conditional_t<sizeof(T) == 2, uint64_t, uint32_t>>;
+    Sum sum = 0;
+    Squares squares = 0;
+    for (const Sum value : values) {
+      // A square fits the unsigned type, even where it would overflow the signed one.
+      const auto bits = static_cast<std::make_unsigned_t<Sum>>(value);
+      sum += value;
+      squares += bits * bits;
+    }
+    state.sum += sum;
+    state.squares += squares;
+  }
+
+  WD_FUNCTION State merge(State a, State b) const { return {a.sum + b.sum, a.squares + b.squares}; }
+
+  WD_FUNCTION double finish(State state, int64_t count) const {
+    if (!(count > ddof)) return NAN;
+    // Distances from the whole number nearest to the mean are still exact, and then little cancels.
+    const __int128 centre = std::llrint(static_cast<double>(state.sum) / count);
+    const __int128 distances = state.sum - centre * count;
+    const double squares = state.squares - centre * (state.sum + distances);
+    const double offset = static_cast<int64_t>(distances);
+    return (squares - offset * offset / count) / (count - ddof);
+  }
+
+  double ddof;
+};
+
+// What only float64 needs, since no wider type can hold its squares.
+template <bool kIsNeeded>
+struct WideSquares {};
+
+template <>
+struct WideSquares<true> {
+  // The squares up to the last recentring. Keeping them apart lets small squares add up before they meet
+  // them.
+  double earlierSquares;
+  // Values are multiplied by this. It is 1 until one is met whose square could overflow.
+  double scale;
+};
+
+// Sums distances from a centre, and their squares. The centre is the first value at first, and is moved to
+// the mean every so often and at each merge. So little cancels, wherever an outlier stands, and adding a
+// value needs no division.
+template <typename T>
+struct FloatVariance {
+  static constexpr bool kIsWide = sizeof(T) == 8;
+  // The rounding error grows with the square of this. The narrower dtypes' results have 29 bits to spare.
+  static constexpr int kValuesPerCentre = kIsWide ? 16 : 1024;
+  static constexpr double kHuge = 0x1p480, kSmallScale = 0x1p-560;
+
+  struct State : WideSquares<kIsWide> {
+    double centre, distances, squares;
+    int64_t count;
+  };
+
+  WD_FUNCTION State start() const {
+    State state{};
+    if constexpr (kIsWide) state.scale = 1;
+    return state;
+  }
+
+  WD_FUNCTION void add(State& state, wd::Wide<T> given, int64_t) const {
+    const double value = given;
+    if (__builtin_expect(isDue(state.count) || isHuge(value), 0)) prepare(state, value);
+    double distance;
+    if constexpr (kIsWide) {
+      distance = std::fma(value, state.scale, -state.centre);
+    } else {
+      distance = value - state.centre;
+    }
+    state.count += 1;
+    state.distances += distance;
+    state.squares += distance * distance;
+  }
+
+  WD_FUNCTION State merge(State a, State b) const {
+    if (a.count == 0 || b.count == 0) return a.count == 0 ? b : a;
+    if constexpr (kIsWide) {
+      if (isScaled(a) != isScaled(b)) {
+        scaleDown(a);
+        scaleDown(b);
+      }
+    }
+    const double distances = a.distances + b.distances + b.count * (b.centre - a.centre);
+    const double centre = a.centre + distances * roughInverse(a.count + b.count);
+    recentre(a, centre);
+    recentre(b, centre);
+    a.count += b.count;
+    a.distances += b.distances;
+    a.squares += b.squares;
+    if constexpr (kIsWide) {
+      a.squares += b.earlierSquares;
+      setAside(a);
+    }
+    return a;
+  }
+
+  WD_FUNCTION double finish(State state, int64_t) const {
+    if (!(state.count > ddof)) return NAN;
+    double squares = state.squares - state.distances * state.distances / state.count;
+    if constexpr (kIsWide) squares += state.earlierSquares;
+    const double variance = (squares < 0 ? 0 : squares) / (state.count - ddof);
+    if constexpr (kIsWide) {
+      if (isScaled(state)) return variance / kSmallScale / kSmallScale;
+    }
+    return variance;
+  }
+
+  // The first centre may be an outlier, so float64 leaves it early.
+  static WD_FUNCTION bool isDue(int64_t count) {
+    return (count & (kValuesPerCentre - 1)) == 0 || (kIsWide && count == 4);
+  }
+
+  // These two look at the bits, since most cards are slow to compare doubles.
+  static WD_FUNCTION bool isHuge(double value) {
+    return std::is_same_v<T, double> && highBitsOf(value) >= highBitsOf(kHuge);
+  }
+  static WD_FUNCTION bool isScaled(const State& state) { return highBitsOf(state.scale) != highBitsOf(1); }
+  static WD_FUNCTION uint32_t highBitsOf(double value) {
+    return wd::bitCast<uint64_t>(value) >> 32 & INT32_MAX;
+  }
+
+  // A centre only has to be near the mean.
+  static WD_FUNCTION float roughInverse(int64_t count) {
+#ifdef __CUDA_ARCH__
+    return __fdividef(1, count);
+#else
+    return 1.0f / count;
+#endif
+  }
+
+  // The rare work before a value is added.
+  static WD_FUNCTION void prepare(State& state, double value) {
+    if constexpr (kIsWide) {
+      if (isHuge(value)) scaleDown(state);
+      value *= state.scale;
+    }
+    if (state.count == 0) {
+      state.centre = value;
+    } else if (isDue(state.count)) {
+      recentre(state, state.centre + state.distances * roughInverse(state.count));
+      if constexpr (kIsWide) setAside(state);
+    }
+  }
+
+  // What this addition rounds away stays in `squares`.
+  static WD_FUNCTION void setAside(State& state) {
+    const double total = state.earlierSquares + state.squares;
+    state.squares -= total - state.earlierSquares;
+    state.earlierSquares = total;
+  }
+
+  static WD_FUNCTION void recentre(State& state, double centre) {
+    const double move = state.centre - centre;
+    const double distances = state.distances + state.count * move;
+    state.squares += move * (state.distances + distances);
+    state.distances = distances;
+    state.centre = centre;
+  }
+
+  static WD_FUNCTION void scaleDown(State& state) {
+    if (isScaled(state)) return;
+    state.scale = kSmallScale;
+    state.centre *= kSmallScale;
+    state.distances *= kSmallScale;
+    state.squares = state.squares * kSmallScale * kSmallScale;
+    state.earlierSquares = state.earlierSquares * kSmallScale * kSmallScale;
+  }
+
+  double ddof;
+};
+
+template <typename T>
+using Variance = std::conditional_t<std::is_integral_v<wd::Wide<T>> && sizeof(T) <= 4, IntegerVariance<T>,
+                                    FloatVariance<T>>;
