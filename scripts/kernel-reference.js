@@ -14,8 +14,9 @@ Generated from the declarations by \`scripts/kernel-reference.js\`. Every kernel
   axes. There is no other broadcasting. A number is first rounded to the buffer's dtype, or must fit it.
 - Elementwise integer arithmetic wraps. 16-bit floats are computed in float32. NaN propagates through minima and
   maxima, where -0 is less than 0 and ties go to the lowest index. Those need at least one element.
-- Sums are accumulated in 64-bit integers or in float64 (with compensation, for float64) and rounded once.
-  \`mean\`, \`variance\` and \`histogram\` see 64-bit integers as float64.
+- Sums are accumulated in 64-bit integers or in float64 (with compensation, for float64) and rounded once. Where
+  terms cancel, the accumulator's own rounding can show. Nothing overflows on the way to a finite result.
+  \`variance\` and \`histogram\` see 64-bit integers as float64.
 - The same input on the same device gives the same bits. Elementwise kernels need no further memory, and
   reductions at most 64 MiB.
 - Random numbers are Philox4x32-10 with the seed as its key. Element i depends only on the seed, \`offset + i\` and

@@ -2,18 +2,9 @@
 #include <warpdock/lanes.hpp>
 #include <warpdock/map.hpp>
 #include <warpdock/reduce.hpp>
-#include <warpdock/sum.hpp>
-#include <warpdock/visit.hpp>
 #include <warpdock/workspace.hpp>
 
-// Squares are summed as doubles, in which no float32 overflows or vanishes.
-template <typename T>
-WD_FUNCTION double squareOf(T element) {
-  const double value = wd::widen(element);
-  return value * value;
-}
-
-WD_FUNCTION double scaleFor(double squares) { return squares == 0 ? 0 : 1 / std::sqrt(squares); }
+#include "row_scale.hpp"
 
 #if WD_CUDA
 constexpr int kThreads = 256;
@@ -28,9 +19,7 @@ __global__ void __launch_bounds__(kThreads)
                 start = row * length;
   const int lane = threadIdx.x & (lanes - 1);
   const int64_t end = row < rows ? length : 0;
-  double squares = 0;
-  wd::visitPart(x + start, length, 0, end, lane, lanes,
-                [&](T element, int64_t) { squares += squareOf(element); });
+  double squares = wd::reducePart(ScaleOfRow<T>{}, x + start, end, lane, lanes);
   squares = wd::sumOfLanes(squares, min(lanes, wd::kWarp));
   __shared__ double ofWarps[kThreads / wd::kWarp];
   if (threadIdx.x % wd::kWarp == 0) ofWarps[threadIdx.x / wd::kWarp] = squares;
@@ -39,7 +28,7 @@ __global__ void __launch_bounds__(kThreads)
     squares = 0;
     for (double part : ofWarps) squares += part;
   }
-  const double scale = scaleFor(squares);
+  const RowScale scale = RowScale::from(squares);
   constexpr int kInFlight = 8;
   for (int64_t first = lane; first < end; first += kInFlight * lanes) {
     T elements[kInFlight];
@@ -49,7 +38,7 @@ __global__ void __launch_bounds__(kThreads)
 #pragma unroll
     for (int i = 0; i < kInFlight; ++i) {
       if (first + i * lanes < end)
-        out[start + first + i * lanes] = wd::narrow<T>(static_cast<float>(wd::widen(elements[i]) * scale));
+        out[start + first + i * lanes] = wd::narrow<T>(scale.times(wd::widen(elements[i])));
     }
   }
 }
@@ -73,8 +62,8 @@ void normalizeRow(T* out, const T* x, int64_t length) {
   }
   for (; first < length; ++first) squares += squareOf(x[first]);
   for (double sum : sums) squares += sum;
-  const double scale = scaleFor(squares);
-  for (int64_t i = 0; i < length; ++i) out[i] = wd::narrow<T>(static_cast<float>(wd::widen(x[i]) * scale));
+  const RowScale scale = RowScale::from(squares);
+  for (int64_t i = 0; i < length; ++i) out[i] = wd::narrow<T>(scale.times(wd::widen(x[i])));
 }
 
 template <typename T>
@@ -89,15 +78,10 @@ void normalizeShortRows(wd::Workspace& work, const wd::Output<T>& out, const wd:
 }
 #endif
 
-struct ScaleOfRow : wd::Sum<float> {
-  WD_FUNCTION void add(double& squares, float value, int64_t) const { squares += squareOf(value); }
-  WD_FUNCTION double finish(double squares, int64_t) const { return scaleFor(squares); }
-};
-
 struct Scaled {
-  WD_FUNCTION float operator()(float value) const { return value * *scale; }
+  WD_FUNCTION float operator()(float value) const { return scale->times(value); }
 
-  const double* scale;
+  const RowScale* scale;
 };
 
 // A row this long is worth sharing among all the device's threads.
@@ -109,10 +93,10 @@ void normalizeAll(wd::Workspace& work, const wd::Output<T>& out, const wd::Input
   const int64_t length = x.extent(-1), rows = x.size / length;
   if (length < kLeastShared) return normalizeShortRows(work, out, x);
   // First, since that is where `reduce` has its scratch.
-  work.take<char>(wd::reduceScratch(ScaleOfRow{}, x, -1));
-  double* const scales = work.take<double>(rows);
+  work.take<char>(wd::reduceScratch(ScaleOfRow<T>{}, x, -1));
+  RowScale* const scales = work.take<RowScale>(rows);
   if (work.isPlanning()) return;
-  wd::reduce(work.call(), ScaleOfRow{}, wd::Output<double>(scales, &rows, 1, rows), x, -1);
+  wd::reduce(work.call(), ScaleOfRow<T>{}, wd::Output<RowScale>(scales, &rows, 1, rows), x, -1);
   for (int64_t row = 0; row < rows; ++row) {
     wd::map(work.call(), Scaled{scales + row}, wd::Output<T>(out.data + row * length, &length, 1, length),
             wd::Input<T>(x.data + row * length, &length, 1, length));

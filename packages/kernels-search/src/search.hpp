@@ -7,6 +7,8 @@
 #include <warpdock/select.hpp>
 #include <warpdock/workspace.hpp>
 
+#include "range.hpp"
+
 // Keys order as costs do, with NaN after them all, and then what the mask leaves out.
 constexpr uint32_t kMaskedKey = UINT32_MAX, kNanKey = kMaskedKey - 1;
 
@@ -22,10 +24,48 @@ WD_FUNCTION Match matchOf(uint32_t key, int64_t index) {
 }
 WD_FUNCTION int64_t indexOf(Match match) { return static_cast<uint32_t>(match); }
 
-// A zero vector is at 0 to everything. The product is a double, so that a vector is at exactly 1 to itself.
-WD_FUNCTION float cosineOf(float dot, float squares, float otherSquares) {
-  const double product = static_cast<double>(squares) * otherSquares;
-  return product == 0 ? dot * 0 : dot / std::sqrt(product);
+// A zero vector is at 0 to everything. It takes doubles, so that a vector is at exactly 1 to itself.
+WD_FUNCTION float cosineOf(double dot, double squares, double otherSquares) {
+  const double product = squares * otherSquares;
+  const float cosine = product == 0 ? dot * 0 : dot / std::sqrt(product);
+  // Rounding in the sums can take it just past 1. NaN passes through.
+  return cosine > 1 ? 1 : cosine < -1 ? -1 : cosine;
+}
+
+// What a pair's score is made from: the dot product or the distance, and for a cosine the squared lengths.
+template <typename Real>
+struct Sums {
+  WD_FUNCTION Sums operator+(Sums other) const {
+    return {sum + other.sum, vectorSquares + other.vectorSquares, querySquares + other.querySquares};
+  }
+
+  WD_FUNCTION float cost(KnnMetric metric) const {
+    if (metric == KnnMetric::cosine) return -cosineOf(sum, vectorSquares, querySquares);
+    return metric == KnnMetric::l2 ? sum : -sum;
+  }
+
+  Real sum = 0, vectorSquares = 0, querySquares = 0;
+};
+
+// Whether float32 may have overflowed or vanished on the way to a score that it can hold. A distance only
+// grows as it is summed, so it never does.
+template <typename T>
+WD_FUNCTION bool needsFloat64(KnnMetric metric, Sums<float> sums) {
+  if (kSquaresAreModerate<T> || metric == KnnMetric::l2) return false;
+  if (metric == KnnMetric::dot) return !std::isfinite(sums.sum);
+  return !isModerate(sums.vectorSquares) || !isModerate(sums.querySquares);
+}
+
+// The dot product and the squares in float64, of the elements first, first + step, and so on.
+template <typename T>
+WD_FUNCTION Sums<double> float64Sums(const T* vector, const T* query, int64_t dimension, int first,
+                                     int step) {
+  Sums<double> sums;
+  for (int64_t i = first; i < dimension; i += step) {
+    const double a = wd::widen(vector[i]), b = wd::widen(query[i]);
+    sums = sums + Sums<double>{a * b, a * a, b * b};
+  }
+  return sums;
 }
 
 template <typename T>
@@ -77,4 +117,6 @@ struct Search {
   KnnMetric metric;
   // When a search is repeated, the queries that need it.
   const bool* doubts = nullptr;
+  // For a cosine on a card, the queries that are too long or too short for float32.
+  const bool* extremeQueries = nullptr;
 };

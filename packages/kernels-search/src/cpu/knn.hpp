@@ -44,6 +44,14 @@ float distanceOf(const T* vector, const T* query, int64_t dimension) {
   return sumOf(vector, query, dimension, [](float a, float b) { return (a - b) * (a - b); });
 }
 
+// For a cosine. A zero vector gets 1, which gives the same cosine and spares it the slow path in float64.
+template <typename T>
+float squaresOf(const T* vector, int64_t dimension) {
+  const float squares = dotOf(vector, vector, dimension);
+  const auto magnitude = [](float a, float) { return std::fabs(a); };
+  return squares == 0 && sumOf(vector, vector, dimension, magnitude) == 0 ? 1 : squares;
+}
+
 // Leaves each query's best at the start of its room.
 template <typename T>
 void searchRows(const Search<T>& search, int64_t begin, int64_t end, Match* rooms, int64_t roomStride) {
@@ -53,17 +61,21 @@ void searchRows(const Search<T>& search, int64_t begin, int64_t end, Match* room
   float querySquares[kTaskQueries];
   for (int query = 0; query < search.queryCount; ++query) {
     best[query].emplace(rooms + query * roomStride, search.k);
-    querySquares[query] = dotOf(search.query(query), search.query(query), dimension);
+    querySquares[query] = squaresOf(search.query(query), dimension);
   }
   wd::vectorised([&] {
     for (int64_t row = begin; row < end; ++row) {
       const T* const vector = search.vector(row);
-      const float squares = isCosine ? dotOf(vector, vector, dimension) : 0;
+      const float squares = isCosine ? squaresOf(vector, dimension) : 0;
       for (int query = 0; query < search.queryCount; ++query) {
         if (!search.admits(query, row)) continue;
-        float cost = search.metric == KnnMetric::l2 ? distanceOf(vector, search.query(query), dimension)
-                                                    : -dotOf(vector, search.query(query), dimension);
-        if (isCosine) cost = cosineOf(cost, squares, querySquares[query]);
+        const T* const other = search.query(query);
+        const float sum = search.metric == KnnMetric::l2 ? distanceOf(vector, other, dimension)
+                                                         : dotOf(vector, other, dimension);
+        const Sums<float> sums{sum, squares, querySquares[query]};
+        const float cost = needsFloat64<T>(search.metric, sums)
+                               ? float64Sums(vector, other, dimension, 0, 1).cost(search.metric)
+                               : sums.cost(search.metric);
         best[query]->offer(matchOf(keyOf(cost), row));
       }
     }

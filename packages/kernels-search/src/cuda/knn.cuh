@@ -40,9 +40,27 @@ __global__ void findDoubts(bool* doubts, Search<T> search) {
   wd::visitPart(search.query(blockIdx.x), search.dimension, 0, search.dimension, threadIdx.x, wd::kWarp,
                 [&](T element, int64_t) { squares = fmaf(wd::widen(element), wd::widen(element), squares); });
   squares = wd::sumOfLanes(squares);
-  const float last = search.scores[(blockIdx.x + 1) * search.k - 1];
-  if (threadIdx.x == 0)
-    doubts[blockIdx.x] = last != 0 && (last < kLeastShare * squares || isinf(4 * squares));
+  const int at = (blockIdx.x + 1) * search.k - 1;
+  const float last = search.scores[at];
+  // A squared length can overflow where the distance doesn't.
+  const bool mayOverflow = isinf(4 * squares) || (!(last < 0x1p124f) && search.indices[at] != -1);
+  if (threadIdx.x == 0) doubts[blockIdx.x] = last != 0 && (last < kLeastShare * squares || mayOverflow);
+}
+
+// A warp tells whether a query is too long or too short for a cosine in float32.
+template <typename T>
+__global__ void findExtremeQueries(bool* isExtreme, Search<T> search) {
+  wd::awaitEarlierWork();
+  float squares = 0;
+  bool isZero = true;
+  wd::visitPart(search.query(blockIdx.x), search.dimension, 0, search.dimension, threadIdx.x, wd::kWarp,
+                [&](T element, int64_t) {
+                  squares = fmaf(wd::widen(element), wd::widen(element), squares);
+                  isZero &= wd::widen(element) == 0;
+                });
+  squares = wd::sumOfLanes(squares);
+  isZero = __all_sync(~0u, isZero);
+  if (threadIdx.x == 0) isExtreme[blockIdx.x] = !isZero && !isModerate(squares);
 }
 
 // The scratch for a batch of queries, and the launches that use it.
@@ -93,14 +111,21 @@ void findNearest(wd::Workspace& work, const Search<T>& search) {
     return refine(work, search, all, sumInPieces(work, search));
   }
   const ChunkedSearch<T> chunked(work, search);
-  [[maybe_unused]] bool* const doubts = work.take<bool>(chunked.batch);
+  // One for each query. No metric needs both kinds.
+  bool* const flags = work.take<bool>(chunked.batch);
   for (int64_t first = 0; first < search.queryCount && !work.isPlanning(); first += chunked.batch) {
     Search<T> part = search.batch(first, chunked.batch);
+    if constexpr (!kSquaresAreModerate<T>) {
+      if (search.metric == KnnMetric::cosine) {
+        work.launchEarly({part.queryCount, wd::kWarp}, findExtremeQueries<T>, flags, part);
+        part.extremeQueries = flags;
+      }
+    }
     chunked.run(part);
     if constexpr (sizeof(T) == 2) {
       if (search.metric != KnnMetric::l2) continue;
-      work.launchEarly({part.queryCount, wd::kWarp}, findDoubts<T>, doubts, part);
-      part.doubts = doubts;
+      work.launchEarly({part.queryCount, wd::kWarp}, findDoubts<T>, flags, part);
+      part.doubts = flags;
       chunked.run(part);
     }
   }

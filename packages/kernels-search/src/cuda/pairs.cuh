@@ -9,14 +9,7 @@
 
 constexpr int kPairThreads = 256, kPairsPerBlock = kPairThreads / wd::kWarp;
 
-// The squares are only for a cosine.
-struct PairSums {
-  __device__ PairSums operator+(PairSums other) const {
-    return {sum + other.sum, vectorSquares + other.vectorSquares, querySquares + other.querySquares};
-  }
-
-  float sum = 0, vectorSquares = 0, querySquares = 0;
-};
+using PairSums = Sums<float>;
 
 // This lane's share of the bytes from `begin`, a multiple of 16, to `end`.
 template <int kAlignment, typename T>
@@ -41,12 +34,19 @@ __device__ PairSums sumsOf(const Search<T>& search, int64_t query, int64_t row, 
   return sums;
 }
 
+// For a whole warp. It is rarely needed, and out of line so that it costs its callers no registers.
+template <typename T>
+__device__ __noinline__ Sums<double> float64SumsOfWarp(const T* vector, const T* query, int64_t dimension) {
+  return wd::sumOfLanes(float64Sums(vector, query, dimension, threadIdx.x % wd::kWarp, wd::kWarp));
+}
+
 // From each lane's share.
-inline __device__ float costOf(KnnMetric metric, PairSums share) {
-  const float sum = wd::sumOfLanes(share.sum);
-  if (metric == KnnMetric::cosine)
-    return -cosineOf(sum, wd::sumOfLanes(share.vectorSquares), wd::sumOfLanes(share.querySquares));
-  return metric == KnnMetric::l2 ? sum : -sum;
+template <typename T>
+__device__ float costOf(const Search<T>& search, int64_t query, int64_t row, PairSums share) {
+  const PairSums sums =
+      search.metric == KnnMetric::cosine ? wd::sumOfLanes(share) : PairSums{wd::sumOfLanes(share.sum)};
+  if (!needsFloat64<T>(search.metric, sums)) return sums.cost(search.metric);
+  return float64SumsOfWarp(search.vector(row), search.query(query), search.dimension).cost(search.metric);
 }
 
 template <typename T>

@@ -43,7 +43,7 @@ __global__ void __launch_bounds__(kPairThreads)
   if (chunk != kNoMatch && row < search.rowCount && search.admits(query, row)) {
     const PairSums share =
         pieces.sums ? pieces.shareOf(at) : sumsOf<kAlignment>(search, query, row, 0, search.rowBytes());
-    match = matchOf(keyOf(costOf(search.metric, share)), row);
+    match = matchOf(keyOf(costOf(search, query, row, share)), row);
   }
   if (threadIdx.x % wd::kWarp == 0) candidates.matches[at] = match;
 }
