@@ -69,6 +69,7 @@ template <typename T>
 __device__ __noinline__ float leastInFloat64(const T* vectors, const T* query, int64_t dimension,
                                              bool isCosine, bool isExtremeQuery, unsigned chosen) {
   float least = NAN;
+  if (!__any_sync(~0u, chosen)) return least;
   for (int row = 0; row < kTileRows; ++row) {
     const int owner = row / kLaneRows;
     if (!(__shfl_sync(~0u, chosen, owner) >> row % kLaneRows & 1)) continue;
@@ -102,17 +103,19 @@ __device__ void keepBestOfChunks(const Search<T>& search, const Segment& segment
     };
     // fminf passes over NaN, so it is the result only if nothing else is admitted.
     float least = NAN;
-    bool hasRow = false, isFinite = true;
+    bool hasRow = false;
+    // One addition a pair is the cheapest way to notice a cost that isn't finite.
+    float total = 0;
 #pragma unroll
     for (int i = 0; i < kLaneRows; ++i) {
       const bool counts = isAdmitted(i);
       least = fminf(least, counts ? costAt(i) : NAN);
       hasRow |= counts;
-      isFinite &= !counts || isfinite(costAt(i));
+      total += costAt(i);
     }
     if constexpr (!kSquaresAreModerate<T>) {
       const bool isExtremeQuery = search.extremeQueries && search.extremeQueries[firstQuery + query];
-      if (search.metric != KnnMetric::l2 && __any_sync(~0u, isExtremeQuery || !isFinite)) {
+      if (search.metric != KnnMetric::l2 && __any_sync(~0u, isExtremeQuery || !isfinite(total))) {
         unsigned again = 0;
         least = NAN;
 #pragma unroll
