@@ -30,6 +30,7 @@ describe('start-up', () => {
     [{ STAND_IN_VERSION: '11080' }, 'ERR_DRIVER', /CUDA 11\.8.*needs 12\.0.*Update the driver/],
     [{ STAND_IN_VERSION: '12040' }, 'ERR_DRIVER', /built with CUDA 13\.0.*supports CUDA 12\.4.*580/],
     [{ STAND_IN_CAPABILITY: '90' }, 'ERR_KERNEL_LOAD', /built for sm_80.*is sm_90.*CUDAARCHS=90/],
+    [{ STAND_IN_CAPABILITY: '70' }, 'ERR_KERNEL_LOAD', /is sm_70.*older than sm_75.*device: 'cpu'.*CUDA 12/],
     [{ STAND_IN_FAIL: 'cuInit:803' }, 'ERR_DRIVER', /unusable: cuInit returned error 803/],
     [{ STAND_IN_FAIL: 'cuDeviceGetCount:3' }, 'ERR_DRIVER', /cuDeviceGetCount/],
   ])('%j is an error with its remedy, never a fallback', (env, code, message) => {
@@ -108,6 +109,77 @@ test('memory returns from disposed contexts, forgotten ones and dead workers; th
     return [await eventually(() => ask('countLive') === 256), ask('countRetains')];
   });
   expect(result).toEqual([true, 1]);
+});
+
+test.each([214, 220, 226, 700, 702, 710, 714, 719, 721, 810, 911, 999])(
+  'the fatal error %i loses the context, and resolves ctx.lost',
+  (number) => {
+    const result = resultWithStandIn(
+      async ({ attempt, createContext }) => {
+        const ctx = createContext();
+        const { lost } = ctx;
+        const first = await attempt(() => ctx.from(Int32Array.of(1)));
+        const next = await attempt(() => ctx.empty('int8', 1));
+        return [first, next.code, (await Promise.race([lost, { code: 'pending' }])).code];
+      },
+      { STAND_IN_FAIL: `cuMemcpyAsync:${number}` },
+    );
+    expect(result).toEqual([
+      outcome('ERR_CONTEXT_LOST', /cuMemcpyAsync/),
+      'ERR_CONTEXT_LOST',
+      'ERR_CONTEXT_LOST',
+    ]);
+  },
+);
+
+describe('a card without memory pools', () => {
+  const NO_POOLS = { STAND_IN_POOLS: '0' };
+
+  test('runs kernels, and gives its memory back at trim and at disposal', () => {
+    const result = resultWithStandIn(async ({ createContext, eventually, MiB, standIn }) => {
+      const answer = createContext().empty('int32', 1);
+      const live = () => standIn.meddle(answer, { action: 'countLive' }).itemSync() - 256;
+      const ctx = createContext();
+      const sum = await ctx.scope(() => {
+        const x = ctx.from(Int32Array.of(2));
+        return standIn.plus(x, ctx.adopt(x.pointer, 'int32', 1), { stream: ctx.createStream() }).item();
+      });
+      const cached = live();
+      ctx.trim();
+      const trimmed = live();
+      ctx.empty('uint8', 2 * MiB, { shareable: true }).copyFrom(ctx.empty('uint8', 2 * MiB));
+      const held = live() / MiB;
+      ctx.dispose();
+      return [ctx.device.kind, sum, cached, trimmed, held, await eventually(() => live() === 0)];
+    }, NO_POOLS);
+    expect(result).toEqual(['cuda', 4, 512, 0, 4, true]);
+  });
+
+  test('waits for queued work before it frees memory', () => {
+    const value = resultWithStandIn(({ createContext }) => {
+      const ctx = createContext({ memoryLimit: 1024 });
+      const x = ctx.from(Int32Array.of(3));
+      const copy = x.clone();
+      x.dispose();
+      // This fits only once the cached block of x has gone back to the driver.
+      ctx.empty('uint8', 768);
+      return copy.itemSync();
+    }, NO_POOLS);
+    expect(value).toBe(3);
+  });
+
+  test('empties the cache when it is full, then gives figures', () => {
+    const result = resultWithStandIn(
+      async ({ attempt, createContext, MiB }) => {
+        const ctx = createContext();
+        ctx.empty('uint8', 3 * MiB).dispose();
+        const large = ctx.empty('uint8', 7 * MiB);
+        return attempt(() => large.clone());
+      },
+      { ...NO_POOLS, STAND_IN_FREE_BYTES: String(8 * 2 ** 20) },
+    );
+    expect(result).toEqual(outcome('ERR_OUT_OF_MEMORY', /7 MiB, with 7 MiB used.*no more room/));
+  });
 });
 
 test('a reset by someone else is noticed before any old handle is used', () => {

@@ -61,6 +61,9 @@ test.skipIf(!has('nvcc'))("the driver's API is declared as the toolkit declares 
     WARPDOCK_CUDA_FUNCTIONS(X)
     #define Y(name, original, value) static_assert(name == original);
     WARPDOCK_CUDA_CONSTANTS(Y)
+    #if CUDA_VERSION >= 13000
+    WARPDOCK_CUDA_RECENT_CONSTANTS(Y)
+    #endif
     static_assert(sizeof(Uuid) == sizeof(CUuuid) && sizeof(PoolProperties) == sizeof(CUmemPoolProps));
     static_assert(offsetof(PoolProperties, locationId) == offsetof(CUmemPoolProps, location.id));`;
   expect(diagnosticsOf('nvcc', 'api.cpp', source, ['-std=c++17'])).toEqual(clean);

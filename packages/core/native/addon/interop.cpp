@@ -3,6 +3,7 @@
 #include "addon/binding.h"
 #include "cuda/cuda_stream.h"
 #include "cuda/foreign.h"
+#include "cuda/plain_pool.h"
 
 namespace warpdock {
 namespace {
@@ -68,11 +69,9 @@ double allocateShareable(const Call& call) {
   const Queue& queue = call.get<Queue>(0);
   CudaDevice& device = cardOf(queue);
   const Bound bound(device);
-  cu::Address address = 0;
-  const cu::Result result = device.api.cuMemAlloc(&address, call.size(1));
-  if (result == cu::kOutOfMemory) return 0;
-  device.check(result, "cuMemAlloc");
-  return call.add<UnpooledMemory>(*queue.session, address, call.size(1), device.api.cuMemFree);
+  const void* address = allocatePlain(device, call.size(1));
+  if (!address) return 0;
+  return call.add<UnpooledMemory>(*queue.session, addressOf(address), call.size(1), device.api.cuMemFree);
 }
 
 // exportMemory(memory)

@@ -54,12 +54,15 @@ struct PoolProperties {
   X(kAssert, CUDA_ERROR_ASSERT, 710)                                                   \
   X(kHardwareStackError, CUDA_ERROR_HARDWARE_STACK_ERROR, 714)                         \
   X(kLaunchFailed, CUDA_ERROR_LAUNCH_FAILED, 719)                                      \
+  X(kMpsClientTerminated, CUDA_ERROR_MPS_CLIENT_TERMINATED, 810)                       \
+  X(kExternalDevice, CUDA_ERROR_EXTERNAL_DEVICE, 911)                                  \
   X(kUnknown, CUDA_ERROR_UNKNOWN, 999)                                                 \
   X(kMultiprocessorCount, CU_DEVICE_ATTRIBUTE_MULTIPROCESSOR_COUNT, 16)                \
   X(kThreadsPerMultiprocessor, CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_MULTIPROCESSOR, 39) \
   X(kCapabilityMajor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR, 75)                \
   X(kCapabilityMinor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)                \
   X(kSharedMemoryOptIn, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, 97)     \
+  X(kMemoryPoolsSupported, CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED, 115)            \
   X(kStreamNonBlocking, CU_STREAM_NON_BLOCKING, 1)                                     \
   X(kCaptureRelaxed, CU_STREAM_CAPTURE_MODE_RELAXED, 2)                                \
   X(kEventDisableTiming, CU_EVENT_DISABLE_TIMING, 2)                                   \
@@ -72,8 +75,14 @@ struct PoolProperties {
   X(kAllocationPinned, CU_MEM_ALLOCATION_TYPE_PINNED, 1)                               \
   X(kLocationDevice, CU_MEM_LOCATION_TYPE_DEVICE, 1)
 
+// The same, for those that the first toolkits of CUDA 12 don't have.
+#define WARPDOCK_CUDA_RECENT_CONSTANTS(X)  \
+  X(kContained, CUDA_ERROR_CONTAINED, 226) \
+  X(kTensorMemoryLeak, CUDA_ERROR_TENSOR_MEMORY_LEAK, 721)
+
 #define X(name, original, value) constexpr int name = value;
 WARPDOCK_CUDA_CONSTANTS(X)
+WARPDOCK_CUDA_RECENT_CONSTANTS(X)
 #undef X
 
 // X(function, the suffix of its exported symbol, the version whose signature this is, parameters).

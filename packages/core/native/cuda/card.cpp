@@ -18,6 +18,7 @@ Card describeCard(int index) {
     api.check(api.cuDeviceGetAttribute(&value, which, card.handle), "cuDeviceGetAttribute");
     return value;
   };
+  card.hasMemoryPools = attribute(cu::kMemoryPoolsSupported) != 0;
   card.properties = {sizeof(wd_device),
                      WD_BACKEND_CUDA,
                      index,

@@ -14,6 +14,7 @@ struct Card {
   std::string name;
   cu::Uuid uuid;
   size_t memory;
+  bool hasMemoryPools;
   wd_device properties;
 };
 

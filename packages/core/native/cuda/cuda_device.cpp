@@ -8,6 +8,7 @@
 #include "cuda/cuda_graph.h"
 #include "cuda/cuda_pool.h"
 #include "cuda/cuda_stream.h"
+#include "cuda/plain_pool.h"
 #include "support/failure.h"
 
 namespace warpdock {
@@ -18,10 +19,14 @@ bool isFault(cu::Result result) {
   switch (result) {
     case cu::kEccUncorrectable:
     case cu::kNvlinkUncorrectable:
+    case cu::kContained:
     case cu::kIllegalAddress:
     case cu::kLaunchTimeout:
     case cu::kContextDestroyed:
     case cu::kAssert:
+    case cu::kTensorMemoryLeak:
+    case cu::kMpsClientTerminated:
+    case cu::kExternalDevice:
     case cu::kUnknown: return true;
     default: return result >= cu::kHardwareStackError && result <= cu::kLaunchFailed;
   }
@@ -48,7 +53,12 @@ CudaDevice& CudaDevice::open(int index) {
 }
 
 CudaDevice::CudaDevice(const Card& card, cu::Context context, unsigned long long contextId)
-    : Device(card.properties), api(driver()), handle(card.handle), context(context), contextId_(contextId) {}
+    : Device(card.properties),
+      api(driver()),
+      handle(card.handle),
+      context(context),
+      contextId_(contextId),
+      hasMemoryPools_(card.hasMemoryPools) {}
 
 void* CudaDevice::bind() {
   // A reset keeps the context's address but changes its id, and leaves our handles undefined.
@@ -106,7 +116,10 @@ std::unique_ptr<Event> CudaDevice::createEvent(EventUse use) {
   return std::make_unique<CudaEvent>(*this, use);
 }
 
-std::unique_ptr<Pool> CudaDevice::createPool() { return std::make_unique<CudaPool>(*this); }
+std::unique_ptr<Pool> CudaDevice::createPool() {
+  if (hasMemoryPools_) return std::make_unique<CudaPool>(*this);
+  return std::make_unique<PlainPool>(*this);
+}
 
 std::unique_ptr<Graph> CudaDevice::createGraph(std::vector<Launch> launches) {
   return std::make_unique<CudaGraph>(*this, launches);

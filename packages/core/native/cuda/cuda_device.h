@@ -42,6 +42,7 @@ class CudaDevice final : public Device {
   void fail(cu::Result result, const char* call);
 
   const unsigned long long contextId_;
+  const bool hasMemoryPools_;
   std::mutex streamsMutex_;
   std::set<Stream*> streams_;
 };

@@ -3,6 +3,7 @@ import { WarpdockError } from '../errors/error.js';
 import type { LibraryTable } from '../native/addon.js';
 import { loadAddon } from '../native/load.js';
 
+const OLDEST_CAPABILITY = 75;
 /** The first driver series of each major version of CUDA. */
 const FIRST_DRIVERS: Readonly<Record<number, number>> = { 12: 525, 13: 580 };
 
@@ -12,10 +13,15 @@ export function checkRunsOn(device: CudaDevice, table: LibraryTable, packageName
   const capability = device.computeCapability;
   const usable = architectures.split(' ').filter((architecture) => runsOn(architecture, capability));
   if (usable.length === 0) {
+    const remedy =
+      capability < OLDEST_CAPABILITY
+        ? `The card is older than sm_${OLDEST_CAPABILITY}, the oldest that CUDA 13 builds for. ` +
+          `Use device: 'cpu', or rebuild the package with a CUDA 12 toolkit and CUDAARCHS=${capability}.`
+        : `Rebuild it with \`CUDAARCHS=${capability} pnpm build\`.`;
     throw new WarpdockError(
       'ERR_KERNEL_LOAD',
       `${packageName} has no code for this card: it was built for ${architectures}, and ${device.name} is ` +
-        `sm_${capability}. Rebuild it with \`CUDAARCHS=${capability} pnpm build\`.`,
+        `sm_${capability}. ${remedy}`,
     );
   }
 
