@@ -66,8 +66,9 @@ test.each([
   ['core/dist/index.js', 'WarpdockError createContext devices'],
   [
     'core/dist/extend.js',
-    'DTYPES FLOAT_DTYPES INTEGER_DTYPES NUMERIC_DTYPES checkLoads defineKernel describeKernel examplesOf freeForeign ' +
-      'inspectLibraries isPooled lanesOf lengthOf loadKernelPackage reduction sizeOf viewBytes',
+    'DTYPES FLOAT_DTYPES INTEGER_DTYPES NUMERIC_DTYPES checkLoads checkOptions defineKernel describeKernel ' +
+      'describeShape describeValue examplesOf freeForeign inspectLibraries isPooled lanesOf lengthOf ' +
+      'loadKernelPackage mismatch reduction registerOwner sizeOf viewBytes',
   ],
   ['kit/dist/index.js', 'assertConforms checkPackage describeFailure scaffoldPackage'],
   ['io/dist/index.js', 'readArray writeArray'],

@@ -89,7 +89,7 @@ describe('from', () => {
     [[2 ** 53], 'int64', 'ERR_RANGE', /pass a bigint/],
     [Uint8Array.of(2), 'bool', 'ERR_RANGE'],
     [['1'], 'float32', 'ERR_ARGUMENT'],
-    [[[1], [2]], 'float32', 'ERR_ARGUMENT', /flat/],
+    [[1, [2]], 'float32', 'ERR_SHAPE', /element 1: expected a number/],
     [[1], 'float', 'ERR_DTYPE'],
   ])('refuses %o as %s, and leaves nothing behind', (values, dtype, code, message) => {
     const ctx = open();

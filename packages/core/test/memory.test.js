@@ -82,6 +82,36 @@ describe('collection', () => {
     expect(peak).toBeLessThan(8192 * MiB);
   });
 
+  test('keeps a server going that forgets a little at a time, close to its limit', () => {
+    const result = resultInChild(async ({ createContext, MiB }) => {
+      const ctx = createContext({ memoryLimit: 1024 * MiB });
+      const live = Array.from({ length: 245 }, () => ctx.empty('uint8', 4 * MiB));
+      live[0].subarray(0, 1).write([7]);
+      for (let request = 0; request < 1500; request++) {
+        ctx.empty('uint8', MiB);
+        await new Promise(setImmediate);
+      }
+      return live.map((buffer) => buffer.subarray(0, 1).itemSync())[0];
+    });
+    expect(result).toBe(7);
+  });
+
+  test('one allocation can take the place of everything that was forgotten in earlier turns', () => {
+    const used = resultInChild(async ({ createContext, MiB, plus }) => {
+      const ctx = createContext({ memoryLimit: 3 * MiB });
+      let forgotten = ctx.empty('int32', MiB / 4);
+      forgotten = ctx.capture(() => plus(forgotten, forgotten));
+      await new Promise(setImmediate);
+      forgotten = undefined;
+      const large = ctx.empty('uint8', 3 * MiB);
+      // The registry's own callbacks must not free them a second time.
+      globalThis.gc();
+      await new Promise((resolve) => setTimeout(resolve, 20));
+      return ctx.memory().used / large.byteLength;
+    });
+    expect(used).toBe(1);
+  });
+
   test('a buffer keeps its forgotten context alive', () => {
     const value = resultInChild(async ({ createContext, eventually }) => {
       const buffer = createContext().from(Int32Array.of(5));

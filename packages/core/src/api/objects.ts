@@ -6,7 +6,7 @@ import type { DType, HostArray, Item, Scalar } from '../dtype/dtype.js';
 import type { DTypeOfArray, TypedArray } from '../dtype/typed-array.js';
 import type { WarpdockError } from '../errors/error.js';
 import type { Shape, ShapeLike } from '../shape/shape.js';
-import type { IpcHandle, MemoryUsage, PinnedArray } from './values.js';
+import type { IpcHandle, MemoryUsage, NestedArray, NestedNumbers, PinnedArray } from './values.js';
 
 export interface ContextOptions {
   /** By default WARPDOCK_DEVICE, else 'auto': the first card, or the CPU if there is no driver or card. */
@@ -16,7 +16,7 @@ export interface ContextOptions {
 }
 
 export interface FromOptions extends StreamOptions {
-  /** One-dimensional by default. */
+  /** By default that of nested arrays, else one-dimensional. One length may be -1, to be inferred. */
   readonly shape?: ShapeLike | undefined;
 }
 
@@ -44,11 +44,13 @@ export interface Context extends Disposable {
 
   /** A buffer whose contents are undefined. */
   empty<D extends DType>(dtype: D, shape: ShapeLike, options?: EmptyOptions): DeviceBuffer<D>;
-  /** Uploads values, converted to `dtype`. One that doesn't fit an integer dtype is ERR_RANGE. */
+  /** Uploads flat or nested values, converted to `dtype`. One that doesn't fit an integer dtype is ERR_RANGE. */
   from<D extends DType>(
-    values: TypedArray | readonly Scalar[],
+    values: TypedArray | NestedArray<Scalar | TypedArray>,
     options: FromOptions & { readonly dtype: D },
   ): DeviceBuffer<D>;
+  /** Uploads typed arrays of one kind and length as the rows of a buffer. */
+  from<A extends TypedArray>(rows: NestedArray<A>, options?: FromOptions): DeviceBuffer<DTypeOfArray<A>>;
   /** Uploads a typed array as it is. */
   from<A extends TypedArray>(values: A, options?: FromOptions): DeviceBuffer<DTypeOfArray<A>>;
   /** Uploads bytes as they are, as little-endian elements of `dtype`. */
@@ -73,9 +75,11 @@ export interface Context extends Disposable {
   /** Runs foreign code in order with queued work. It gets the CUstream and the CUcontext; on the CPU, 0n. */
   external<T>(uses: ExternalUses, fn: (stream: bigint, context: bigint) => T): T;
 
-  /** Runs `fn`, then disposes of all that it made, except what it returned or kept. */
+  /** Runs `fn`, then disposes of all that it made, except what it returned or kept. For `async`, see `scopeAsync`. */
   scope<T>(fn: () => T): T;
-  /** Exempts a buffer, graph, stream or pinned array from every open scope. */
+  /** The same across awaits. Scopes that run concurrently never dispose of each other's buffers. */
+  scopeAsync<T>(fn: () => T): Promise<Awaited<T>>;
+  /** Exempts a buffer, graph, stream, pinned array or registered owner from every open scope. */
   keep<T extends Disposable>(value: T): T;
 
   createStream(): Stream;
@@ -118,6 +122,8 @@ export interface BufferOf<D extends DType> extends Disposable {
   readSync(options?: ReadOptions<HostArray<D>>): HostArray<D>;
   readBytes(options?: ReadOptions<Uint8Array>): Promise<Uint8Array>;
   readBytesSync(options?: ReadOptions<Uint8Array>): Uint8Array;
+  /** The values as nested plain arrays, for JSON. An integer beyond 2^53 is ERR_RANGE. */
+  toArray(options?: StreamOptions): Promise<NestedNumbers>;
   /** The value of a buffer with one element. */
   item(options?: StreamOptions): Promise<Item<D>>;
   itemSync(options?: StreamOptions): Item<D>;
@@ -134,7 +140,7 @@ export interface BufferOf<D extends DType> extends Disposable {
 
   /** A view of part of the first axis. Indices are those of a typed array's `subarray`. */
   subarray(begin?: number, end?: number): BufferOf<D>;
-  /** A view of the same elements with another shape. */
+  /** A view of the same elements with another shape. One length may be -1, to be inferred. */
   reshape(shape: ShapeLike): BufferOf<D>;
 
   /** Frees the memory and ends its views; on a view, ends only that view. Queued work still runs. */

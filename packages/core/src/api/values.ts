@@ -27,3 +27,9 @@ export interface MemoryUsage {
   /** The most that `used` has been. */
   readonly peak: number;
 }
+
+/** What `toArray` gives: a number for a 0-d buffer, and otherwise one level of arrays for each axis. */
+export type NestedNumbers = number | NestedNumbers[];
+
+/** Arrays of `Leaf`, nested to any depth. */
+export type NestedArray<Leaf> = readonly (Leaf | NestedArray<Leaf>)[];

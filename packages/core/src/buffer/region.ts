@@ -45,6 +45,15 @@ export class Region {
     return 'DeviceBuffer';
   }
 
+  /**
+   * Checks both the buffer and its context. Call it after the last thing that can run the user's code, such as
+   * a getter on an argument or a `release` callback during an allocation, and before work is queued.
+   */
+  assertUsable(subject: string): void {
+    this.storage.runtime.assertUsable(subject);
+    this.assertLive(subject);
+  }
+
   assertLive(subject: string): void {
     if (this.isLive) return;
     throw new WarpdockError(

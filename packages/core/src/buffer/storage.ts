@@ -19,7 +19,7 @@ interface View {
 export class Storage implements ContextBinding, Resource, Collectable {
   isDisposed = false;
   scope: Scope | undefined = undefined;
-  collectorIndex = -1;
+  collectorEntry: Collectable['collectorEntry'] = -1;
   /** It is freed once all of these are disposed. There are several only if a scope returned several views. */
   owners: View[] = [];
 
@@ -33,7 +33,7 @@ export class Storage implements ContextBinding, Resource, Collectable {
     private readonly onRelease: (() => void) | undefined = undefined,
   ) {
     runtime.pool.count(byteLength);
-    runtime.scope?.add(this);
+    runtime.scopes.current?.add(this);
     runtime.recorder?.noteCreated(this);
     watch(this);
   }

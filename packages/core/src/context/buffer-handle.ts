@@ -1,5 +1,5 @@
 import type { BufferOf } from '../api/objects.js';
-import type { IpcHandle } from '../api/values.js';
+import type { IpcHandle, NestedNumbers } from '../api/values.js';
 import { notABuffer, Region } from '../buffer/region.js';
 import { type ContextBinding, Storage } from '../buffer/storage.js';
 import { type DType, type DTypeInfo, dtypeInfo, type HostArray, type Item } from '../dtype/dtype.js';
@@ -10,23 +10,44 @@ import { RESOURCE, type Resource } from '../scope/scope.js';
 import { lengthOf, type Shape, toShapeOfLength } from '../shape/shape.js';
 import { queueFromOptions } from '../stream/stream.js';
 import { copyRegion } from '../transfer/copy.js';
-import { read, readItem, readItemSync, readSync } from '../transfer/read.js';
+import { read, readItem, readItemSync, readNested, readSync } from '../transfer/read.js';
 import { write, writePinned } from '../transfer/write.js';
 
-/** A new buffer with memory of its own, in the given context. */
+/** A new buffer with memory of its own. It checks the context, which a getter on an argument may have disposed of. */
 export function allocate(
+  subject: string,
   binding: ContextBinding,
   type: DTypeInfo,
   shape: Shape,
   queue: Queue,
   isShareable = false,
 ): BufferHandle {
+  binding.runtime.assertUsable(subject);
   const length = lengthOf(shape);
   const bytes = length * type.size;
   const block = isShareable
     ? takeShareable(binding.runtime, bytes, queue)
     : binding.runtime.pool.take(bytes, queue);
   return ownerOf(new Storage(binding.context, binding.runtime, block, bytes), type, shape, length, 0);
+}
+
+/** The same, with its contents from `fill`. If that throws, nothing is left behind. */
+export function allocateFilled(
+  subject: string,
+  binding: ContextBinding,
+  type: DTypeInfo,
+  shape: Shape,
+  queue: Queue,
+  fill: (buffer: BufferHandle) => void,
+): BufferHandle {
+  const buffer = allocate(subject, binding, type, shape, queue);
+  try {
+    fill(buffer);
+    return buffer;
+  } catch (error) {
+    buffer.dispose();
+    throw error;
+  }
 }
 
 /** Makes the first buffer of a new storage. Disposing of that buffer frees the storage. */
@@ -57,7 +78,7 @@ export class BufferHandle extends Region implements BufferOf<DType> {
   }
 
   get pointer(): bigint {
-    this.#assertUsable('pointer');
+    this.assertUsable('pointer');
     return this.storage.block.address + BigInt(this.byteOffset);
   }
 
@@ -75,6 +96,10 @@ export class BufferHandle extends Region implements BufferOf<DType> {
 
   readBytesSync(options?: unknown): Uint8Array {
     return readSync('readBytesSync', this, dtypeInfo('uint8'), options) as Uint8Array;
+  }
+
+  toArray(options?: unknown): Promise<NestedNumbers> {
+    return readNested(this, options);
   }
 
   item(options?: unknown): Promise<Item> {
@@ -102,9 +127,9 @@ export class BufferHandle extends Region implements BufferOf<DType> {
     this.storage.runtime.assertImmediate('clone');
     this.assertLive('clone');
     const queue = queueFromOptions('clone', this.storage.runtime, options);
-    const copy = allocate(this.storage, this.type, this.shape, queue);
-    copyRegion('clone', copy, this, queue);
-    return copy;
+    return allocateFilled('clone', this.storage, this.type, this.shape, queue, (copy) =>
+      copyRegion('clone', copy, this, queue),
+    );
   }
 
   share(): Promise<IpcHandle> {
@@ -112,7 +137,7 @@ export class BufferHandle extends Region implements BufferOf<DType> {
   }
 
   subarray(begin?: number, end?: number): BufferHandle {
-    this.#assertUsable('subarray');
+    this.assertUsable('subarray');
     const [rows, ...rowShape] = this.shape;
     if (rows === undefined) {
       throw mismatch('ERR_SHAPE', 'subarray', 'a buffer with an axis', 'a 0-d one', 'Use reshape(1) first.');
@@ -126,7 +151,7 @@ export class BufferHandle extends Region implements BufferOf<DType> {
   }
 
   reshape(shape: unknown): BufferHandle {
-    this.#assertUsable('reshape');
+    this.assertUsable('reshape');
     const checked = toShapeOfLength('reshape', shape, this.type, this.length);
     return new BufferHandle(this.storage, this.type, checked, this.length, this.byteOffset);
   }
@@ -154,11 +179,6 @@ export class BufferHandle extends Region implements BufferOf<DType> {
   [Symbol.for('nodejs.util.inspect.custom')](): string {
     const state = this.isLive && !this.storage.runtime.isDisposed ? '' : ', disposed';
     return `DeviceBuffer(${this.describe()} on ${this.context.device.id}${state})`;
-  }
-
-  #assertUsable(subject: string): void {
-    this.storage.runtime.assertUsable(subject);
-    this.assertLive(subject);
   }
 }
 

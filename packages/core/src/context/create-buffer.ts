@@ -6,9 +6,10 @@ import type { ForeignRange } from '../interop/adopt.js';
 import type { Queue } from '../queue/queue.js';
 import { lengthOf, type Shape, toShape, toShapeOfLength } from '../shape/shape.js';
 import { queueFromOptions, queueOf } from '../stream/stream.js';
-import { bytesSource, convertedSource, type HostSource, naturalType } from '../transfer/host-source.js';
+import { bytesSource, type HostSource } from '../transfer/host-source.js';
+import { flatten } from '../transfer/nested.js';
 import { upload } from '../transfer/write.js';
-import { allocate, type BufferHandle, ownerOf } from './buffer-handle.js';
+import { allocate, allocateFilled, type BufferHandle, ownerOf } from './buffer-handle.js';
 
 export function createEmpty(
   binding: ContextBinding,
@@ -24,17 +25,17 @@ export function createEmpty(
     throw mismatch('ERR_ARGUMENT', 'empty shareable', 'true or false', describeValue(shareable));
   }
   const queue = queueOf('empty', runtime, stream);
-  return allocate(binding, type, toShape('empty shape', shape, type), queue, shareable);
+  return allocate('empty', binding, type, toShape('empty shape', shape, type), queue, shareable);
 }
 
 export function createFromValues(binding: ContextBinding, values: unknown, options: unknown): BufferHandle {
   const { runtime } = binding;
   runtime.assertImmediate('from');
   const { dtype, shape, stream } = checkOptions('from', options, ['dtype', 'shape', 'stream']);
-  const type = dtype === undefined ? naturalType('from', values) : dtypeInfo(dtype, 'from dtype');
-  const source = convertedSource('from', values, type);
-  const checked = toShapeOfLength('from shape', shape ?? source.length, type, source.length);
-  return uploadNew(binding, type, checked, source, queueOf('from', runtime, stream));
+  const wanted = dtype === undefined ? undefined : dtypeInfo(dtype, 'from dtype');
+  const { source, type, shape: ownShape } = flatten('from', values, wanted);
+  const checked = toShapeOfLength('from shape', shape ?? ownShape, type, source.length);
+  return uploadNew('from', binding, type, checked, source, queueOf('from', runtime, stream));
 }
 
 export function createFromBytes(
@@ -54,7 +55,14 @@ export function createFromBytes(
     throw mismatch('ERR_SHAPE', 'fromBytes', expected, String(source.length));
   }
   const checked = toShapeOfLength('fromBytes shape', shape ?? length, type, length);
-  return uploadNew(binding, type, checked, source, queueFromOptions('fromBytes', runtime, options));
+  return uploadNew(
+    'fromBytes',
+    binding,
+    type,
+    checked,
+    source,
+    queueFromOptions('fromBytes', runtime, options),
+  );
 }
 
 /** The memory isn't the pool's, so it doesn't count as used. */
@@ -67,18 +75,14 @@ export function wrapForeign(
 }
 
 function uploadNew(
+  subject: string,
   binding: ContextBinding,
   type: DTypeInfo,
   shape: Shape,
   source: HostSource,
   queue: Queue,
 ): BufferHandle {
-  const buffer = allocate(binding, type, shape, queue);
-  try {
-    upload(buffer, source, queue);
-    return buffer;
-  } catch (error) {
-    buffer.dispose();
-    throw error;
-  }
+  return allocateFilled(subject, binding, type, shape, queue, (buffer) =>
+    upload(subject, buffer, source, queue),
+  );
 }

@@ -4,7 +4,7 @@ import type { ContextBinding } from '../buffer/storage.js';
 import type { Device } from '../device/devices.js';
 import { selectDevice } from '../device/select.js';
 import type { DType } from '../dtype/dtype.js';
-import { checkOptions, checkSynchronousFunction } from '../errors/checks.js';
+import { checkFunction, checkOptions, checkSynchronousFunction } from '../errors/checks.js';
 import type { WarpdockError } from '../errors/error.js';
 import { describeValue, mismatch } from '../errors/wording.js';
 import { captureGraph } from '../graph/graph.js';
@@ -12,7 +12,7 @@ import { adopt } from '../interop/adopt.js';
 import { type ForeignCode, runExternal } from '../interop/external.js';
 import { openShared } from '../interop/open.js';
 import { Runtime } from '../runtime/runtime.js';
-import { resourceOf, Scope } from '../scope/scope.js';
+import { checkResource } from '../scope/ownership.js';
 import { createStream } from '../stream/stream.js';
 import { timeOnDevice } from '../stream/time.js';
 import { createPinned } from '../transfer/pinned.js';
@@ -88,31 +88,25 @@ class ContextHandle implements Context {
   }
 
   scope<T>(fn: () => T): T {
-    checkSynchronousFunction(
-      'scope',
-      fn,
-      'What it allocates after an await would escape the scope: return the promise instead of awaiting it.',
-    );
+    checkSynchronousFunction('scope', fn, 'What it allocates after an await would escape. Use scopeAsync.');
+    this.#runtime.assertUsable('scope');
+    return this.#runtime.scopes.run(fn);
+  }
+
+  scopeAsync<T>(fn: () => T): Promise<Awaited<T>> {
     const runtime = this.#runtime;
-    runtime.assertUsable('scope');
-    const scope = new Scope(runtime.scope);
-    runtime.scope = scope;
-    let result: T | undefined;
-    try {
-      result = fn();
-      return result;
-    } finally {
-      runtime.scope = scope.parent;
-      scope.close(result);
-    }
+    runtime.assertNotCapturing('scopeAsync');
+    // This avoids runtime.promise, with which a scope that never ends would hold a disposed context's memory.
+    return new Promise((resolve) => {
+      checkFunction('scopeAsync', fn);
+      runtime.assertUsable('scopeAsync');
+      resolve(runtime.scopes.runAsync(fn));
+    });
   }
 
   keep<T extends Disposable>(value: T): T {
-    const resource = resourceOf(value);
-    if (!resource) {
-      throw mismatch('ERR_ARGUMENT', 'keep', 'a buffer, graph, stream or pinned array', describeValue(value));
-    }
-    resource.scope?.keep(value);
+    const resource = checkResource('keep', value);
+    resource.scope?.keep(resource, value);
     return value;
   }
 

@@ -2,7 +2,7 @@ import { describeValue, mismatch, oneOf } from './wording.js';
 
 const NO_OPTIONS = Object.freeze({});
 
-/** Refuses unknown keys, so that a misspelt option is never ignored. */
+/** Accepts undefined or a plain object. It refuses unknown keys, so that a misspelt option is never ignored. */
 export function checkOptions(
   subject: string,
   options: unknown,
@@ -25,9 +25,13 @@ export function isPlainObject(value: unknown): value is Record<string, unknown> 
   return prototype === Object.prototype || prototype === null || Object.getPrototypeOf(prototype) === null;
 }
 
+export function checkFunction(subject: string, fn: unknown): asserts fn is (...args: never) => unknown {
+  if (typeof fn !== 'function') throw mismatch('ERR_ARGUMENT', subject, 'a function', describeValue(fn));
+}
+
 /** For callbacks whose effects must all happen before they return. */
 export function checkSynchronousFunction(subject: string, fn: unknown, remedy: string): void {
-  if (typeof fn !== 'function') throw mismatch('ERR_ARGUMENT', subject, 'a function', describeValue(fn));
+  checkFunction(subject, fn);
   const kind: unknown = Reflect.get(fn, Symbol.toStringTag);
   if (kind === undefined) return;
   const got = kind === 'AsyncFunction' ? 'an async function' : 'a generator';

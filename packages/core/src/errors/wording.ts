@@ -1,6 +1,6 @@
 import { type ErrorCode, WarpdockError } from './error.js';
 
-/** Words every argument error: what was expected, what came, and what to do. */
+/** Makes the error for a wrong argument. It reads "SUBJECT: expected EXPECTED, got GOT. REMEDY". */
 export function mismatch(
   code: ErrorCode,
   subject: string,
@@ -11,6 +11,7 @@ export function mismatch(
   return new WarpdockError(code, `${subject}: expected ${expected}, got ${got}. ${remedy}`.trimEnd());
 }
 
+/** A short description of any value, for the `got` of `mismatch`. */
 export function describeValue(value: unknown): string {
   if (typeof value === 'string') return JSON.stringify(value.length > 40 ? `${value.slice(0, 40)}…` : value);
   if (typeof value === 'bigint') return `${value}n`;

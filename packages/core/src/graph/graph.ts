@@ -1,6 +1,7 @@
 import type { Context, Graph, StreamOptions } from '../api/objects.js';
 import { checkSynchronousFunction } from '../errors/checks.js';
 import { WarpdockError } from '../errors/error.js';
+import { type Collectable, unwatch, watch } from '../memory/collector.js';
 import { enqueue } from '../memory/ordering.js';
 import { native } from '../native/load.js';
 import { assertBorrowedIsLive, type RecordedStorage, Recorder, type Recording } from '../runtime/recorder.js';
@@ -11,15 +12,13 @@ import { queueFromOptions } from '../stream/stream.js';
 export function captureGraph<T>(context: Context, runtime: Runtime, fn: () => T): Graph<T> {
   runtime.assertImmediate('capture');
   checkSynchronousFunction('capture', fn, 'Calls after an await would not be recorded.');
-  const outerScope = runtime.scope;
   const contents = new Scope(undefined);
   const recorder = new Recorder(runtime.pool);
   let result: T;
   let recording: Recording;
   try {
-    runtime.scope = contents;
     runtime.recorder = recorder;
-    result = fn();
+    result = runtime.scopes.within(contents, fn);
     runtime.assertUsable('capture');
     recording = recorder.finish(runtime.session, runtime.queues.main);
   } catch (error) {
@@ -27,7 +26,6 @@ export function captureGraph<T>(context: Context, runtime: Runtime, fn: () => T)
     recorder.abandon();
     throw error;
   } finally {
-    runtime.scope = outerScope;
     runtime.recorder = undefined;
   }
   return new GraphHandle(context, result, { runtime, recording }, contents, [...recorder.borrowed]);
@@ -44,9 +42,10 @@ function release({ runtime, recording }: Resources): void {
   for (const block of recording.blocks) runtime.pool.release(block);
 }
 
-const forgotten = new FinalizationRegistry(release);
-
-class GraphHandle<T> implements Graph<T>, Resource {
+class GraphHandle<T> implements Graph<T>, Resource, Collectable {
+  collectorEntry: Collectable['collectorEntry'] = -1;
+  /** The collector counts its memory through its buffers. */
+  readonly byteLength = 0;
   scope: Scope | undefined;
   readonly #resources: Resources;
   readonly #contents: Scope;
@@ -63,8 +62,8 @@ class GraphHandle<T> implements Graph<T>, Resource {
     this.#resources = resources;
     this.#contents = contents;
     this.#borrowed = borrowed;
-    resources.runtime.scope?.add(this);
-    forgotten.register(this, resources, this);
+    resources.runtime.scopes.current?.add(this);
+    watch(this);
   }
 
   get [RESOURCE](): Resource {
@@ -75,14 +74,18 @@ class GraphHandle<T> implements Graph<T>, Resource {
     return 'Graph';
   }
 
+  createFinalizer(): () => void {
+    return release.bind(undefined, this.#resources);
+  }
+
   launch(options?: StreamOptions): void {
     const { runtime, recording } = this.#resources;
     runtime.assertImmediate('launch');
+    const queue = queueFromOptions('launch', runtime, options);
     if (this.#isDisposed) {
       throw new WarpdockError('ERR_DISPOSED', 'launch: the graph has been disposed. Capture it again.');
     }
     for (const storage of this.#borrowed) assertBorrowedIsLive('launch', storage);
-    const queue = queueFromOptions('launch', runtime, options);
     if (recording.handle === 0) return;
     enqueue(queue, recording.accesses, () => native.launchGraph(queue.handle, recording.handle));
   }
@@ -91,7 +94,7 @@ class GraphHandle<T> implements Graph<T>, Resource {
     if (this.#isDisposed) return;
     this.#isDisposed = true;
     this.scope?.remove(this);
-    forgotten.unregister(this);
+    unwatch(this);
     this.#contents.close(undefined);
     release(this.#resources);
   }

@@ -32,6 +32,8 @@ export function adopt(
   const type = dtypeInfo(dtype, 'adopt dtype');
   const checked = toShape('adopt shape', shape, type);
   const pointer = checkPointer('adopt', given, type);
+  // Reading the arguments may have run a getter that disposed of the context.
+  runtime.assertUsable('adopt');
 
   const own = findOwnBlock('adopt', runtime, pointer);
   const { base, bytes } = own

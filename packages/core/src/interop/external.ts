@@ -2,6 +2,7 @@ import { notABuffer, Region } from '../buffer/region.js';
 import { checkOptions, checkSynchronousFunction } from '../errors/checks.js';
 import { WarpdockError } from '../errors/error.js';
 import { describeValue, mismatch } from '../errors/wording.js';
+import type { Block } from '../memory/block.js';
 import { enqueue, reading, writing } from '../memory/ordering.js';
 import { native } from '../native/load.js';
 import type { Queue } from '../queue/queue.js';
@@ -14,10 +15,13 @@ export function runExternal<T>(runtime: Runtime, uses: unknown, fn: ForeignCode<
   runtime.assertImmediate('external');
   const { reads, writes, stream } = checkOptions('external', uses, ['reads', 'writes', 'stream']);
   checkSynchronousFunction('external', fn, 'What it did after an await would be out of order.');
+  const [read, written] = [listOf('external reads', reads), listOf('external writes', writes)];
+  // Reading the lists may have run a getter that disposed of the context.
+  runtime.assertUsable('external');
   const queue = queueOf('external', runtime, stream);
   const accesses = [
-    ...checkBuffers('external reads', runtime, reads).map(({ block }) => reading(block)),
-    ...checkBuffers('external writes', runtime, writes).map(({ block }) => writing(block)),
+    ...read.map((buffer) => reading(checkedBlock('external reads', runtime, buffer))),
+    ...written.map((buffer) => writing(checkedBlock('external writes', runtime, buffer))),
   ];
   // These references keep the blocks out of the pool if `fn` disposes of a buffer before its use is recorded.
   for (const { block } of accesses) block.references++;
@@ -51,15 +55,17 @@ function runOnCard<T>(queue: Queue, fn: ForeignCode<T>): T {
   );
 }
 
-function checkBuffers(subject: string, runtime: Runtime, buffers: unknown = []): Region[] {
-  if (!Array.isArray(buffers))
-    throw mismatch('ERR_ARGUMENT', subject, 'an array of buffers', describeValue(buffers));
-  for (const buffer of buffers) {
-    if (!(buffer instanceof Region)) throw notABuffer(subject, buffer);
-    if (buffer.storage.runtime !== runtime) {
-      throw mismatch('ERR_CONTEXT_MISMATCH', subject, 'a buffer of this context', 'one of another');
-    }
-    buffer.assertLive(subject);
+/** A copy, so that any getters among the elements have run before the first buffer is checked. */
+function listOf(subject: string, buffers: unknown = []): unknown[] {
+  if (Array.isArray(buffers)) return [...buffers];
+  throw mismatch('ERR_ARGUMENT', subject, 'an array of buffers', describeValue(buffers));
+}
+
+function checkedBlock(subject: string, runtime: Runtime, buffer: unknown): Block {
+  if (!(buffer instanceof Region)) throw notABuffer(subject, buffer);
+  if (buffer.storage.runtime !== runtime) {
+    throw mismatch('ERR_CONTEXT_MISMATCH', subject, 'a buffer of this context', 'one of another');
   }
-  return buffers;
+  buffer.assertLive(subject);
+  return buffer.block;
 }

@@ -13,6 +13,8 @@ export function openShared(runtime: Runtime, handle: unknown): ForeignRange {
   runtime.assertImmediate('open');
   const device = cardForIpc('open', runtime);
   const { uuid, memory, offset, type, shape } = parseHandle(handle);
+  // Reading the handle may have run a getter that disposed of the context.
+  runtime.assertUsable('open');
   if (uuid !== device.uuid) {
     const remedy = 'Open it in a context on that card: devices() gives the UUIDs.';
     throw mismatch(

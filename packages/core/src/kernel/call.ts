@@ -34,11 +34,12 @@ export function callKernel(layout: Layout, args: readonly unknown[]): unknown {
 
   const widest = layout.isElementwise ? widestInput(layout, values, lead) : lead;
   const shapes = layout.hasShapeRule ? declaredShapes(layout, values, resolved, types) : undefined;
-  if (options.out !== undefined) {
-    const given = types.length > 1 ? namedOutputs(layout, options.out) : undefined;
+  const { out } = options;
+  if (out !== undefined) {
+    const given = types.length > 1 ? namedOutputs(layout, out) : undefined;
     for (let output = 0; output < types.length; output++) {
       const slot = slots[firstOutput + output] as Slot;
-      const value = given ? given[slot.name] : options.out;
+      const value = given ? given[slot.name] : out;
       if (value === undefined) continue;
       const buffer = checkBuffer(slot, value, types[output] as DTypeInfo, lead);
       if (shapes || !buffer.hasShapeOf(widest)) checkShape(slot, buffer, shapes?.[output] ?? widest.shape);
@@ -53,6 +54,7 @@ export function callKernel(layout: Layout, args: readonly unknown[]): unknown {
     for (let output = 0; output < types.length; output++) {
       if (values[firstOutput + output]) continue;
       const buffer = allocate(
+        name,
         lead.storage,
         types[output] as DTypeInfo,
         shapes?.[output] ?? widest.shape,

@@ -7,6 +7,7 @@ import { command, encodeCommand } from '../native/command.js';
 import { native } from '../native/load.js';
 import type { Queue } from '../queue/queue.js';
 import type { Recorder } from '../runtime/recorder.js';
+import type { Runtime } from '../runtime/runtime.js';
 import type { Argument, Layout, Slot } from './layout.js';
 
 /** Every launch fills and reuses this list, so that it allocates nothing. */
@@ -23,15 +24,17 @@ const launchCommand = (): number => native.launch(command);
 
 /** Queues a checked call in order with earlier work on its buffers, or records it into a graph. */
 export function submit(
-  { slots }: Layout,
+  { name, slots }: Layout,
   kernel: Handle,
   variant: number,
   values: readonly Argument[],
   lead: Region,
   queue: Queue,
 ): void {
+  const { runtime } = lead.storage;
+  assertStillUsable(name, runtime, slots, values);
   if (!writesAnything(slots, values)) return;
-  const { recorder, pool } = lead.storage.runtime;
+  const { recorder, pool } = runtime;
   const length = encodeCommand(queue.handle, 0, kernel, variant, slots, values, lead.type);
   if (recorder) {
     record(recorder, command.slice(0, length), slots, values);
@@ -42,6 +45,7 @@ export function submit(
 
   const scratch = pool.take(scratchBytes, queue);
   try {
+    assertStillUsable(name, runtime, slots, values);
     encodeCommand(queue.handle, scratch.handle, kernel, variant, slots, values, lead.type);
     if (launch(slots, values, queue, scratch) === 0) return;
     throw new WarpdockError(
@@ -50,6 +54,20 @@ export function submit(
     );
   } finally {
     pool.release(scratch);
+  }
+}
+
+/** The user's code may have run since the arguments were checked: in a getter, or in `release` during an allocation. */
+function assertStillUsable(
+  name: string,
+  runtime: Runtime,
+  slots: readonly Slot[],
+  values: readonly Argument[],
+): void {
+  runtime.assertUsable(name);
+  for (let index = 0; index < slots.length; index++) {
+    const value = values[index];
+    if (typeof value === 'object') value.assertLive((slots[index] as Slot).subject);
   }
 }
 

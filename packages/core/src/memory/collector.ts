@@ -2,49 +2,75 @@
 import { native } from '../native/load.js';
 
 export interface Collectable {
-  /** Its position in `unregistered`, or -1 once it is registered. Only the collector uses it. */
-  collectorIndex: number;
+  /** Only the collector uses it: the item's position in `unregistered`, and later its registration. */
+  collectorEntry: number | Registration;
   readonly byteLength: number;
   /** Gives a function that frees its resources. That function must not refer to it, or it would never die. */
   createFinalizer(): () => void;
 }
 
 interface Registration {
+  readonly item: WeakRef<Collectable>;
   readonly finalize: () => void;
   readonly byteLength: number;
 }
+
+/** V8 runs a full collection at once when it is told of this much more external memory. */
+const ALARMING_BYTES = 2 ** 40;
 
 /**
  * Registering with a FinalizationRegistry costs more than a launch, and most buffers are short-lived. So they
  * wait here, and only those that are still alive at the next turn of the event loop are registered.
  */
 const unregistered: Collectable[] = [];
+const registrations = new Set<Registration>();
+const registry = new FinalizationRegistry(finalize);
 let isTurnScheduled = false;
 /** V8 is told about device memory so that it collects in time. Each report is slow, so they are batched. */
 let unreportedBytes = 0;
 
-const registry = new FinalizationRegistry<Registration>(({ finalize, byteLength }) => {
-  finalize();
-  unreportedBytes -= byteLength;
-  scheduleTurn();
-});
-
 export function watch(item: Collectable): void {
-  item.collectorIndex = unregistered.push(item) - 1;
+  item.collectorEntry = unregistered.push(item) - 1;
   scheduleTurn();
 }
 
 export function unwatch(item: Collectable): void {
-  if (item.collectorIndex < 0) {
-    registry.unregister(item);
-    unreportedBytes -= item.byteLength;
-    scheduleTurn();
+  const entry = item.collectorEntry;
+  if (typeof entry !== 'number') {
+    unregister(entry);
     return;
   }
   const last = unregistered.pop() as Collectable;
   if (last === item) return;
-  unregistered[item.collectorIndex] = last;
-  last.collectorIndex = item.collectorIndex;
+  unregistered[entry] = last;
+  last.collectorEntry = entry;
+}
+
+/**
+ * Frees, before it returns, whatever was forgotten before this turn of the event loop, and says whether there
+ * was any. V8 collects by how much memory has grown, so by itself it doesn't notice that a pool is nearly full.
+ */
+export function collectNow(): boolean {
+  if (registrations.size === 0) return false;
+  native.reportExternalMemory(ALARMING_BYTES);
+  native.reportExternalMemory(-ALARMING_BYTES);
+  // The registry would call back only in a later turn, but a WeakRef is already empty.
+  const forgotten = [...registrations].filter(({ item }) => !item.deref());
+  for (const registration of forgotten) finalize(registration);
+  return forgotten.length > 0;
+}
+
+function finalize(registration: Registration): void {
+  if (!registrations.has(registration)) return;
+  unregister(registration);
+  registration.finalize();
+}
+
+function unregister(registration: Registration): void {
+  registrations.delete(registration);
+  registry.unregister(registration);
+  unreportedBytes -= registration.byteLength;
+  scheduleTurn();
 }
 
 function scheduleTurn(): void {
@@ -56,9 +82,12 @@ function scheduleTurn(): void {
 function registerSurvivors(): void {
   isTurnScheduled = false;
   for (const item of unregistered.splice(0)) {
-    item.collectorIndex = -1;
-    registry.register(item, { finalize: item.createFinalizer(), byteLength: item.byteLength }, item);
-    unreportedBytes += item.byteLength;
+    const { byteLength } = item;
+    const registration = { item: new WeakRef(item), finalize: item.createFinalizer(), byteLength };
+    item.collectorEntry = registration;
+    registrations.add(registration);
+    registry.register(item, registration, registration);
+    unreportedBytes += byteLength;
   }
   if (unreportedBytes !== 0) native.reportExternalMemory(unreportedBytes);
   unreportedBytes = 0;

@@ -4,6 +4,7 @@ import type { Addon } from '../native/addon.js';
 import { native } from '../native/load.js';
 import type { Queue } from '../queue/queue.js';
 import { Block } from './block.js';
+import { collectNow } from './collector.js';
 import { FreeList, sizeClassOf } from './free-list.js';
 import { enqueue, writing } from './ordering.js';
 
@@ -91,8 +92,12 @@ export class Pool {
   }
 
   #reclaimAndRetry(bytes: number, retry: () => Block | undefined): Block {
-    if (bytes <= this.#limit) this.#reclaim(this.reserved - this.#free.bytes + bytes <= this.#limit);
-    const block = retry();
+    const reclaimed = (): Block | undefined => {
+      this.#reclaim(this.reserved - this.#free.bytes + bytes <= this.#limit);
+      return retry();
+    };
+    // A full garbage collection can take long, so it is the last resort.
+    const block = bytes <= this.#limit && (reclaimed() ?? (collectNow() && reclaimed()));
     if (!block) throw this.#outOfMemory(bytes);
     return block;
   }

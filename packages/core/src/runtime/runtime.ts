@@ -6,7 +6,7 @@ import { listenForLoss } from '../native/failures.js';
 import { loadAddon, native } from '../native/load.js';
 import { failWaits } from '../native/waits.js';
 import { Queues } from '../queue/queues.js';
-import type { Scope } from '../scope/scope.js';
+import { OpenScopes } from '../scope/open-scopes.js';
 import { ForeignMemory } from './foreign-memory.js';
 import { DeviceLoss } from './loss.js';
 import type { Recorder } from './recorder.js';
@@ -37,7 +37,7 @@ export class Runtime {
   readonly loss: DeviceLoss;
   readonly foreign = new ForeignMemory(this);
   readonly downloads = new Set<ActiveDownload>();
-  scope: Scope | undefined = undefined;
+  readonly scopes = new OpenScopes();
   /** Set while a graph is being captured. */
   recorder: Recorder | undefined = undefined;
   isDisposed = false;
@@ -60,6 +60,8 @@ export class Runtime {
     }
     this.pool = new Pool(memoryLimit, (isDeviceFull) => {
       for (const runtime of isDeviceFull ? runtimesOn(this.card) : [this]) runtime.#reclaim();
+      // A `release` callback has had the chance to dispose of the context.
+      this.assertUsable('allocating');
     });
     this.loss = new DeviceLoss(() => {
       for (const queue of this.queues.busy()) native.isIdle(queue.handle);
@@ -78,12 +80,20 @@ export class Runtime {
   /** The check for work that must happen now, and so can't be recorded into a graph. */
   assertImmediate(subject: string): void {
     this.assertUsable(subject);
-    this.#assertNotCapturing(subject);
+    this.assertNotCapturing(subject);
+  }
+
+  assertNotCapturing(subject: string): void {
+    if (!this.recorder) return;
+    throw new WarpdockError(
+      'ERR_CAPTURE',
+      `${subject} can't be part of a graph, which records kernel calls only. Move it out of capture().`,
+    );
   }
 
   /** Runs an asynchronous call. Its errors reject the promise, but ERR_CAPTURE is thrown, to stop the capture. */
   promise<T>(subject: string, start: () => Promise<T>): Promise<T> {
-    this.#assertNotCapturing(subject);
+    this.assertNotCapturing(subject);
     return this.keepOpenUntil(this.#start(subject, start));
   }
 
@@ -135,15 +145,8 @@ export class Runtime {
     return start();
   }
 
-  #assertNotCapturing(subject: string): void {
-    if (!this.recorder) return;
-    throw new WarpdockError(
-      'ERR_CAPTURE',
-      `${subject} can't be part of a graph, which records kernel calls only. Move it out of capture().`,
-    );
-  }
-
   #reclaim(): void {
+    if (this.isClosed) return;
     for (const download of this.downloads) download.finishSync();
     this.pool.shrinkCacheTo(0);
     this.#trimDrained();
@@ -151,6 +154,6 @@ export class Runtime {
 
   #trimDrained(): void {
     this.drainSync();
-    native.trim(this.session);
+    if (!this.isClosed) native.trim(this.session);
   }
 }

@@ -1,12 +1,13 @@
 import { isPlainObject } from '../errors/checks.js';
 
-/** The key under which a user's object names what a scope would dispose of. */
+/** The key under which an object that users hold names the resource behind it. */
 export const RESOURCE = Symbol('resource');
 
+/** Something that a scope disposes of: a storage, a graph, a stream, a pinned array or an owner of those. */
 export interface Resource {
   scope: Scope | undefined;
   dispose(): void;
-  /** Told which of the user's objects outlive its scope. */
+  /** Called when it outlives its scope, with the objects by which the user can still reach it. */
   leaveScopeWith?(survivors: readonly object[]): void;
 }
 
@@ -14,11 +15,26 @@ export function resourceOf(value: unknown): Resource | undefined {
   return typeof value === 'object' && value !== null ? Reflect.get(value, RESOURCE) : undefined;
 }
 
+/** Resources that are disposed of together. */
 export class Scope {
+  #parent: Scope | undefined;
+  #isClosed = false;
   readonly #members = new Set<Resource>();
-  readonly #kept: object[] = [];
+  /** The members that were passed to `keep`, each with the objects that were passed. */
+  #kept: Map<Resource, Set<object>> | undefined = undefined;
 
-  constructor(readonly parent: Scope | undefined) {}
+  /** `owner` is given for a scope that holds the parts of another resource, and closes with it. */
+  constructor(
+    parent: Scope | undefined,
+    readonly owner: Resource | undefined = undefined,
+  ) {
+    this.#parent = parent;
+  }
+
+  /** This scope, or the nearest one around it that is still open. Asynchronous work can outlive its scope. */
+  get nearestOpen(): Scope | undefined {
+    return this.#isClosed ? this.#parent?.nearestOpen : this;
+  }
 
   add(resource: Resource): void {
     resource.scope = this;
@@ -28,36 +44,51 @@ export class Scope {
   remove(resource: Resource): void {
     resource.scope = undefined;
     this.#members.delete(resource);
+    this.#kept?.delete(resource);
   }
 
-  keep(value: object): void {
-    this.#kept.push(value);
+  keep(resource: Resource, value: object): void {
+    this.#kept ??= new Map();
+    this.#kept.set(resource, (this.#kept.get(resource) ?? new Set<object>()).add(value));
   }
 
-  /** What `result` holds moves to the parent scope, what was kept leaves all scopes, and the rest goes. */
+  /** Moves what `result` holds to the parent, releases what was kept from all scopes, and disposes of the rest. */
   close(result: unknown): void {
+    this.#isClosed = true;
+    this.#parent = this.#parent?.nearestOpen;
     if (this.#members.size === 0) return;
-    const kept = new Set(this.#kept.map(resourceOf));
-    for (const [resource, survivors] of this.#findMembers([this.#kept, result])) {
-      this.remove(resource);
-      if (!kept.has(resource)) this.parent?.add(resource);
+    const kept = Array.from(this.#kept?.values() ?? [], (values) => [...values]);
+    const reachable = findResources([kept, result]);
+    for (const [resource, survivors] of reachable) {
+      const { scope } = resource;
+      if (!scope || !this.#wouldDispose(scope, reachable)) continue;
+      const isKept = scope.#kept?.has(resource);
+      scope.remove(resource);
+      if (!isKept) this.#parent?.add(resource);
       resource.leaveScopeWith?.(survivors);
     }
     for (const resource of this.#members) resource.dispose();
   }
 
-  #findMembers(root: unknown[]): Map<Resource, object[]> {
-    const found = new Map<Resource, object[]>();
-    // A Set's iterator reaches what is added on the way, and never visits anything twice.
-    const objects = new Set<object>([root]);
-    for (const value of objects) {
-      const resource = resourceOf(value);
-      if (resource?.scope === this) {
-        if (!found.get(resource)?.push(value)) found.set(resource, [value]);
-      } else if (Array.isArray(value) || isPlainObject(value)) {
-        for (const child of Object.values(value)) if (typeof child === 'object' && child) objects.add(child);
-      }
-    }
-    return found;
+  /** True for this scope, and for the parts of an owner in it that isn't itself reachable. */
+  #wouldDispose(scope: Scope, reachable: ReadonlyMap<Resource, unknown>): boolean {
+    if (scope === this) return true;
+    const { owner } = scope;
+    return owner?.scope !== undefined && !reachable.has(owner) && this.#wouldDispose(owner.scope, reachable);
   }
+}
+
+/** Looks through arrays and plain objects, and gives each resource with the objects that stand for it. */
+function findResources(root: unknown[]): Map<Resource, object[]> {
+  const found = new Map<Resource, object[]>();
+  // A Set's iterator also reaches what is added on the way, and never visits anything twice.
+  const objects = new Set<object>([root]);
+  for (const value of objects) {
+    const resource = resourceOf(value);
+    if (resource && !found.get(resource)?.push(value)) found.set(resource, [value]);
+    if (Array.isArray(value) || isPlainObject(value)) {
+      for (const child of Object.values(value)) if (typeof child === 'object' && child) objects.add(child);
+    }
+  }
+  return found;
 }

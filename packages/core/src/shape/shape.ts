@@ -43,12 +43,30 @@ export function toShape(subject: string, value: unknown, type: DTypeInfo): Shape
   return Object.freeze(shape);
 }
 
-/** The same, for a shape that must hold exactly `length` elements. */
+/** The same, for a shape that must hold exactly `length` elements. One of its lengths may be -1, to be inferred. */
 export function toShapeOfLength(subject: string, value: unknown, type: DTypeInfo, length: number): Shape {
-  const shape = toShape(subject, value, type);
+  const shape = toShape(subject, withInferredAxis(subject, value, type, length), type);
   if (lengthOf(shape) === length) return shape;
   const got = `${describeShape(shape)}, which holds ${lengthOf(shape)}`;
   throw mismatch('ERR_SHAPE', subject, `a shape of ${length} elements`, got);
+}
+
+function withInferredAxis(subject: string, value: unknown, type: DTypeInfo, length: number): unknown {
+  if (value === -1) return length;
+  const axis = Array.isArray(value) && value.length <= MAX_RANK ? value.indexOf(-1) : -1;
+  if (axis < 0) return value;
+  const given = value as Shape;
+  if (given.includes(-1, axis + 1))
+    throw mismatch('ERR_SHAPE', subject, 'at most one length of -1', 'several');
+  const others = lengthOf(toShape(subject, given.with(axis, 1), type));
+  if (others > 0 && length % others === 0) return given.with(axis, length / others);
+  const problem = others > 0 ? `which holds a multiple of ${others}` : 'in which -1 could be any length';
+  throw mismatch(
+    'ERR_SHAPE',
+    subject,
+    `a shape of ${length} elements`,
+    `${describeShape(given)}, ${problem}`,
+  );
 }
 
 export function endsWith(shape: Shape, tail: Shape): boolean {

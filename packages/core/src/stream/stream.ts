@@ -22,11 +22,15 @@ export function queueOf(subject: string, runtime: Runtime, stream: unknown): Que
   return stream.liveQueue(subject);
 }
 
-const STREAM_ONLY = ['stream'];
+export const STREAM_ONLY = ['stream'];
 
 /** For calls whose only option is `stream`. */
 export function queueFromOptions(subject: string, runtime: Runtime, options: unknown): Queue {
-  return queueOf(subject, runtime, checkOptions(subject, options, STREAM_ONLY).stream);
+  if (options === undefined) return runtime.queues.main;
+  const { stream } = checkOptions(subject, options, STREAM_ONLY);
+  // Reading the option may have run a getter that disposed of the context.
+  runtime.assertUsable(subject);
+  return queueOf(subject, runtime, stream);
 }
 
 const forgotten = new FinalizationRegistry<[Runtime, Queue]>(([runtime, queue]) =>
@@ -43,7 +47,7 @@ class StreamHandle implements Stream, Resource {
   ) {
     this.#queue = runtime.queues.take();
     forgotten.register(this, [runtime, this.#queue], this);
-    runtime.scope?.add(this);
+    runtime.scopes.current?.add(this);
   }
 
   get [RESOURCE](): Resource {

@@ -1,5 +1,5 @@
 import { types } from 'node:util';
-import type { DTypeInfo } from '../dtype/dtype.js';
+import { type DTypeInfo, dtypeInfo, type HostArray } from '../dtype/dtype.js';
 import { fitScalar, unfitScalar } from '../dtype/scalar.js';
 import {
   assertAttached,
@@ -11,6 +11,7 @@ import {
 import { WarpdockError } from '../errors/error.js';
 import { describeValue, mismatch } from '../errors/wording.js';
 import { CODECS, type Codec } from '../native/addon.js';
+import { newHostArray } from './host-target.js';
 
 /** Host values in a form that the addon can upload. */
 export interface HostSource {
@@ -43,14 +44,32 @@ export function convertedSource(subject: string, values: unknown, type: DTypeInf
   } else if (!Array.isArray(values)) {
     throw notAnArray(subject, values);
   }
-  const array =
-    type.isFloat && type.size === 2 ? new Float64Array(values.length) : new type.HostArray(values.length);
-  for (let index = 0; index < array.length; index++) {
-    const value = fitScalar(values[index], type);
-    if (value === undefined) throw unfitElement(subject, values, index, type);
-    array[index] = value;
-  }
+  const array = conversionArray(subject, type, values.length);
+  const unfit = convertValues(values, array.length, type, array, 0);
+  if (unfit >= 0) throw unfitElement(subject, values, unfit, type);
   return sourceOf(array, type);
+}
+
+/** Converts `count` values into `target` from `offset` on. Gives the index of the first that doesn't fit, or -1. */
+export function convertValues(
+  values: ArrayLike<unknown>,
+  count: number,
+  type: DTypeInfo,
+  target: HostArray,
+  offset: number,
+): number {
+  for (let index = 0; index < count; index++) {
+    const value = fitScalar(values[index], type);
+    if (value === undefined) return index;
+    target[offset + index] = value;
+  }
+  return -1;
+}
+
+/** An array to convert values into. The 16-bit floats wait as float64, so that they are rounded only once. */
+export function conversionArray(subject: string, type: DTypeInfo, length: number): HostArray {
+  const held = type.isFloat && type.size === 2 ? dtypeInfo('float64') : type;
+  return newHostArray(subject, held, length, 'Upload it in parts, with subarray() and write().');
 }
 
 export function bytesSource(subject: string, bytes: unknown): HostSource {
@@ -76,7 +95,7 @@ export function codecOf(array: TypedArray, { name }: DTypeInfo): Codec {
   return CODECS[name][array[Symbol.toStringTag] === 'Float64Array' ? 'Float64Array' : 'Float32Array'];
 }
 
-function sourceOf(array: TypedArray, type: DTypeInfo): HostSource {
+export function sourceOf(array: TypedArray, type: DTypeInfo): HostSource {
   if (array[Symbol.toStringTag] === 'Float16Array')
     return { ...bytesSource('', array), length: array.length };
   return { array, codec: codecOf(array, type), length: array.length };
@@ -95,7 +114,7 @@ function unfitElement(
   type: DTypeInfo,
 ): WarpdockError {
   if (!Array.isArray(values[index])) return unfitScalar(`${subject} element ${index}`, values[index], type);
-  return mismatch('ERR_ARGUMENT', subject, 'a flat array', 'a nested one', 'Use values.flat() with a shape.');
+  return mismatch('ERR_ARGUMENT', subject, 'a flat array', 'a nested one', 'Use values.flat().');
 }
 
 function notAnArray(subject: string, values: unknown): WarpdockError {

@@ -16,7 +16,7 @@ export function checkFitsOneArray(subject: string, count: number, unit: string, 
 
 /** The array that a read fills: `into` once it is checked, or a new one. */
 export function targetArray(subject: string, type: DTypeInfo, length: number, into: unknown): HostArray {
-  if (into === undefined) return freshArray(subject, type, length);
+  if (into === undefined) return newHostArray(subject, type, length, READ_IN_PARTS);
   if (!isTypedArray(into) || into[Symbol.toStringTag] !== type.HostArray.name) {
     const code = isTypedArray(into) ? 'ERR_DTYPE' : 'ERR_ARGUMENT';
     throw mismatch(code, `${subject} into`, `${type.HostArray.name} for ${type.name}`, describeValue(into));
@@ -28,14 +28,14 @@ export function targetArray(subject: string, type: DTypeInfo, length: number, in
   return into as HostArray;
 }
 
-function freshArray(subject: string, type: DTypeInfo, length: number): HostArray {
-  checkFitsOneArray(subject, length, 'elements', READ_IN_PARTS);
+export function newHostArray(subject: string, type: DTypeInfo, length: number, remedy: string): HostArray {
+  checkFitsOneArray(subject, length, 'elements', remedy);
   const bytes = length * type.HostArray.BYTES_PER_ELEMENT;
   let array: HostArray;
   try {
     array = new type.HostArray(length);
   } catch (cause) {
-    const message = `${subject}: the host has no room for ${describeBytes(bytes)}. ${READ_IN_PARTS}`;
+    const message = `${subject}: the host has no room for ${describeBytes(bytes)}. ${remedy}`;
     throw new WarpdockError('ERR_OUT_OF_MEMORY', message, { cause });
   }
   if (bytes >= HUGE_PAGE_THRESHOLD) native.preferHugePages(array);

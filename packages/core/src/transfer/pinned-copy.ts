@@ -9,6 +9,7 @@ import { isPinned } from './pinned.js';
 /** Queues a direct copy if the array allows one, and says whether it did. */
 export function copyPinned(region: Region, source: HostSource, queue: Queue, toDevice: boolean): boolean {
   if (source.codec !== CODECS.bytes || region.length === 0 || !isPinned(source.array)) return false;
+  region.assertUsable(toDevice ? 'writePinned' : 'read');
   const { block } = region.storage;
   return enqueue(queue, [{ block, writes: toDevice }], () =>
     native.copyPinned(queue.handle, block.handle, region.byteOffset, source.array, toDevice),

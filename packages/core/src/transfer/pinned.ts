@@ -26,7 +26,7 @@ export function createPinned(runtime: Runtime, dtype: unknown, length: unknown):
       native.freePinned(buffer);
     },
   };
-  runtime.scope?.add(resource);
+  runtime.scopes.current?.add(resource);
   return Object.defineProperties(new type.HostArray(buffer), {
     [RESOURCE]: { value: resource },
     dispose: { value: resource.dispose },

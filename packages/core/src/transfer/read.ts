@@ -1,3 +1,4 @@
+import type { NestedNumbers } from '../api/values.js';
 import type { Region } from '../buffer/region.js';
 import type { DTypeInfo, HostArray, Item } from '../dtype/dtype.js';
 import { checkOptions } from '../errors/checks.js';
@@ -6,10 +7,11 @@ import { enqueue, reading } from '../memory/ordering.js';
 import type { Codec } from '../native/addon.js';
 import { native } from '../native/load.js';
 import type { Queue } from '../queue/queue.js';
-import { queueOf } from '../stream/stream.js';
+import { queueOf, STREAM_ONLY } from '../stream/stream.js';
 import { Download } from './download.js';
 import { codecOf } from './host-source.js';
 import { assertStillHolds, targetArray } from './host-target.js';
+import { checkNestable, nestValues } from './nested.js';
 import { copyPinned } from './pinned-copy.js';
 
 interface Request {
@@ -21,7 +23,6 @@ interface Request {
 }
 
 const READ_OPTIONS = ['into', 'stream'];
-const ITEM_OPTIONS = ['stream'];
 
 /** Reads the region's bytes as values of `type`. */
 export function read(subject: string, source: Region, type: DTypeInfo, options: unknown): Promise<HostArray> {
@@ -33,6 +34,14 @@ export function read(subject: string, source: Region, type: DTypeInfo, options: 
 export function readSync(subject: string, source: Region, type: DTypeInfo, options: unknown): HostArray {
   source.storage.runtime.assertImmediate(subject);
   return fillSync(source, prepare(subject, source, type, checkOptions(subject, options, READ_OPTIONS)));
+}
+
+export function readNested(source: Region, options: unknown): Promise<NestedNumbers> {
+  return source.storage.runtime.promise('toArray', async () => {
+    checkNestable('toArray', source.shape);
+    const request = prepare('toArray', source, source.type, checkOptions('toArray', options, STREAM_ONLY));
+    return nestValues('toArray', await fill(source, request), source.shape);
+  });
 }
 
 export function readItem(source: Region, options: unknown): Promise<Item> {
@@ -53,11 +62,14 @@ function prepare(
   type: DTypeInfo,
   { into, stream }: Readonly<Record<string, unknown>>,
 ): Request {
-  source.assertLive(subject);
+  source.assertUsable(subject);
   const queue = queueOf(subject, source.storage.runtime, stream);
   const length = source.byteLength / type.size;
   const array = targetArray(subject, type, length, into);
-  return { array, length, codec: codecOf(array, type), queue, mayBePinned: into !== undefined };
+  const codec = codecOf(array, type);
+  // A subclass of a typed array can have getters.
+  if (into !== undefined) source.assertUsable(subject);
+  return { array, length, codec, queue, mayBePinned: into !== undefined };
 }
 
 function prepareItem(subject: string, source: Region, options: unknown): Request {
@@ -65,7 +77,7 @@ function prepareItem(subject: string, source: Region, options: unknown): Request
   if (source.length !== 1) {
     throw mismatch('ERR_SHAPE', subject, 'a buffer of one element', source.describe(), 'Use read().');
   }
-  return prepare(subject, source, source.type, checkOptions(subject, options, ITEM_OPTIONS));
+  return prepare(subject, source, source.type, checkOptions(subject, options, STREAM_ONLY));
 }
 
 async function fill(source: Region, request: Request): Promise<HostArray> {

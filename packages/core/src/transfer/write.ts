@@ -9,7 +9,8 @@ import { convertedSource, type HostSource } from './host-source.js';
 import { isPinned } from './pinned.js';
 import { copyPinned } from './pinned-copy.js';
 
-export function upload(target: Region, { array, codec }: HostSource, queue: Queue): void {
+export function upload(subject: string, target: Region, { array, codec }: HostSource, queue: Queue): void {
+  target.assertUsable(subject);
   if (target.length === 0) return;
   const { block } = target.storage;
   enqueue(queue, [writing(block)], () =>
@@ -21,7 +22,7 @@ export function write(target: Region, values: unknown, options: unknown): void {
   const { runtime } = target.storage;
   runtime.assertImmediate('write');
   const queue = queueFromOptions('write', runtime, options);
-  upload(target, checkedSource('write', target, values), queue);
+  upload('write', target, checkedSource('write', target, values), queue);
 }
 
 export function writePinned(target: Region, pinned: unknown, options: unknown): Promise<void> {
@@ -39,14 +40,14 @@ export function writePinned(target: Region, pinned: unknown, options: unknown): 
     }
     const queue = queueFromOptions('writePinned', runtime, options);
     const source = checkedSource('writePinned', target, pinned);
-    if (!copyPinned(target, source, queue, true)) upload(target, source, queue);
+    if (!copyPinned(target, source, queue, true)) upload('writePinned', target, source, queue);
     return queue.drained();
   });
 }
 
 function checkedSource(subject: string, target: Region, values: unknown): HostSource {
   const { type, length } = target;
-  target.assertLive(subject);
+  target.assertUsable(subject);
   if (isTypedArray(values) && !isHostArrayOf(values, type)) {
     const expected = `${type.HostArray.name} for a ${type.name} buffer`;
     throw mismatch('ERR_DTYPE', subject, expected, describeValue(values), 'Convert the array first.');
