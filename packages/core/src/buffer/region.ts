@@ -55,12 +55,7 @@ export class Region {
   }
 
   assertLive(subject: string): void {
-    if (this.isLive) return;
-    throw new WarpdockError(
-      'ERR_DISPOSED',
-      `${subject}: the ${this.describe()} buffer has been disposed, or the buffer that it is a view of. ` +
-        'To use a buffer after its scope, return it or pass it to ctx.keep().',
-    );
+    if (this.isDisposed || this.storage.isDisposed) throw disposedBuffer(subject, this);
   }
 
   /** Whether the two have a byte in common. */
@@ -86,6 +81,15 @@ export class Region {
   private distanceTo(other: Region): number {
     return this.block === other.block ? other.byteOffset - this.byteOffset : Infinity;
   }
+}
+
+/** Apart from `assertLive`, so that V8 finds that small enough to inline in a launch. */
+function disposedBuffer(subject: string, buffer: Region): WarpdockError {
+  return new WarpdockError(
+    'ERR_DISPOSED',
+    `${subject}: the ${buffer.describe()} buffer has been disposed, or the buffer that it is a view of. ` +
+      'To use a buffer after its scope, return it or pass it to ctx.keep().',
+  );
 }
 
 /** Says why a value that had to be a buffer isn't one. */

@@ -1,4 +1,5 @@
-// The checks on each argument of a kernel call.
+// The checks on each argument of a kernel call. Errors are worded in functions of their own, which keeps the
+// checks small enough for V8 to inline.
 import { notABuffer, Region } from '../buffer/region.js';
 import type { DTypeInfo } from '../dtype/dtype.js';
 import { fitScalar, unfitScalar } from '../dtype/scalar.js';
@@ -10,15 +11,21 @@ export function checkInputCount(layout: Layout, args: readonly unknown[]): void 
   const { inputCount } = layout;
   const last = args[inputCount];
   const isExtraInput = last instanceof Region || typeof last === 'number';
-  if (args.length >= inputCount && args.length <= inputCount + 1 && !isExtraInput) return;
+  if (args.length < inputCount || args.length > inputCount + 1 || isExtraInput) {
+    throw wrongInputCount(layout, args.length);
+  }
+}
+
+function wrongInputCount(layout: Layout, count: number): WarpdockError {
+  const { inputCount } = layout;
   const { inputs, extraInputHint = 'Options such as `out` go in an object.' } = layout.descriptor.declaration;
   const expected = `${inputCount} input${inputCount === 1 ? '' : 's'} (${inputs.map(({ name }) => name).join(', ')})`;
-  throw mismatch(
+  return mismatch(
     'ERR_ARGUMENT',
     layout.name,
     expected,
-    String(args.length),
-    args.length > inputCount ? extraInputHint : '',
+    String(count),
+    count > inputCount ? extraInputHint : '',
   );
 }
 
@@ -53,6 +60,14 @@ export function checkInput(slot: Slot, value: unknown, lead: Region): Argument {
 }
 
 export function checkBuffer(slot: Slot, value: unknown, type: DTypeInfo, lead: Region): Region {
+  if (value instanceof Region && value.type === type && value.storage.runtime === lead.storage.runtime) {
+    value.assertLive(slot.subject);
+    return value;
+  }
+  return refuseBuffer(slot, value, type, lead);
+}
+
+function refuseBuffer(slot: Slot, value: unknown, type: DTypeInfo, lead: Region): never {
   if (!(value instanceof Region)) {
     throw notABuffer(slot.subject, value, slot.takesScalar ? 'a DeviceBuffer or a number' : undefined);
   }
@@ -62,16 +77,8 @@ export function checkBuffer(slot: Slot, value: unknown, type: DTypeInfo, lead: R
     throw mismatch('ERR_CONTEXT_MISMATCH', slot.subject, expected, got, 'Bring it over with copyFrom().');
   }
   value.assertLive(slot.subject);
-  if (value.type !== type) {
-    throw mismatch(
-      'ERR_DTYPE',
-      slot.subject,
-      type.name,
-      value.dtype,
-      'Nothing is cast implicitly: convert it first.',
-    );
-  }
-  return value;
+  const remedy = 'Nothing is cast implicitly: convert it first.';
+  throw mismatch('ERR_DTYPE', slot.subject, type.name, value.dtype, remedy);
 }
 
 export function checkOverlap({ slots }: Layout, values: readonly Argument[]): void {
@@ -81,13 +88,17 @@ export function checkOverlap({ slots }: Layout, values: readonly Argument[]): vo
     if (!slot.isWritten || typeof written !== 'object') continue;
     for (let otherIndex = 0; otherIndex < slots.length; otherIndex++) {
       const other = values[otherIndex];
-      if (otherIndex === index || typeof other !== 'object' || !written.overlaps(other)) continue;
-      const { name } = slots[otherIndex] as Slot;
-      const mayAlias =
-        slot.mayAlias.includes(name) || (slots[otherIndex] as Slot).mayAlias.includes(slot.name);
-      if (mayAlias && written.isSameMemoryAs(other)) continue;
-      const remedy = mayAlias ? `Pass exactly ${name}, or separate memory.` : 'Pass separate memory.';
-      throw new WarpdockError('ERR_OVERLAP', `${slot.subject} overlaps ${name}. ${remedy}`);
+      if (otherIndex === index || typeof other !== 'object' || other.block !== written.block) continue;
+      checkAlias(slot, written, slots[otherIndex] as Slot, other);
     }
   }
+}
+
+function checkAlias(slot: Slot, written: Region, otherSlot: Slot, other: Region): void {
+  if (!written.overlaps(other)) return;
+  const { name } = otherSlot;
+  const mayAlias = slot.mayAlias.includes(name) || otherSlot.mayAlias.includes(slot.name);
+  if (mayAlias && written.isSameMemoryAs(other)) return;
+  const remedy = mayAlias ? `Pass exactly ${name}, or separate memory.` : 'Pass separate memory.';
+  throw new WarpdockError('ERR_OVERLAP', `${slot.subject} overlaps ${name}. ${remedy}`);
 }

@@ -14,12 +14,16 @@ import type { Argument, Layout, Slot } from './layout.js';
 const accesses: Access[] = [];
 
 function setAccess(index: number, block: Block, writes: boolean): void {
-  accesses[index] ??= { block, writes };
   const access = accesses[index];
-  access.block = block;
-  access.writes = writes;
+  if (access) {
+    access.block = block;
+    access.writes = writes;
+  } else {
+    accesses.push({ block, writes });
+  }
 }
 
+/** Queues `command` and gives 0. If the kernel needs more scratch, it gives how much, and queues nothing. */
 const launchCommand = (): number => native.launch(command);
 
 /** Queues a checked call in order with earlier work on its buffers, or records it into a graph. */
@@ -32,59 +36,54 @@ export function submit(
   queue: Queue,
 ): void {
   const { runtime } = lead.storage;
-  assertStillUsable(name, runtime, slots, values);
-  if (!writesAnything(slots, values)) return;
-  const { recorder, pool } = runtime;
+  const count = listAccesses(name, runtime, slots, values);
+  if (count === 0) return;
   const length = encodeCommand(queue.handle, 0, kernel, variant, slots, values, lead.type);
-  if (recorder) {
-    record(recorder, command.slice(0, length), slots, values);
+  if (runtime.recorder) {
+    record(runtime.recorder, command.slice(0, length), slots, values);
     return;
   }
-  const scratchBytes = launch(slots, values, queue, undefined);
+  const scratchBytes = enqueue(queue, accesses, launchCommand, count);
   if (scratchBytes === 0) return;
 
-  const scratch = pool.take(scratchBytes, queue);
+  const scratch = runtime.pool.take(scratchBytes, queue);
   try {
-    assertStillUsable(name, runtime, slots, values);
+    // That allocation may have run a `release` callback, which is free to dispose of buffers and call kernels.
+    listAccesses(name, runtime, slots, values);
+    setAccess(count, scratch, true);
     encodeCommand(queue.handle, scratch.handle, kernel, variant, slots, values, lead.type);
-    if (launch(slots, values, queue, scratch) === 0) return;
+    if (enqueue(queue, accesses, launchCommand, count + 1) === 0) return;
     throw new WarpdockError(
       'ERR_KERNEL',
       "The kernel's plan asked for two amounts of scratch for the same call.",
     );
   } finally {
-    pool.release(scratch);
+    runtime.pool.release(scratch);
   }
 }
 
-/** The user's code may have run since the arguments were checked: in a getter, or in `release` during an allocation. */
-function assertStillUsable(
+/**
+ * Fills `accesses` and gives their number, or 0 if the call has nothing to write. It checks each buffer again,
+ * because the user's code may have run since the first check: in a getter, or in `release` during an allocation.
+ */
+function listAccesses(
   name: string,
   runtime: Runtime,
   slots: readonly Slot[],
   values: readonly Argument[],
-): void {
-  runtime.assertUsable(name);
-  for (let index = 0; index < slots.length; index++) {
-    const value = values[index];
-    if (typeof value === 'object') value.assertLive((slots[index] as Slot).subject);
-  }
-}
-
-/** Queues `command` and returns 0. If the kernel needs more scratch, it returns how much, and queues nothing. */
-function launch(
-  slots: readonly Slot[],
-  values: readonly Argument[],
-  queue: Queue,
-  scratch: Block | undefined,
 ): number {
+  runtime.assertUsable(name);
   let count = 0;
+  let writesAnything = false;
   for (let index = 0; index < slots.length; index++) {
     const value = values[index];
-    if (typeof value === 'object') setAccess(count++, value.block, (slots[index] as Slot).isWritten);
+    if (typeof value !== 'object') continue;
+    const { subject, isWritten } = slots[index] as Slot;
+    value.assertLive(subject);
+    setAccess(count++, value.block, isWritten);
+    if (isWritten && value.length > 0) writesAnything = true;
   }
-  if (scratch) setAccess(count++, scratch, true);
-  return enqueue(queue, accesses, launchCommand, count);
+  return writesAnything ? count : 0;
 }
 
 function record(
@@ -98,11 +97,4 @@ function record(
     const value = values[index];
     if (typeof value === 'object') recorder.noteUse(value.storage, isWritten);
   });
-}
-
-function writesAnything(slots: readonly Slot[], values: readonly Argument[]): boolean {
-  for (let index = slots.length - 1; index >= 0; index--) {
-    if ((slots[index] as Slot).isWritten && (values[index] as Region).length > 0) return true;
-  }
-  return false;
 }

@@ -70,11 +70,7 @@ export class Runtime {
   }
 
   assertUsable(subject: string): void {
-    if (this.isDisposed) {
-      throw new WarpdockError('ERR_DISPOSED', `${subject}: the context has been disposed. Create another.`);
-    }
-    const { cause } = this.loss;
-    if (cause) throw new WarpdockError('ERR_CONTEXT_LOST', cause.message, { cause });
+    if (this.isDisposed || this.loss.cause) throw this.#unusable(subject);
   }
 
   /** The check for work that must happen now, and so can't be recorded into a graph. */
@@ -143,6 +139,12 @@ export class Runtime {
   async #start<T>(subject: string, start: () => Promise<T>): Promise<T> {
     this.assertUsable(subject);
     return start();
+  }
+
+  #unusable(subject: string): WarpdockError {
+    const { cause } = this.loss;
+    if (cause && !this.isDisposed) return new WarpdockError('ERR_CONTEXT_LOST', cause.message, { cause });
+    return new WarpdockError('ERR_DISPOSED', `${subject}: the context has been disposed. Create another.`);
   }
 
   #reclaim(): void {

@@ -57,8 +57,14 @@ export class Scope {
     this.#isClosed = true;
     this.#parent = this.#parent?.nearestOpen;
     if (this.#members.size === 0) return;
-    const kept = Array.from(this.#kept?.values() ?? [], (values) => [...values]);
-    const reachable = findResources([kept, result]);
+    if (this.#kept || typeof result === 'object') this.#spare(result);
+    for (const resource of this.#members) resource.dispose();
+  }
+
+  #spare(result: unknown): void {
+    const roots = [result];
+    for (const values of this.#kept?.values() ?? []) roots.push([...values]);
+    const reachable = findResources(roots);
     for (const [resource, survivors] of reachable) {
       const { scope } = resource;
       if (!scope || !this.#wouldDispose(scope, reachable)) continue;
@@ -67,7 +73,6 @@ export class Scope {
       if (!isKept) this.#parent?.add(resource);
       resource.leaveScopeWith?.(survivors);
     }
-    for (const resource of this.#members) resource.dispose();
   }
 
   /** True for this scope, and for the parts of an owner in it that isn't itself reachable. */
@@ -79,10 +84,10 @@ export class Scope {
 }
 
 /** Looks through arrays and plain objects, and gives each resource with the objects that stand for it. */
-function findResources(root: unknown[]): Map<Resource, object[]> {
+function findResources(roots: unknown[]): Map<Resource, object[]> {
   const found = new Map<Resource, object[]>();
   // A Set's iterator also reaches what is added on the way, and never visits anything twice.
-  const objects = new Set<object>([root]);
+  const objects = new Set<object>([roots]);
   for (const value of objects) {
     const resource = resourceOf(value);
     if (resource && !found.get(resource)?.push(value)) found.set(resource, [value]);
