@@ -1,6 +1,7 @@
 // The checks on the arguments of one call.
 import { types } from 'node:util';
-import { type BufferOf, type DType, type HostArray, WarpdockError } from '@warpdock/core';
+import type { BufferOf, DType, HostArray } from '@warpdock/core';
+import { describeValue, mismatch } from '@warpdock/core/extend';
 import { checkScalar } from './c-types.js';
 import type { Count, Parameter } from './declaration.js';
 
@@ -57,19 +58,16 @@ function checkCount(subject: string, count: Count, length: number, values: Value
   const expected = factors.reduce((product, factor) => product * factor, 1);
   if (length === expected && factors.every((factor) => factor >= 0)) return;
   const source = [count].flat().join(' × ');
-  throw new WarpdockError(
-    'ERR_SHAPE',
-    `${subject}: expected ${expected} elements (${source}), got ${length}.`,
-  );
+  throw mismatch('ERR_SHAPE', subject, `${expected} elements (${source})`, String(length));
 }
 
 function checkBuffer(subject: string, dtype: DType, value: unknown): void {
   if (Object.prototype.toString.call(value) !== '[object DeviceBuffer]') {
-    const got = types.isTypedArray(value) ? 'a host array. Upload it first, with ctx.from()' : typeof value;
-    throw new WarpdockError('ERR_ARGUMENT', `${subject}: expected a DeviceBuffer, got ${got}.`);
+    const remedy = types.isTypedArray(value) ? 'Upload it first, with ctx.from().' : '';
+    throw mismatch('ERR_ARGUMENT', subject, 'a DeviceBuffer', describeValue(value), remedy);
   }
   const found = (value as BufferOf<DType>).dtype;
-  if (found !== dtype) throw new WarpdockError('ERR_DTYPE', `${subject}: expected ${dtype}, got ${found}.`);
+  if (found !== dtype) throw mismatch('ERR_DTYPE', subject, dtype, found);
 }
 
 function checkHostArray(subject: string, dtype: DType, value: unknown): void {
@@ -78,5 +76,5 @@ function checkHostArray(subject: string, dtype: DType, value: unknown): void {
   const found = Object.prototype.toString.call(value).slice('[object '.length, -1);
   if (found === expected) return;
   const code = types.isTypedArray(value) ? 'ERR_DTYPE' : 'ERR_ARGUMENT';
-  throw new WarpdockError(code, `${subject}: expected ${expected} for ${dtype} on the host, got ${found}.`);
+  throw mismatch(code, subject, `${expected} for ${dtype} on the host`, found);
 }

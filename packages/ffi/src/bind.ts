@@ -1,4 +1,5 @@
 import { type BufferOf, type Context, type DType, type StreamOptions, WarpdockError } from '@warpdock/core';
+import { mismatch } from '@warpdock/core/extend';
 import { adoptAllocation, type Free, freeFunctionFor } from './allocations.js';
 import { checkArguments, isGivenByCaller, type Values } from './arguments.js';
 import { type CType, isWide } from './c-types.js';
@@ -102,10 +103,7 @@ export function bind(
       (options !== undefined && typeof options !== 'object')
     ) {
       const remedy = 'Lengths, streams, contexts and out-parameters are filled in for you.';
-      throw new WarpdockError(
-        'ERR_ARGUMENT',
-        `${name}: expected ${inputCount} arguments, got ${args.length}. ${remedy}`,
-      );
+      throw mismatch('ERR_ARGUMENT', name, `${inputCount} arguments`, String(args.length), remedy);
     }
     const values = checkArguments(name, parameters, args);
     try {

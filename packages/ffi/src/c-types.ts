@@ -1,4 +1,4 @@
-import { WarpdockError } from '@warpdock/core';
+import { mismatch } from '@warpdock/core/extend';
 
 /** Signed or not, and the width in bits, on Linux x64. */
 const INTEGER_TYPES = {
@@ -32,10 +32,7 @@ export function checkScalar(subject: string, type: CType, value: unknown): void 
   const [isSigned, bits] = INTEGER_TYPES[type as CInteger] ?? [];
   const kind = type === 'bool' ? 'boolean' : 'number';
   if (typeof value !== kind && !(bits && typeof value === 'bigint')) {
-    throw new WarpdockError(
-      'ERR_ARGUMENT',
-      `${subject}: expected a ${kind} for ${type}, got ${typeof value}.`,
-    );
+    throw mismatch('ERR_ARGUMENT', subject, `a ${kind} for ${type}`, typeof value);
   }
   if (!bits) return;
   const min = isSigned ? -(2n ** BigInt(bits - 1)) : 0n;
@@ -43,8 +40,5 @@ export function checkScalar(subject: string, type: CType, value: unknown): void 
   const integer = value as number | bigint;
   if ((typeof integer === 'bigint' || Number.isSafeInteger(integer)) && integer >= min && integer <= max)
     return;
-  throw new WarpdockError(
-    'ERR_RANGE',
-    `${subject}: expected an integer from ${min} to ${max} (${type}), got ${integer}.`,
-  );
+  throw mismatch('ERR_RANGE', subject, `an integer from ${min} to ${max} (${type})`, String(integer));
 }

@@ -1,5 +1,4 @@
-import { WarpdockError } from '@warpdock/core';
-import { DTYPES } from '@warpdock/core/extend';
+import { DTYPES, describeValue, mismatch } from '@warpdock/core/extend';
 import { C_INTEGERS, C_TYPES, type CInteger } from './c-types.js';
 import type { FunctionDeclaration, Parameter } from './declaration.js';
 
@@ -11,12 +10,9 @@ const TEXT = { expected: 'a name', test: (value: unknown) => typeof value === 's
 const ACCESS = ['read', 'write', 'readwrite'];
 const HOST_DTYPES = DTYPES.filter((dtype) => !dtype.endsWith('float16'));
 
-function show(value: unknown): string {
-  return typeof value === 'string' ? `"${value}"` : String(value);
-}
-
 function refuse(subject: string, expected: string, got: unknown): never {
-  throw new WarpdockError('ERR_ARGUMENT', `openLibrary ${subject}: expected ${expected}, got ${show(got)}.`);
+  const described = Array.isArray(got) ? `[${got.map(describeValue).join(', ')}]` : describeValue(got);
+  throw mismatch('ERR_ARGUMENT', `openLibrary ${subject}`, expected, described);
 }
 
 function checkObject(subject: string, value: unknown, rules: Rules): void {

@@ -1,5 +1,6 @@
 import { fileURLToPath } from 'node:url';
 import { type Context, WarpdockError } from '@warpdock/core';
+import { describeValue, mismatch } from '@warpdock/core/extend';
 import koffi, { type LibraryHandle } from 'koffi';
 import { bind, type FindFunction } from './bind.js';
 import { checkDeclaration } from './check-declaration.js';
@@ -21,10 +22,8 @@ export function openLibrary<const Declarations extends Readonly<Record<string, F
     typeof declarations !== 'object' ||
     !declarations
   ) {
-    throw new WarpdockError(
-      'ERR_ARGUMENT',
-      'openLibrary: expected a Context, a path and an object of declarations.',
-    );
+    const got = [context, path, declarations].map(describeValue).join(', ');
+    throw mismatch('ERR_ARGUMENT', 'openLibrary', 'a Context, a path and an object of declarations', got);
   }
   for (const [name, declaration] of Object.entries(declarations)) checkDeclaration(name, declaration);
   const library = loaded.get(file) ?? orLoadError(`${file} did not load`, () => koffi.load(file));

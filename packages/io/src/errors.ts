@@ -19,7 +19,3 @@ export function quote(text: string): string {
   const quoted = JSON.stringify(text.length > 40 ? `${text.slice(0, 40)}…` : text);
   return quoted.replace(/[\u007f-\u009f]/g, (character) => `\\u00${character.charCodeAt(0).toString(16)}`);
 }
-
-export function describeShape(shape: readonly number[]): string {
-  return `[${shape.join(', ')}]`;
-}

@@ -1,4 +1,5 @@
-import { type DType, type ShapeLike, WarpdockError } from '@warpdock/core';
+import type { DType, ShapeLike, WarpdockError } from '@warpdock/core';
+import { describeValue, mismatch } from '@warpdock/core/extend';
 import { FORMATS, type Format } from './format.js';
 
 /** `total` is undefined where it can't be known, as for a pipe. Both are in bytes. */
@@ -64,8 +65,7 @@ export const READ_OPTIONS = [
 export const WRITE_OPTIONS = ['format', 'onProgress'];
 
 export function badOption(name: string, expected: string, got: unknown): WarpdockError {
-  const described = typeof got === 'string' ? JSON.stringify(got) : String(got);
-  return new WarpdockError('ERR_ARGUMENT', `${name}: expected ${expected}, got ${described}.`);
+  return mismatch('ERR_ARGUMENT', name, expected, describeValue(got));
 }
 
 export function checkOptions(subject: string, options: CommonOptions, known: readonly string[]): void {

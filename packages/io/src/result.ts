@@ -1,14 +1,16 @@
 // What every reader does with the options and with the buffer that it makes.
 import { type DeviceBuffer, type DType, type Shape, WarpdockError } from '@warpdock/core';
-import { lengthOf } from '@warpdock/core/extend';
-import { describeShape } from './errors.js';
+import { describeShape, lengthOf, mismatch } from '@warpdock/core/extend';
 import type { ReadArrayOptions } from './options.js';
 
 export function checkStatedDtype(name: string, stated: DType, { dtype }: ReadArrayOptions): void {
   if (dtype === undefined || dtype === stated) return;
-  throw new WarpdockError(
+  throw mismatch(
     'ERR_DTYPE',
-    `${name}: expected ${dtype}, but the file holds ${stated}. Nothing is cast implicitly: convert it first.`,
+    name,
+    dtype,
+    `a file of ${stated}`,
+    'Nothing is cast implicitly: convert it first.',
   );
 }
 

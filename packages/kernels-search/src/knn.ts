@@ -1,15 +1,12 @@
-import { type Shape, WarpdockError } from '@warpdock/core';
-import { defineKernel } from '@warpdock/core/extend';
+import type { Shape, WarpdockError } from '@warpdock/core';
+import { defineKernel, describeShape, mismatch } from '@warpdock/core/extend';
 import { knnExamples, nearest } from './reference.js';
 
 /** A row's index is ranked as 32 bits. */
 const MOST_ROWS = 2 ** 32 - 1;
 
 function misshapen(subject: string, expected: string, got: Shape): WarpdockError {
-  return new WarpdockError(
-    'ERR_SHAPE',
-    `knn ${subject}: expected ${expected}, got the shape [${got.join(', ')}].`,
-  );
+  return mismatch('ERR_SHAPE', `knn ${subject}`, expected, `the shape ${describeShape(got)}`);
 }
 
 /**

@@ -1,5 +1,4 @@
-import { WarpdockError } from '@warpdock/core';
-import { defineKernel, lanesOf } from '@warpdock/core/extend';
+import { defineKernel, lanesOf, mismatch } from '@warpdock/core/extend';
 
 /** After it, the quicker 'dot' ranks as 'cosine' does. A NaN makes its whole row NaN. */
 export const normalize = defineKernel(import.meta.url, {
@@ -11,7 +10,7 @@ export const normalize = defineKernel(import.meta.url, {
   scratch: true,
   shape({ x }) {
     if (x.length > 0) return x;
-    throw new WarpdockError('ERR_SHAPE', 'normalize x: expected at least one axis, got none.');
+    throw mismatch('ERR_SHAPE', 'normalize x', 'at least one axis', 'none');
   },
   examples: (size) =>
     [768, 3, 50, 5000].map((length) => ({

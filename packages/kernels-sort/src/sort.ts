@@ -1,5 +1,5 @@
-import { type Shape, WarpdockError } from '@warpdock/core';
-import { defineKernel, type Example, NUMERIC_DTYPES } from '@warpdock/core/extend';
+import type { Shape } from '@warpdock/core';
+import { defineKernel, type Example, mismatch, NUMERIC_DTYPES } from '@warpdock/core/extend';
 import { withAnAxis } from './axes.js';
 import { ranked } from './reference.js';
 
@@ -46,10 +46,7 @@ export const argsort = defineKernel(import.meta.url, {
   shape({ x }) {
     const length = withAnAxis('argsort', x).at(-1) as number;
     if (length <= MOST_INDEXED) return x;
-    throw new WarpdockError(
-      'ERR_SHAPE',
-      `argsort x: expected rows of at most ${MOST_INDEXED}, got ${length}.`,
-    );
+    throw mismatch('ERR_SHAPE', 'argsort x', `rows of at most ${MOST_INDEXED}`, String(length));
   },
   examples: sortExamples,
   reference: { all: ({ x }, { descending }) => ranked(x, descending).indices },
@@ -70,10 +67,7 @@ export const topk = defineKernel(import.meta.url, {
   shape({ x }, { k }) {
     const length = withAnAxis('topk', x).at(-1) as number;
     if (k <= length) return x.with(-1, k);
-    throw new WarpdockError(
-      'ERR_RANGE',
-      `topk option k: expected at most ${length}, the length of a row, got ${k}.`,
-    );
+    throw mismatch('ERR_RANGE', 'topk option k', `at most ${length}, the length of a row`, String(k));
   },
   examples: (size) =>
     shapesOf(size).map((x, index) => ({

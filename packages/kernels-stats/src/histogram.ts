@@ -1,5 +1,5 @@
-import { type DType, WarpdockError } from '@warpdock/core';
-import { defineKernel, NUMERIC_DTYPES } from '@warpdock/core/extend';
+import type { DType } from '@warpdock/core';
+import { defineKernel, mismatch, NUMERIC_DTYPES } from '@warpdock/core/extend';
 
 /** For the reference, whose examples keep within the normal range of every float. */
 function roundedTo(dtype: DType, value: number): number {
@@ -32,10 +32,7 @@ export const histogram = defineKernel(import.meta.url, {
   outputs: { counts: { dtype: 'int64' } },
   shape(_, { bins, min, max }) {
     if (Number.isFinite(max - min) && min <= max) return [bins];
-    throw new WarpdockError(
-      'ERR_RANGE',
-      `histogram: expected a finite range with min ≤ max, got ${min} to ${max}.`,
-    );
+    throw mismatch('ERR_RANGE', 'histogram', 'a finite range with min ≤ max', `${min} to ${max}`);
   },
   examples: () => [
     { options: { bins: 256, min: 0, max: 1 } },

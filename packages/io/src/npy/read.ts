@@ -1,8 +1,8 @@
 import type { Context, DeviceBuffer } from '@warpdock/core';
-import { sizeOf } from '@warpdock/core/extend';
+import { describeShape, sizeOf } from '@warpdock/core/extend';
 import { pumpIn } from '../bytes/pump.js';
 import type { ByteSource } from '../bytes/source.js';
-import { badFile, describeShape } from '../errors.js';
+import { badFile } from '../errors.js';
 import type { ReadArrayOptions } from '../options.js';
 import { checkStatedDtype, filled, finalShape } from '../result.js';
 import { readFortranOrder } from './fortran.js';

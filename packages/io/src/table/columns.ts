@@ -1,4 +1,4 @@
-import { WarpdockError } from '@warpdock/core';
+import { mismatch } from '@warpdock/core/extend';
 import { badFile, quote } from '../errors.js';
 import { badOption, type ReadArrayOptions } from '../options.js';
 
@@ -21,7 +21,7 @@ export function pickColumns(
     const [first, last] = [Number(from), Number(to || (dash ? width : from))];
     if (first >= 1 && first <= last && last <= width)
       return Array.from({ length: last - first + 1 }, (_, step) => first - 1 + step);
-    throw new WarpdockError('ERR_RANGE', `${file}: expected columns from 1 to ${width}, got ${text}.`);
+    throw mismatch('ERR_RANGE', file, `columns from 1 to ${width}`, text);
   });
 }
 

@@ -1,6 +1,6 @@
 import { type DeviceBuffer, WarpdockError } from '@warpdock/core';
+import { describeShape } from '@warpdock/core/extend';
 import type { Write } from '../bytes/sink.js';
-import { describeShape } from '../errors.js';
 import type { Progress } from '../options.js';
 import { cellFormatter } from './cell.js';
 

@@ -2,6 +2,7 @@ import { spawnSync } from 'node:child_process';
 import { accessSync, constants, existsSync } from 'node:fs';
 import { delimiter, resolve } from 'node:path';
 import { WarpdockError } from '@warpdock/core';
+import { describeValue, mismatch } from '@warpdock/core/extend';
 
 /** Everything outside the sources that decides what a build produces. */
 export interface Toolchain {
@@ -63,7 +64,7 @@ function detectCuda(): Toolchain['cuda'] {
   const { CUDACXX, CUDAFLAGS = '', CUDAHOSTCXX = '' } = process.env;
   const wish = process.env.WARPDOCK_CUDA || 'auto';
   if (!['auto', 'on', 'off'].includes(wish)) {
-    throw new WarpdockError('ERR_ARGUMENT', `WARPDOCK_CUDA: expected auto, on or off, got "${wish}".`);
+    throw mismatch('ERR_ARGUMENT', 'WARPDOCK_CUDA', 'auto, on or off', describeValue(wish));
   }
   if (wish === 'off') return { absence: 'WARPDOCK_CUDA is off' };
 
@@ -90,12 +91,14 @@ function chooseArchitectures(nvcc: string): string[] {
     return buildable.length > 0 ? [...new Set(buildable)] : [PORTABLE_ARCHITECTURE];
   }
   for (const architecture of wanted) {
-    if (known.includes(/^(\d+)[af]?(-real|-virtual)?$/.exec(architecture)?.[1] ?? '')) continue;
-    throw new WarpdockError(
-      'ERR_ARGUMENT',
-      `CUDAARCHS: expected some of ${known.join(', ')}, each with an optional -real or -virtual, ` +
-        `got "${architecture}".`,
-    );
+    const number = /^(\d+)[af]?(-real|-virtual)?$/.exec(architecture)?.[1];
+    if (number && known.includes(number)) continue;
+    const expected = `some of ${known.join(', ')}, each with an optional -real or -virtual`;
+    const isTooOld = known.every((other) => Number(number) < Number(other));
+    const remedy = isTooOld
+      ? "That is older than this nvcc builds for. Set CUDACXX to the nvcc of CUDA 12, or use device: 'cpu'."
+      : '';
+    throw mismatch('ERR_ARGUMENT', 'CUDAARCHS', expected, describeValue(architecture), remedy);
   }
   return wanted;
 }

@@ -1,6 +1,7 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, join, resolve } from 'node:path';
 import { WarpdockError } from '@warpdock/core';
+import { mismatch } from '@warpdock/core/extend';
 import { manifestsFor } from './manifests.js';
 import { sourcesFor } from './sources.js';
 
@@ -33,7 +34,7 @@ export function scaffoldPackage(name: string, cwd: string, takenKernels: readonl
     kernel in Object.prototype
   ) {
     const expected = `up to ${LONGEST_NAME} letters, digits and hyphens, such as soft-clip, that are no reserved word`;
-    throw new WarpdockError('ERR_ARGUMENT', `The name: expected ${expected}, got ${JSON.stringify(name)}.`);
+    throw mismatch('ERR_ARGUMENT', 'The name', expected, JSON.stringify(name));
   }
   const slug = name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
   const workspace = workspaceAround(resolve(cwd));
