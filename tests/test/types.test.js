@@ -1,10 +1,65 @@
-import { existsSync } from 'node:fs';
-import { expect, test } from 'vitest';
-import { inRoot, outputOf } from './support.js';
+import { spawnSync } from 'node:child_process';
+import { existsSync, readdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { describeKernel } from '@warpdock/core/extend';
+import { describe, expect, test } from 'vitest';
+import { inRoot, outputOf, temporaryFolder } from './support.js';
 
 const tsc = inRoot('node_modules/typescript/bin/tsc');
 
 // Each @ts-expect-error in the folder fails the compilation unless its line really is an error.
 test.skipIf(!existsSync(tsc))('types are inferred, and mistakes do not compile', () => {
   expect(outputOf(process.execPath, [tsc, '-p', inRoot('tests/test/types')])).toBe('');
+});
+
+/** The first line of each error that tsc gives for a module. */
+function errorsOf(source) {
+  const cwd = temporaryFolder();
+  symlinkSync(inRoot('tests/node_modules'), join(cwd, 'node_modules'));
+  writeFileSync(join(cwd, 'main.mts'), source);
+  const flags = '--noEmit --strict --noErrorTruncation --module nodenext --lib esnext --pretty false'.split(
+    ' ',
+  );
+  const { stdout } = spawnSync(process.execPath, [tsc, ...flags, 'main.mts'], { cwd, encoding: 'utf8' });
+  return [...stdout.matchAll(/error TS\d+: (.*)/g)].map(([, message]) => message);
+}
+
+describe.skipIf(!existsSync(tsc))("the compiler's messages", () => {
+  const PRELUDE = `
+    import type { Context, DeviceBuffer } from '@warpdock/core';
+    import { where } from '@warpdock/kernels-math';
+    import { add } from '@warpdock/kernels-sum';
+    declare const ctx: Context, f32: DeviceBuffer<'float32'>, f64: DeviceBuffer<'float64'>;`;
+
+  test('name both dtypes in their first line, and the right number of arguments', () => {
+    const both = expect.stringMatching(/^Argument of type .*"float64".* to parameter of type .*"float32"/);
+    const calls = 'add(f32, f64); where(true, f32, f64); add(f32); add(f32, f32, {}, 1);';
+    expect(errorsOf(PRELUDE + calls)).toEqual([
+      both,
+      both,
+      'Expected 2-3 arguments, but got 1.',
+      'Expected 2-3 arguments, but got 4.',
+    ]);
+  });
+
+  test('name scopeAsync for a scope that promises buffers', () => {
+    const results = ['add(f32, await f32.item())', '[f32, f64]', '({ f32, count: 1 })'];
+    const calls = results.map((result) => `ctx.scope(async () => ${result});`).join('');
+    expect(errorsOf(PRELUDE + calls)).toEqual(results.map(() => expect.stringContaining('Use scopeAsync')));
+  });
+
+  test("show every kernel's parameters by their declared names, as editors do", async () => {
+    const [lines, expected] = [[], []];
+    for (const folder of readdirSync(inRoot('packages')).filter((name) => name.startsWith('kernels-'))) {
+      const entry = inRoot(`packages/${folder}/dist/index.js`);
+      for (const [name, kernel] of Object.entries(await import(entry))) {
+        const inputs = describeKernel(kernel)?.declaration.inputs.map((input) => `${input.name}: .*`);
+        if (!inputs) continue;
+        lines.push(`null! as Parameters<typeof import(${JSON.stringify(entry)}).${name}> satisfies 0;`);
+        expected.push(expect.stringMatching(`^Type '\\[${inputs.join(', ')}, options\\??: `));
+      }
+    }
+    expect(expected.length).toBeGreaterThan(0);
+    expect(errorsOf(lines.join('\n'))).toEqual(expected);
+  });
 });

@@ -1,4 +1,5 @@
-import { createContext, type DeviceBuffer } from '@warpdock/core';
+import { createContext, type DeviceBuffer, type NestedNumbers } from '@warpdock/core';
+import { where } from '@warpdock/kernels-math';
 import { knn } from '@warpdock/kernels-search';
 import { gather, topk } from '@warpdock/kernels-sort';
 import { add } from '@warpdock/kernels-sum';
@@ -18,6 +19,10 @@ is<DeviceBuffer<'bool'>>()(fill(ctx.empty('bool', 1), true));
 is<DeviceBuffer<'float32'>>()(ctx.scope(() => zero(f32.subarray(1))));
 is<Promise<bigint>>()(i64.item());
 is<Float32Array>()(ctx.empty('float16', 1).readSync());
+is<DeviceBuffer<'int8'>>()(ctx.from([[1], [2]], { dtype: 'int8' }));
+is<DeviceBuffer<'float32'>>()(ctx.from([new Float32Array(1), new Float32Array(1)]));
+is<Promise<NestedNumbers>>()(i64.toArray());
+is<Promise<DeviceBuffer<'float32'>>>()(ctx.scopeAsync(async () => add(f32, await f32.item())));
 
 declare const any: DeviceBuffer;
 if (any.dtype === 'uint64') is<BigUint64Array>()(any.readSync());
@@ -43,6 +48,12 @@ f32.write(new Float64Array(1));
 f32.copyFrom(f64);
 // @ts-expect-error
 ctx.from([1, 2]);
+// @ts-expect-error
+ctx.from([[1], [2]]);
+// @ts-expect-error
+where(true, f32, f64);
+// @ts-expect-error
+export const wrong: (a: string) => unknown = add;
 
 const { indices, scores } = knn(ctx.empty('float16', [2, 2]), ctx.empty('float16', 2), {
   k: 1,

@@ -42,3 +42,18 @@ pick(mask, f32, { k: 1, mode: 'mid' });
 pick(mask, f32, { k: 1, weights: i8 });
 // @ts-expect-error
 pick(mask, i8, { k: 1, out: { total: i8 } });
+
+const mix = defineKernel(import.meta.url, {
+  name: 'mix',
+  summary: 'Has operands and a second dtype.',
+  dtypes: ['float32'],
+  inputs: [
+    { name: 'first', kind: 'operand' },
+    { name: 'second', kind: 'operand' },
+  ],
+  options: { to: { type: 'dtype', values: ['int32', 'float64'], default: 'int32' } },
+  outputs: { out: { dtype: { option: 'to' } } },
+});
+
+is<DeviceBuffer<'float64'>>()(mix(1, f32, { to: 'float64' }));
+is<DeviceBuffer<'int32'>>()(mix(1, f32));

@@ -1,6 +1,7 @@
 // The types and the error codes that have been released. Each must go on compiling.
-import type { DeviceBuffer, ErrorCode } from '@warpdock/core';
+import type { BufferOf, Context, DeviceBuffer, ErrorCode, Scalar } from '@warpdock/core';
 import type { Kernel } from '@warpdock/core/extend';
+import { add as currentAdd } from '@warpdock/kernels-sum';
 import { is } from './is.js';
 
 export type {
@@ -80,3 +81,27 @@ declare const f32: DeviceBuffer<'float32'>;
 is<DeviceBuffer<'float32'>>()(add(f32, f32));
 is<DeviceBuffer<'float32'>>()(add(1, f32));
 is<DeviceBuffer<'float32'>>()(add<'float32'>(f32, 1));
+
+// Arguments that are untyped, generic or of several dtypes.
+type Float = 'float32' | 'float64';
+const untyped = JSON.parse('null');
+declare const float: DeviceBuffer<Float>;
+
+export const inferred: DeviceBuffer<'float32'> = currentAdd(untyped, 1);
+currentAdd(1, untyped);
+is<DeviceBuffer<Float>>()(currentAdd(float, float));
+is<DeviceBuffer<Float>>()(currentAdd(1, float));
+export const twice = <D extends Float>(x: DeviceBuffer<D>) => currentAdd(currentAdd(x, x), currentAdd(1, x));
+export const shift = <D extends Float>(x: BufferOf<D>, by: Scalar<D>): DeviceBuffer<D> => currentAdd(by, x);
+export const asCallback: (a: number, b: DeviceBuffer<'float32'>) => DeviceBuffer<'float32'> = currentAdd;
+export const lengthOfFirst = (...args: Parameters<typeof currentAdd>): number => args[0].length;
+
+// A scope may return the promise of a read, and anything untyped or generic.
+declare const ctx: Context;
+
+is<Promise<Float32Array>>()(ctx.scope(() => f32.read()));
+is<Promise<[Float32Array, number]>>()(ctx.scope(() => Promise.all([f32.read(), f32.item()])));
+is<Promise<void>>()(ctx.scope(() => ctx.synchronize()));
+ctx.scope(() => Promise.resolve(untyped));
+export const scoped = <T>(fn: () => T): T => ctx.scope(fn);
+export const scopedPromise = <T>(fn: () => Promise<T>): Promise<T> => ctx.scope(fn);

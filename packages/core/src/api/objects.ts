@@ -36,6 +36,21 @@ export interface ExternalUses extends StreamOptions {
   readonly writes?: readonly BufferOf<DType>[] | undefined;
 }
 
+/**
+ * An `async` function has the same type as one that returns a read's promise, which `scope` allows. So only a
+ * promise of buffers is refused. The branch with `BufferProbe` is never taken: TypeScript infers `Seen` from it. Unlike a test
+ * of the function's result, this also compiles where that result is generic.
+ */
+type NoPromiseOfBuffers<Seen> = unknown extends Seen
+  ? object
+  : [Seen] extends [never]
+    ? () => Promise<BufferProbe<Seen> | readonly BufferProbe<Seen>[] | Record<string, BufferProbe<Seen>>>
+    : 'Buffers made after an await would escape this scope. Use scopeAsync.';
+
+interface BufferProbe<Seen> {
+  readonly readBytesSync: Seen;
+}
+
 /** A device with its own streams and memory pool. */
 export interface Context extends Disposable {
   readonly device: Device;
@@ -76,7 +91,7 @@ export interface Context extends Disposable {
   external<T>(uses: ExternalUses, fn: (stream: bigint, context: bigint) => T): T;
 
   /** Runs `fn`, then disposes of all that it made, except what it returned or kept. For `async`, see `scopeAsync`. */
-  scope<T>(fn: () => T): T;
+  scope<T, Seen = unknown>(fn: (() => T) & NoPromiseOfBuffers<Seen>): T;
   /** The same across awaits. Scopes that run concurrently never dispose of each other's buffers. */
   scopeAsync<T>(fn: () => T): Promise<Awaited<T>>;
   /** Exempts a buffer, graph, stream, pinned array or registered owner from every open scope. */

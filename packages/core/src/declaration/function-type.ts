@@ -2,6 +2,7 @@
 import type { BufferOf, DeviceBuffer, StreamOptions } from '../api/objects.js';
 import type { DType, Scalar } from '../dtype/dtype.js';
 import type { InputDeclaration, OptionDeclarations, OutputDeclarations } from './declaration.js';
+import type { Named } from './parameter-names.js';
 
 /** With operands there is a further signature, for a call that starts with a number. */
 export type KernelFunction<
@@ -23,10 +24,35 @@ export interface Kernel<
   Start extends Role,
 > {
   // biome-ignore lint/style/useShorthandFunctionType: an alias would be expanded where it is used
-  <D extends Allowed, To extends SecondDtypes<Options> = DefaultSecondDtype<Options>>(
-    ...args: [...InputValues<Inputs, D, Start>, ...OptionsArgument<Options, Outputs, D, To>]
+  <D extends Allowed, To extends SecondDtypes<Options> = DefaultSecondDtype<Options>, Seen = undefined>(
+    ...args: Start extends 'skip'
+      ? UnlessLeadIsBuffer<
+          [...InputValues<Inputs, D, Start>, ...OptionsArgument<Options, Outputs, D, To>],
+          Inputs,
+          Seen
+        >
+      : [...InputValues<Inputs, D, Start>, ...OptionsArgument<Options, Outputs, D, To>]
   ): Result<Inputs, Outputs, D, To>;
 }
+
+/**
+ * When two signatures both refuse a call, TypeScript's error starts with "No overload matches this call", and
+ * hides the reason. It doesn't count a signature of the wrong length, though. So the one for a leading number
+ * has no parameters when the call leads with a buffer, and the error for float32 beside float64 names both.
+ * The last branch is never taken. It is there for TypeScript to infer `Seen` from.
+ */
+type UnlessLeadIsBuffer<Args extends unknown[], Inputs, Seen> = [Seen] extends [undefined]
+  ? Args
+  : [Seen] extends [unknown]
+    ? []
+    : [...Probes<Inputs, Seen>, options?: never];
+
+/** Infers `Seen` only if the input that could lead is a buffer. */
+type Probes<Inputs, Seen> = Inputs extends readonly [infer First, ...infer Rest]
+  ? First extends { dtype: DType } | { kind: 'scalar' }
+    ? [never, ...Probes<Rest, Seen>]
+    : [{ readonly byteLength: Seen }, ...Probes<Rest, never>]
+  : [];
 
 /** One input leads and fixes the dtype. If the others took part, two dtypes would infer as their union. */
 type Role = 'skip' | 'lead' | 'follow';
@@ -36,12 +62,18 @@ type InputValues<Inputs, D extends DType, Next extends Role> = Inputs extends re
   ...infer Rest,
 ]
   ? First extends { dtype: infer Fixed extends DType }
-    ? [Value<First, Fixed>, ...InputValues<Rest, D, Next>]
+    ? [...Named<First, Value<First, Fixed>>, ...InputValues<Rest, D, Next>]
     : First extends { kind: 'scalar' }
-      ? [NoInfer<Scalar<D>>, ...InputValues<Rest, D, Next>]
+      ? [...Named<First, NoInfer<Scalar<D>>>, ...InputValues<Rest, D, Next>]
       : Next extends 'skip'
-        ? [First extends { kind: 'operand' } ? NoInfer<Scalar<D>> : never, ...InputValues<Rest, D, 'lead'>]
-        : [Next extends 'lead' ? BufferOf<D> : NoInfer<Value<First, D>>, ...InputValues<Rest, D, 'follow'>]
+        ? [
+            ...Named<First, First extends { kind: 'operand' } ? NoInfer<Scalar<D>> : never>,
+            ...InputValues<Rest, D, 'lead'>,
+          ]
+        : [
+            ...Named<First, Next extends 'lead' ? BufferOf<D> : NoInfer<Value<First, D>>>,
+            ...InputValues<Rest, D, 'follow'>,
+          ]
   : [];
 
 type Value<Input, D extends DType> = Input extends { kind: 'scalar' }
