@@ -22,7 +22,12 @@ function declare(
     dtypes: ['float32', 'float64'],
     inputs: [{ name: 'buffer', kind: 'inout' }],
     options: {
-      seed: { type: 'uint64', default: 0, summary: 'Chooses the sequence' },
+      seed: {
+        type: 'uint64',
+        default: 0,
+        summary:
+          'Chooses the sequence. uniform and normal are correlated at one seed, so give them different ones',
+      },
       offset: { type: 'uint64', default: 0, summary: 'The position in it of the first element' },
     },
     examples: () => [{}, { options: { seed: 2n ** 63n + 5n, offset: 2n ** 34n - 3n } }],
