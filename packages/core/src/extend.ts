@@ -1,6 +1,6 @@
 // What kernel authors and tools need beyond the user's API.
 
-export { viewBytes } from './context/buffer-handle.js';
+export { checkBuffer, viewBytes } from './context/buffer-handle.js';
 export { freeForeign, isPooled } from './context/foreign-pointers.js';
 export { registerOwner } from './context/register-owner.js';
 export type {
@@ -18,8 +18,11 @@ export type { HostTensor, Reference } from './declaration/reference.js';
 export { DTYPES, FLOAT_DTYPES, INTEGER_DTYPES, NUMERIC_DTYPES, sizeOf } from './dtype/dtype.js';
 export { checkOptions } from './errors/checks.js';
 export { describeValue, mismatch } from './errors/wording.js';
-export { defineKernel } from './kernel/define.js';
+export { declareKernel, defineKernel } from './kernel/define.js';
 export { checkLoads, inspectLibraries, type LibraryReport } from './kernel/inspect.js';
 export { type ExportedKernel, type KernelPackage, loadKernelPackage } from './kernel/kernel-package.js';
+export type { LaunchOptions, ModuleKernel, ModuleParameter } from './module/launch.js';
+export { type DeviceModule, loadModule, type ModuleSource } from './module/module.js';
 export type { Ownership } from './scope/ownership.js';
-export { describeShape, lengthOf } from './shape/shape.js';
+export { broadcastShapes } from './shape/broadcast.js';
+export { checkShape, describeShape, lengthOf } from './shape/shape.js';

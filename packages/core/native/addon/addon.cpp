@@ -46,6 +46,7 @@ Napi::Object initialise(Napi::Env env, Napi::Object object) {
   exportPinned(exports);
   exportInterop(exports);
   exportLibraries(exports);
+  exportModules(exports);
   exportLaunches(exports);
   return object;
 }

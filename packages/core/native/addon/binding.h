@@ -103,7 +103,11 @@ void exportTransfers(Exports& exports);
 void exportPinned(Exports& exports);
 void exportInterop(Exports& exports);
 void exportLibraries(Exports& exports);
+void exportModules(Exports& exports);
 void exportLaunches(Exports& exports);
+
+// Loads the kernel library at `path`.
+const wd_library& openTable(const std::string& path);
 
 // Frees everything of a session on another thread, once its queued work has ended.
 void closeInBackground(Handles& handles, Session& session);

@@ -81,7 +81,9 @@ Queue& decodeCommand(Napi::Value arrayBuffer, Handles& handles, Launch& launch) 
   launch.scratch = scratchMemory ? scratchMemory->address : nullptr;
   launch.scratchBytes = scratchMemory ? scratchMemory->bytes : 0;
   launch.device = &queue.session->device.properties();
-  launch.kernel = handles.get<LoadedKernel>(words.next()).kernel;
+  const LoadedKernel& loaded = handles.get<LoadedKernel>(words.next());
+  launch.kernel = loaded.kernel;
+  launch.moduleKernel = loaded.moduleKernel;
   launch.variant = static_cast<uint32_t>(words.integer());
   const size_t count = words.integer();
   requireWithin(0, count, Launch::kMaxArguments);
@@ -96,6 +98,10 @@ Queue& decodeCommand(Napi::Value arrayBuffer, Handles& handles, Launch& launch) 
     } else {
       readTensor(words, handles, launch, argument.tensor);
     }
+  }
+  if (launch.moduleKernel) {
+    for (uint32_t& length : launch.grid) length = static_cast<uint32_t>(words.integer());
+    for (uint32_t& length : launch.block) length = static_cast<uint32_t>(words.integer());
   }
   return queue;
 }

@@ -7,14 +7,24 @@ Queue& readCommand(const Call& call) {
   return decodeCommand(call.info[0], call.state.handles, call.state.launch);
 }
 
+// Keeps a kernel's code loaded until the work queued so far has ended. To spare each launch an event, kernels
+// are released in batches.
+void keepLoaded(Queue& queue, const std::shared_ptr<const ModuleKernel>& kernel) {
+  constexpr size_t kBatch = 64;
+  if (!queue.launched.insert(kernel).second || queue.launched.size() < kBatch) return;
+  whenDrained(queue, [kernels = queue.launched](const std::optional<Failure>&) {});
+  queue.launched.clear();
+}
+
 // launch(command): 0 once queued, or the scratch that the kernel needs and wasn't given.
 double launch(const Call& call) {
-  const Queue& queue = readCommand(call);
+  Queue& queue = readCommand(call);
   const Launch& decoded = call.state.launch;
   const Bound bound(queue.session->device);
   const uint64_t needed = decoded.plan();
   if (needed > decoded.scratchBytes) return static_cast<double>(needed);
   queue.stream->launch(decoded);
+  if (decoded.moduleKernel) keepLoaded(queue, decoded.moduleKernel);
   return 0;
 }
 
@@ -38,9 +48,11 @@ double createGraph(const Call& call) {
 
 // launchGraph(queue, graph)
 void launchGraph(const Call& call) {
-  const Queue& queue = call.get<Queue>(0);
+  Queue& queue = call.get<Queue>(0);
   const Bound bound(queue.session->device);
-  call.get<CapturedGraph>(1).graph->launch(*queue.stream);
+  const CapturedGraph& captured = call.get<CapturedGraph>(1);
+  captured.graph->launch(*queue.stream);
+  for (const auto& kernel : captured.moduleKernels) keepLoaded(queue, kernel);
 }
 
 // destroyGraph(graph)

@@ -5,16 +5,6 @@
 namespace warpdock {
 namespace {
 
-const wd_library& openTable(const std::string& path) {
-  // Never unloaded: queued work may run its code at any later time.
-  void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
-  if (!library) throw Failure(Reason::Load, dlerror());
-  const auto entry = reinterpret_cast<decltype(&warpdock_library)>(dlsym(library, "warpdock_library"));
-  const wd_library* table = entry ? entry() : nullptr;
-  if (!table) throw Failure(Reason::Load, path + " does not export a table through warpdock_library");
-  return *table;
-}
-
 // openLibrary(path). Beyond its version, the table of another ABI can't be read.
 Napi::Object openLibrary(const Call& call) {
   const wd_library& table = openTable(call.info[0].As<Napi::String>());
@@ -38,6 +28,16 @@ Napi::Object openLibrary(const Call& call) {
 }
 
 }  // namespace
+
+const wd_library& openTable(const std::string& path) {
+  // Never unloaded: queued work may run its code at any later time.
+  void* library = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL | RTLD_NODELETE);
+  if (!library) throw Failure(Reason::Load, dlerror());
+  const auto entry = reinterpret_cast<decltype(&warpdock_library)>(dlsym(library, "warpdock_library"));
+  const wd_library* table = entry ? entry() : nullptr;
+  if (!table) throw Failure(Reason::Load, path + " does not export a table through warpdock_library");
+  return *table;
+}
 
 void exportLibraries(Exports& exports) { exports.add<openLibrary>("openLibrary"); }
 

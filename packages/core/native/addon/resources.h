@@ -1,13 +1,17 @@
 // What the handles that TypeScript holds stand for.
 #pragma once
 
+#include <set>
+
 #include "backend/backend.h"
 #include "support/serial_queue.h"
 #include "transfer/staging.h"
 
 namespace warpdock {
 
-enum class Kind { Session, Queue, Memory, Timer, Graph, Lease, Kernel };
+enum class Kind { Session, Queue, Memory, Timer, Graph, Lease, Module, Kernel };
+
+using ModuleKernels = std::set<std::shared_ptr<const ModuleKernel>>;
 
 struct Session;
 
@@ -44,6 +48,7 @@ struct Queue : ResourceOf<Kind::Queue> {
   const std::unique_ptr<Stream> stream;
   const std::unique_ptr<Event> progress;  // Recorded anew whenever another queue must follow this one.
   SerialQueue waiter;                     // One each, so that a slow queue delays no other's promises.
+  ModuleKernels launched;                 // Queued work may still run their code, so they are kept loaded.
 };
 
 struct Memory : ResourceOf<Kind::Memory> {
@@ -65,10 +70,15 @@ struct Timer : ResourceOf<Kind::Timer> {
 };
 
 struct CapturedGraph : ResourceOf<Kind::Graph> {
-  CapturedGraph(Session& session, std::vector<Launch> launches)
-      : ResourceOf(&session), graph(session.device.createGraph(std::move(launches))) {}
+  CapturedGraph(Session& session, std::vector<Launch> launches) : ResourceOf(&session) {
+    for (const Launch& launch : launches) {
+      if (launch.moduleKernel) moduleKernels.insert(launch.moduleKernel);
+    }
+    graph = session.device.createGraph(std::move(launches));
+  }
 
-  const std::unique_ptr<Graph> graph;
+  ModuleKernels moduleKernels;
+  std::unique_ptr<Graph> graph;
 };
 
 // Part of a read, on its way to the host.
@@ -82,8 +92,21 @@ struct StagedPiece : ResourceOf<Kind::Lease> {
 
 struct LoadedKernel : ResourceOf<Kind::Kernel> {
   explicit LoadedKernel(const wd_kernel* kernel) : ResourceOf(nullptr), kernel(kernel) {}
+  explicit LoadedKernel(std::shared_ptr<const ModuleKernel> kernel)
+      : ResourceOf(nullptr), moduleKernel(std::move(kernel)) {}
 
-  const wd_kernel* const kernel;
+  const wd_kernel* const kernel = nullptr;
+  const std::shared_ptr<const ModuleKernel> moduleKernel;
+};
+
+// It belongs to no session, because all contexts on its device can launch its kernels.
+struct LoadedModule : ResourceOf<Kind::Module> {
+  LoadedModule(Device& device, std::shared_ptr<Module> module)
+      : ResourceOf(nullptr), device(device), module(std::move(module)) {}
+
+  Device& device;
+  const std::shared_ptr<Module> module;
+  std::vector<double> kernelHandles;
 };
 
 }  // namespace warpdock

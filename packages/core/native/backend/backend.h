@@ -49,6 +49,15 @@ class Graph {
   virtual void launch(Stream& stream) = 0;
 };
 
+// Code that is loaded at run time. Any thread may use it.
+class Module {
+ public:
+  virtual ~Module() = default;
+  // Compiles the code, unless that has been done.
+  virtual void load() = 0;
+  virtual std::shared_ptr<const ModuleKernel> find(const std::string& name) = 0;
+};
+
 // Allocation and release take effect in the order of the given stream.
 class Pool {
  public:
@@ -68,6 +77,8 @@ class Device {
   virtual std::unique_ptr<Event> createEvent(EventUse use) = 0;
   virtual std::unique_ptr<Pool> createPool() = 0;
   virtual std::unique_ptr<Graph> createGraph(std::vector<Launch> launches) = 0;
+  // A card takes what its driver does. The CPU takes a program for the kernels of `interpreter`.
+  virtual std::shared_ptr<Module> createModule(std::string image, const wd_library* interpreter) = 0;
   // Memory that streams copy to and from without the host's help. Null when there is no room.
   virtual void* allocateHost(size_t bytes) = 0;
   virtual void freeHost(void* address, size_t bytes) noexcept = 0;

@@ -4,6 +4,7 @@
 
 #include <cstdlib>
 
+#include "cpu/cpu_module.h"
 #include "cpu/cpu_stream.h"
 #include "support/host_copy.h"
 #include "support/parallel.h"
@@ -67,6 +68,10 @@ class CpuDevice final : public Device {
   std::unique_ptr<Pool> createPool() override { return std::make_unique<CpuPool>(); }
   std::unique_ptr<Graph> createGraph(std::vector<Launch> launches) override {
     return std::make_unique<CpuGraph>(std::move(launches));
+  }
+  std::shared_ptr<Module> createModule(std::string image, const wd_library* interpreter) override {
+    if (!interpreter) refuse("a module for the CPU with no interpreter");
+    return std::make_shared<CpuModule>(std::move(image), *interpreter);
   }
   void* allocateHost(size_t bytes) override { return allocateMemory(bytes); }
   void freeHost(void* address, size_t bytes) noexcept override { freeMemory(address, bytes); }

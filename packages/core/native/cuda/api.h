@@ -10,6 +10,8 @@ struct CUevent_st;
 struct CUgraph_st;
 struct CUgraphExec_st;
 struct CUmemPoolHandle_st;
+struct CUmod_st;
+struct CUfunc_st;
 
 namespace warpdock::cu {
 
@@ -21,6 +23,8 @@ using Event = CUevent_st*;
 using Graph = CUgraph_st*;
 using GraphExec = CUgraphExec_st*;
 using MemoryPool = CUmemPoolHandle_st*;
+using Module = CUmod_st*;
+using Function = CUfunc_st*;
 
 struct Uuid {
   unsigned char bytes[16];
@@ -45,8 +49,15 @@ struct PoolProperties {
   X(kOutOfMemory, CUDA_ERROR_OUT_OF_MEMORY, 2)                                         \
   X(kStubLibrary, CUDA_ERROR_STUB_LIBRARY, 34)                                         \
   X(kNoDevice, CUDA_ERROR_NO_DEVICE, 100)                                              \
+  X(kInvalidImage, CUDA_ERROR_INVALID_IMAGE, 200)                                      \
+  X(kNoBinaryForGpu, CUDA_ERROR_NO_BINARY_FOR_GPU, 209)                                \
   X(kEccUncorrectable, CUDA_ERROR_ECC_UNCORRECTABLE, 214)                              \
+  X(kInvalidPtx, CUDA_ERROR_INVALID_PTX, 218)                                          \
   X(kNvlinkUncorrectable, CUDA_ERROR_NVLINK_UNCORRECTABLE, 220)                        \
+  X(kJitCompilerNotFound, CUDA_ERROR_JIT_COMPILER_NOT_FOUND, 221)                      \
+  X(kUnsupportedPtxVersion, CUDA_ERROR_UNSUPPORTED_PTX_VERSION, 222)                   \
+  X(kJitDisabled, CUDA_ERROR_JIT_COMPILATION_DISABLED, 223)                            \
+  X(kNotFound, CUDA_ERROR_NOT_FOUND, 500)                                              \
   X(kNotReady, CUDA_ERROR_NOT_READY, 600)                                              \
   X(kIllegalAddress, CUDA_ERROR_ILLEGAL_ADDRESS, 700)                                  \
   X(kLaunchTimeout, CUDA_ERROR_LAUNCH_TIMEOUT, 702)                                    \
@@ -73,6 +84,8 @@ struct PoolProperties {
   X(kIpcLazyPeerAccess, CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS, 1)                         \
   X(kHostPortable, CU_MEMHOSTALLOC_PORTABLE, 1)                                        \
   X(kAllocationPinned, CU_MEM_ALLOCATION_TYPE_PINNED, 1)                               \
+  X(kJitErrorLog, CU_JIT_ERROR_LOG_BUFFER, 5)                                          \
+  X(kJitErrorLogSize, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, 6)                           \
   X(kLocationDevice, CU_MEM_LOCATION_TYPE_DEVICE, 1)
 
 // The same, for those that the first toolkits of CUDA 12 don't have.
@@ -87,53 +100,59 @@ WARPDOCK_CUDA_RECENT_CONSTANTS(X)
 
 // X(function, the suffix of its exported symbol, the version whose signature this is, parameters).
 // Signatures change between versions, and each one keeps a symbol of its own.
-#define WARPDOCK_CUDA_FUNCTIONS(X)                                                   \
-  X(cuInit, , 2000, (unsigned))                                                      \
-  X(cuDriverGetVersion, , 2020, (int*))                                              \
-  X(cuGetErrorName, , 6000, (int, const char**))                                     \
-  X(cuGetErrorString, , 6000, (int, const char**))                                   \
-  X(cuDeviceGetCount, , 2000, (int*))                                                \
-  X(cuDeviceGet, , 2000, (int*, int))                                                \
-  X(cuDeviceGetName, , 2000, (char*, int, int))                                      \
-  X(cuDeviceGetUuid, _v2, 11040, (Uuid*, int))                                       \
-  X(cuDeviceTotalMem, _v2, 3020, (size_t*, int))                                     \
-  X(cuDeviceGetAttribute, , 2000, (int*, int, int))                                  \
-  X(cuDevicePrimaryCtxRetain, , 7000, (Context*, int))                               \
-  X(cuCtxGetCurrent, , 4000, (Context*))                                             \
-  X(cuCtxSetCurrent, , 4000, (Context))                                              \
-  X(cuCtxGetId, , 12000, (Context, unsigned long long*))                             \
-  X(cuMemPoolCreate, , 11020, (MemoryPool*, const PoolProperties*))                  \
-  X(cuMemPoolDestroy, , 11020, (MemoryPool))                                         \
-  X(cuMemPoolTrimTo, , 11020, (MemoryPool, size_t))                                  \
-  X(cuMemAllocFromPoolAsync, , 11020, (Address*, size_t, MemoryPool, Stream))        \
-  X(cuMemFreeAsync, , 11020, (Address, Stream))                                      \
-  X(cuMemAlloc, _v2, 3020, (Address*, size_t))                                       \
-  X(cuMemFree, _v2, 3020, (Address))                                                 \
-  X(cuMemGetAddressRange, _v2, 3020, (Address*, size_t*, Address))                   \
-  X(cuPointerGetAttributes, , 7000, (unsigned, int*, void**, Address))               \
-  X(cuIpcGetMemHandle, , 4010, (IpcHandle*, Address))                                \
-  X(cuIpcOpenMemHandle, _v2, 11000, (Address*, IpcHandle, unsigned))                 \
-  X(cuIpcCloseMemHandle, , 4010, (Address))                                          \
-  X(cuMemHostAlloc, , 2020, (void**, size_t, unsigned))                              \
-  X(cuMemFreeHost, , 2000, (void*))                                                  \
-  X(cuMemcpyAsync, , 4000, (Address, Address, size_t, Stream))                       \
-  X(cuMemcpyPeerAsync, , 4000, (Address, Context, Address, Context, size_t, Stream)) \
-  X(cuStreamCreate, , 2000, (Stream*, unsigned))                                     \
-  X(cuStreamDestroy, _v2, 4000, (Stream))                                            \
-  X(cuStreamQuery, , 2000, (Stream))                                                 \
-  X(cuStreamSynchronize, , 2000, (Stream))                                           \
-  X(cuStreamWaitEvent, , 3020, (Stream, Event, unsigned))                            \
-  X(cuStreamBeginCapture, _v2, 10010, (Stream, int))                                 \
-  X(cuStreamEndCapture, , 10000, (Stream, Graph*))                                   \
-  X(cuEventCreate, , 2000, (Event*, unsigned))                                       \
-  X(cuEventDestroy, _v2, 4000, (Event))                                              \
-  X(cuEventRecord, , 2000, (Event, Stream))                                          \
-  X(cuEventQuery, , 2000, (Event))                                                   \
-  X(cuEventSynchronize, , 2000, (Event))                                             \
-  X(cuEventElapsedTime, , 2000, (float*, Event, Event))                              \
-  X(cuGraphInstantiateWithFlags, , 11040, (GraphExec*, Graph, unsigned long long))   \
-  X(cuGraphLaunch, , 10000, (GraphExec, Stream))                                     \
-  X(cuGraphDestroy, , 10000, (Graph))                                                \
+#define WARPDOCK_CUDA_FUNCTIONS(X)                                                                   \
+  X(cuInit, , 2000, (unsigned))                                                                      \
+  X(cuDriverGetVersion, , 2020, (int*))                                                              \
+  X(cuGetErrorName, , 6000, (int, const char**))                                                     \
+  X(cuGetErrorString, , 6000, (int, const char**))                                                   \
+  X(cuDeviceGetCount, , 2000, (int*))                                                                \
+  X(cuDeviceGet, , 2000, (int*, int))                                                                \
+  X(cuDeviceGetName, , 2000, (char*, int, int))                                                      \
+  X(cuDeviceGetUuid, _v2, 11040, (Uuid*, int))                                                       \
+  X(cuDeviceTotalMem, _v2, 3020, (size_t*, int))                                                     \
+  X(cuDeviceGetAttribute, , 2000, (int*, int, int))                                                  \
+  X(cuDevicePrimaryCtxRetain, , 7000, (Context*, int))                                               \
+  X(cuCtxGetCurrent, , 4000, (Context*))                                                             \
+  X(cuCtxSetCurrent, , 4000, (Context))                                                              \
+  X(cuCtxGetId, , 12000, (Context, unsigned long long*))                                             \
+  X(cuMemPoolCreate, , 11020, (MemoryPool*, const PoolProperties*))                                  \
+  X(cuMemPoolDestroy, , 11020, (MemoryPool))                                                         \
+  X(cuMemPoolTrimTo, , 11020, (MemoryPool, size_t))                                                  \
+  X(cuMemAllocFromPoolAsync, , 11020, (Address*, size_t, MemoryPool, Stream))                        \
+  X(cuMemFreeAsync, , 11020, (Address, Stream))                                                      \
+  X(cuMemAlloc, _v2, 3020, (Address*, size_t))                                                       \
+  X(cuMemFree, _v2, 3020, (Address))                                                                 \
+  X(cuMemGetAddressRange, _v2, 3020, (Address*, size_t*, Address))                                   \
+  X(cuPointerGetAttributes, , 7000, (unsigned, int*, void**, Address))                               \
+  X(cuIpcGetMemHandle, , 4010, (IpcHandle*, Address))                                                \
+  X(cuIpcOpenMemHandle, _v2, 11000, (Address*, IpcHandle, unsigned))                                 \
+  X(cuIpcCloseMemHandle, , 4010, (Address))                                                          \
+  X(cuMemHostAlloc, , 2020, (void**, size_t, unsigned))                                              \
+  X(cuMemFreeHost, , 2000, (void*))                                                                  \
+  X(cuMemcpyAsync, , 4000, (Address, Address, size_t, Stream))                                       \
+  X(cuMemcpyPeerAsync, , 4000, (Address, Context, Address, Context, size_t, Stream))                 \
+  X(cuStreamCreate, , 2000, (Stream*, unsigned))                                                     \
+  X(cuStreamDestroy, _v2, 4000, (Stream))                                                            \
+  X(cuStreamQuery, , 2000, (Stream))                                                                 \
+  X(cuStreamSynchronize, , 2000, (Stream))                                                           \
+  X(cuStreamWaitEvent, , 3020, (Stream, Event, unsigned))                                            \
+  X(cuStreamBeginCapture, _v2, 10010, (Stream, int))                                                 \
+  X(cuStreamEndCapture, , 10000, (Stream, Graph*))                                                   \
+  X(cuEventCreate, , 2000, (Event*, unsigned))                                                       \
+  X(cuEventDestroy, _v2, 4000, (Event))                                                              \
+  X(cuEventRecord, , 2000, (Event, Stream))                                                          \
+  X(cuEventQuery, , 2000, (Event))                                                                   \
+  X(cuEventSynchronize, , 2000, (Event))                                                             \
+  X(cuEventElapsedTime, , 2000, (float*, Event, Event))                                              \
+  X(cuModuleLoadDataEx, , 2010, (Module*, const void*, unsigned, int*, void**))                      \
+  X(cuModuleGetFunction, , 2000, (Function*, Module, const char*))                                   \
+  X(cuModuleUnload, , 2000, (Module))                                                                \
+  X(cuLaunchKernel, , 4000,                                                                          \
+    (Function, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, Stream, void**, \
+     void**))                                                                                        \
+  X(cuGraphInstantiateWithFlags, , 11040, (GraphExec*, Graph, unsigned long long))                   \
+  X(cuGraphLaunch, , 10000, (GraphExec, Stream))                                                     \
+  X(cuGraphDestroy, , 10000, (Graph))                                                                \
   X(cuGraphExecDestroy, , 10000, (GraphExec))
 
 struct Api {

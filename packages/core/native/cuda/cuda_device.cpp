@@ -6,6 +6,7 @@
 #include "backend/clean_up.h"
 #include "cuda/cuda_event.h"
 #include "cuda/cuda_graph.h"
+#include "cuda/cuda_module.h"
 #include "cuda/cuda_pool.h"
 #include "cuda/cuda_stream.h"
 #include "cuda/plain_pool.h"
@@ -123,6 +124,10 @@ std::unique_ptr<Pool> CudaDevice::createPool() {
 
 std::unique_ptr<Graph> CudaDevice::createGraph(std::vector<Launch> launches) {
   return std::make_unique<CudaGraph>(*this, launches);
+}
+
+std::shared_ptr<Module> CudaDevice::createModule(std::string image, const wd_library*) {
+  return std::make_shared<CudaModule>(*this, std::move(image));
 }
 
 void* CudaDevice::allocateHost(size_t bytes) {

@@ -44,7 +44,7 @@ class Frame {
 }  // namespace
 
 uint64_t Launch::plan() const {
-  if (!kernel->plan) return 0;
+  if (!kernel || !kernel->plan) return 0;
   Frame frame(*this, nullptr);
   uint64_t bytes = 0;
   frame.check(kernel->plan(&frame.call, &bytes));
@@ -52,6 +52,7 @@ uint64_t Launch::plan() const {
 }
 
 void Launch::run(void* stream) const {
+  if (moduleKernel) return moduleKernel->run(*this, stream);
   Frame frame(*this, stream);
   frame.check(kernel->run(&frame.call));
 }

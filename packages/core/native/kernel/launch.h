@@ -3,16 +3,30 @@
 #include <warpdock/abi.h>
 
 #include <cstddef>
+#include <memory>
 #include <string>
 #include <vector>
 
 namespace warpdock {
 
+struct Launch;
+
+// A kernel of code that was loaded at run time. That code stays loaded for as long as one of its kernels
+// exists.
+class ModuleKernel {
+ public:
+  virtual ~ModuleKernel() = default;
+  virtual void run(const Launch& launch, void* stream) const = 0;
+};
+
 // One call of a kernel. It owns its description, so a copy can wait in a queue or a graph.
 struct Launch {
-  static constexpr size_t kMaxArguments = 32;
+  static constexpr size_t kMaxArguments = 256;
 
+  // Only one of these two is set.
   const wd_kernel* kernel = nullptr;
+  std::shared_ptr<const ModuleKernel> moduleKernel;
+  uint32_t grid[3] = {}, block[3] = {};  // Only for a module's kernel.
   const wd_device* device = nullptr;
   uint32_t variant = 0;
   void* scratch = nullptr;

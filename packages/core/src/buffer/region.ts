@@ -92,6 +92,25 @@ function disposedBuffer(subject: string, buffer: Region): WarpdockError {
   );
 }
 
+/** Refuses anything but a usable buffer, and if a context is given, a buffer of any other. */
+export function checkBufferOf(
+  subject: string,
+  value: unknown,
+  context: Context | undefined,
+  expected?: string,
+): Region {
+  if (!(value instanceof Region)) throw notABuffer(subject, value, expected);
+  if (context && value.storage.context !== context) throw ofAnotherContext(subject, value, context);
+  value.assertUsable(subject);
+  return value;
+}
+
+export function ofAnotherContext(subject: string, buffer: Region, context: Context): WarpdockError {
+  const expected = `a buffer of the other inputs' context (on ${context.device.id})`;
+  const got = `one of another context (on ${buffer.context.device.id})`;
+  return mismatch('ERR_CONTEXT_MISMATCH', subject, expected, got, 'Bring it over with copyFrom().');
+}
+
 /** Says why a value that had to be a buffer isn't one. */
 export function notABuffer(subject: string, value: unknown, expected = 'a DeviceBuffer'): WarpdockError {
   const origin: unknown =

@@ -1,6 +1,6 @@
-import type { BufferOf } from '../api/objects.js';
+import type { BufferOf, Context, DeviceBuffer } from '../api/objects.js';
 import type { IpcHandle, NestedNumbers } from '../api/values.js';
-import { notABuffer, Region } from '../buffer/region.js';
+import { checkBufferOf, notABuffer, Region } from '../buffer/region.js';
 import { type ContextBinding, Storage } from '../buffer/storage.js';
 import { type DType, type DTypeInfo, dtypeInfo, type HostArray, type Item } from '../dtype/dtype.js';
 import { describeValue, mismatch } from '../errors/wording.js';
@@ -61,6 +61,16 @@ export function ownerOf(
   const buffer = new BufferHandle(storage, type, shape, length, offset);
   storage.owners = [buffer];
   return buffer;
+}
+
+/** Checks an argument as a kernel does: it must be a live buffer, and of `context` if that is given. */
+export function checkBuffer(
+  subject: string,
+  value: unknown,
+  context?: Context,
+  expected?: string,
+): DeviceBuffer {
+  return checkBufferOf(subject, value, context, expected) as BufferHandle as BufferOf<DType> as DeviceBuffer;
 }
 
 /** A registered symbol, so that a tool can handle the buffers of another copy of core. */

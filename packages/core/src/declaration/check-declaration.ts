@@ -2,9 +2,10 @@ import { dtypeInfo } from '../dtype/dtype.js';
 import { checkOptions } from '../errors/checks.js';
 import { WarpdockError } from '../errors/error.js';
 import { describeValue, mismatch, oneOf } from '../errors/wording.js';
-import { MAX_ARGUMENTS } from '../native/command.js';
 import type { KernelDeclaration, OptionDeclaration, OutputDeclaration } from './declaration.js';
 import { resolveScalarOption } from './options.js';
+
+const MAX_ARGUMENTS = 32;
 
 /** Core's own options, and the command line's flags. */
 const RESERVED_OPTIONS = (

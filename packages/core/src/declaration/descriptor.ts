@@ -12,6 +12,13 @@ export interface KernelDescriptor {
   readonly signature: string;
   /** The dtypes that it is compiled for, in the order of the ABI's `variant`. */
   readonly variants: readonly Variant[];
+  /** Set for a kernel that is compiled when it is called. It has no shared object, and its inputs' dtypes may differ. */
+  readonly runTime?: RunTimeTraits;
+}
+
+export interface RunTimeTraits {
+  /** It takes the options `shape`, for its result, and `context`. */
+  readonly takesShape: boolean;
 }
 
 export interface Variant {

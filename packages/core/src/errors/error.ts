@@ -11,6 +11,7 @@ export type ErrorCode =
   | 'ERR_NO_DEVICE'
   | 'ERR_DRIVER'
   | 'ERR_CONTEXT_LOST'
+  | 'ERR_COMPILE'
   | 'ERR_KERNEL_LOAD'
   | 'ERR_KERNEL'
   | 'ERR_CAPTURE'

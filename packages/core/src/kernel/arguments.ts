@@ -1,11 +1,11 @@
 // The checks on each argument of a kernel call. Errors are worded in functions of their own, which keeps the
 // checks small enough for V8 to inline.
-import { notABuffer, Region } from '../buffer/region.js';
+import { notABuffer, ofAnotherContext, Region } from '../buffer/region.js';
 import type { DTypeInfo } from '../dtype/dtype.js';
 import { fitScalar, unfitScalar } from '../dtype/scalar.js';
 import { WarpdockError } from '../errors/error.js';
 import { describeValue, mismatch, oneOf } from '../errors/wording.js';
-import type { Argument, Layout, Slot } from './layout.js';
+import type { Argument, Layout, ParameterList, Slot } from './layout.js';
 
 export function checkInputCount(layout: Layout, args: readonly unknown[]): void {
   const { inputCount } = layout;
@@ -71,17 +71,14 @@ function refuseBuffer(slot: Slot, value: unknown, type: DTypeInfo, lead: Region)
   if (!(value instanceof Region)) {
     throw notABuffer(slot.subject, value, slot.takesScalar ? 'a DeviceBuffer or a number' : undefined);
   }
-  if (value.storage.runtime !== lead.storage.runtime) {
-    const expected = `a buffer of the other inputs' context (on ${lead.context.device.id})`;
-    const got = `one of another context (on ${value.context.device.id})`;
-    throw mismatch('ERR_CONTEXT_MISMATCH', slot.subject, expected, got, 'Bring it over with copyFrom().');
-  }
+  if (value.storage.runtime !== lead.storage.runtime)
+    throw ofAnotherContext(slot.subject, value, lead.context);
   value.assertLive(slot.subject);
   const remedy = 'Nothing is cast implicitly: convert it first.';
   throw mismatch('ERR_DTYPE', slot.subject, type.name, value.dtype, remedy);
 }
 
-export function checkOverlap({ slots }: Layout, values: readonly Argument[]): void {
+export function checkOverlap({ slots }: ParameterList, values: readonly Argument[]): void {
   for (let index = 0; index < slots.length; index++) {
     const slot = slots[index] as Slot;
     const written = values[index];

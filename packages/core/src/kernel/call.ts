@@ -63,7 +63,7 @@ export function callKernel(layout: Layout, args: readonly unknown[]): unknown {
       values[firstOutput + output] = buffer;
       allocated.push(buffer);
     }
-    submit(layout, kernel, variant, values, lead, queue);
+    submit(layout, kernel, variant, values, lead.type, runtime, queue);
   } catch (error) {
     for (const buffer of allocated) buffer.dispose();
     throw error;

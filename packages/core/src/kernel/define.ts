@@ -5,7 +5,7 @@ import type {
   OptionDeclarations,
   OutputDeclarations,
 } from '../declaration/declaration.js';
-import { createDescriptor, DESCRIPTOR } from '../declaration/descriptor.js';
+import { createDescriptor, DESCRIPTOR, type RunTimeTraits } from '../declaration/descriptor.js';
 import type { KernelFunction } from '../declaration/function-type.js';
 import type { DType } from '../dtype/dtype.js';
 import { describeValue, mismatch } from '../errors/wording.js';
@@ -40,4 +40,14 @@ export function defineKernel<
     name: { value: declaration.name },
     [DESCRIPTOR]: { value: descriptor },
   }) as never;
+}
+
+/** Describes a kernel that is compiled at run time, so that the command line can list, run and time it. */
+export function declareKernel(
+  kernel: object,
+  module: string,
+  declaration: KernelDeclaration,
+  runTime: RunTimeTraits,
+): void {
+  Object.defineProperty(kernel, DESCRIPTOR, { value: { ...createDescriptor(module, declaration), runTime } });
 }

@@ -12,7 +12,10 @@ export interface ExportedKernel {
 }
 
 export interface KernelPackage extends PackageInfo {
+  /** Those in its shared objects. */
   readonly kernels: readonly ExportedKernel[];
+  /** Those that are compiled when they are called. Each has the name that it is exported by. */
+  readonly runTimeKernels?: readonly ExportedKernel[];
 }
 
 /** Imports the module that a package's `warpdock.kernels` field names. No shared object is loaded. */
@@ -21,17 +24,33 @@ export async function loadKernelPackage(directory: string): Promise<KernelPackag
     const manifest = JSON.parse(readFileSync(join(directory, 'package.json'), 'utf8'));
     const entry: unknown = manifest.warpdock?.kernels;
     if (typeof entry !== 'string') throw new Error('its package.json has no "warpdock": { "kernels": … }');
-    const exported = new Set(Object.values(await import(pathToFileURL(resolve(directory, entry)).href)));
-    const kernels = [...exported].flatMap((call) => {
-      const descriptor = describeKernel(call);
-      return descriptor ? [{ descriptor, call: call as ExportedKernel['call'] }] : [];
-    });
-    if (kernels.length === 0) throw new Error(`${entry} exports no kernel`);
-    return { name: manifest.name ?? directory, version: manifest.version ?? '0.0.0', directory, kernels };
+    const all = kernelsAmong(await import(pathToFileURL(resolve(directory, entry)).href));
+    if (all.length === 0) throw new Error(`${entry} exports no kernel`);
+    return {
+      name: manifest.name ?? directory,
+      version: manifest.version ?? '0.0.0',
+      directory,
+      kernels: all.filter(({ descriptor }) => !descriptor.runTime),
+      runTimeKernels: all.filter(({ descriptor }) => descriptor.runTime),
+    };
   } catch (cause) {
     const reason = String((cause as Error)?.message ?? cause).split('\n')[0];
     throw new WarpdockError('ERR_KERNEL_LOAD', `The kernels in ${directory} did not load: ${reason}`, {
       cause,
     });
   }
+}
+
+function kernelsAmong(exports: Record<string, ExportedKernel['call']>): ExportedKernel[] {
+  const found = new Map<unknown, ExportedKernel>();
+  for (const [name, call] of Object.entries(exports)) {
+    const descriptor = describeKernel(call);
+    if (descriptor?.runTime)
+      found.set(name, {
+        call,
+        descriptor: { ...descriptor, declaration: { ...descriptor.declaration, name } },
+      });
+    else if (descriptor) found.set(call, { call, descriptor });
+  }
+  return [...found.values()];
 }

@@ -21,8 +21,17 @@ export interface Slot {
 /** A slot's checked value in one call. */
 export type Argument = Region | number | bigint | undefined;
 
+/** All that a launch needs to know of a kernel, however it was made. */
+export interface ParameterList {
+  readonly name: string;
+  readonly slots: readonly Slot[];
+  /** Without this, a call whose outputs are all empty is skipped. */
+  readonly hasOtherEffects: boolean;
+}
+
 /** A declaration in the flat, uniform shape that keeps each call cheap. */
-export class Layout {
+export class Layout implements ParameterList {
+  readonly hasOtherEffects = false;
   readonly name: string;
   /** Inputs, then options, then outputs. */
   readonly slots: readonly Slot[];

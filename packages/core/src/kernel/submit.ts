@@ -1,14 +1,14 @@
-import type { Region } from '../buffer/region.js';
+import type { DTypeInfo } from '../dtype/dtype.js';
 import { WarpdockError } from '../errors/error.js';
 import type { Block } from '../memory/block.js';
 import { type Access, enqueue } from '../memory/ordering.js';
 import type { Handle } from '../native/addon.js';
-import { command, encodeCommand } from '../native/command.js';
+import { command, encodeCommand, encodeDimensions } from '../native/command.js';
 import { native } from '../native/load.js';
 import type { Queue } from '../queue/queue.js';
 import type { Recorder } from '../runtime/recorder.js';
 import type { Runtime } from '../runtime/runtime.js';
-import type { Argument, Layout, Slot } from './layout.js';
+import type { Argument, ParameterList, Slot } from './layout.js';
 
 /** Every launch fills and reuses this list, so that it allocates nothing. */
 const accesses: Access[] = [];
@@ -28,17 +28,20 @@ const launchCommand = (): number => native.launch(command);
 
 /** Queues a checked call in order with earlier work on its buffers, or records it into a graph. */
 export function submit(
-  { name, slots }: Layout,
+  parameters: ParameterList,
   kernel: Handle,
   variant: number,
   values: readonly Argument[],
-  lead: Region,
+  callType: DTypeInfo,
+  runtime: Runtime,
   queue: Queue,
+  dimensions?: readonly number[],
 ): void {
-  const { runtime } = lead.storage;
-  const count = listAccesses(name, runtime, slots, values);
-  if (count === 0) return;
-  const length = encodeCommand(queue.handle, 0, kernel, variant, slots, values, lead.type);
+  const { slots } = parameters;
+  const count = listAccesses(parameters, runtime, values);
+  if (count < 0) return;
+  let length = encodeCommand(queue.handle, 0, kernel, variant, slots, values, callType);
+  if (dimensions) length = encodeDimensions(length, dimensions);
   if (runtime.recorder) {
     record(runtime.recorder, command.slice(0, length), slots, values);
     return;
@@ -49,9 +52,9 @@ export function submit(
   const scratch = runtime.pool.take(scratchBytes, queue);
   try {
     // That allocation may have run a `release` callback, which is free to dispose of buffers and call kernels.
-    listAccesses(name, runtime, slots, values);
+    listAccesses(parameters, runtime, values);
     setAccess(count, scratch, true);
-    encodeCommand(queue.handle, scratch.handle, kernel, variant, slots, values, lead.type);
+    encodeCommand(queue.handle, scratch.handle, kernel, variant, slots, values, callType);
     if (enqueue(queue, accesses, launchCommand, count + 1) === 0) return;
     throw new WarpdockError(
       'ERR_KERNEL',
@@ -63,27 +66,26 @@ export function submit(
 }
 
 /**
- * Fills `accesses` and gives their number, or 0 if the call has nothing to write. It checks each buffer again,
+ * Fills `accesses` and gives their number, or -1 if the call can have no effect. It checks each buffer again,
  * because the user's code may have run since the first check: in a getter, or in `release` during an allocation.
  */
 function listAccesses(
-  name: string,
+  { name, slots, hasOtherEffects }: ParameterList,
   runtime: Runtime,
-  slots: readonly Slot[],
   values: readonly Argument[],
 ): number {
   runtime.assertUsable(name);
   let count = 0;
-  let writesAnything = false;
+  let hasEffect = hasOtherEffects;
   for (let index = 0; index < slots.length; index++) {
     const value = values[index];
     if (typeof value !== 'object') continue;
     const { subject, isWritten } = slots[index] as Slot;
     value.assertLive(subject);
     setAccess(count++, value.block, isWritten);
-    if (isWritten && value.length > 0) writesAnything = true;
+    if (isWritten && value.length > 0) hasEffect = true;
   }
-  return writesAnything ? count : 0;
+  return hasEffect ? count : -1;
 }
 
 function record(

@@ -57,6 +57,10 @@ export interface Addon {
   leaveForeignCode(queue: Handle, previous: bigint): boolean;
 
   openLibrary(path: string): LibraryTable;
+  openModule(session: Handle, image: Uint8Array, interpreter: string | undefined): Handle;
+  loadModuleInBackground(module: Handle, ticket: number): void;
+  findKernel(module: Handle, name: string): Handle;
+  closeModule(module: Handle): void;
   launch(command: ArrayBuffer): number;
   plan(command: ArrayBuffer): number;
   createGraph(session: Handle, commands: readonly ArrayBuffer[]): Handle;

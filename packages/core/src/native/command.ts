@@ -1,12 +1,13 @@
 // A launch as 64-bit words, which cross to the addon in one call. native/addon/command.cpp reads them:
 //   queue, scratch, kernel, variant, count, then for each argument one of
 //   ABSENT | SCALAR, dtype, value | TENSOR, dtype, memory, offset, rank, extents…
+// A module's kernel adds the three lengths of its grid and the three of its block.
 import type { DTypeInfo } from '../dtype/dtype.js';
 import { MAX_RANK, type Shape } from '../shape/shape.js';
 import type { Handle } from './addon.js';
 
 /** Equal to Launch::kMaxArguments in the addon. */
-export const MAX_ARGUMENTS = 32;
+export const MAX_ARGUMENTS = 256;
 
 /** All that a command needs to know of a buffer. */
 interface Tensor {
@@ -23,7 +24,7 @@ const TENSOR = 1;
 const SCALAR = 2;
 
 /** Holds the latest command. Every launch reuses it. */
-export const command = new ArrayBuffer(8 * (5 + MAX_ARGUMENTS * (5 + MAX_RANK)));
+export const command = new ArrayBuffer(8 * (5 + MAX_ARGUMENTS * (5 + MAX_RANK) + 6));
 const words = new Float64Array(command);
 const integerWords = new BigInt64Array(command);
 
@@ -66,6 +67,13 @@ export function encodeCommand(
       else words[at++] = value;
     }
   }
+  return 8 * at;
+}
+
+/** For a module's kernel: appends the lengths of the grid and the block to a command of `length` bytes. */
+export function encodeDimensions(length: number, dimensions: readonly number[]): number {
+  let at = length / 8;
+  for (let index = 0; index < dimensions.length; index++) words[at++] = dimensions[index] as number;
   return 8 * at;
 }
 

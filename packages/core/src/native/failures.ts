@@ -12,6 +12,7 @@ const WORDINGS: readonly (readonly [ErrorCode, (detail: string) => string])[] = 
   ['ERR_KERNEL_LOAD', (detail) => `${detail}. Rebuild the package with CUDAARCHS set for this card.`],
   ['ERR_KERNEL', (detail) => detail],
   ['ERR_ARGUMENT', (detail) => `The addon refused ${detail}. This is a bug in Warpdock.`],
+  ['ERR_COMPILE', (detail) => `The CUDA driver could not load the code: ${detail}`],
 ];
 
 type LossListener = (card: number, cause: WarpdockError) => void;

@@ -1,5 +1,5 @@
 import { setImmediate } from 'node:timers';
-import type { Addon, Handle } from './addon.js';
+import type { Addon } from './addon.js';
 
 interface Wait {
   readonly card: number;
@@ -10,10 +10,10 @@ interface Wait {
 const waits = new Map<number, Wait>();
 let lastTicket = 0;
 
-/** Settles when the work queued so far has ended, and keeps the process alive until then. */
-export function startWait(addon: Addon, queue: Handle, card: number): Promise<void> {
+/** Settles when the addon reports on the ticket that `start` gives it, and keeps the process alive until then. */
+export function startWait(addon: Addon, card: number, start: (ticket: number) => void): Promise<void> {
   return new Promise((resolve, reject) => {
-    addon.notifyWhenDrained(queue, ++lastTicket);
+    start(++lastTicket);
     waits.set(lastTicket, { card, resolve, reject });
     if (waits.size === 1) addon.keepProcessAlive(true);
   });

@@ -45,7 +45,7 @@ export class Queue {
   drained(): Promise<void> {
     const tick = this.tick;
     if (this.#pendingWait?.tick === tick) return this.#pendingWait.promise;
-    const promise = startWait(native, this.handle, this.#card)
+    const promise = startWait(native, this.#card, (ticket) => native.notifyWhenDrained(this.handle, ticket))
       .then(() => {
         this.completed = Math.max(this.completed, tick);
       })

@@ -1,4 +1,4 @@
-import type { DTypeInfo } from '../dtype/dtype.js';
+import { type DTypeInfo, dtypeInfo } from '../dtype/dtype.js';
 import { describeValue, mismatch } from '../errors/wording.js';
 
 export type Shape = readonly number[];
@@ -43,7 +43,12 @@ export function toShape(subject: string, value: unknown, type: DTypeInfo): Shape
   return Object.freeze(shape);
 }
 
-/** The same, for a shape that must hold exactly `length` elements. One of its lengths may be -1, to be inferred. */
+/** The same, where no dtype is known yet. */
+export function checkShape(subject: string, value: unknown): Shape {
+  return toShape(subject, value, dtypeInfo('uint8'));
+}
+
+/** A checked shape that must hold exactly `length` elements. One of its lengths may be -1, to be inferred. */
 export function toShapeOfLength(subject: string, value: unknown, type: DTypeInfo, length: number): Shape {
   const shape = toShape(subject, withInferredAxis(subject, value, type, length), type);
   if (lengthOf(shape) === length) return shape;

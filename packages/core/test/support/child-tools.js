@@ -5,6 +5,7 @@ export { readFileSync } from 'node:fs';
 export { setTimeout as sleep } from 'node:timers/promises';
 export { parentPort } from 'node:worker_threads';
 export * from '@warpdock/core';
+export { loadModule } from '@warpdock/core/extend';
 export * from '../fixtures/kernels/index.js';
 export * as standIn from '../fixtures/stand-in/index.js';
 

@@ -13,7 +13,9 @@ const KIT = fileURLToPath(new URL('../..', import.meta.url));
 
 /** Generates headers from a package's compiled declarations, and builds its shared objects into lib. */
 export async function buildPackage(directory: string): Promise<string> {
-  const { name, kernels } = await loadKernelPackage(directory);
+  const { name, kernels, runTimeKernels = [] } = await loadKernelPackage(directory);
+  if (kernels.length === 0)
+    return `${name} has nothing to build: its kernels are compiled when they are called.`;
   const descriptors = kernels.map(({ descriptor }) => descriptor);
   const toolchain = detectToolchain();
   const cuda = 'nvcc' in toolchain.cuda ? toolchain.cuda : undefined;
@@ -44,7 +46,7 @@ export async function buildPackage(directory: string): Promise<string> {
   writeIfChanged(join(directory, 'lib', 'backends.json'), JSON.stringify(backends));
   writeIfChanged(
     join(directory, 'lib', 'kernels.json'),
-    JSON.stringify(descriptors.map(({ declaration }) => declaration)),
+    JSON.stringify([...kernels, ...runTimeKernels].map(({ descriptor }) => descriptor.declaration)),
   );
   return `Built ${name} ${describeToolchain(toolchain)}.`;
 }

@@ -1,0 +1,86 @@
+#include "cuda/cuda_module.h"
+
+#include "backend/clean_up.h"
+#include "support/failure.h"
+#include "support/serial_queue.h"
+
+namespace warpdock {
+namespace {
+
+class CudaFunction final : public ModuleKernel {
+ public:
+  CudaFunction(CudaDevice& device, std::shared_ptr<Module> module, cu::Function handle)
+      : device_(device), module_(std::move(module)), handle_(handle) {}
+
+  void run(const Launch& launch, void* stream) const override {
+    const std::vector<wd_argument>& arguments = launch.arguments;
+    const void* parameters[Launch::kMaxArguments];
+    for (size_t i = 0; i < arguments.size(); ++i) {
+      // An absent buffer is a null pointer.
+      const void* pointer = &arguments[i].tensor.data;
+      parameters[i] = arguments[i].kind == WD_SCALAR ? &arguments[i].scalar : pointer;
+    }
+    const uint32_t *const grid = launch.grid, *const block = launch.block;
+    WARPDOCK_CALL(device_, cuLaunchKernel, handle_, grid[0], grid[1], grid[2], block[0], block[1], block[2], 0,
+                  static_cast<cu::Stream>(stream), const_cast<void**>(parameters), nullptr);
+  }
+
+ private:
+  CudaDevice& device_;
+  const std::shared_ptr<Module> module_;
+  const cu::Function handle_;
+};
+
+bool isAboutTheCode(cu::Result result) {
+  return result == cu::kInvalidImage || result == cu::kNoBinaryForGpu || result == cu::kInvalidPtx ||
+         result == cu::kUnsupportedPtxVersion;
+}
+
+}  // namespace
+
+CudaModule::~CudaModule() {
+  if (!handle_) return;
+  // Unloading may wait for everything that the card is doing, so it is left to another thread.
+  static SerialQueue& unloader = *new SerialQueue;
+  try {
+    unloader.push([&device = device_, handle = handle_] {
+      cleanUp(device, [&] { device.api.cuModuleUnload(handle); });
+    });
+  } catch (const std::exception&) {
+    // With no memory or thread to spare, the code just stays loaded.
+  }
+}
+
+void CudaModule::load() {
+  const std::lock_guard lock(mutex_);
+  if (handle_) return;
+  char log[2048] = {};
+  int options[] = {cu::kJitErrorLog, cu::kJitErrorLogSize};
+  void* values[] = {log, reinterpret_cast<void*>(sizeof log - 1)};
+  cu::Module loaded = nullptr;
+  const cu::Result result = device_.api.cuModuleLoadDataEx(&loaded, image_.c_str(), 2, options, values);
+  if (result == cu::kJitCompilerNotFound || result == cu::kJitDisabled) {
+    throw Failure(Reason::Compile,
+                  "its PTX compiler is missing or turned off. Unset CUDA_DISABLE_PTX_JIT, and check that "
+                  "libnvidia-ptxjitcompiler.so.1 is beside libcuda.so.1.");
+  }
+  if (isAboutTheCode(result))
+    throw Failure(Reason::Compile, device_.api.describe(result, "cuModuleLoadDataEx") + ".\n" + log);
+  device_.check(result, "cuModuleLoadDataEx");
+  // The compiler's library is loaded only now, and our threads must stop before it is torn down.
+  static std::once_flag watching;
+  std::call_once(watching, watchForExit);
+  handle_ = loaded;
+  std::string().swap(image_);
+}
+
+std::shared_ptr<const ModuleKernel> CudaModule::find(const std::string& name) {
+  load();
+  cu::Function function = nullptr;
+  const cu::Result result = device_.api.cuModuleGetFunction(&function, handle_, name.c_str());
+  if (result == cu::kNotFound) return nullptr;
+  device_.check(result, "cuModuleGetFunction");
+  return std::make_shared<CudaFunction>(device_, shared_from_this(), function);
+}
+
+}  // namespace warpdock

@@ -1,0 +1,103 @@
+// Device code that is loaded at run time.
+import type { Context } from '../api/objects.js';
+import { runtimeOf } from '../context/create-context.js';
+import { checkOptions } from '../errors/checks.js';
+import { WarpdockError } from '../errors/error.js';
+import { describeValue, mismatch } from '../errors/wording.js';
+import { libraryPath, openLibrary } from '../kernel/loader.js';
+import type { Handle } from '../native/addon.js';
+import { native } from '../native/load.js';
+import { startWait } from '../native/waits.js';
+import { findPackage } from '../package/find-package.js';
+import type { Runtime } from '../runtime/runtime.js';
+import { createLauncher, type ModuleKernel, type ModuleParameter } from './launch.js';
+
+export interface ModuleSource {
+  /** For a card: PTX, a cubin or a fatbin. For the CPU: a program, which is the interpreter's first argument. */
+  readonly image: string | Uint8Array;
+  /** For the CPU: the `import.meta.url` of a module in the package whose lib/cpu.so runs the program. */
+  readonly interpreter?: string | undefined;
+}
+
+/** Every context of this thread on the same device can launch its kernels. It lasts until it is disposed of. */
+export interface DeviceModule extends Disposable {
+  /** Compiles the code off the event loop. Without this, the first call of `kernel` does so, and blocks. */
+  load(): Promise<void>;
+  /** The parameters are taken on trust. `subject` is how errors name the kernel. */
+  kernel(name: string, parameters: readonly ModuleParameter[], subject?: string): ModuleKernel;
+  /** Work that is queued, and graphs, keep the code loaded for as long as they need it. */
+  dispose(): void;
+}
+
+export function loadModule(context: Context, source: ModuleSource): DeviceModule {
+  const runtime = runtimeOf(context);
+  const { image, interpreter } = checkOptions('loadModule', source, ['image', 'interpreter']);
+  const bytes = typeof image === 'string' ? Buffer.from(image) : image;
+  if (!ArrayBuffer.isView(bytes))
+    throw mismatch('ERR_ARGUMENT', 'loadModule image', 'a string or a Uint8Array', describeValue(image));
+  const path = runtime.device.kind === 'cpu' ? interpreterPath(interpreter) : undefined;
+  runtime.assertUsable('loadModule');
+  return new ModuleHandle(runtime.card, native.openModule(runtime.session, bytes as Uint8Array, path));
+}
+
+function interpreterPath(moduleUrl: unknown): string | undefined {
+  if (typeof moduleUrl !== 'string') {
+    throw new WarpdockError(
+      'ERR_UNSUPPORTED',
+      "loadModule: the CPU can't run CUDA code. Open a context on a card.",
+    );
+  }
+  const owner = findPackage(moduleUrl);
+  // This checks that the library is there, and that its ABI is ours.
+  openLibrary(owner, 'cpu');
+  return libraryPath(owner, 'cpu');
+}
+
+class ModuleHandle implements DeviceModule {
+  readonly #card: number;
+  readonly #handle: Handle;
+  readonly #kernels = new Map<string, Handle>();
+  #isDisposed = false;
+  #wasCaptured = false;
+
+  constructor(card: number, handle: Handle) {
+    this.#card = card;
+    this.#handle = handle;
+  }
+
+  async load(): Promise<void> {
+    this.#assertLive('load');
+    return startWait(native, this.#card, (ticket) => native.loadModuleInBackground(this.#handle, ticket));
+  }
+
+  kernel(name: string, parameters: readonly ModuleParameter[], subject = name): ModuleKernel {
+    this.#assertLive(subject);
+    const kernel = this.#kernels.get(name) ?? native.findKernel(this.#handle, name);
+    if (kernel === 0)
+      throw new WarpdockError('ERR_KERNEL_LOAD', `The module has no kernel named ${describeValue(name)}.`);
+    this.#kernels.set(name, kernel);
+    return createLauncher(subject, parameters, this.#card, (runtime: Runtime) => {
+      this.#assertLive(subject);
+      if (runtime.recorder) this.#wasCaptured = true;
+      return kernel;
+    });
+  }
+
+  dispose(): void {
+    if (this.#isDisposed) return;
+    this.#isDisposed = true;
+    const close = (): void => native.closeModule(this.#handle);
+    // A capture holds only the kernels' handles until it ends, which is before any microtask runs.
+    if (this.#wasCaptured) queueMicrotask(close);
+    else close();
+  }
+
+  [Symbol.dispose](): void {
+    this.dispose();
+  }
+
+  #assertLive(subject: string): void {
+    if (this.#isDisposed)
+      throw new WarpdockError('ERR_DISPOSED', `${subject}: the module has been disposed. Load it again.`);
+  }
+}
