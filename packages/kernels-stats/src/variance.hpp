@@ -95,6 +95,24 @@ struct FloatVariance {
     state.squares += distance * distance;
   }
 
+  // Asking once for the whole group whether to recentre leaves a loop with no branches.
+  template <int N, bool kIsNarrow = !kIsWide>
+  WD_FUNCTION std::enable_if_t<kIsNarrow> addGroup(State& state, const wd::Wide<T> (&values)[N]) const {
+    if (__builtin_expect((state.count & (kValuesPerCentre - 1)) < N, 0)) {
+      if (state.count == 0) {
+        state.centre = values[0];
+      } else {
+        recentre(state, roughMean(state));
+      }
+    }
+    for (const double value : values) {
+      const double distance = value - state.centre;
+      state.distances += distance;
+      state.squares += distance * distance;
+    }
+    state.count += N;
+  }
+
   WD_FUNCTION State merge(State a, State b) const {
     if (a.count == 0 || b.count == 0) return a.count == 0 ? b : a;
     if constexpr (kIsWide) {
@@ -151,6 +169,10 @@ struct FloatVariance {
 #endif
   }
 
+  static WD_FUNCTION double roughMean(const State& state) {
+    return state.centre + state.distances * roughInverse(state.count);
+  }
+
   // The rare work before a value is added.
   static WD_FUNCTION void prepare(State& state, double value) {
     if constexpr (kIsWide) {
@@ -160,7 +182,7 @@ struct FloatVariance {
     if (state.count == 0) {
       state.centre = value;
     } else if (isDue(state.count)) {
-      recentre(state, state.centre + state.distances * roughInverse(state.count));
+      recentre(state, roughMean(state));
       if constexpr (kIsWide) setAside(state);
     }
   }

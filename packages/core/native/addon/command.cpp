@@ -87,10 +87,10 @@ Queue& decodeCommand(Napi::Value arrayBuffer, Handles& handles, Launch& launch) 
   launch.variant = static_cast<uint32_t>(words.integer());
   const size_t count = words.integer();
   requireWithin(0, count, Launch::kMaxArguments);
-  launch.arguments.assign(count, wd_argument{sizeof(wd_argument), WD_ABSENT, {}, {}});
+  launch.arguments.resize(count);
   launch.extents.clear();
   for (wd_argument& argument : launch.arguments) {
-    argument.kind = static_cast<uint32_t>(words.integer());
+    argument = {sizeof(wd_argument), static_cast<uint32_t>(words.integer()), {}, {}};
     if (argument.kind == WD_ABSENT) continue;
     argument.tensor.dtype = words.dtype();
     if (argument.kind == WD_SCALAR) {

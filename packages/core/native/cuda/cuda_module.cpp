@@ -21,8 +21,8 @@ class CudaFunction final : public ModuleKernel {
       parameters[i] = arguments[i].kind == WD_SCALAR ? &arguments[i].scalar : pointer;
     }
     const uint32_t *const grid = launch.grid, *const block = launch.block;
-    WARPDOCK_CALL(device_, cuLaunchKernel, handle_, grid[0], grid[1], grid[2], block[0], block[1], block[2], 0,
-                  static_cast<cu::Stream>(stream), const_cast<void**>(parameters), nullptr);
+    WARPDOCK_CALL(device_, cuLaunchKernel, handle_, grid[0], grid[1], grid[2], block[0], block[1], block[2],
+                  0, static_cast<cu::Stream>(stream), const_cast<void**>(parameters), nullptr);
   }
 
  private:

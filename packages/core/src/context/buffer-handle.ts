@@ -89,7 +89,8 @@ export class BufferHandle extends Region implements BufferOf<DType> {
 
   get pointer(): bigint {
     this.assertUsable('pointer');
-    return this.storage.block.address + BigInt(this.byteOffset);
+    const { address } = this.block;
+    return this.byteOffset === 0 ? address : address + BigInt(this.byteOffset);
   }
 
   read(options?: unknown): Promise<HostArray> {

@@ -13,9 +13,15 @@ export function checkOptions(
     throw mismatch('ERR_ARGUMENT', subject, 'an object of options', describeValue(options));
   }
   for (const key in options) {
-    if (!known.includes(key)) throw mismatch('ERR_ARGUMENT', `${subject} option`, oneOf(known), `"${key}"`);
+    if (!isAmong(key, known)) throw mismatch('ERR_ARGUMENT', `${subject} option`, oneOf(known), `"${key}"`);
   }
   return options;
+}
+
+/** Quicker than `includes`, which V8 doesn't inline here, and every kernel call comes this way. */
+function isAmong(key: string, known: readonly string[]): boolean {
+  for (let index = 0; index < known.length; index++) if (known[index] === key) return true;
+  return false;
 }
 
 export function isPlainObject(value: unknown): value is Record<string, unknown> {

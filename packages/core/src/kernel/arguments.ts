@@ -81,8 +81,9 @@ function refuseBuffer(slot: Slot, value: unknown, type: DTypeInfo, lead: Region)
 export function checkOverlap({ slots }: ParameterList, values: readonly Argument[]): void {
   for (let index = 0; index < slots.length; index++) {
     const slot = slots[index] as Slot;
-    const written = values[index];
-    if (!slot.isWritten || typeof written !== 'object') continue;
+    if (!slot.isWritten) continue;
+    const written = values[index] as Region | undefined;
+    if (!written) continue;
     for (let otherIndex = 0; otherIndex < slots.length; otherIndex++) {
       const other = values[otherIndex];
       if (otherIndex === index || typeof other !== 'object' || other.block !== written.block) continue;
