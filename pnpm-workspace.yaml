@@ -4,4 +4,5 @@ packages:
   - examples
   - tests
 ignoredBuiltDependencies:
+  - esbuild
   - koffi

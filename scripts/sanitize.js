@@ -1,5 +1,5 @@
 // node scripts/sanitize.js [address] [thread] [PACKAGE...]: runs the CPU backend's tests under g++'s
-// sanitizers. By default both, on core and every kernel package.
+// sanitizers. By default both, on core, jit and every kernel package.
 import { readdirSync, readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { inRoot, outputOf, pnpm, run } from './support.js';
@@ -22,7 +22,9 @@ function chosenFrom(all) {
   return named.length > 0 ? named : all;
 }
 
-const packages = chosenFrom(readdirSync(inRoot('packages')).filter((name) => /^(core|kernels-)/.test(name)));
+const packages = chosenFrom(
+  readdirSync(inRoot('packages')).filter((name) => /^(core|jit|kernels-)/.test(name)),
+);
 const filters = ['core', ...packages].map((name) => `--filter=@warpdock/${name}`);
 const BUILD = ['exec', 'turbo', 'run', 'build', 'build:fixtures', ...filters, '--output-logs=errors-only'];
 const TESTS = packages.map((name) => `packages/${name}/`);

@@ -11,9 +11,14 @@ const SMALLEST_INSTALL_LIMIT = 3e6;
 const megabytes = (bytes) => `${(bytes / 1e6).toFixed(2)} MB`;
 
 /** @param {PackedPackage} packed */
-export function checkContents({ tarball, warpdock }) {
+export function checkContents({ name, tarball, warpdock }) {
   const entries = outputOf('tar', ['-tzf', tarball])?.split('\n') ?? [];
-  const required = ['LICENSE', 'README.md', ...(warpdock ? ['lib/cpu.so', 'lib/cuda.so'] : [])];
+  const required = [
+    'LICENSE',
+    'README.md',
+    ...(warpdock ? ['lib/cpu.so', 'lib/cuda.so'] : []),
+    ...(name === '@warpdock/jit' ? ['lib/cpu.so', 'lib/ptx.json'] : []),
+  ];
   const missing = required.filter((file) => !entries.includes(`package/${file}`));
   if (missing.length > 0) throw new Error(`${basename(tarball)} lacks ${missing.join(' and ')}.`);
   run(inRoot('node_modules/.bin/publint'), ['run', tarball, '--strict']);

@@ -66,13 +66,15 @@ test.each([
   ['core/dist/index.js', 'WarpdockError createContext devices'],
   [
     'core/dist/extend.js',
-    'DTYPES FLOAT_DTYPES INTEGER_DTYPES NUMERIC_DTYPES checkLoads checkOptions defineKernel describeKernel ' +
-      'describeShape describeValue examplesOf freeForeign inspectLibraries isPooled lanesOf lengthOf ' +
-      'loadKernelPackage mismatch reduction registerOwner sizeOf viewBytes',
+    'DTYPES FLOAT_DTYPES INTEGER_DTYPES NUMERIC_DTYPES broadcastShapes checkBuffer checkLoads checkOptions ' +
+      'checkShape declareKernel defineKernel describeKernel describeShape describeValue examplesOf freeForeign ' +
+      'inspectLibraries isPooled lanesOf lengthOf loadKernelPackage loadModule mismatch reduction ' +
+      'registerOwner sizeOf viewBytes',
   ],
   ['kit/dist/index.js', 'assertConforms checkPackage describeFailure scaffoldPackage'],
   ['io/dist/index.js', 'readArray writeArray'],
   ['ffi/dist/index.js', 'openLibrary'],
+  ['jit/dist/index.js', 'elementwise erf grid'],
 ])('%s exports what is documented', async (entry, names) => {
   expect(
     Object.keys(await import(inRoot(`packages/${entry}`)))

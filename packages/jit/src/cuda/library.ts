@@ -1,0 +1,35 @@
+// The PTX that nvcc made, when the package was built, for the operations that take more than one instruction.
+import { readFileSync } from 'node:fs';
+import { WarpdockError } from '@warpdock/core';
+
+export interface Library {
+  /** By the name of an operation's instance. The text names its operands %a and %b, and its result %result. */
+  readonly templates: Readonly<Record<string, Piece>>;
+  /** The tables and functions that they use. */
+  readonly shared: Readonly<Record<string, Piece>>;
+}
+
+export interface Piece {
+  readonly text: string;
+  /** Keys of `shared`. */
+  readonly needs: readonly string[];
+}
+
+let library: Library | undefined;
+
+const read = (file: string): unknown =>
+  JSON.parse(readFileSync(new URL(`../../lib/${file}`, import.meta.url), 'utf8'));
+
+export function loadLibrary(): Library {
+  try {
+    library ??= read('ptx.json') as Library;
+  } catch (cause) {
+    const message =
+      '@warpdock/jit has no readable lib/ptx.json. Rebuild the package (`pnpm build` in a checkout), or reinstall it.';
+    throw new WarpdockError('ERR_KERNEL_LOAD', message, { cause });
+  }
+  if (library.templates) return library;
+  const message =
+    "@warpdock/jit was built without CUDA: build it with nvcc on the PATH, or choose the device 'cpu'.";
+  throw new WarpdockError('ERR_KERNEL_LOAD', message);
+}

@@ -1,0 +1,10 @@
+export { erf } from './erf.js';
+export { elementwise, grid } from './kernel/define.js';
+export type {
+  Callable,
+  DefineOptions,
+  GridOptions,
+  JitKernel,
+  Operand,
+  ReduceOptions,
+} from './kernel/types.js';

@@ -1,0 +1,60 @@
+// What has been compiled. Both caches are bounded, and drop what was used least recently.
+import type { Context } from '@warpdock/core';
+import { type DeviceModule, loadModule } from '@warpdock/core/extend';
+import { LRUCache } from 'lru-cache';
+import { flatten } from '../ir/code.js';
+import type { Program } from '../ir/program.js';
+import type { Recipe } from '../layout/recipe.js';
+import { type Signature, specialise } from '../lower/specialise.js';
+import type { KernelDefinition } from './definition.js';
+
+const MOST_ENTRIES = 256;
+const MOST_INSTRUCTIONS = 500_000;
+const MOST_CODE_BYTES = 64 * 2 ** 20;
+
+const programs = new LRUCache<string, Program>({
+  max: MOST_ENTRIES,
+  maxSize: MOST_INSTRUCTIONS,
+  sizeCalculation: ({ body }) => 1 + flatten(body).length,
+});
+
+/** Core keeps a dropped module's code for as long as queued work or a graph still needs it. */
+const modules = new LRUCache<string, DeviceModule>({
+  max: MOST_ENTRIES,
+  maxSize: MOST_CODE_BYTES,
+  dispose: (module) => module.dispose(),
+});
+
+export function programFor(
+  definition: KernelDefinition,
+  signature: Signature,
+): { program: Program; key: string } {
+  const { args, gridRank, isLarge, reduction } = signature;
+  let key = `${definition.id} ${gridRank} ${isLarge} ${reduction}`;
+  for (const arg of args) key += typeof arg === 'object' ? ` ${arg.dtype}[${arg.rank}]` : ` ${arg}`;
+  let program = programs.get(key);
+  if (!program) {
+    program = specialise(definition, definition.to, signature);
+    programs.set(key, program);
+  }
+  return { program, key };
+}
+
+/** The module that was used last. It can't have been dropped, so a run of equal calls needs no lookup. */
+let newest: DeviceModule | undefined;
+
+export function moduleFor(context: Context, key: string, recipe: Recipe): DeviceModule {
+  newest = modules.get(key);
+  if (newest) return newest;
+  const source = recipe.source();
+  newest = loadModule(context, source);
+  // An entry larger than the whole cache would be disposed of at once.
+  modules.set(key, newest, { size: Math.min(source.image.length, MOST_CODE_BYTES) });
+  return newest;
+}
+
+/** Also counts as a use. */
+export function isCached(key: string, module: DeviceModule): boolean {
+  if (module !== newest) newest = modules.get(key);
+  return module === newest;
+}

@@ -1,0 +1,116 @@
+// Calls a kernel's function, or one of its reductions.
+import type { DeviceBuffer, DType } from '@warpdock/core';
+import type { ModuleKernel } from '@warpdock/core/extend';
+import type { Launch } from '../layout/recipe.js';
+import { isCached } from './cache.js';
+import { type Code, type Plan, planOf } from './plan.js';
+import { checkRequest, type Method, type Request } from './request.js';
+import { hasTraits, type Traits, traitsOf } from './traits.js';
+
+/** A plan, with its entries once a call has needed them. */
+interface Recent extends Plan {
+  readonly traits: Traits;
+  entries: readonly ModuleKernel[] | undefined;
+}
+
+/** A job often calls one kernel on a few shapes in turn. */
+const RECENT_PLANS = 8;
+
+export class Caller {
+  /** The newest is first. */
+  #recent: readonly Recent[] = [];
+
+  constructor(private readonly method: Method) {}
+
+  async prepare(given: readonly unknown[]): Promise<void> {
+    await this.#planFor(checkRequest(this.method, given)).code?.module.load();
+  }
+
+  call(given: readonly unknown[]): unknown {
+    const request = checkRequest(this.method, given);
+    const { context, outs, stream } = request;
+    const plan = this.#planFor(request);
+    const allocated: DeviceBuffer[] = [];
+    try {
+      const results = new Array<DeviceBuffer>(outs.length);
+      for (let index = 0; index < outs.length; index++) {
+        const result = outs[index] ?? context.empty(plan.dtypes[index] as DType, plan.shape, { stream });
+        if (!outs[index]) allocated.push(result as DeviceBuffer);
+        results[index] = result as DeviceBuffer;
+      }
+      if (plan.code) {
+        plan.entries ??= this.#entriesOf(plan.code);
+        launch(request, plan.code, plan.entries, results);
+      }
+      const { outputNames } = this.method.definition;
+      return outputNames ? named(outputNames, results, allocated) : results[0];
+    } catch (error) {
+      for (const buffer of allocated) buffer.dispose();
+      throw error;
+    }
+  }
+
+  #planFor(request: Request): Recent {
+    for (const plan of this.#recent) {
+      const { code, traits } = plan;
+      if (hasTraits(request, traits) && (!code || isCached(code.moduleKey, code.module))) return plan;
+    }
+    const { shape, dtypes, code } = planOf(this.method, request);
+    const plan = { shape, dtypes, code, traits: traitsOf(request), entries: undefined };
+    this.#recent = [plan, ...this.#recent.slice(0, RECENT_PLANS - 1)];
+    return plan;
+  }
+
+  /** This waits for the driver's compiler, unless `prepare` has. */
+  #entriesOf(code: Code): ModuleKernel[] {
+    return code.recipe.launches.map(({ entry }, index) => {
+      const lender = this.#recent.find(
+        (other) => other.code?.module === code.module && other.entries?.[index],
+      );
+      return (
+        lender?.entries?.[index] ?? code.module.kernel(entry, code.parametersOf(index), this.method.subject)
+      );
+    });
+  }
+}
+
+/** Disposing of named results leaves alone those that the caller gave. */
+function named(
+  names: readonly string[],
+  results: readonly DeviceBuffer[],
+  allocated: readonly DeviceBuffer[],
+): object {
+  const dispose = (): void => {
+    for (const buffer of allocated) buffer.dispose();
+  };
+  return Object.defineProperties(Object.fromEntries(names.map((name, index) => [name, results[index]])), {
+    dispose: { value: dispose },
+    [Symbol.dispose]: { value: dispose },
+  });
+}
+
+function launch(
+  { context, args, stream }: Request,
+  { recipe: { launches, temporaryLength }, lengths, numbers }: Code,
+  entries: readonly ModuleKernel[],
+  results: readonly DeviceBuffer[],
+): void {
+  const temporary = temporaryLength ? context.empty('float64', temporaryLength, { stream }) : undefined;
+  try {
+    for (let index = 0; index < launches.length; index++) {
+      const { grid, block } = launches[index] as Launch;
+      const own = numbers[index] as Code['numbers'][number];
+      // Filling an array is several times quicker than spreading into one, and this runs for every call.
+      const values = new Array<unknown>(args.length + lengths.length + results.length + 1 + own.length);
+      let at = 0;
+      for (const arg of args) values[at++] = arg;
+      for (const length of lengths) values[at++] = length;
+      for (const result of results) values[at++] = result;
+      values[at++] = temporary;
+      for (const number of own) values[at++] = number;
+      (entries[index] as ModuleKernel)(context, values, { grid, block, stream });
+    }
+  } finally {
+    temporary?.dispose();
+  }
+}

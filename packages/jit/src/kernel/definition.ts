@@ -1,0 +1,55 @@
+// A function and its options, checked.
+import { createHash } from 'node:crypto';
+import type { DType } from '@warpdock/core';
+import { checkOptions, DTYPES, describeValue, mismatch } from '@warpdock/core/extend';
+import type { Definition } from '../lower/context.js';
+import { examine, type Outline } from '../lower/examine.js';
+import type { ResultDtypes } from '../lower/specialise.js';
+import { parseFunction } from '../source/source.js';
+import { Uses } from '../source/uses.js';
+
+export interface KernelDefinition extends Definition, Outline {
+  readonly kind: 'elementwise' | 'grid';
+  readonly to: ResultDtypes;
+  readonly summary: string | undefined;
+  /** Equal definitions share it, and so share their compiled code. */
+  readonly id: string;
+}
+
+export function define(kind: KernelDefinition['kind'], fn: unknown, options: unknown): KernelDefinition {
+  if (typeof fn !== 'function' && typeof fn !== 'string') {
+    throw mismatch('ERR_ARGUMENT', kind, 'a function, or its source', describeValue(fn));
+  }
+  const { uses: given, to: wanted, summary } = checkOptions(kind, options, ['uses', 'to', 'summary']);
+  if (summary !== undefined && typeof summary !== 'string') {
+    throw mismatch('ERR_ARGUMENT', `${kind} summary`, 'a string', describeValue(summary));
+  }
+  const definition: Definition = {
+    root: parseFunction(kind, fn),
+    name: typeof fn === 'function' ? fn.name : undefined,
+    uses: new Uses(kind, given),
+    helpers: new Map(),
+  };
+  const outline = examine(definition, kind === 'grid');
+  const to = checkResultDtypes(`${kind} to`, wanted, outline.outputNames);
+  const id = createHash('sha256')
+    .update(JSON.stringify([kind, to, definition.root.source.text, definition.uses.fingerprint()]))
+    .digest('base64');
+  return { ...definition, ...outline, kind, to, summary, id };
+}
+
+function checkResultDtypes(
+  subject: string,
+  to: unknown,
+  outputNames: readonly string[] | undefined,
+): ResultDtypes {
+  if (to === undefined) return undefined;
+  if (typeof to !== 'object' || !outputNames) return checkDtype(subject, to);
+  const entries = Object.entries(checkOptions(subject, to, outputNames));
+  return Object.fromEntries(entries.map(([name, dtype]) => [name, checkDtype(`${subject}.${name}`, dtype)]));
+}
+
+function checkDtype(subject: string, dtype: unknown): DType {
+  if (DTYPES.includes(dtype as DType)) return dtype as DType;
+  throw mismatch('ERR_DTYPE', subject, `one of ${DTYPES.join(', ')}`, describeValue(dtype));
+}

@@ -1,0 +1,104 @@
+// Everything about a call that follows from its dtypes and shapes. The next call can reuse it if those are the same.
+import type { DeviceBuffer, DType, Shape } from '@warpdock/core';
+import {
+  type DeviceModule,
+  describeShape,
+  lengthOf,
+  type ModuleParameter,
+  mismatch,
+} from '@warpdock/core/extend';
+import { cpuRecipe } from '../cpu/backend.js';
+import { cudaRecipe } from '../cuda/backend.js';
+import type { Program } from '../ir/program.js';
+import type { Launch, Recipe } from '../layout/recipe.js';
+import { moduleFor } from './cache.js';
+import { isBuffer, type Method, type Request } from './request.js';
+import { workOf } from './work.js';
+
+export interface Plan {
+  readonly shape: Shape;
+  readonly dtypes: readonly DType[];
+  /** Undefined if the result has no elements. */
+  readonly code: Code | undefined;
+}
+
+export interface Code {
+  readonly module: DeviceModule;
+  readonly moduleKey: string;
+  readonly recipe: Recipe;
+  /** The lengths of a grid kernel's buffers, which follow the arguments. */
+  readonly lengths: readonly number[];
+  /** The values of each launch's numbers, which are its last arguments. */
+  readonly numbers: readonly (readonly (number | bigint)[])[];
+  parametersOf(launch: number): ModuleParameter[];
+}
+
+export function planOf(method: Method, request: Request): Plan {
+  const { context, args, outs } = request;
+  const work = workOf(method, request);
+  const { program, programKey, resultShape: shape } = work;
+  const dtypes = program.outputs.map(({ dtype }) => dtype);
+  outs.forEach((out, index) => {
+    if (out) checkOut(method.outputSubjects[index] as string, out, dtypes[index] as DType, shape);
+  });
+  if (lengthOf(shape) === 0) return { shape, dtypes, code: undefined };
+
+  const recipe = context.device.kind === 'cuda' ? cudaRecipe(work) : cpuRecipe(work);
+  const moduleKey = `${programKey} ${context.device.id} ${recipe.key}`;
+  const code: Code = {
+    module: moduleFor(context, moduleKey, recipe),
+    moduleKey,
+    recipe,
+    lengths: method.definition.kind === 'grid' ? args.filter(isBuffer).flatMap((buffer) => buffer.shape) : [],
+    numbers: recipe.launches.map(({ numbers }) => Object.values(numbers)),
+    parametersOf: (launch) => parametersOf(method, program, recipe.launches[launch] as Launch),
+  };
+  return { shape, dtypes, code };
+}
+
+function checkOut(subject: string, out: DeviceBuffer, dtype: DType, shape: Shape): void {
+  if (out.dtype !== dtype)
+    throw mismatch(
+      'ERR_DTYPE',
+      subject,
+      dtype,
+      out.dtype,
+      "The definition's `to` chooses the result's dtype.",
+    );
+  if (String(out.shape) === String(shape)) return;
+  throw mismatch('ERR_SHAPE', subject, `the shape ${describeShape(shape)}`, describeShape(out.shape));
+}
+
+function parametersOf(
+  { definition, reduction }: Method,
+  { inputs, outputs, indexType }: Program,
+  { numbers }: Launch,
+): ModuleParameter[] {
+  const { kind, parameters, outputNames } = definition;
+  const names = inputs.map((_, index) =>
+    index < parameters.length ? `input ${parameters[index]}` : 'length',
+  );
+  // Only then does each element read nothing but its own place.
+  const mayAlias = kind === 'elementwise' && !reduction ? names : [];
+  return [
+    ...inputs.map(
+      ({ role, dtype }, index): ModuleParameter => ({
+        name: names[index] as string,
+        kind: role === 'number' ? 'scalar' : 'input',
+        dtype,
+      }),
+    ),
+    ...outputs.map(
+      ({ dtype }, index): ModuleParameter => ({
+        name: outputNames ? `out.${outputNames[index]}` : 'out',
+        kind: 'output',
+        dtype,
+        mayAlias,
+      }),
+    ),
+    { name: 'temporary', kind: 'output', dtype: 'float64' },
+    ...Object.keys(numbers).map(
+      (name): ModuleParameter => ({ name, kind: 'scalar', dtype: indexType === 's32' ? 'uint32' : 'uint64' }),
+    ),
+  ];
+}

@@ -1,0 +1,135 @@
+// The checks on one call's arguments and options.
+import type { Context, DeviceBuffer, Stream } from '@warpdock/core';
+import { checkBuffer, checkOptions, describeValue, mismatch } from '@warpdock/core/extend';
+import type { NumberClass } from '../lower/specialise.js';
+import { SMALL } from '../numbers/kinds.js';
+import type { Reduction } from '../numbers/reducers.js';
+import type { KernelDefinition } from './definition.js';
+
+export type Argument = DeviceBuffer | number | bigint | boolean;
+
+/** A kernel's function, or one of its reductions. */
+export interface Method {
+  readonly definition: KernelDefinition;
+  readonly reduction: Reduction | undefined;
+  /** How errors name it, and each of its inputs and outputs. */
+  readonly subject: string;
+  readonly inputSubjects: readonly string[];
+  readonly outputSubjects: readonly string[];
+  readonly optionNames: readonly string[];
+}
+
+export interface Request {
+  readonly context: Context;
+  readonly args: readonly Argument[];
+  /** One for each output, where the caller gave it. */
+  readonly outs: readonly (DeviceBuffer | undefined)[];
+  readonly stream: Stream | undefined;
+  readonly shape: unknown;
+  readonly axis: unknown;
+  readonly keepDims: unknown;
+}
+
+export function methodOf(definition: KernelDefinition, reduction: Reduction | undefined): Method {
+  const { kind, parameters, outputNames } = definition;
+  const subject = reduction ? `${kind} ${reduction}` : kind;
+  return {
+    definition,
+    reduction,
+    subject,
+    inputSubjects: parameters.map((name) => `${subject} input ${name}`),
+    outputSubjects: outputNames?.map((name) => `${subject} out.${name}`) ?? [`${subject} out`],
+    optionNames: [
+      'out',
+      'stream',
+      ...(kind === 'grid' ? ['shape', 'context'] : []),
+      ...(reduction ? ['axis', 'keepDims'] : []),
+    ],
+  };
+}
+
+export const isBuffer = (arg: Argument | undefined): arg is DeviceBuffer => typeof arg === 'object';
+
+export function classOf(value: number | bigint | boolean): NumberClass {
+  if (typeof value === 'boolean') return 'boolean';
+  if (typeof value === 'bigint') return value < 2n ** 63n ? 'int64' : 'uint64';
+  if (!Number.isSafeInteger(value) || Object.is(value, -0)) return 'fraction';
+  return Math.abs(value) <= SMALL ? 'small' : 'whole';
+}
+
+export function checkRequest(method: Method, given: readonly unknown[]): Request {
+  const { subject, inputSubjects, optionNames } = method;
+  const count = inputSubjects.length;
+  const last = given[count];
+  const hasExtraInput =
+    typeof last === 'number' || (last as DeviceBuffer | undefined)?.byteLength !== undefined;
+  if (given.length < count || given.length > count + 1 || hasExtraInput)
+    throw wrongCount(method, given.length);
+
+  let context: Context | undefined;
+  const args = new Array<Argument>(count);
+  for (let index = 0; index < count; index++) {
+    const value = given[index];
+    if (typeof value === 'number' || typeof value === 'boolean' || typeof value === 'bigint') {
+      args[index] = value;
+      continue;
+    }
+    const buffer = checkBuffer(inputSubjects[index] as string, value, context, 'a DeviceBuffer or a number');
+    context ??= buffer.context;
+    args[index] = buffer;
+  }
+  const { out, stream, shape, axis, keepDims, context: chosen } = checkOptions(subject, last, optionNames);
+  const outs = givenOutputs(method, out);
+  for (let index = 0; index < outs.length; index++) {
+    if (outs[index] === undefined) continue;
+    const buffer = checkBuffer(method.outputSubjects[index] as string, outs[index], context);
+    context ??= buffer.context;
+  }
+  return {
+    context: contextOf(method, context, chosen),
+    args,
+    outs: outs as Request['outs'],
+    stream: stream as Stream | undefined,
+    shape,
+    axis,
+    keepDims,
+  };
+}
+
+function wrongCount({ subject, definition: { parameters } }: Method, count: number): Error {
+  const expected = `${parameters.length} input${parameters.length === 1 ? '' : 's'} (${parameters.join(', ')})`;
+  return mismatch(
+    'ERR_ARGUMENT',
+    subject,
+    expected,
+    String(count),
+    count > parameters.length ? 'Options such as `out` go in an object.' : '',
+  );
+}
+
+function givenOutputs({ subject, definition: { outputNames } }: Method, out: unknown): unknown[] {
+  if (!outputNames) return [out];
+  const named = checkOptions(`${subject} out`, out, outputNames);
+  return outputNames.map((name) => (Object.hasOwn(named, name) ? named[name] : undefined));
+}
+
+function contextOf(
+  { subject, definition }: Method,
+  ofBuffers: Context | undefined,
+  chosen: unknown,
+): Context {
+  if (chosen === undefined) {
+    if (ofBuffers) return ofBuffers;
+    const remedy =
+      definition.kind === 'grid'
+        ? 'Without one, pass { shape, context }, or { out }.'
+        : 'Make one with ctx.from().';
+    throw mismatch('ERR_ARGUMENT', subject, 'at least one DeviceBuffer', 'none', remedy);
+  }
+  if (typeof (chosen as Context | null)?.empty !== 'function') {
+    throw mismatch('ERR_ARGUMENT', `${subject} context`, 'a Context', describeValue(chosen));
+  }
+  if (ofBuffers && ofBuffers !== chosen)
+    throw mismatch('ERR_CONTEXT_MISMATCH', `${subject} context`, "the buffers' context", 'another');
+  return chosen as Context;
+}

@@ -1,0 +1,123 @@
+// Where two paths meet, a value may be either of two. It is taken apart into scalars, and each is chosen apart.
+import { constant, FALSE, type Register, TRUE } from '../ir/registers.js';
+import { fitsIn, INT32, INT64, join, SAFE } from '../numbers/kinds.js';
+import {
+  type Arithmetic,
+  boolean,
+  literal,
+  NOT_A_NUMBER,
+  registerAs,
+  type Scalar,
+  scalar,
+  typeOf,
+} from '../numbers/scalar.js';
+import { presenceOf, type Value } from './values.js';
+
+/** Two values can be chosen between only if this is the same for both. It is undefined for a function. */
+export function structureOf(value: Value): string | undefined {
+  const ofAll = (parts: readonly Value[]): string | undefined => {
+    const structures = parts.map(structureOf);
+    return structures.includes(undefined) ? undefined : `(${structures})`;
+  };
+  switch (value.form) {
+    case 'scalar':
+    case 'unknown':
+      return 'scalar';
+    case 'undefined':
+      return 'undefined';
+    case 'row':
+      return `row ${value.input} ${value.lengths.length}`;
+    case 'list':
+      return ofAll(value.items);
+    case 'object': {
+      const names = [...value.fields.keys()].sort();
+      const inner = ofAll(names.map((name) => value.fields.get(name) as Value));
+      return inner && `${JSON.stringify(names)}${inner}`;
+    }
+    default:
+      return undefined;
+  }
+}
+
+/** The same structure, with `change` applied to each scalar in it, in a fixed order. Presence is one of them. */
+export function mapLeaves(value: Value, change: (leaf: Scalar) => Scalar): Value {
+  if (value.form === 'undefined') return value;
+  const present = change(boolean(presenceOf(value))).register;
+  switch (value.form) {
+    case 'unknown':
+      change(NOT_A_NUMBER);
+      return value;
+    case 'scalar': {
+      const changed = change(value);
+      return { ...scalar(changed.kind, changed.register), constant: changed.constant, present };
+    }
+    case 'row':
+      return {
+        ...value,
+        present,
+        offset: change(scalar(value.offset.type === 's32' ? INT32 : INT64, value.offset)).register,
+      };
+    case 'list':
+      return { form: 'list', present, items: value.items.map((item) => mapLeaves(item, change)) };
+    case 'object': {
+      const names = [...value.fields.keys()];
+      const changed = new Map(
+        names.toSorted().map((name) => [name, mapLeaves(value.fields.get(name) as Value, change)]),
+      );
+      return {
+        form: 'object',
+        present,
+        fields: new Map(names.map((name) => [name, changed.get(name) as Value])),
+      };
+    }
+    default:
+      return value;
+  }
+}
+
+export function leavesOf(value: Value): Scalar[] {
+  const leaves: Scalar[] = [];
+  mapLeaves(value, (leaf) => {
+    leaves.push(leaf);
+    return leaf;
+  });
+  return leaves;
+}
+
+/** `undefined`, in the structure of another value. */
+export function absentLike(value: Value): Value {
+  if (value.form === 'row') return { ...value, present: FALSE, offset: constant(value.offset.type, 0) };
+  if (value.form === 'list') return { ...value, present: FALSE, items: value.items.map(absentLike) };
+  if (value.form === 'object') {
+    const fields = new Map([...value.fields].map(([name, field]) => [name, absentLike(field)]));
+    return { ...value, present: FALSE, fields };
+  }
+  if (value.form !== 'scalar') return value;
+  const { kind } = value;
+  // NaN would turn a boolean into a number, and round an integer that float64 can't hold.
+  const isLong = kind.name === 'integer' && !fitsIn(kind, SAFE);
+  return {
+    ...(kind.name === 'boolean' ? literal(false) : isLong ? literal(0) : NOT_A_NUMBER),
+    present: FALSE,
+  };
+}
+
+/** `condition ? yes : no`, for values that are both computed already. It is undefined if they don't match. */
+export function blend(context: Arithmetic, condition: Register, yes: Value, no: Value): Value | undefined {
+  if (condition === TRUE && no.form === 'undefined') return yes;
+  if (yes.form === 'unknown' || no.form === 'unknown') return yes.form === 'unknown' ? yes : no;
+  const first = yes.form === 'undefined' && no.form !== 'undefined' ? absentLike(no) : yes;
+  const second = no.form === 'undefined' && yes.form !== 'undefined' ? absentLike(yes) : no;
+  if (structureOf(first) === undefined || structureOf(first) !== structureOf(second)) return undefined;
+  const others = leavesOf(second).values();
+  return mapLeaves(first, (a) => {
+    const b = others.next().value as Scalar;
+    if (a.constant !== undefined && Object.is(a.constant, b.constant)) return a;
+    const kind = join(a.kind, b.kind);
+    const type = typeOf(context, kind);
+    return scalar(
+      kind,
+      context.builder.select(condition, registerAs(context, a, type), registerAs(context, b, type)),
+    );
+  });
+}

@@ -1,0 +1,55 @@
+// Binary operators on values of any form.
+import type { BinaryExpression, Node } from 'acorn';
+import { FALSE } from '../ir/registers.js';
+import { applyPrimitive, BINARY_OPERATORS } from '../numbers/operators.js';
+import { boolean } from '../numbers/scalar.js';
+import { unsupportedOperator } from '../source/remedies.js';
+import { isPresent } from './choices.js';
+import type { Context } from './context.js';
+import type { Value } from './values.js';
+
+const EQUALITY = /^[=!]==?$/;
+const COMPARISON = /^([=!]==?|[<>]=?)$/;
+
+export interface Operand {
+  readonly value: Value;
+  readonly node: Node;
+}
+
+export function applyBinary(
+  context: Context,
+  at: Node,
+  operator: string,
+  left: Operand,
+  right: Operand,
+): Value {
+  const primitive = BINARY_OPERATORS[operator];
+  if (!primitive) throw context.error(at, unsupportedOperator(operator));
+  const [missing, other] = isMissing(left.value) ? [left.value, right.value] : [right.value, left.value];
+  if (!EQUALITY.test(operator) || !isMissing(missing)) {
+    return applyPrimitive(
+      context,
+      primitive,
+      [left, right].map(({ value, node }) => context.scalarOf(value, node)),
+    );
+  }
+  // What is absent is undefined, and never null.
+  const canMatch = operator.length === 2 || missing.form === (isMissing(other) ? other.form : 'undefined');
+  const isEqual = canMatch ? context.builder.not(isPresent(other)) : FALSE;
+  return boolean(operator.startsWith('!') ? context.builder.not(isEqual) : isEqual);
+}
+
+const isMissing = ({ form }: Value): boolean => form === 'undefined' || form === 'null';
+
+/** A kernel's true is 1, so it would give another answer than JavaScript to `(a < b) === 1`. */
+export function checkStrictEquality(context: Context, node: BinaryExpression): void {
+  if (node.operator !== '===' && node.operator !== '!==') return;
+  const types = [node.left, node.right].map((side) => {
+    if (side.type === 'Literal') return typeof side.value;
+    if (side.type === 'BinaryExpression') return COMPARISON.test(side.operator) ? 'boolean' : 'number';
+    return side.type === 'UnaryExpression' && side.operator === '!' ? 'boolean' : undefined;
+  });
+  if (types.includes('boolean') && types.includes('number')) {
+    throw context.error(node, 'a boolean is never strictly equal to a number. Use the boolean by itself.');
+  }
+}

@@ -1,0 +1,65 @@
+// What to say about JavaScript that a kernel can't have.
+
+const ONLY_NUMBERS = 'A kernel has only numbers and booleans.';
+const NO_FAILING = "A kernel can't fail. Return NaN, or another value that marks the element.";
+const USE_LOOP = 'Write a loop such as for (let i = 0; i < x.length; i++).';
+
+/** By the type of the syntax node. */
+const SYNTAX: Readonly<Record<string, string>> = {
+  SwitchStatement: 'switch is not supported. Use if and else.',
+  ForOfStatement: `for…of is not supported. ${USE_LOOP}`,
+  ForInStatement: `for…in is not supported. ${USE_LOOP}`,
+  ThrowStatement: `throw is not supported. ${NO_FAILING}`,
+  TryStatement: 'try is not supported. Nothing in a kernel throws, so remove it.',
+  ClassDeclaration: 'a class is not supported. Use functions and plain objects.',
+  ClassExpression: 'a class is not supported. Use functions and plain objects.',
+  NewExpression: `new is not supported. ${ONLY_NUMBERS} Pass an array as a buffer.`,
+  ThisExpression: 'this is not supported. Pass the value as an argument, or in `uses`.',
+  TemplateLiteral: `text is not supported. ${ONLY_NUMBERS}`,
+  TaggedTemplateExpression: `text is not supported. ${ONLY_NUMBERS}`,
+  SpreadElement: '... is not supported. Name each value.',
+  RestElement: '... is not supported. Name each value.',
+  DebuggerStatement: 'debugger is not supported. To debug it, call the function itself on numbers.',
+};
+
+export function unsupportedSyntax(type: string): string {
+  return (
+    SYNTAX[type] ?? 'this is not supported. A kernel has arithmetic, variables, if, for, while and calls.'
+  );
+}
+
+export function unsupportedLiteral(value: unknown): string {
+  if (typeof value === 'bigint')
+    return 'a bigint is not supported. Leave out the n: integers in a kernel are exact.';
+  return `text is not supported. ${ONLY_NUMBERS}`;
+}
+
+export function unsupportedOperator(operator: string): string {
+  return `${operator} is not supported. ${ONLY_NUMBERS} To test for a missing element, use ?? or === undefined.`;
+}
+
+const NAMES = new Map([
+  ['Math.random', 'Pass a buffer that `uniform` or `normal` from @warpdock/kernels-random has filled.'],
+  ['console', 'To see a value, return it, or call the function itself on numbers.'],
+  ['arguments', 'Name each parameter.'],
+  ['Date', 'Pass the time as an argument.'],
+  ['BigInt', 'Integers in a kernel are exact without it.'],
+  ['parseInt', 'Use Math.trunc.'],
+]);
+
+export function unknownName(name: string): string {
+  const remedy = NAMES.get(name);
+  if (remedy) return `${name} is not supported. ${remedy}`;
+  if (name.includes('.'))
+    return `${name} does not exist in a kernel. Check the spelling, or write it as a helper in \`uses\`.`;
+  const hint = Object.hasOwn(Math, name) ? `Write Math.${name}, or pass` : 'Pass';
+  return (
+    `${name} is not defined inside the function, and a kernel can't see outer variables. ` +
+    `${hint} it as an argument, or give it in the options: { uses: { ${name} } }. ` +
+    'If a minifier renamed it, write uses: () => ({ … }).'
+  );
+}
+
+export function unknownMember(name: string): string {
+  return `.${name} is not supported here. An array has only its elements and .length. ${USE_LOOP}`;
+}

@@ -1,0 +1,85 @@
+// The helpers and constants that a function may name, by the names that its source really has.
+import { describeValue, mismatch } from '@warpdock/core/extend';
+import { LIMITS } from './limits.js';
+import { parseFunction, textOf } from './source.js';
+
+/** A copy of a value in `uses`, so that changing the original later changes no kernel. */
+export type Used =
+  number | boolean | ((...args: never) => unknown) | readonly Used[] | ReadonlyMap<string, Used>;
+
+export class Uses {
+  readonly #byKey = new Map<string, Used>();
+  /** By the name of the variable that held it, which is what a minifier or a bundler leaves in the source. */
+  readonly #byVariable = new Map<string, Used>();
+
+  constructor(subject: string, given: unknown = {}) {
+    const uses: unknown = typeof given === 'function' ? given() : given;
+    if (typeof uses !== 'object' || uses === null || Array.isArray(uses)) {
+      throw mismatch(
+        'ERR_ARGUMENT',
+        `${subject} uses`,
+        'an object such as { helper, SCALE }',
+        describeValue(uses),
+      );
+    }
+    for (const [key, value] of Object.entries(uses))
+      this.#byKey.set(key, copyOf(`${subject} uses.${key}`, value, { left: LIMITS.constants }));
+    if (typeof given === 'function') this.#readVariables(subject, given);
+  }
+
+  /** A function knows the variable that it was defined in, so a helper is still found when that is renamed. */
+  find(name: string): Used | undefined {
+    if (this.#byVariable.has(name)) return this.#byVariable.get(name);
+    const keyed = this.#byKey.get(name);
+    const isNamed = (value: Used | undefined): boolean => typeof value === 'function' && value.name === name;
+    if (isNamed(keyed)) return keyed;
+    const candidates = new Set([...this.#byKey.values()].filter(isNamed));
+    if (keyed !== undefined) candidates.add(keyed);
+    // With two, a minifier may have given one helper the other's key, and a guess could be wrong in silence.
+    return candidates.size === 1 ? [...candidates][0] : undefined;
+  }
+
+  /** For `module.name`, which is what an imported name becomes in CommonJS and under some test runners. */
+  findExport(name: string): Used | undefined {
+    return this.#byKey.get(name);
+  }
+
+  /** Equal for two that give a function the same meaning. */
+  fingerprint(): string {
+    return JSON.stringify([this.#byKey, this.#byVariable], (_, value: unknown) => {
+      if (typeof value === 'function') return ['function', value.name, textOf(value)].join(' ');
+      // JSON has no NaN, infinity or -0.
+      if (typeof value === 'number') return Object.is(value, -0) ? '-0' : String(value);
+      return value instanceof Map ? { entries: [...value] } : value;
+    });
+  }
+
+  /** From the source of `() => ({ cdf: a, SCALE: b })`. */
+  #readVariables(subject: string, given: unknown): void {
+    const { body } = parseFunction(`${subject} uses`, given).node;
+    const last = body.type === 'BlockStatement' ? body.body.at(-1) : body;
+    const object = last?.type === 'ReturnStatement' ? last.argument : last;
+    for (const property of object?.type === 'ObjectExpression' ? object.properties : []) {
+      if (property.type !== 'Property' || property.key.type !== 'Identifier') continue;
+      const value = this.#byKey.get(property.key.name);
+      if (property.value.type === 'Identifier' && value !== undefined)
+        this.#byVariable.set(property.value.name, value);
+    }
+  }
+}
+
+function copyOf(subject: string, value: unknown, budget: { left: number }): Used {
+  if (budget.left-- < 0) {
+    const remedy = 'Pass a larger table to a grid kernel, as a buffer.';
+    throw mismatch('ERR_COMPILE', subject, `at most ${LIMITS.constants} values`, 'more', remedy);
+  }
+  if (typeof value === 'number' || typeof value === 'boolean' || typeof value === 'function')
+    return value as Used;
+  const copy = (part: unknown): Used => copyOf(subject, part, budget);
+  if (Array.isArray(value) || ArrayBuffer.isView(value)) return Array.from(value as Iterable<unknown>, copy);
+  if (describeValue(value) === 'an Object') {
+    return new Map(Object.entries(value as object).map(([key, part]) => [key, copy(part)]));
+  }
+  const expected = 'a function, a number, a boolean, or an array or object of those';
+  throw mismatch('ERR_COMPILE', subject, expected, describeValue(value), 'Pass a buffer as an argument.');
+}

@@ -1,0 +1,3 @@
+import { results } from './kernels.js';
+
+console.log(JSON.stringify(results()));
