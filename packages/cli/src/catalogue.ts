@@ -22,6 +22,10 @@ export async function loadCatalogue(): Promise<Catalogue> {
   };
 }
 
+export function kernelsOf({ kernels, runTimeKernels = [] }: KernelPackage): ExportedKernel[] {
+  return [...kernels, ...runTimeKernels];
+}
+
 export function warnOfBroken({ broken }: Catalogue): void {
   for (const { name, reason } of broken) warn(`skipped ${name}. ${reason}`);
 }
@@ -29,7 +33,7 @@ export function warnOfBroken({ broken }: Catalogue): void {
 /** `name` may be qualified, as PACKAGE:KERNEL. */
 export function findKernel(catalogue: Catalogue, name: string): ExportedKernel {
   const all = catalogue.packages.flatMap((owner) =>
-    owner.kernels.map((kernel) => {
+    kernelsOf(owner).map((kernel) => {
       const bare = kernel.descriptor.declaration.name;
       return { kernel, bare, qualified: `${owner.name}:${bare}` };
     }),

@@ -19,9 +19,14 @@ async function listingOf(name: string, folder: string): Promise<Listing[]> {
     ];
   } catch {
     const { loadKernelPackage } = await import('@warpdock/core/extend');
+    const { kernelsOf } = await import('./catalogue.js');
     return loadKernelPackage(folder).then(
-      ({ version, kernels }) => [
-        { name, version, declarations: kernels.map(({ descriptor }) => descriptor.declaration) },
+      (owner) => [
+        {
+          name,
+          version: owner.version,
+          declarations: kernelsOf(owner).map(({ descriptor }) => descriptor.declaration),
+        },
       ],
       (error: Error) => {
         warn(`skipped ${name}. ${error.message}`);

@@ -29,6 +29,15 @@ program
   .action(async (kernel, rest) => (await import('./run/command.js')).run([kernel, ...rest]));
 
 program
+  .command('eval')
+  .description('compute a JavaScript expression for each element; `warpdock eval --help` shows how')
+  .argument('[words...]', 'the expression, and then NAME=INPUT for each of its names')
+  .helpOption(false)
+  .passThroughOptions()
+  .allowUnknownOption()
+  .action(async (words) => (await import('./eval.js')).evaluate(words));
+
+program
   .command('bench')
   .description('time kernels, beside the measured copy bandwidth')
   .argument('[kernels...]', 'all of them by default')

@@ -1,6 +1,6 @@
 import { createContext, type DeviceChoice, type DType } from '@warpdock/core';
 import { DTYPES, type ExportedKernel } from '@warpdock/core/extend';
-import { findKernel, loadCatalogue, warnOfBroken } from '../catalogue.js';
+import { findKernel, kernelsOf, loadCatalogue, warnOfBroken } from '../catalogue.js';
 import { announced, contextFor } from '../device.js';
 import { reportFailure, UsageError } from '../failure.js';
 import { measureCopyBandwidth, measureKernel } from './measure.js';
@@ -19,7 +19,7 @@ export async function bench(names: readonly string[], flags: Flags): Promise<voi
   const kernels =
     names.length > 0
       ? names.map((name) => findKernel(catalogue, name))
-      : catalogue.packages.flatMap((owner) => owner.kernels);
+      : catalogue.packages.flatMap(kernelsOf);
   const cases = kernels.flatMap((kernel) =>
     dtypesFor(kernel, flags.dtype, names.length > 0).map((dtype) => ({ kernel, dtype })),
   );

@@ -1,5 +1,6 @@
 import type { Context, DeviceBuffer, DType, Shape } from '@warpdock/core';
 import { type Example, type ExportedKernel, examplesOf, lengthOf, sizeOf } from '@warpdock/core/extend';
+import { isBuffer } from '../is-buffer.js';
 import { repeated } from '../repeat.js';
 
 export interface Measurement {
@@ -48,7 +49,7 @@ export async function measureKernel(
   dtype: DType,
   size: number,
 ): Promise<Measurement> {
-  const { declaration } = kernel.descriptor;
+  const { declaration, runTime } = kernel.descriptor;
   const { shapes, options, values } = examplesOf(declaration, size)[0] as Example;
   const buffers: DeviceBuffer[] = [];
   const make = (name: string, fixed: DType | undefined): DeviceBuffer => {
@@ -61,14 +62,13 @@ export async function measureKernel(
     const inputs = declaration.inputs.map(({ name, kind, dtype: fixed }) =>
       kind === 'scalar' ? 1 : make(name, fixed),
     );
-    const callOptions: Record<string, unknown> = { ...options };
+    const callOptions: Record<string, unknown> = { ...options, ...(runTime?.takesShape && { context }) };
     for (const [name, option] of Object.entries(declaration.options ?? {})) {
       if (option.type === 'buffer' && shapes[name]) callOptions[name] = make(name, option.dtype);
     }
-    const outputCount = Object.keys(declaration.outputs ?? {}).length;
-    if (outputCount > 0) {
+    if (Object.keys(declaration.outputs ?? {}).length > 0) {
       const out = kernel.call(...inputs, callOptions);
-      buffers.push(...(outputCount > 1 ? Object.values(out as object) : [out]));
+      buffers.push(...(isBuffer(out) ? [out] : Object.values(out as object)));
       callOptions.out = out;
     }
     const microseconds = await timeOf(context, () => kernel.call(...inputs, callOptions));

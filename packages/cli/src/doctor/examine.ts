@@ -16,10 +16,11 @@ const note = (error: unknown): void => void result.problems.push((error as Error
 try {
   const owner = await loadKernelPackage(process.argv[2] as string);
   result.version = owner.version;
-  result.libraries = inspectLibraries(owner);
+  const hasLibraries = owner.kernels.length > 0;
+  if (hasLibraries) result.libraries = inspectLibraries(owner);
   for (const device of devices()) {
     try {
-      checkLoads(owner, device);
+      if (hasLibraries) checkLoads(owner, device);
       result.loadsOn.push(device.id);
     } catch (error) {
       note(error);

@@ -1,13 +1,17 @@
 import type { Context, DeviceBuffer, DType } from '@warpdock/core';
-import type { InputDeclaration, KernelDeclaration } from '@warpdock/core/extend';
+import type { InputDeclaration, KernelDescriptor } from '@warpdock/core/extend';
 import { type ReadArrayOptions, readArray } from '@warpdock/io';
 import { UsageError } from '../failure.js';
 import { withProgress } from '../progress.js';
 import { repeated } from '../repeat.js';
 import { type ReadFlags, TABLE_FLAGS } from './read-flags.js';
+import { scalarFrom } from './run-time.js';
 import { type Source, sourceOf } from './source.js';
 
-type Request = Pick<InputDeclaration, 'name' | 'kind' | 'dtype'> & { readonly source: Source };
+type Request = Pick<InputDeclaration, 'name' | 'kind' | 'dtype'> & {
+  readonly word: string;
+  readonly source: Source;
+};
 
 /** Those that may state a dtype come first, so that text can take theirs. */
 const READING_ORDER = ['npy', 'unknown', 'json', 'raw', 'table', 'literal'];
@@ -17,13 +21,13 @@ export function fallbackDtype(dtypes: readonly DType[]): DType | undefined {
   return (['float64', 'float32'] as const).find((dtype) => dtypes.includes(dtype)) ?? dtypes[0];
 }
 
-/** The values of a kernel's inputs, and of those options that are buffers. */
+/** The values of a kernel's inputs, and of the options that come from reading them. */
 export async function readArguments(
   context: Context,
-  { inputs, options = {}, dtypes }: KernelDeclaration,
+  { declaration: { inputs, options = {}, dtypes }, runTime }: KernelDescriptor,
   words: readonly string[],
   flags: ReadFlags & Record<string, unknown>,
-): Promise<{ values: unknown[]; buffers: Record<string, DeviceBuffer | undefined> }> {
+): Promise<{ values: unknown[]; options: Record<string, unknown> }> {
   const bufferOptions = Object.entries(options).flatMap(([name, option]) =>
     option.type === 'buffer' && flags[name] !== undefined ? [{ name, dtype: option.dtype }] : [],
   );
@@ -32,27 +36,46 @@ export async function readArguments(
   const requests: Request[] = await Promise.all(
     [...inputs, ...bufferOptions].map(async (input, index) => ({
       ...input,
+      word: allWords[index] as string,
       source: await sourceOf(input.name, allWords[index] as string),
     })),
   );
-  checkFlagsApply(requests, flags);
+  const isShapeOfResult = runTime?.takesShape && !requests.some((request) => takesShape(request, flags));
+  checkFlagsApply(requests, isShapeOfResult ? { ...flags, shape: undefined } : flags);
+  const scalars = runTime ? scalarsAmong(requests, runTime.takesShape) : new Map<string, unknown>();
 
   const read = new Map<string, DeviceBuffer>();
   const rank = ({ source }: Request): number => READING_ORDER.indexOf(source.kind);
   let callDtype: DType | undefined;
-  for (const request of requests.toSorted((a, b) => rank(a) - rank(b))) {
+  for (const request of requests.filter(({ name }) => !scalars.has(name)).sort((a, b) => rank(a) - rank(b))) {
     const buffer = await readInput(context, request, flags, callDtype ?? fallbackDtype(dtypes));
-    if (!request.dtype) callDtype ??= buffer.dtype;
+    // Where dtypes may be mixed, text beside an integer input may still have fractions.
+    if (!request.dtype && (!runTime || buffer.dtype.includes('float'))) callDtype ??= buffer.dtype;
     read.set(request.name, buffer);
   }
 
   const values = inputs.map(({ name, kind }) => {
-    const buffer = read.get(name) as DeviceBuffer;
-    if (kind !== 'scalar') return buffer;
+    const buffer = read.get(name);
+    if (!buffer || kind !== 'scalar') return buffer ?? scalars.get(name);
     if (buffer.length !== 1) throw new UsageError(`${name} must be one number, and got ${buffer.length}.`);
     return buffer.itemSync();
   });
-  return { values, buffers: Object.fromEntries(bufferOptions.map(({ name }) => [name, read.get(name)])) };
+  return {
+    values,
+    options: {
+      ...Object.fromEntries(bufferOptions.map(({ name }) => [name, read.get(name)])),
+      ...(runTime?.takesShape && { context, shape: isShapeOfResult ? flags.shape : undefined }),
+    },
+  };
+}
+
+/** The inputs that are passed as numbers. A kernel that takes no context needs at least one to be a buffer. */
+function scalarsAmong(requests: readonly Request[], takesContext: boolean): Map<string, unknown> {
+  const entries = requests.flatMap(({ name, word, source }) => {
+    const value = source.kind === 'literal' ? scalarFrom(word) : undefined;
+    return value === undefined ? [] : [[name, value] as const];
+  });
+  return new Map(entries.slice(entries.length === requests.length && !takesContext ? 1 : 0));
 }
 
 function formatOf({ source }: Request, flags: ReadFlags): string {

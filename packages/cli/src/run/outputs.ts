@@ -4,6 +4,7 @@ import type { DeviceBuffer } from '@warpdock/core';
 import type { KernelDeclaration } from '@warpdock/core/extend';
 import { writeArray } from '@warpdock/io';
 import { UsageError } from '../failure.js';
+import { isBuffer } from '../is-buffer.js';
 import { withProgress } from '../progress.js';
 import { preview } from './preview.js';
 
@@ -55,7 +56,7 @@ export function planOutputs(
 /** An output with a declared count is cut to it. */
 export async function collectOutputs(declaration: KernelDeclaration, result: unknown): Promise<Outputs> {
   const names = outputNames(declaration);
-  const named = (names.length > 1 ? result : { [names[0] as string]: result }) as Record<
+  const named = (isBuffer(result) ? { [names[0] as string]: result } : result) as Record<
     string,
     DeviceBuffer
   >;
@@ -90,7 +91,7 @@ async function printJson(outputs: Outputs): Promise<void> {
   });
   let opening = '{';
   for (const [name, buffer] of outputs) {
-    process.stdout.write(`${opening}"${name}":`);
+    process.stdout.write(`${opening}${JSON.stringify(name)}:`);
     await writeArray(oneLine, buffer, { format: 'json' });
     opening = ',';
   }

@@ -16,7 +16,7 @@ export type ReadFlags = Pick<
   ReadArrayOptions,
   (typeof TABLE_FLAGS)[number] | 'dtype' | 'format' | 'encoding'
 > & {
-  readonly shape?: readonly number[];
+  readonly shape?: readonly number[] | undefined;
 };
 
 export function addReadFlags(command: Command): void {
@@ -32,7 +32,7 @@ export function addReadFlags(command: Command): void {
     )
     .option(
       '--shape <lengths>',
-      'of raw files, such as 100,3; or of a number that is written to in place',
+      "of raw files, such as 100,3; else of a number that is written to in place, or a grid kernel's result",
       parseShape,
     )
     .option('--columns <list>', 'names, numbers from 1, or ranges: x,y or 1-64')

@@ -1,0 +1,78 @@
+import { type DType, WarpdockError } from '@warpdock/core';
+import { DTYPES, describeKernel, type ExportedKernel, type KernelDescriptor } from '@warpdock/core/extend';
+import { elementwise } from '@warpdock/jit';
+import { Command, Option } from 'commander';
+import { UsageError } from './failure.js';
+import { addCommonFlags, execute } from './run/execute.js';
+import { addReduceFlags } from './run/run-time.js';
+
+const EXAMPLE = "warpdock eval 'a * b + sin(a)' a=a.npy b=2";
+const INPUT = /^([\p{ID_Start}$_][\p{ID_Continue}$]*)=(.+)$/su;
+
+/** So that `sin(a)` and `PI` work without `Math.`. */
+const MATH = Object.fromEntries(
+  Object.getOwnPropertyNames(Math).flatMap((name) =>
+    name === 'random' ? [] : [[name, Reflect.get(Math, name)]],
+  ),
+);
+
+export async function evaluate(words: readonly string[]): Promise<void> {
+  const command = new Command('warpdock eval')
+    .description(`Computes a JavaScript expression for each element, as in ${EXAMPLE}`)
+    .argument('<expression>', 'an object such as {low: a - 1, high: a + 1} gives named outputs')
+    .argument(
+      '[name=input...]',
+      "a file, - or a literal such as 5 or '[1,2,3]', for each name in the expression",
+    )
+    .addOption(new Option('--to <dtype>', "the result's dtype").choices(DTYPES))
+    .exitOverride();
+  addReduceFlags(command);
+  addCommonFlags(command, DTYPES, []);
+  // An expression may start with a minus sign, so the parser of flags doesn't see it.
+  const [first = '--', ...rest] = words;
+  const isFirst = !/^(--|-[ho]$)/.test(first);
+  const [parsed = '', ...given] = command.parse(isFirst ? ['', ...rest] : words, { from: 'user' }).args;
+  const inputs = inputsFrom(given);
+  const flags = command.opts();
+  await execute(
+    kernelOf(isFirst ? first : parsed, [...inputs.keys()], flags.to),
+    [...inputs.values()],
+    flags,
+  );
+}
+
+function inputsFrom(words: readonly string[]): Map<string, string> {
+  const inputs = new Map<string, string>();
+  for (const word of words) {
+    const [, name, input] = INPUT.exec(word) ?? [];
+    if (!name || !input) {
+      throw new UsageError(
+        `Expected NAME=INPUT, got ${JSON.stringify(word)}. Quote the whole expression, as in ${EXAMPLE}.`,
+      );
+    }
+    if (inputs.has(name)) throw new UsageError(`${name} is given twice.`);
+    inputs.set(name, input);
+  }
+  if (inputs.size === 0) throw new UsageError(`Give at least one input, as in ${EXAMPLE}.`);
+  return inputs;
+}
+
+function kernelOf(expression: string, names: readonly string[], to: DType | undefined): ExportedKernel {
+  try {
+    // The line break ends a comment in the expression.
+    const call = elementwise(`(${names.join(', ')}) => (${expression}\n)`, { uses: MATH, to });
+    const descriptor = describeKernel(call) as KernelDescriptor;
+    const declaration = { ...descriptor.declaration, name: 'The expression' };
+    return { call: call as ExportedKernel['call'], descriptor: { ...descriptor, declaration } };
+  } catch (error) {
+    if (!(error instanceof WarpdockError)) throw error;
+    // jit's advice for an unknown name is meant for programs.
+    const message = error.message
+      .replace(/^elementwise:/, 'eval:')
+      .replace(
+        / (\S+) is not defined inside the function.*/,
+        ' $1 is not defined. Add $1=FILE or $1=NUMBER.',
+      );
+    throw new WarpdockError(error.code, message);
+  }
+}

@@ -1,0 +1,53 @@
+// From the words and flags of `run` or `eval` to the written outputs.
+import type { DeviceChoice, DType } from '@warpdock/core';
+import type { ExportedKernel } from '@warpdock/core/extend';
+import { type Command, Option } from 'commander';
+import { announced, contextFor } from '../device.js';
+import { deviceOption } from '../device-option.js';
+import { UsageError } from '../failure.js';
+import { fallbackDtype, readArguments } from './inputs.js';
+import { kernelOptionsFrom } from './kernel-flags.js';
+import { collectOutputs, type OutputFlags, planOutputs, writeOutputs } from './outputs.js';
+import { addReadFlags, type ReadFlags } from './read-flags.js';
+import { withReduction } from './run-time.js';
+
+type Flags = ReadFlags & OutputFlags & { readonly device?: DeviceChoice } & Record<string, unknown>;
+
+export function addCommonFlags(
+  command: Command,
+  dtypes: readonly DType[],
+  outputNames: readonly string[],
+): void {
+  const naming = outputNames.length > 1 ? `; NAME is ${outputNames.join(' or ')}` : '';
+  command
+    .option(
+      '-o, --output <[name=]file>',
+      `write .npy, .csv, .tsv, .txt, .json or .bin; - is .npy on standard output${naming}`,
+      (value: string, earlier: string[] = []) => [...earlier, value],
+    )
+    .option('--json', 'print {"dtype", "shape", "data"}')
+    .addOption(
+      new Option(
+        '--dtype <dtype>',
+        `of text inputs; else that of a typed input, else ${fallbackDtype(dtypes)}`,
+      ).choices(dtypes),
+    )
+    .addOption(deviceOption());
+  addReadFlags(command);
+}
+
+export async function execute(kernel: ExportedKernel, words: readonly string[], flags: Flags): Promise<void> {
+  const { descriptor } = kernel;
+  const { declaration } = descriptor;
+  const { name, inputs, extraInputHint = `See \`warpdock run ${name} --help\`.` } = declaration;
+  if (words.length > inputs.length) {
+    const expected = `${inputs.length} input${inputs.length === 1 ? '' : 's'}`;
+    throw new UsageError(`${name} takes ${expected}, and got ${words.length}. ${extraInputHint}`);
+  }
+  const call = descriptor.runTime ? withReduction(kernel, flags) : kernel.call;
+  const destinations = planOutputs(declaration, flags);
+  const context = announced(await contextFor(kernel, flags.device), flags.device);
+  const { values, options } = await readArguments(context, descriptor, words, flags);
+  const result = call(...values, { ...kernelOptionsFrom(declaration, flags), ...options });
+  await writeOutputs(await collectOutputs(declaration, result), destinations, flags);
+}
