@@ -1,51 +1,49 @@
 // node examples/dist/option-price.js [PATHS]: a European call by Monte Carlo, beside Black and Scholes.
 import { createContext } from '@warpdock/core';
-import { exp, maximum, multiply, subtract } from '@warpdock/kernels-math';
-import { normal } from '@warpdock/kernels-random';
-import { mean, variance } from '@warpdock/kernels-stats';
-import { add } from '@warpdock/kernels-sum';
+import { erf, grid } from '@warpdock/jit';
 
 const [SPOT, STRIKE, RATE, VOLATILITY, YEARS] = [100, 105, 0.03, 0.2, 1];
 const paths = Number(process.argv[2] ?? 1e9);
 if (!Number.isSafeInteger(paths) || paths < 2) throw new Error('PATHS must be a whole number, 2 or more.');
-const chunk = Math.min(2 ** 25, Math.ceil(paths / 4));
 
 const spread = VOLATILITY * Math.sqrt(YEARS);
 const drift = Math.log(SPOT) + RATE * YEARS - spread ** 2 / 2;
 const discount = Math.exp(-RATE * YEARS);
 
+/** Scrambles 32 bits, as the last step of MurmurHash3 does. */
+function scramble(bits: number): number {
+  const once = Math.imul(bits ^ (bits >>> 16), 0x85ebca6b);
+  const twice = Math.imul(once ^ (once >>> 13), 0xc2b2ae35);
+  return twice ^ (twice >>> 16);
+}
+
+/** A number between 0 and 1 that depends only on the path and the draw, so that no thread needs any state. */
+function uniform(path: number, draw: number): number {
+  const key = scramble(2 * Math.floor(path / 2 ** 32) + draw);
+  return ((scramble(scramble(path) ^ key) >>> 9) + 0.5) / 2 ** 23;
+}
+
+const simulate = grid(
+  ([path], terms) => {
+    const [drift, spread, strike] = terms;
+    const normal = Math.sqrt(-2 * Math.log(uniform(path, 1))) * Math.cos(2 * Math.PI * uniform(path, 2));
+    const payoff = Math.max(Math.exp(drift + spread * normal) - strike, 0);
+    return { payoff, square: payoff ** 2 };
+  },
+  { uses: { scramble, uniform } },
+);
+
 const ctx = createContext();
-
-/** Only two numbers come back from each chunk. */
-function simulate(offset: number, count: number): Promise<[mean: number, variance: number]> {
-  return ctx.scope(() => {
-    const out = normal(ctx.empty('float32', count), { seed: 2026, offset });
-    exp(add(multiply(out, spread, { out }), drift, { out }), { out });
-    maximum(subtract(out, STRIKE, { out }), 0, { out });
-    return Promise.all([mean(out).item(), variance(out).item()]);
-  });
-}
-
-/** The normal distribution function, by its power series. */
-function phi(x: number): number {
-  let [total, term] = [0, x];
-  for (let odd = 3; total + term !== total; odd += 2) [total, term] = [total + term, (term * x * x) / odd];
-  return 0.5 + (total * Math.exp((-x * x) / 2)) / Math.sqrt(2 * Math.PI);
-}
-
 const start = performance.now();
-let [payoff, square] = [0, 0];
-for (let offset = 0; offset < paths; offset += chunk) {
-  const count = Math.min(chunk, paths - offset);
-  const [chunkMean, chunkVariance] = await simulate(offset, count);
-  payoff += (chunkMean * count) / paths;
-  square += ((chunkVariance + chunkMean ** 2) * count) / paths;
-}
+// The float32 buffer makes the kernel compute in float32. No path is ever stored: only the two means are.
+const means = simulate.mean(ctx.from(Float32Array.of(drift, spread, STRIKE)), { shape: paths });
+const [payoff, square] = await Promise.all([means.payoff.item(), means.square.item()]);
 
 const price = discount * payoff;
 const standardError = discount * Math.sqrt((square - payoff ** 2) / paths);
+const cdf = (x: number): number => 0.5 * (1 + erf(x / Math.SQRT2));
 const distance = (drift - Math.log(STRIKE)) / spread;
-const closedForm = SPOT * phi(distance + spread) - STRIKE * discount * phi(distance);
+const closedForm = SPOT * cdf(distance + spread) - STRIKE * discount * cdf(distance);
 const errors = Math.abs(price - closedForm) / standardError;
 
 console.log(`${paths} paths on ${ctx.device.name}, in ${Math.round(performance.now() - start)} ms`);

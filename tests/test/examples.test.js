@@ -6,11 +6,32 @@ import { fill } from '@warpdock/kernels-zero';
 import { expect, test } from 'vitest';
 import { inRoot, outputOf, temporaryFolder } from './support.js';
 
-test('the option price is near the closed form, in the memory of one chunk', () => {
+test('the option price is near the closed form, and stores no paths', () => {
   const output = outputOf(process.execPath, [inRoot('examples/dist/option-price.js'), '4000000']);
   // Black and Scholes for these terms, worked out with Python's math.erf.
   expect(output).toMatch(/Price 7\.1\d+ .*closed form 7\.12806/);
-  expect(Number(/(\d+) bytes/.exec(output)[1])).toBeLessThan(4_000_100);
+  expect(Number(/(\d+) bytes/.exec(output)[1])).toBeLessThan(10_000);
+});
+
+test('the softmax of large scores is right', () => {
+  const output = outputOf(process.execPath, [inRoot('examples/dist/softmax.js'), '50', '3']);
+  // Worked out with Python's math.exp.
+  expect(output).toContain('starts 0.03474, 0.4337, 0.5316');
+  expect(Number(/within (.*)/.exec(output)[1])).toBeLessThan(1e-6);
+});
+
+test('the Mandelbrot picture is black inside the set, and only there', () => {
+  const file = join(temporaryFolder(), 'set.ppm');
+  outputOf(process.execPath, [inRoot('examples/dist/mandelbrot.js'), file, '360']);
+  const [header, bytes] = ['P6 360 240 255\n', readFileSync(file)];
+  expect([String(bytes.subarray(0, header.length)), bytes.length]).toEqual([
+    header,
+    header.length + 360 * 240 * 3,
+  ]);
+  const pixels = bytes.subarray(header.length);
+  const black = pixels.filter((_, at) => at % 3 === 0 && pixels[at] + pixels[at + 1] + pixels[at + 2] === 0);
+  // The set's area is about 1.51, and a pixel's is 0.0001.
+  expect(black.length * 1e-4).toBeCloseTo(1.51, 1);
 });
 
 test.each([

@@ -1,5 +1,6 @@
 // Packs the current build, and installs it outside the checkout with the commands of docs/installing.md.
 import {
+  copyFileSync,
   existsSync,
   lstatSync,
   mkdtempSync,
@@ -90,6 +91,25 @@ describe.skipIf(!has('pnpm') || !has('npm') || !existsSync(tsc))('tarballs', () 
       expect(read('LICENSE')).toBe(readFileSync(inRoot('LICENSE'), 'utf8'));
       expect(read('README.md')).toContain(JSON.parse(read('package.json')).name);
       expect(read('package.json')).not.toContain('workspace:');
+    }
+  });
+
+  test("core and jit alone run the examples, and load no NVIDIA library but the driver's", () => {
+    const project = projectAfter('Core and jit, with npm');
+    expect(readdirSync(join(project, 'node_modules/@warpdock'))).toEqual(['core', 'jit']);
+    writeFileSync(
+      join(project, 'maps.cjs'),
+      "process.on('exit', () => console.log(require('fs').readFileSync('/proc/self/maps', 'utf8')));",
+    );
+    for (const [name, ...args] of [
+      ['option-price', '10000'],
+      ['softmax', '4', '4'],
+      ['mandelbrot', 'set.ppm', '30'],
+    ]) {
+      copyFileSync(inRoot(`examples/dist/${name}.js`), join(project, `${name}.js`));
+      const maps = nodeIn(project, '--require=./maps.cjs', `${name}.js`, ...args);
+      expect(maps).toContain('warpdock.node');
+      expect(maps).not.toMatch(/lib(cudart|nvrtc|nvJitLink|cublas)/);
     }
   });
 
