@@ -2,14 +2,13 @@
 
 import subprocess
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from functools import partial
 
 import cupy
 import numpy
 import torch
-
-Forms = Iterator[tuple[str, Callable[[], object]]]
+from fused import JIT_ROWS, Forms
 
 LARGE = 2**28
 SMALL = 1024
@@ -175,6 +174,7 @@ ROWS: dict[str, Callable[[], Forms]] = {
     "upload-pinned": partial(transfer, True, True),
     "download-pinned": partial(transfer, False, True),
     "host-to-host": host_to_host,
+    **JIT_ROWS,
 }
 
 

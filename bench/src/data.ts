@@ -39,6 +39,20 @@ export function checkEach(
   }
 }
 
+/** For an expected value that is slow to compute: checks both ends, and every 101st element between them. */
+export function checkSample(
+  actual: ArrayLike<number>,
+  expected: (index: number) => number,
+  error: number,
+): void {
+  const [end, step] = [2 ** 16, 101];
+  for (let index = 0; index < actual.length; index += index < end || index > actual.length - end ? 1 : step) {
+    const wanted = expected(index);
+    if (Math.abs((actual[index] as number) - wanted) <= error) continue;
+    throw new Error(`element ${index} is ${actual[index]}, not ${wanted}`);
+  }
+}
+
 export function checkSums(actual: ArrayLike<number>, a: Float32Array, b: Float32Array): void {
   checkEach(actual, (index) => Math.fround((a[index] as number) + (b[index] as number)));
 }

@@ -1,4 +1,4 @@
-// The parts of the docs that come from results/latest.json.
+// The parts of the docs that come from the recorded results.
 import { readFileSync } from 'node:fs';
 import { chartOf } from './chart.js';
 import { formatLead, leadOf, type Report, TABLE_HEAD, tableLine } from './report.js';
@@ -8,20 +8,22 @@ const HEADLINES = ['add-float32', 'knn-dot-float16-1000000-768-32-10', 'topk-ran
 
 const inRoot = (path: string): URL => new URL(`../../${path}`, import.meta.url);
 
-function sectionsOf({
-  device,
-  cores,
-  versions,
-  copyBandwidth,
-  results,
-  tables,
-}: Report): Record<string, string> {
+const reportIn = (name: string): Report =>
+  JSON.parse(readFileSync(inRoot(`bench/results/${name}.json`), 'utf8'));
+
+/** The sections that every run has are named with the `prefix`. */
+function sectionsOf(
+  { device, cores, versions, copyBandwidth, results, tables }: Report,
+  prefix = '',
+): Record<string, string> {
   const software = Object.entries(versions).map((entry) => entry.join(' '));
   const headlines = HEADLINES.flatMap((id) => results.filter((result) => result.id === id));
   return {
-    machine: `${device}, ${cores} host cores; ${software.join(', ')}. A copy on the card moves ${Math.round(copyBandwidth)} GB/s.`,
-    results: [TABLE_HEAD, ...results.map((result) => tableLine(result, copyBandwidth))].join('\n'),
-    headlines: markdownOf(
+    [`${prefix}machine`]: `${device}, ${cores} host cores; ${software.join(', ')}. A copy on the card moves ${Math.round(copyBandwidth)} GB/s.`,
+    [`${prefix}results`]: [TABLE_HEAD, ...results.map((result) => tableLine(result, copyBandwidth))].join(
+      '\n',
+    ),
+    [`${prefix}headlines`]: markdownOf(
       headlines.map((result) => ({
         Work: result.title,
         'Time, µs': result.microseconds,
@@ -34,10 +36,10 @@ function sectionsOf({
 
 /** Each file as it should be. In a page, a section lies between `<!-- ID -->` and `<!-- end -->`. */
 export function publishedFiles(): [URL, string][] {
-  const report: Report = JSON.parse(readFileSync(inRoot('bench/results/latest.json'), 'utf8'));
-  const sections = sectionsOf(report);
+  const report = reportIn('latest');
+  const sections = { ...sectionsOf(report), ...sectionsOf(reportIn('jit'), 'jit-') };
   const filled = (page: URL): string =>
-    readFileSync(page, 'utf8').replace(/<!-- (\w+) -->\n[\s\S]*?<!-- end -->/g, (_, id: string) => {
+    readFileSync(page, 'utf8').replace(/<!-- ([\w-]+) -->\n[\s\S]*?<!-- end -->/g, (_, id: string) => {
       if (!sections[id]) throw new Error(`The results lack ${id}: they must come from a whole run.`);
       return `<!-- ${id} -->\n${sections[id]}\n<!-- end -->`;
     });

@@ -1,4 +1,4 @@
-// node bench/dist/publish.js: rewrites the docs' tables and chart from results/latest.json.
+// node bench/dist/publish.js: rewrites the docs' tables and chart from the files in results/.
 import { writeFileSync } from 'node:fs';
 import { publishedFiles } from './pages.js';
 

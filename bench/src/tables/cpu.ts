@@ -6,29 +6,11 @@ import { add, sum } from '@warpdock/kernels-sum';
 import { fill } from '@warpdock/kernels-zero';
 import { checkEach, checkSums, randomFloats } from '../data.js';
 import { addLoop, searchLoop, sumLoop } from '../loops.js';
-import { type Figures, formatNumber, millisecondsOf, type Table } from '../table.js';
+import type { Figures, Table } from '../table.js';
 import { randomVectors } from '../vectors.js';
+import { compare } from './beside-javascript.js';
 
 const LENGTH = 2 ** 24;
-const ROUNDS = 5;
-
-function compare(
-  ctx: Context,
-  title: string,
-  target: number,
-  ours: () => unknown,
-  plain: () => unknown,
-): Figures[number] {
-  const time = millisecondsOf(ROUNDS, () => [ctx.scope(() => void ours()), ctx.synchronizeSync()]);
-  const plainTime = millisecondsOf(ROUNDS, plain);
-  return {
-    Work: title,
-    'Warpdock, ms': time,
-    'JavaScript, ms': plainTime,
-    Lead: `${formatNumber(plainTime / time, 1)}×`,
-    Target: `${target}×${plainTime / time < target ? ', missed' : ''}`,
-  };
-}
 
 function* comparisons(ctx: Context): Generator<Figures[number]> {
   const [a, b, c] = [randomFloats(LENGTH, 'a'), randomFloats(LENGTH, 'b'), new Float32Array(LENGTH)];
