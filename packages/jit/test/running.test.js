@@ -125,10 +125,13 @@ test('workers compile and run their own kernels, and may be stopped at any point
   ).toEqual([12]);
 });
 
-test.each(['', 'process.exit(0);'])(
+test.each(['', 'process.exit(0);', 'setTimeout(process.exit, 10);', 'setTimeout(process.exit, 60);'])(
   'a process ends cleanly with work queued and code compiling, by "%s"',
   (ending) => {
-    const source = `${PRELUDE} elementwise((a) => a + 1)(x); elementwise((a) => a ** Math.tan(a) + ${Math.random()}).prepare(x); ${ending}`;
+    const source = `${PRELUDE}
+      elementwise((a) => a + 1)(x);
+      for (let i = 0; i < 3; i++) elementwise('(a) => a ** Math.tan(a) + ' + Math.random()).prepare(x);
+      ${ending}`;
     const { status, signal, stderr } = spawnSync(process.execPath, ['--input-type=module', '-e', source], {
       encoding: 'utf8',
     });

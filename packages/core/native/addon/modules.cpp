@@ -1,3 +1,7 @@
+#include <atomic>
+#include <chrono>
+#include <mutex>
+
 #include "addon/binding.h"
 #include "support/shutdown.h"
 
@@ -25,14 +29,34 @@ std::optional<Failure> tryLoading(Device& device, Module& module) {
   }
 }
 
+// The driver's compiler sets up its own teardown while it works, so an atexit handler would run too late to
+// stop it. A thread's own objects are destroyed before any such handler. So this one cancels the compilations
+// that its thread asked for, and waits for the one that has begun.
+struct Requester {
+  struct State {
+    std::atomic<bool> hasEnded{false};
+    std::timed_mutex compiling;
+  };
+
+  ~Requester() {
+    state->hasEnded = true;
+    const std::unique_lock lock(state->compiling,
+                                std::chrono::system_clock::now() + std::chrono::seconds(10));
+  }
+
+  const std::shared_ptr<State> state = std::make_shared<State>();
+};
+
 // loadModuleInBackground(module, ticket)
 void loadModuleInBackground(const Call& call) {
   static SerialQueue& compiler = *new SerialQueue;
+  thread_local const Requester requester;
   const LoadedModule& loaded = call.get<LoadedModule>(0);
-  compiler.push([&device = loaded.device, module = loaded.module, notifier = call.state.notifier,
-                 ticket = call.number(1)] {
+  compiler.push([state = requester.state, &device = loaded.device, module = loaded.module,
+                 notifier = call.state.notifier, ticket = call.number(1)] {
     const ExitGuard guard;
-    if (guard.mayProceed()) notifier->notify(ticket, tryLoading(device, *module));
+    const std::lock_guard lock(state->compiling);
+    if (guard.mayProceed() && !state->hasEnded) notifier->notify(ticket, tryLoading(device, *module));
   });
 }
 

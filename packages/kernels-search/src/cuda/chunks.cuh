@@ -82,59 +82,66 @@ __device__ __noinline__ float leastInFloat64(const T* vectors, const T* query, i
   return least;
 }
 
-// A warp takes a query at a time.
-template <typename T, int kWidth>
-__device__ void keepBestOfChunks(const Search<T>& search, const Segment& segment,
-                                 const TileSums<kWidth>& tile, int64_t firstRow, int firstQuery,
-                                 int queries) {
+// A warp takes a query at a time. With kRechecks, it computes in float64 each cost that float32 couldn't
+// hold. Gives whether this lane met such a cost.
+template <bool kRechecks, typename T, int kWidth>
+__device__ bool keepBestOfQueries(const Search<T>& search, const Segment& segment,
+                                  const TileSums<kWidth>& tile, int64_t firstRow, int firstQuery,
+                                  int queries) {
   const int lane = threadIdx.x % wd::kWarp, lanes = 1 << (segment.chunkBits - kLeastChunkBits);
   const int64_t row = firstRow + lane * kLaneRows;
   const int rows = std::clamp<int64_t>(segment.endRow - row, 0, kLaneRows);
+  const bool isCosine = search.metric == KnnMetric::cosine;
   float2 terms[kLaneRows];
   memcpy(terms, __builtin_assume_aligned(tile.terms + lane * kLaneRows, 16), sizeof terms);
+  // One addition a pair is the cheapest way to notice a cost that isn't finite.
+  float total = 0;
   for (int query = threadIdx.x / wd::kWarp; query < queries; query += kScanThreads / wd::kWarp) {
     const float4* const parts = reinterpret_cast<const float4*>(tile.sums[query] + lane * kLaneRows);
     const float4 low = parts[0], high = parts[1];
     const float sums[kLaneRows] = {low.x, low.y, low.z, low.w, high.x, high.y, high.z, high.w};
-    const auto isAdmitted = [&](int i) { return i < rows && search.admits(firstQuery + query, row + i); };
-    const auto costAt = [&](int i) {
-      return fmaf(sums[i], terms[i].x,
-                  search.metric == KnnMetric::cosine ? sums[i] * terms[i].y : terms[i].y);
-    };
+    const bool isExtremeQuery =
+        kRechecks && search.extremeQueries && search.extremeQueries[firstQuery + query];
     // fminf passes over NaN, so it is the result only if nothing else is admitted.
     float least = NAN;
     bool hasRow = false;
-    // One addition a pair is the cheapest way to notice a cost that isn't finite.
-    float total = 0;
+    unsigned again = 0;
 #pragma unroll
     for (int i = 0; i < kLaneRows; ++i) {
-      const bool counts = isAdmitted(i);
-      least = fminf(least, counts ? costAt(i) : NAN);
-      hasRow |= counts;
-      total += costAt(i);
+      const float cost = fmaf(sums[i], terms[i].x, isCosine ? sums[i] * terms[i].y : terms[i].y);
+      const bool isAdmitted = i < rows && search.admits(firstQuery + query, row + i);
+      const bool isDoubtful = kRechecks && (isExtremeQuery || !isfinite(cost));
+      least = fminf(least, isAdmitted && !isDoubtful ? cost : NAN);
+      hasRow |= isAdmitted;
+      again |= (isAdmitted && isDoubtful) << i;
+      total += cost;
     }
-    if constexpr (!kSquaresAreModerate<T>) {
-      const bool isExtremeQuery = search.extremeQueries && search.extremeQueries[firstQuery + query];
-      if (search.metric != KnnMetric::l2 && __any_sync(~0u, isExtremeQuery || !isfinite(total))) {
-        unsigned again = 0;
-        least = NAN;
-#pragma unroll
-        for (int i = 0; i < kLaneRows; ++i) {
-          if (!isAdmitted(i)) continue;
-          if (isExtremeQuery || !isfinite(costAt(i))) {
-            again |= 1 << i;
-          } else {
-            least = fminf(least, costAt(i));
-          }
-        }
-        least = fminf(
-            least, leastInFloat64(search.vector(firstRow), search.query(firstQuery + query), search.dimension,
-                                  search.metric == KnnMetric::cosine, isExtremeQuery, again));
-      }
+    if constexpr (kRechecks) {
+      least = fminf(least, leastInFloat64(search.vector(firstRow), search.query(firstQuery + query),
+                                          search.dimension, isCosine, isExtremeQuery, again));
     }
     const uint32_t key = wd::leastOfLanes(hasRow ? keyOf(least) : kMaskedKey, lanes);
     if (rows > 0 && (lane & (lanes - 1)) == 0)
       segment.keys[(firstQuery + query) * segment.count + ((row - segment.firstRow) >> segment.chunkBits)] =
           key;
+  }
+  return !isfinite(total);
+}
+
+// The usual pass has no branch for extreme values. A warp that meets one goes over its queries again.
+template <typename T, int kWidth>
+__device__ void keepBestOfChunks(const Search<T>& search, const Segment& segment,
+                                 const TileSums<kWidth>& tile, int64_t firstRow, int firstQuery,
+                                 int queries) {
+  [[maybe_unused]] bool isExtreme =
+      keepBestOfQueries<false>(search, segment, tile, firstRow, firstQuery, queries);
+  if constexpr (!kSquaresAreModerate<T>) {
+    if (search.metric == KnnMetric::l2) return;
+    if (search.extremeQueries) {
+      for (int query = threadIdx.x % wd::kWarp; query < queries; query += wd::kWarp)
+        isExtreme |= search.extremeQueries[firstQuery + query];
+    }
+    if (__any_sync(~0u, isExtreme))
+      keepBestOfQueries<true>(search, segment, tile, firstRow, firstQuery, queries);
   }
 }

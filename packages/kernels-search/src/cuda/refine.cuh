@@ -31,7 +31,7 @@ struct Candidates {
 
 // A warp takes each candidate.
 template <int kAlignment, typename T>
-__global__ void __launch_bounds__(kPairThreads)
+__global__ void __launch_bounds__(kPairThreads, kIsAmpere ? 6 : 4)
     rescore(Search<T> search, Candidates candidates, Pieces pieces) {
   wd::awaitEarlierWork();
   const int at = blockIdx.x * kPairsPerBlock + threadIdx.x / wd::kWarp;
