@@ -65,6 +65,9 @@ importers:
       '@warpdock/kernels-zero':
         specifier: workspace:^
         version: link:../packages/kernels-zero
+      '@warpdock/module':
+        specifier: workspace:^
+        version: link:../packages/module
       warpdock-examples:
         specifier: workspace:^
         version: link:../examples
@@ -101,6 +104,9 @@ importers:
       '@warpdock/kernels-zero':
         specifier: workspace:^
         version: link:../packages/kernels-zero
+      '@warpdock/module':
+        specifier: workspace:^
+        version: link:../packages/module
 
   packages/cli:
     dependencies:
@@ -137,6 +143,9 @@ importers:
       '@warpdock/kit':
         specifier: workspace:^
         version: link:../kit
+      '@warpdock/module':
+        specifier: workspace:^
+        version: link:../module
       commander:
         specifier: ^14.0.3
         version: 14.0.3
@@ -262,6 +271,12 @@ importers:
         specifier: workspace:^
         version: link:../core
 
+  packages/module:
+    devDependencies:
+      '@warpdock/core':
+        specifier: workspace:^
+        version: link:../core
+
   tests:
     dependencies:
       '@warpdock/cli':
@@ -303,6 +318,9 @@ importers:
       '@warpdock/kit':
         specifier: workspace:^
         version: link:../packages/kit
+      '@warpdock/module':
+        specifier: workspace:^
+        version: link:../packages/module
       warpdock-examples:
         specifier: workspace:^
         version: link:../examples

@@ -67,13 +67,14 @@ test.each([
   [
     'core/dist/extend.js',
     'DTYPES FLOAT_DTYPES INTEGER_DTYPES NUMERIC_DTYPES broadcastShapes checkBuffer checkLoads checkOptions ' +
-      'checkShape declareKernel defineKernel describeKernel describeShape describeValue examplesOf freeForeign ' +
+      'checkShape declareKernel defineKernel demangle describeKernel describeShape describeValue examplesOf freeForeign ' +
       'inspectLibraries isPooled lanesOf lengthOf loadKernelPackage loadModule mismatch reduction ' +
       'registerOwner sizeOf viewBytes',
   ],
-  ['kit/dist/index.js', 'assertConforms checkPackage describeFailure scaffoldPackage'],
+  ['kit/dist/index.js', 'RELEASE_ARCHITECTURES assertConforms checkPackage describeFailure scaffoldPackage'],
   ['io/dist/index.js', 'readArray writeArray'],
   ['ffi/dist/index.js', 'openLibrary'],
+  ['module/dist/index.js', 'compileModule openCompiled openModule'],
   ['jit/dist/index.js', 'elementwise erf grid'],
 ])('%s exports what is documented', async (entry, names) => {
   expect(

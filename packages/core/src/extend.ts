@@ -7,6 +7,7 @@ export type {
   Example,
   InputDeclaration,
   KernelDeclaration,
+  NamedShape,
   OptionDeclaration,
   OutputDeclaration,
 } from './declaration/declaration.js';
@@ -22,7 +23,7 @@ export { declareKernel, defineKernel } from './kernel/define.js';
 export { checkLoads, inspectLibraries, type LibraryReport } from './kernel/inspect.js';
 export { type ExportedKernel, type KernelPackage, loadKernelPackage } from './kernel/kernel-package.js';
 export type { LaunchOptions, ModuleKernel, ModuleParameter } from './module/launch.js';
-export { type DeviceModule, loadModule, type ModuleSource } from './module/module.js';
+export { type DeviceModule, demangle, loadModule, type ModuleSource } from './module/module.js';
 export type { Ownership } from './scope/ownership.js';
 export { broadcastShapes } from './shape/broadcast.js';
 export { checkShape, describeShape, lengthOf } from './shape/shape.js';

@@ -63,6 +63,7 @@ test.skipIf(!has('nvcc'))("the driver's API is declared as the toolkit declares 
     WARPDOCK_CUDA_CONSTANTS(Y)
     #if CUDA_VERSION >= 13000
     WARPDOCK_CUDA_RECENT_CONSTANTS(Y)
+    WARPDOCK_CUDA_RECENT_FUNCTIONS(X)
     #endif
     static_assert(sizeof(Uuid) == sizeof(CUuuid) && sizeof(PoolProperties) == sizeof(CUmemPoolProps));
     static_assert(offsetof(PoolProperties, locationId) == offsetof(CUmemPoolProps, location.id));`;

@@ -91,7 +91,9 @@ typedef struct wd_call {
   char* error;
   uint64_t error_capacity;
   uint64_t argument_count;
-  const wd_argument* const* arguments; /* Inputs, then options, then outputs, in declared order. */
+  /* Inputs, then options, then outputs, in declared order. A list is its length there, as an int64, and the
+   * items of all lists follow the outputs. */
+  const wd_argument* const* arguments;
   /* Runs task(state, 0) to task(state, count - 1) on core's threads, and returns when all have. */
   void (*parallel_for)(int64_t count, wd_task task, void* state);
 } wd_call;

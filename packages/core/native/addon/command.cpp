@@ -102,6 +102,7 @@ Queue& decodeCommand(Napi::Value arrayBuffer, Handles& handles, Launch& launch) 
   if (launch.moduleKernel) {
     for (uint32_t& length : launch.grid) length = static_cast<uint32_t>(words.integer());
     for (uint32_t& length : launch.block) length = static_cast<uint32_t>(words.integer());
+    launch.sharedBytes = static_cast<uint32_t>(words.integer());
   }
   return queue;
 }

@@ -1,8 +1,11 @@
+#include <cxxabi.h>
+
 #include <atomic>
 #include <chrono>
 #include <mutex>
 
 #include "addon/binding.h"
+#include "cuda/cuda_module.h"
 #include "support/shutdown.h"
 
 namespace warpdock {
@@ -68,6 +71,66 @@ double findKernel(const Call& call) {
   return kernel ? loaded.kernelHandles.emplace_back(call.add<LoadedKernel>(std::move(kernel))) : 0;
 }
 
+// kernelLimits(kernel): the most threads, and the most dynamic shared bytes, that a block may have.
+Napi::Value kernelLimits(const Call& call) {
+  const auto& kernel = call.get<LoadedKernel>(0).moduleKernel;
+  if (!kernel) refuse("the limits of a library's kernel");
+  Napi::Object limits = Napi::Object::New(call.env);
+  limits["threads"] = kernel->mostThreads;
+  limits["sharedBytes"] = kernel->mostSharedBytes;
+  return limits;
+}
+
+// listKernels(module): for each kernel, its symbol and the sizes of its parameters.
+Napi::Value listKernels(const Call& call) {
+  const LoadedModule& loaded = call.get<LoadedModule>(0);
+  Napi::Array kernels = Napi::Array::New(call.env);
+  auto* const module = dynamic_cast<CudaModule*>(loaded.module.get());
+  if (!module) return kernels;
+  const Bound bound(loaded.device);
+  for (const auto& [symbol, sizes] : module->listKernels()) {
+    Napi::Array list = Napi::Array::New(call.env);
+    for (const size_t size : sizes) list.Set(list.Length(), static_cast<double>(size));
+    Napi::Object kernel = Napi::Object::New(call.env);
+    kernel["symbol"] = symbol;
+    kernel["sizes"] = list;
+    kernels.Set(kernels.Length(), kernel);
+  }
+  return kernels;
+}
+
+// A variable's memory is part of its module, and keeps that loaded.
+struct VariableMemory final : Memory {
+  VariableMemory(Session& session, CudaModule::Variable variable, std::shared_ptr<Module> module)
+      : Memory(session, reinterpret_cast<void*>(variable.address), variable.bytes),
+        module(std::move(module)) {}
+
+  void free(Stream&) override {}
+
+  const std::shared_ptr<Module> module;
+};
+
+// findVariable(session, module, symbol): a memory handle and its size, or undefined if there is none.
+Napi::Value findVariable(const Call& call) {
+  const LoadedModule& loaded = call.get<LoadedModule>(1);
+  auto* const module = dynamic_cast<CudaModule*>(loaded.module.get());
+  const Bound bound(loaded.device);
+  const auto variable = module ? module->findVariable(call.info[2].As<Napi::String>()) : std::nullopt;
+  if (!variable) return call.env.Undefined();
+  Napi::Object found = Napi::Object::New(call.env);
+  found["memory"] = call.add<VariableMemory>(call.get<Session>(0), *variable, loaded.module);
+  found["bytes"] = static_cast<double>(variable->bytes);
+  return found;
+}
+
+// demangle(symbol): undefined if it isn't a C++ symbol.
+Napi::Value demangle(const Call& call) {
+  const std::string symbol = call.info[0].As<Napi::String>();
+  const std::unique_ptr<char, void (*)(void*)> text(
+      abi::__cxa_demangle(symbol.c_str(), nullptr, nullptr, nullptr), std::free);
+  return text ? Napi::String::New(call.env, text.get()) : call.env.Undefined();
+}
+
 // closeModule(module). Queues and graphs keep its code loaded for as long as they need it.
 void closeModule(const Call& call) {
   const auto loaded = call.state.handles.take<LoadedModule>(call.number(0));
@@ -80,6 +143,10 @@ void exportModules(Exports& exports) {
   exports.add<openModule>("openModule");
   exports.add<loadModuleInBackground>("loadModuleInBackground");
   exports.add<findKernel>("findKernel");
+  exports.add<kernelLimits>("kernelLimits");
+  exports.add<listKernels>("listKernels");
+  exports.add<findVariable>("findVariable");
+  exports.add<demangle>("demangle");
   exports.add<closeModule>("closeModule");
 }
 

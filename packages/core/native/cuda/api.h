@@ -74,6 +74,9 @@ struct PoolProperties {
   X(kCapabilityMinor, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR, 76)                \
   X(kSharedMemoryOptIn, CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN, 97)     \
   X(kMemoryPoolsSupported, CU_DEVICE_ATTRIBUTE_MEMORY_POOLS_SUPPORTED, 115)            \
+  X(kFunctionMaxThreads, CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK, 0)                   \
+  X(kFunctionStaticShared, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES, 1)                     \
+  X(kFunctionDynamicShared, CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES, 8)        \
   X(kStreamNonBlocking, CU_STREAM_NON_BLOCKING, 1)                                     \
   X(kCaptureRelaxed, CU_STREAM_CAPTURE_MODE_RELAXED, 2)                                \
   X(kEventDisableTiming, CU_EVENT_DISABLE_TIMING, 2)                                   \
@@ -146,6 +149,9 @@ WARPDOCK_CUDA_RECENT_CONSTANTS(X)
   X(cuEventElapsedTime, , 2000, (float*, Event, Event))                                              \
   X(cuModuleLoadDataEx, , 2010, (Module*, const void*, unsigned, int*, void**))                      \
   X(cuModuleGetFunction, , 2000, (Function*, Module, const char*))                                   \
+  X(cuModuleGetGlobal, _v2, 3020, (Address*, size_t*, Module, const char*))                          \
+  X(cuFuncGetAttribute, , 2020, (int*, int, Function))                                               \
+  X(cuFuncSetAttribute, , 9000, (Function, int, int))                                                \
   X(cuModuleUnload, , 2000, (Module))                                                                \
   X(cuLaunchKernel, , 4000,                                                                          \
     (Function, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, Stream, void**, \
@@ -155,9 +161,18 @@ WARPDOCK_CUDA_RECENT_CONSTANTS(X)
   X(cuGraphDestroy, , 10000, (Graph))                                                                \
   X(cuGraphExecDestroy, , 10000, (GraphExec))
 
+// The same, for those that a driver before CUDA 12.4 lacks. They may be null.
+#define WARPDOCK_CUDA_RECENT_FUNCTIONS(X)                               \
+  X(cuModuleGetFunctionCount, , 12040, (unsigned*, Module))             \
+  X(cuModuleEnumerateFunctions, , 12040, (Function*, unsigned, Module)) \
+  X(cuFuncLoad, , 12040, (Function))                                    \
+  X(cuFuncGetName, , 12030, (const char**, Function))                   \
+  X(cuFuncGetParamInfo, , 12040, (Function, size_t, size_t*, size_t*))
+
 struct Api {
 #define X(name, suffix, version, parameters) Result(*name) parameters = nullptr;
   WARPDOCK_CUDA_FUNCTIONS(X)
+  WARPDOCK_CUDA_RECENT_FUNCTIONS(X)
 #undef X
 };
 

@@ -10,7 +10,14 @@ namespace {
 class CudaFunction final : public ModuleKernel {
  public:
   CudaFunction(CudaDevice& device, std::shared_ptr<Module> module, cu::Function handle)
-      : device_(device), module_(std::move(module)), handle_(handle) {}
+      : device_(device), module_(std::move(module)), handle_(handle) {
+    int staticBytes = 0;
+    WARPDOCK_CALL(device, cuFuncGetAttribute, &mostThreads, cu::kFunctionMaxThreads, handle);
+    WARPDOCK_CALL(device, cuFuncGetAttribute, &staticBytes, cu::kFunctionStaticShared, handle);
+    // More than 48 KiB must be allowed first. Allowing it costs a launch that uses less nothing.
+    mostSharedBytes = device.properties().shared_memory_per_block - staticBytes;
+    WARPDOCK_CALL(device, cuFuncSetAttribute, handle, cu::kFunctionDynamicShared, mostSharedBytes);
+  }
 
   void run(const Launch& launch, void* stream) const override {
     const std::vector<wd_argument>& arguments = launch.arguments;
@@ -22,7 +29,8 @@ class CudaFunction final : public ModuleKernel {
     }
     const uint32_t *const grid = launch.grid, *const block = launch.block;
     WARPDOCK_CALL(device_, cuLaunchKernel, handle_, grid[0], grid[1], grid[2], block[0], block[1], block[2],
-                  0, static_cast<cu::Stream>(stream), const_cast<void**>(parameters), nullptr);
+                  launch.sharedBytes, static_cast<cu::Stream>(stream), const_cast<void**>(parameters),
+                  nullptr);
   }
 
  private:
@@ -81,6 +89,37 @@ std::shared_ptr<const ModuleKernel> CudaModule::find(const std::string& name) {
   if (result == cu::kNotFound) return nullptr;
   device_.check(result, "cuModuleGetFunction");
   return std::make_shared<CudaFunction>(device_, shared_from_this(), function);
+}
+
+std::optional<CudaModule::Variable> CudaModule::findVariable(const std::string& name) {
+  load();
+  Variable found{};
+  const cu::Result result =
+      device_.api.cuModuleGetGlobal(&found.address, &found.bytes, handle_, name.c_str());
+  if (result == cu::kNotFound) return std::nullopt;
+  device_.check(result, "cuModuleGetGlobal");
+  return found;
+}
+
+std::map<std::string, std::vector<size_t>> CudaModule::listKernels() {
+  load();
+  if (!device_.api.cuFuncGetParamInfo) return {};
+  unsigned count = 0;
+  WARPDOCK_CALL(device_, cuModuleGetFunctionCount, &count, handle_);
+  std::vector<cu::Function> functions(count);
+  if (count > 0) WARPDOCK_CALL(device_, cuModuleEnumerateFunctions, functions.data(), count, handle_);
+  std::map<std::string, std::vector<size_t>> kernels;
+  for (const cu::Function function : functions) {
+    const char* name = nullptr;
+    WARPDOCK_CALL(device_, cuFuncLoad, function);
+    WARPDOCK_CALL(device_, cuFuncGetName, &name, function);
+    std::vector<size_t>& sizes = kernels[name];
+    // The driver gives no count, but refuses the first index that is past the end.
+    size_t offset = 0, size = 0;
+    while (device_.api.cuFuncGetParamInfo(function, sizes.size(), &offset, &size) == cu::kSuccess)
+      sizes.push_back(size);
+  }
+  return kernels;
 }
 
 }  // namespace warpdock

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <map>
+#include <optional>
+
 #include "cuda/cuda_device.h"
 
 namespace warpdock {
@@ -12,6 +15,15 @@ class CudaModule final : public Module, public std::enable_shared_from_this<Cuda
 
   void load() override;
   std::shared_ptr<const ModuleKernel> find(const std::string& name) override;
+
+  struct Variable {
+    cu::Address address;
+    size_t bytes;
+  };
+  std::optional<Variable> findVariable(const std::string& name);
+
+  // The sizes of each kernel's parameters, by its symbol. It is empty if the driver is too old to say.
+  std::map<std::string, std::vector<size_t>> listKernels();
 
  private:
   CudaDevice& device_;

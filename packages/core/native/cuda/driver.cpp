@@ -8,15 +8,17 @@
 namespace warpdock {
 namespace {
 
-// Returns the first symbol that the library lacks, or null.
+// Returns the first required symbol that the library lacks, or null.
 const char* resolveSymbols(void* library, cu::Api& api) {
   const char* missing = nullptr;
 #define X(name, suffix, version, parameters)                                      \
   api.name = reinterpret_cast<decltype(api.name)>(dlsym(library, #name #suffix)); \
   if (!api.name && !missing) missing = #name #suffix;
   WARPDOCK_CUDA_FUNCTIONS(X)
+  const char* const required = missing;
+  WARPDOCK_CUDA_RECENT_FUNCTIONS(X)
 #undef X
-  return missing;
+  return required;
 }
 
 DriverState start(Driver& driver) {

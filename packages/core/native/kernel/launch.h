@@ -17,6 +17,9 @@ class ModuleKernel {
  public:
   virtual ~ModuleKernel() = default;
   virtual void run(const Launch& launch, void* stream) const = 0;
+
+  // The most that a block may have. The CPU has no blocks.
+  int mostThreads = INT32_MAX, mostSharedBytes = INT32_MAX;
 };
 
 // One call of a kernel. It owns its description, so a copy can wait in a queue or a graph.
@@ -26,7 +29,7 @@ struct Launch {
   // Only one of these two is set.
   const wd_kernel* kernel = nullptr;
   std::shared_ptr<const ModuleKernel> moduleKernel;
-  uint32_t grid[3] = {}, block[3] = {};  // Only for a module's kernel.
+  uint32_t grid[3] = {}, block[3] = {}, sharedBytes = 0;  // Only for a module's kernel.
   const wd_device* device = nullptr;
   uint32_t variant = 0;
   void* scratch = nullptr;

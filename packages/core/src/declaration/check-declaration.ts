@@ -3,9 +3,12 @@ import { checkOptions } from '../errors/checks.js';
 import { WarpdockError } from '../errors/error.js';
 import { describeValue, mismatch, oneOf } from '../errors/wording.js';
 import type { KernelDeclaration, OptionDeclaration, OutputDeclaration } from './declaration.js';
+import { ANY_AXES, namedShapesOf } from './named-shapes.js';
 import { resolveScalarOption } from './options.js';
 
 const MAX_ARGUMENTS = 32;
+/** C++ reserves names with two underscores in a row, and kit adds a last one to the words of C++. */
+const NAME = /^[a-zA-Z](_?[a-zA-Z0-9])*$/;
 
 /** Core's own options, and the command line's flags. */
 const RESERVED_OPTIONS = (
@@ -22,23 +25,27 @@ const KEYS = {
     'options',
     'outputs',
     'shape',
+    'backends',
+    'deterministic',
     'scratch',
     'examples',
     'reference',
     'extraInputHint',
   ],
-  input: ['name', 'summary', 'kind', 'dtype', 'mayAlias'],
-  output: ['summary', 'dtype', 'mayAlias', 'count'],
+  input: ['name', 'summary', 'kind', 'dtype', 'dtypes', 'shape', 'mayAlias'],
+  output: ['summary', 'dtype', 'shape', 'mayAlias', 'count'],
 };
 
 const OPTION_KEYS: Record<OptionDeclaration['type'], readonly string[]> = {
   integer: ['default', 'optional', 'min', 'max'],
   number: ['default', 'optional', 'min', 'max'],
+  integers: ['default', 'optional', 'min', 'max'],
+  numbers: ['default', 'optional', 'min', 'max'],
   uint64: ['default'],
   boolean: ['default'],
   enum: ['values', 'default'],
   dtype: ['values', 'default'],
-  buffer: ['dtype'],
+  buffer: ['dtype', 'shape'],
 };
 
 /** Names must be plain identifiers, because they appear in generated C++ and on command lines. */
@@ -56,15 +63,28 @@ export function checkDeclaration(declaration: KernelDeclaration): void {
 
   for (const input of inputs) {
     checkOptions(`${subject} input`, input, KEYS.input);
-    checkChoice(`${subject} input kind`, input.kind ?? 'buffer', ['buffer', 'inout', 'operand', 'scalar']);
+    checkChoice(`${subject} input kind`, input.kind ?? 'buffer', [
+      'buffer',
+      'inout',
+      'operand',
+      'scalar',
+      'list',
+    ]);
     if (input.dtype !== undefined) dtypeInfo(input.dtype, `${subject} input ${input.name}`);
+    if (input.dtypes === undefined) continue;
+    checkDtypes(`${subject} input ${input.name} dtypes`, input.dtypes);
+    const isBuffer = input.kind === undefined || input.kind === 'buffer' || input.kind === 'inout';
+    demand(
+      isBuffer && input.dtype === undefined,
+      `${input.name} has dtypes, so it must be one buffer with no dtype`,
+    );
   }
   const inputNames = inputs.map((input) => input.name);
   const names = [...inputNames, ...Object.keys(options), ...Object.keys(outputs)];
   checkNames(`${subject} argument names`, names);
   demand(names.length <= MAX_ARGUMENTS, `it may have at most ${MAX_ARGUMENTS} arguments`);
   demand(
-    inputs.some(({ kind, dtype }) => kind !== 'scalar' && dtype === undefined),
+    inputs.some(({ kind, dtype, dtypes: own }) => kind !== 'scalar' && !dtype && !own),
     "one input must be a buffer of the call's dtype",
   );
   demand(
@@ -85,6 +105,51 @@ export function checkDeclaration(declaration: KernelDeclaration): void {
     checkOutput(`${subject} output ${key}`, output, declaration);
   for (const { mayAlias = [] } of [...inputs, ...Object.values(outputs)]) {
     for (const alias of mayAlias) checkChoice(`${subject} mayAlias`, alias, inputNames);
+  }
+  const { backends = ['cuda'], deterministic = true } = declaration;
+  checkNames(`${subject} backends`, backends);
+  for (const backend of backends) checkChoice(`${subject} backends`, backend, ['cuda', 'cpu']);
+  demand(backends.includes('cuda'), "its backends must include 'cuda'");
+  demand(typeof deterministic === 'boolean', 'deterministic must be true or false');
+  checkShapes(declaration, demand);
+}
+
+function checkShapes(declaration: KernelDeclaration, demand: (holds: boolean, rule: string) => void): void {
+  const { inputs, options = {}, outputs = {} } = declaration;
+  const ofOutputs = Object.entries(outputs).map(([name, { shape }]) => [name, shape] as const);
+  const named = [...namedShapesOf(declaration), ...ofOutputs].filter(([, shape]) => shape !== undefined);
+  const isAxis = (axis: unknown): boolean =>
+    typeof axis === 'string'
+      ? axis === ANY_AXES || NAME.test(axis)
+      : Number.isSafeInteger(axis) && Number(axis) >= 0;
+  for (const [name, shape] of named) {
+    const isShape =
+      Array.isArray(shape) && shape.every(isAxis) && shape.indexOf(ANY_AXES) === shape.lastIndexOf(ANY_AXES);
+    demand(
+      isShape,
+      `the shape of ${name} must be an array of names and lengths, with at most one '${ANY_AXES}'`,
+    );
+  }
+  for (const { name, kind, shape } of inputs)
+    demand(
+      !shape || (kind !== 'scalar' && kind !== 'operand'),
+      `${name} may be a number, so it can't have a shape`,
+    );
+  const settled = [
+    ...inputs.flatMap(({ shape = [] }) => shape),
+    ...Object.entries(options).flatMap(([name, option]) =>
+      option.type === 'integer' && !option.optional ? name : [],
+    ),
+  ];
+  const isElementwise = named.length === 0 && inputs.every(({ kind }) => kind !== 'list');
+  for (const [name, shape] of ofOutputs) {
+    demand(!shape || !declaration.shape, `${name} has a shape, and so has the kernel: keep one`);
+    demand(isElementwise || Boolean(shape ?? declaration.shape), `the output ${name} needs a shape`);
+    const open = shape?.find((axis) => typeof axis === 'string' && !settled.includes(axis));
+    demand(
+      open === undefined,
+      `${name} has the axis ${open}, which is neither an input's nor an integer option`,
+    );
   }
 }
 
@@ -130,8 +195,13 @@ function checkNames(subject: string, names: readonly string[]): void {
     throw mismatch('ERR_ARGUMENT', subject, 'an array of one or more', describeValue(names));
   }
   names.forEach((name: unknown, index) => {
-    if (typeof name !== 'string' || !/^[a-z][a-zA-Z0-9]*$/.test(name) || name in Object.prototype) {
-      throw mismatch('ERR_ARGUMENT', subject, 'a camelCase name of letters and digits', describeValue(name));
+    if (typeof name !== 'string' || !NAME.test(name) || name in Object.prototype) {
+      throw mismatch(
+        'ERR_ARGUMENT',
+        subject,
+        'a name of letters and digits, with single underscores between them',
+        describeValue(name),
+      );
     }
     if (names.indexOf(name) !== index)
       throw mismatch('ERR_ARGUMENT', subject, 'distinct names', `"${name}" twice`);

@@ -12,17 +12,30 @@ interface Written {
   readonly mayAlias?: readonly string[];
 }
 
-export interface InputDeclaration extends Documented, Written {
+/**
+ * Each axis is a length or a name, and a name stands for one length throughout a call. It may be an integer option's.
+ * One axis may be '...', for any number of axes.
+ */
+export type NamedShape = readonly (string | number)[];
+
+interface Shaped {
+  readonly shape?: NamedShape;
+}
+
+export interface InputDeclaration extends Documented, Written, Shaped {
   readonly name: string;
   /**
    * - `buffer` (the default) is read.
    * - `inout` is written in place.
    * - `operand` is a number, a 0-d buffer, or a buffer that matches the others' trailing axes.
    * - `scalar` is a number.
+   * - `list` is an array of one or more buffers, which are read.
    */
-  readonly kind?: 'buffer' | 'inout' | 'operand' | 'scalar';
+  readonly kind?: 'buffer' | 'inout' | 'operand' | 'scalar' | 'list';
   /** The call's dtype by default. */
   readonly dtype?: DType;
+  /** In place of `dtype`: it may have any of these, whatever the call's dtype is. */
+  readonly dtypes?: readonly DType[];
 }
 
 /** An option is required unless it has a default, is `optional`, or is a buffer. */
@@ -35,15 +48,23 @@ export type OptionDeclaration = Documented &
         readonly min?: number;
         readonly max?: number;
       }
+    // A list of numbers. `min` and `max` hold for each.
+    | {
+        readonly type: 'integers' | 'numbers';
+        readonly default?: readonly number[];
+        readonly optional?: true;
+        readonly min?: number;
+        readonly max?: number;
+      }
     | { readonly type: 'uint64'; readonly default?: number }
     | { readonly type: 'boolean'; readonly default?: boolean }
     | { readonly type: 'enum'; readonly values: readonly string[]; readonly default?: string }
     // A second dtype that the kernel is compiled for. A kernel has at most one.
     | { readonly type: 'dtype'; readonly values: readonly DType[]; readonly default?: DType }
-    | { readonly type: 'buffer'; readonly dtype?: DType }
+    | ({ readonly type: 'buffer'; readonly dtype?: DType } & Shaped)
   );
 
-export interface OutputDeclaration extends Documented, Written {
+export interface OutputDeclaration extends Documented, Written, Shaped {
   /** The call's dtype by default; else a fixed one, a table of exceptions, or the dtype option's value. */
   readonly dtype?: DType | { readonly [D in DType]?: DType } | { readonly option: string };
   /** The 0-d int64 output that says how many of this one's rows are valid. */
@@ -53,9 +74,14 @@ export interface OutputDeclaration extends Documented, Written {
 export type OptionDeclarations = Readonly<Record<string, OptionDeclaration>>;
 export type OutputDeclarations = Readonly<Record<string, OutputDeclaration>>;
 
-/** A number has the shape []. */
+type ListNames<Inputs extends readonly InputDeclaration[]> = Extract<
+  Inputs[number],
+  { kind: 'list' }
+>['name'];
+
+/** A number has the shape [], and a list has a shape for each of its buffers. */
 export type InputShapes<Inputs extends readonly InputDeclaration[]> = {
-  readonly [Name in Inputs[number]['name']]: Shape;
+  readonly [Name in Inputs[number]['name']]: Name extends ListNames<Inputs> ? readonly Shape[] : Shape;
 };
 
 /** Checked, with defaults filled in. A buffer is its shape. */
@@ -65,17 +91,19 @@ export type ResolvedOptions<Options extends OptionDeclarations> = {
 
 type ResolvedOption<Option> = Option extends { type: 'integer' | 'number' }
   ? number | (Option extends { optional: true } ? undefined : never)
-  : Option extends { type: 'uint64' }
-    ? bigint
-    : Option extends { type: 'boolean' }
-      ? boolean
-      : Option extends { values: readonly (infer Value)[] }
-        ? Value
-        : Shape | undefined;
+  : Option extends { type: 'integers' | 'numbers' }
+    ? readonly number[] | (Option extends { optional: true } ? undefined : never)
+    : Option extends { type: 'uint64' }
+      ? bigint
+      : Option extends { type: 'boolean' }
+        ? boolean
+        : Option extends { values: readonly (infer Value)[] }
+          ? Value
+          : Shape | undefined;
 
 /** A valid call, without its dtype and data. */
 export interface Example {
-  /** The shape of every input that is a buffer, and of the buffer options that are passed. */
+  /** The shape of every input that is a buffer, and of the buffer options that are passed. A list's are `name[0]` and so on. */
   readonly shapes: Readonly<Record<string, Shape>>;
   readonly options: Readonly<Record<string, unknown>>;
   /** For an argument whose values can't be random, a function that gives its element at `index`. */
@@ -98,21 +126,30 @@ export interface KernelDeclaration<
   readonly outputs?: Outputs;
   /**
    * The shape of every output, or of each by name. Throw a WarpdockError to refuse the call.
-   * Without this the kernel is elementwise.
+   * Without this, the outputs' own `shape`s are used. With no shapes at all, the kernel is elementwise.
    */
   shape?(
     inputs: InputShapes<Inputs>,
     options: ResolvedOptions<Options>,
   ): Shape | { readonly [Name in keyof Outputs]: Shape };
+  /** `['cuda']` is a kernel with no code for the CPU, where a call is ERR_UNSUPPORTED. */
+  readonly backends?: readonly ('cuda' | 'cpu')[];
+  /** False if two runs may give different bits, as atomic sums of floats do. */
+  readonly deterministic?: boolean;
   /** Whether the C++ side has a `plan` that asks for scratch memory. */
   readonly scratch?: boolean;
   /**
    * Valid calls whose largest input has about `size` elements, for benchmarks (the first) and checks (all).
-   * Whatever one leaves out gets a default: inputs of shape [size], and the least required options.
+   * Whatever one leaves out gets a default: inputs of their declared shapes or else [size], and the least required options.
    */
   examples?(size: number): readonly Partial<Example>[];
   /** What it should compute, for the conformance suite. */
-  readonly reference?: Reference<Dtypes[number], Inputs[number]['name'], ResolvedOptions<Options>>;
+  readonly reference?: Reference<
+    Dtypes[number],
+    Inputs[number]['name'],
+    ResolvedOptions<Options>,
+    ListNames<Inputs>
+  >;
   /** Added to the error for a call with too many inputs. */
   readonly extraInputHint?: string;
 }

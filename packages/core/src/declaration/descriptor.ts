@@ -25,6 +25,8 @@ export interface Variant {
   readonly dtype: DType;
   /** The value of the dtype option, if the kernel has one. */
   readonly secondDtype: DType | undefined;
+  /** By name, for the inputs that have `dtypes` of their own. */
+  readonly inputDtypes?: Readonly<Record<string, DType>>;
   /** In declared order. */
   readonly outputDtypes: readonly DType[];
 }
@@ -40,13 +42,16 @@ export function describeKernel(value: unknown): KernelDescriptor | undefined {
 export function createDescriptor(module: string, declaration: KernelDeclaration): KernelDescriptor {
   const second = Object.values(declaration.options ?? {}).find((option) => option.type === 'dtype');
   const variants = declaration.dtypes.flatMap((dtype) =>
-    (second?.values ?? [undefined]).map((secondDtype) => ({
-      dtype,
-      secondDtype,
-      outputDtypes: Object.values(declaration.outputs ?? {}).map((output) =>
-        dtypeOf(output, dtype, secondDtype),
-      ),
-    })),
+    (second?.values ?? [undefined]).flatMap((secondDtype) =>
+      combinationsOf(declaration).map((inputDtypes) => ({
+        dtype,
+        secondDtype,
+        ...(inputDtypes && { inputDtypes }),
+        outputDtypes: Object.values(declaration.outputs ?? {}).map((output) =>
+          dtypeOf(output, dtype, secondDtype),
+        ),
+      })),
+    ),
   );
   return {
     declaration,
@@ -55,6 +60,15 @@ export function createDescriptor(module: string, declaration: KernelDeclaration)
     signature: signatureOf(declaration),
     variants,
   };
+}
+
+/** Of the inputs' own dtypes. The last input's changes fastest. */
+function combinationsOf({ inputs }: KernelDeclaration): Variant['inputDtypes'][] {
+  return inputs.reduce<Variant['inputDtypes'][]>(
+    (earlier, { name, dtypes }) =>
+      dtypes ? earlier.flatMap((chosen) => dtypes.map((dtype) => ({ ...chosen, [name]: dtype }))) : earlier,
+    [undefined],
+  );
 }
 
 function dtypeOf({ dtype: rule }: OutputDeclaration, dtype: DType, secondDtype: DType | undefined): DType {
@@ -71,7 +85,10 @@ function signatureOf({
   outputs = {},
   scratch,
 }: KernelDeclaration): string {
-  const inputParts = inputs.map(({ name, kind = 'buffer', dtype = 'T' }) => `${name}: ${kind} ${dtype}`);
+  const inputParts = inputs.map(
+    ({ name, kind = 'buffer', dtype = 'T', dtypes: own }) =>
+      `${name}: ${kind} ${own ? `(${own.join('|')})` : dtype}`,
+  );
   const optionParts = Object.entries(options).map(([name, option]) => {
     const values = 'values' in option ? ` ${option.values.join('|')}` : '';
     const dtype = option.type === 'buffer' ? ` ${option.dtype ?? 'T'}` : '';

@@ -49,7 +49,7 @@ type UnlessLeadIsBuffer<Args extends unknown[], Inputs, Seen> = [Seen] extends [
 
 /** Infers `Seen` only if the input that could lead is a buffer. */
 type Probes<Inputs, Seen> = Inputs extends readonly [infer First, ...infer Rest]
-  ? First extends { dtype: DType } | { kind: 'scalar' }
+  ? First extends { dtype: DType } | { dtypes: unknown } | { kind: 'scalar' }
     ? [never, ...Probes<Rest, Seen>]
     : [{ readonly byteLength: Seen }, ...Probes<Rest, never>]
   : [];
@@ -61,7 +61,7 @@ type InputValues<Inputs, D extends DType, Next extends Role> = Inputs extends re
   infer First,
   ...infer Rest,
 ]
-  ? First extends { dtype: infer Fixed extends DType }
+  ? First extends { dtype: infer Fixed extends DType } | { dtypes: readonly (infer Fixed extends DType)[] }
     ? [...Named<First, Value<First, Fixed>>, ...InputValues<Rest, D, Next>]
     : First extends { kind: 'scalar' }
       ? [...Named<First, NoInfer<Scalar<D>>>, ...InputValues<Rest, D, Next>]
@@ -71,7 +71,7 @@ type InputValues<Inputs, D extends DType, Next extends Role> = Inputs extends re
             ...InputValues<Rest, D, 'lead'>,
           ]
         : [
-            ...Named<First, Next extends 'lead' ? BufferOf<D> : NoInfer<Value<First, D>>>,
+            ...Named<First, Next extends 'lead' ? Lead<First, D> : NoInfer<Value<First, D>>>,
             ...InputValues<Rest, D, 'follow'>,
           ]
   : [];
@@ -80,7 +80,9 @@ type Value<Input, D extends DType> = Input extends { kind: 'scalar' }
   ? Scalar<D>
   : Input extends { kind: 'operand' }
     ? BufferOf<D> | Scalar<D>
-    : BufferOf<D>;
+    : Lead<Input, D>;
+
+type Lead<Input, D extends DType> = Input extends { kind: 'list' } ? readonly BufferOf<D>[] : BufferOf<D>;
 
 type DtypeOption<Options extends OptionDeclarations> = Extract<Options[keyof Options], { type: 'dtype' }>;
 
@@ -102,15 +104,17 @@ type RequiredNames<Options> = {
 
 type OptionValue<Option, D extends DType, To> = Option extends { type: 'integer' | 'number' }
   ? number
-  : Option extends { type: 'uint64' }
-    ? number | bigint
-    : Option extends { type: 'boolean' }
-      ? boolean
-      : Option extends { type: 'dtype' }
-        ? To
-        : Option extends { values: readonly (infer Choice)[] }
-          ? Choice
-          : NoInfer<BufferOf<Option extends { dtype: infer Fixed extends DType } ? Fixed : D>>;
+  : Option extends { type: 'integers' | 'numbers' }
+    ? readonly number[]
+    : Option extends { type: 'uint64' }
+      ? number | bigint
+      : Option extends { type: 'boolean' }
+        ? boolean
+        : Option extends { type: 'dtype' }
+          ? To
+          : Option extends { values: readonly (infer Choice)[] }
+            ? Choice
+            : NoInfer<BufferOf<Option extends { dtype: infer Fixed extends DType } ? Fixed : D>>;
 
 type CallOptions<Options, Outputs, D extends DType, To> = StreamOptions & {
   readonly [Name in RequiredNames<Options>]: OptionValue<Options[Name], D, To>;
@@ -132,7 +136,9 @@ type OutputDtype<Output, D extends DType, To> = Output extends { dtype: infer Ru
       : D extends keyof Rule
         ? Rule[D] & DType
         : D
-  : D;
+  : Output extends { dtypes: readonly (infer Own extends DType)[] }
+    ? Own
+    : D;
 
 type IsSingle<Names, All = Names> = Names extends unknown ? ([All] extends [Names] ? true : false) : never;
 

@@ -4,18 +4,23 @@ import { describeValue, mismatch, oneOf } from '../errors/wording.js';
 import type { OptionDeclaration } from './declaration.js';
 
 export type ScalarOption = Exclude<OptionDeclaration, { type: 'buffer' }>;
-export type OptionValue = number | bigint | boolean | string | undefined;
+export type OptionValue = number | bigint | boolean | string | readonly number[] | undefined;
 
 const ABI_DTYPES = {
   integer: 'int64',
   number: 'float64',
+  integers: 'int64',
+  numbers: 'float64',
   uint64: 'uint64',
   boolean: 'bool',
   enum: 'int32',
   dtype: 'int32',
 } as const;
 
-/** The type in which an option crosses the C ABI. */
+export const isListOption = ({ type }: OptionDeclaration): boolean =>
+  type === 'integers' || type === 'numbers';
+
+/** The type in which an option, or each number of a list, crosses the C ABI. */
 export function abiTypeOf(option: ScalarOption): DTypeInfo {
   return dtypeInfo(ABI_DTYPES[option.type]);
 }
@@ -24,7 +29,7 @@ export function abiTypeOf(option: ScalarOption): DTypeInfo {
 export function abiValueOf(option: ScalarOption, value: OptionValue): number | bigint | undefined {
   if (value === undefined || typeof value === 'bigint') return value;
   if ('values' in option) return (option.values as readonly unknown[]).indexOf(value);
-  return option.type === 'integer' ? BigInt(value) : Number(value);
+  return option.type === 'integer' || option.type === 'integers' ? BigInt(value as number) : Number(value);
 }
 
 export function resolveScalarOption(subject: string, option: ScalarOption, given: unknown): OptionValue {
@@ -48,6 +53,13 @@ export function resolveScalarOption(subject: string, option: ScalarOption, given
       if (fitted === undefined) throw unfitScalar(subject, value, abiTypeOf(option));
       return fitted;
     }
+    case 'integers':
+    case 'numbers': {
+      if (!Array.isArray(value))
+        throw mismatch('ERR_ARGUMENT', subject, `an array of ${option.type}`, describeValue(value));
+      const each = { ...option, type: option.type === 'integers' ? 'integer' : 'number' } as const;
+      return Array.from(value, (item, index) => checkNumber(`${subject}[${index}]`, each, item));
+    }
     default:
       return checkNumber(subject, option, value);
   }
@@ -55,7 +67,7 @@ export function resolveScalarOption(subject: string, option: ScalarOption, given
 
 function checkNumber(
   subject: string,
-  option: ScalarOption & { type: 'integer' | 'number' },
+  option: { readonly type: 'integer' | 'number'; readonly min?: number; readonly max?: number },
   value: unknown,
 ): number {
   const { type, min, max } = option;

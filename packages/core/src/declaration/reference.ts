@@ -14,12 +14,13 @@ export interface Reference<
   D extends DType = DType,
   Names extends string = string,
   Options = Record<string, unknown>,
+  Lists extends string = never,
 > {
   /** For an elementwise kernel: one element of the result, from one of each input. */
   each?(inputs: Readonly<Record<Names, Item<D>>>, options: Options, dtype: D): Value;
   /** The flat result, or those of several outputs by name. Buffer options come among the inputs. */
   all?(
-    inputs: Readonly<Record<Names, HostTensor<D>>>,
+    inputs: { readonly [Name in Names]: Name extends Lists ? readonly HostTensor<D>[] : HostTensor<D> },
     options: Options,
     dtype: D,
   ): ArrayLike<Value> | Readonly<Record<string, ArrayLike<Value>>>;

@@ -32,9 +32,10 @@ function wrongInputCount(layout: Layout, count: number): WarpdockError {
 /** The first buffer of the call's dtype, which also gives the call its context. */
 export function findLead(layout: Layout, args: readonly unknown[]): Region {
   for (let index = 0; index < layout.inputCount; index++) {
-    const slot = layout.slots[index] as Slot;
-    const value = args[index];
-    if (slot.type || !slot.takesBuffer) continue;
+    let slot = layout.slots[index] as Slot;
+    let value = args[index];
+    if (slot.item) [value, slot] = [itemsOf(slot, value)[0], slot.item];
+    if (slot.type || !slot.takesBuffer || slot.ownTypes) continue;
     if (value instanceof Region) {
       if ((layout.firstVariant[value.type.code] as number) >= 0) return value;
       throw mismatch('ERR_DTYPE', slot.subject, oneOf(layout.descriptor.declaration.dtypes), value.dtype);
@@ -46,8 +47,24 @@ export function findLead(layout: Layout, args: readonly unknown[]): Region {
   throw mismatch('ERR_ARGUMENT', layout.name, `a DeviceBuffer as ${names.join(' or ')}`, 'none', remedy);
 }
 
+export function itemsOf({ subject }: Slot, value: unknown): readonly unknown[] {
+  if (Array.isArray(value) && value.length > 0) return value;
+  throw mismatch(
+    'ERR_ARGUMENT',
+    subject,
+    'an array of one or more buffers',
+    Array.isArray(value) ? 'none' : describeValue(value),
+  );
+}
+
+function ownTypeOf({ subject }: Slot, types: readonly DTypeInfo[], value: unknown): DTypeInfo {
+  if (!(value instanceof Region)) throw notABuffer(subject, value);
+  if (types.includes(value.type)) return value.type;
+  throw mismatch('ERR_DTYPE', subject, oneOf(types.map(({ name }) => name)), value.dtype);
+}
+
 export function checkInput(slot: Slot, value: unknown, lead: Region): Argument {
-  const type = slot.type ?? lead.type;
+  const type = slot.type ?? (slot.ownTypes ? ownTypeOf(slot, slot.ownTypes, value) : lead.type);
   if (slot.takesBuffer && (!slot.takesScalar || typeof value === 'object')) {
     return checkBuffer(slot, value, type, lead);
   }

@@ -8,6 +8,7 @@ import { describeShape, isSameShape, type Shape } from '../shape/shape.js';
 import { queueOf } from '../stream/stream.js';
 import { checkBuffer, checkInput, checkInputCount, checkOverlap, findLead } from './arguments.js';
 import type { Argument, Layout, Slot } from './layout.js';
+import { Lists } from './lists.js';
 import { kernelHandle } from './loader.js';
 import { declaredShapes, widestInput } from './shapes.js';
 import { submit } from './submit.js';
@@ -25,15 +26,24 @@ export function callKernel(layout: Layout, args: readonly unknown[]): unknown {
   const queue = queueOf(name, runtime, options.stream);
 
   const values = new Array<Argument>(slots.length);
-  for (let index = 0; index < inputCount; index++)
-    values[index] = checkInput(slots[index] as Slot, args[index], lead);
-  const resolved = firstOutput > inputCount ? resolveOptions(layout, options, lead, values) : options;
+  const lists = layout.hasLists ? new Lists(layout, values) : undefined;
+  const parameters = lists ?? layout;
+  for (let index = 0; index < inputCount; index++) {
+    const slot = slots[index] as Slot;
+    values[index] =
+      lists && slot.item ? lists.addBuffers(slot, args[index], lead) : checkInput(slot, args[index], lead);
+  }
+  const resolved = firstOutput > inputCount ? resolveOptions(layout, options, lead, values, lists) : options;
   const secondDtype = layout.secondDtypeSlot < 0 ? 0 : (values[layout.secondDtypeSlot] as number);
-  const variant = (layout.firstVariant[lead.type.code] as number) + secondDtype;
+  const variant =
+    (layout.firstVariant[lead.type.code] as number) +
+    (layout.hasOwnTypes ? withOwnTypes(layout, values, secondDtype) : secondDtype);
   const types = layout.outputTypes[variant] as readonly DTypeInfo[];
 
   const widest = layout.isElementwise ? widestInput(layout, values, lead) : lead;
-  const shapes = layout.hasShapeRule ? declaredShapes(layout, values, resolved, types) : undefined;
+  const shapes = layout.hasShapeRule
+    ? declaredShapes(layout, parameters.slots, values, resolved, types)
+    : undefined;
   const { out } = options;
   if (out !== undefined) {
     const given = types.length > 1 ? namedOutputs(layout, out) : undefined;
@@ -46,7 +56,7 @@ export function callKernel(layout: Layout, args: readonly unknown[]): unknown {
       values[firstOutput + output] = buffer;
     }
   }
-  checkOverlap(layout, values);
+  checkOverlap(parameters, values);
   const kernel = kernelHandle(layout, runtime);
 
   const allocated: BufferHandle[] = [];
@@ -63,7 +73,7 @@ export function callKernel(layout: Layout, args: readonly unknown[]): unknown {
       values[firstOutput + output] = buffer;
       allocated.push(buffer);
     }
-    submit(layout, kernel, variant, values, lead.type, runtime, queue);
+    submit(parameters, kernel, variant, values, lead.type, runtime, queue);
   } catch (error) {
     for (const buffer of allocated) buffer.dispose();
     throw error;
@@ -72,16 +82,34 @@ export function callKernel(layout: Layout, args: readonly unknown[]): unknown {
   return values[types.length === 1 ? firstOutput : slots.findIndex((slot) => slot.isWritten)];
 }
 
+/** The position among the variants of the call's dtype. They are in the order of the dtype option, and then of each input. */
+function withOwnTypes({ slots }: Layout, values: readonly Argument[], secondDtype: number): number {
+  return slots.reduce(
+    (position, { ownTypes }, index) =>
+      ownTypes ? position * ownTypes.length + ownTypes.indexOf((values[index] as Region).type) : position,
+    secondDtype,
+  );
+}
+
 /** Fills the options' slots, and returns the options as the shape rule sees them. */
-function resolveOptions(layout: Layout, options: Options, lead: Region, values: Argument[]): Options {
+function resolveOptions(
+  layout: Layout,
+  options: Options,
+  lead: Region,
+  values: Argument[],
+  lists: Lists | undefined,
+): Options {
   const resolved: Record<string, unknown> = {};
   for (let index = layout.inputCount; index < layout.firstOutput; index++) {
     const slot = layout.slots[index] as Slot;
     const given = options[slot.name];
-    if (slot.option) {
-      const value = resolveScalarOption(slot.subject, slot.option, given);
+    const { option } = slot;
+    if (option) {
+      const value = resolveScalarOption(slot.subject, option, given);
       resolved[slot.name] = value;
-      values[index] = abiValueOf(slot.option, value);
+      values[index] = Array.isArray(value)
+        ? lists?.add(slot, value, (_, item) => abiValueOf(option, item))
+        : abiValueOf(option, value);
     } else if (given !== undefined) {
       const buffer = checkBuffer(slot, given, slot.type ?? lead.type, lead);
       resolved[slot.name] = buffer.shape;

@@ -1,6 +1,6 @@
 import { type Device, describeCudaVersion } from '../device/devices.js';
 import type { KernelPackage } from './kernel-package.js';
-import { libraryPath, loadKernel, openLibrary } from './loader.js';
+import { libraryPath, loadKernel, openLibrary, runsOn } from './loader.js';
 
 export interface LibraryReport {
   readonly backend: Device['kind'];
@@ -24,5 +24,6 @@ export function inspectLibraries(owner: KernelPackage): LibraryReport[] {
 
 /** Throws what the first call of one of the package's kernels would throw on the device. */
 export function checkLoads({ kernels }: KernelPackage, device: Device): void {
-  for (const { descriptor } of kernels) loadKernel(descriptor, device);
+  for (const { descriptor } of kernels)
+    if (runsOn(descriptor.declaration, device)) loadKernel(descriptor, device);
 }

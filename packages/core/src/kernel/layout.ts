@@ -1,6 +1,8 @@
 import type { Region } from '../buffer/region.js';
+import type { NamedShape } from '../declaration/declaration.js';
 import type { KernelDescriptor } from '../declaration/descriptor.js';
-import { abiTypeOf, type ScalarOption } from '../declaration/options.js';
+import { namedShapesOf } from '../declaration/named-shapes.js';
+import { abiTypeOf, isListOption, type ScalarOption } from '../declaration/options.js';
 import { DTYPES, type DTypeInfo, dtypeInfo } from '../dtype/dtype.js';
 import type { Handle } from '../native/addon.js';
 
@@ -16,6 +18,10 @@ export interface Slot {
   readonly isWritten: boolean;
   readonly mayAlias: readonly string[];
   readonly option: ScalarOption | undefined;
+  /** For an input with dtypes of its own. */
+  readonly ownTypes?: readonly DTypeInfo[] | undefined;
+  /** For a list: the slot of each item. The list's own value is their number. */
+  readonly item?: Slot | undefined;
 }
 
 /** A slot's checked value in one call. */
@@ -40,6 +46,9 @@ export class Layout implements ParameterList {
   readonly optionNames: readonly string[];
   readonly isElementwise: boolean;
   readonly hasShapeRule: boolean;
+  readonly namedShapes: ReadonlyMap<string, NamedShape>;
+  readonly hasLists: boolean;
+  readonly hasOwnTypes: boolean;
   /** The slot of the dtype option, or -1. */
   readonly secondDtypeSlot: number;
   /** By dtype code; -1 for a dtype that the kernel doesn't take. */
@@ -61,23 +70,29 @@ export class Layout implements ParameterList {
       isWritten: traits.isWritten ?? false,
       mayAlias: traits.mayAlias ?? [],
       option: traits.option,
+      ownTypes: traits.ownTypes,
+      item: traits.item,
     });
+    const listOf = (item: Slot): Slot => ({ ...item, type: dtypeInfo('int64'), takesBuffer: false, item });
     this.name = name;
     this.slots = [
-      ...inputs.map(({ name: key, kind, dtype, mayAlias }) =>
-        slot(key, `input ${key}`, {
+      ...inputs.map(({ name: key, kind, dtype, dtypes, mayAlias }) => {
+        const one = slot(key, `input ${key}`, {
+          ownTypes: dtypes?.map((own) => dtypeInfo(own)),
           type: dtype && dtypeInfo(dtype),
           takesBuffer: kind !== 'scalar',
           takesScalar: kind === 'scalar' || kind === 'operand',
           isWritten: kind === 'inout',
           mayAlias,
-        }),
-      ),
-      ...Object.entries(options).map(([key, option]) =>
-        option.type === 'buffer'
-          ? slot(key, `option ${key}`, { type: option.dtype && dtypeInfo(option.dtype) })
-          : slot(key, `option ${key}`, { type: abiTypeOf(option), takesBuffer: false, option }),
-      ),
+        });
+        return kind === 'list' ? listOf(one) : one;
+      }),
+      ...Object.entries(options).map(([key, option]) => {
+        if (option.type === 'buffer')
+          return slot(key, `option ${key}`, { type: option.dtype && dtypeInfo(option.dtype) });
+        const one = slot(key, `option ${key}`, { type: abiTypeOf(option), takesBuffer: false, option });
+        return isListOption(option) ? listOf(one) : one;
+      }),
       ...Object.entries(outputs).map(([key, { mayAlias }]) =>
         slot(key, outputCount > 1 ? `out.${key}` : 'out', { isWritten: true, mayAlias }),
       ),
@@ -85,8 +100,16 @@ export class Layout implements ParameterList {
     this.inputCount = inputs.length;
     this.firstOutput = this.slots.length - outputCount;
     this.optionNames = [...(outputCount > 0 ? ['out'] : []), 'stream', ...Object.keys(options)];
-    this.hasShapeRule = shape !== undefined;
-    this.isElementwise = !shape || inputs.some(({ kind }) => kind === 'operand');
+    this.namedShapes = new Map(namedShapesOf(descriptor.declaration));
+    this.hasLists = this.slots.some(({ item }) => item);
+    this.hasOwnTypes = this.slots.some(({ ownTypes }) => ownTypes);
+    this.hasShapeRule =
+      shape !== undefined ||
+      this.namedShapes.size > 0 ||
+      Object.values(outputs).some((output) => output.shape);
+    this.isElementwise =
+      (!this.hasShapeRule && inputs.every(({ kind }) => kind !== 'list')) ||
+      inputs.some(({ kind }) => kind === 'operand');
     this.secondDtypeSlot = this.slots.findIndex(({ option }) => option?.type === 'dtype');
     this.firstVariant = DTYPES.map((dtype) =>
       descriptor.variants.findIndex((variant) => variant.dtype === dtype),

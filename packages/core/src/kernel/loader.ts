@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import type { KernelDeclaration } from '../declaration/declaration.js';
 import type { KernelDescriptor } from '../declaration/descriptor.js';
 import type { Device } from '../device/devices.js';
 import { WarpdockError } from '../errors/error.js';
@@ -21,7 +22,14 @@ export function kernelHandle(layout: Layout, { card, device }: Runtime): Handle 
   return layout.handles[card + 1] as Handle;
 }
 
+export const runsOn = ({ backends }: KernelDeclaration, { kind }: Device): boolean =>
+  backends?.includes(kind) ?? true;
+
 export function loadKernel({ declaration, module, signature }: KernelDescriptor, device: Device): Handle {
+  if (!runsOn(declaration, device)) {
+    const message = `${declaration.name} runs only on an NVIDIA card, and these buffers are on the CPU. \`warpdock doctor\` lists the devices.`;
+    throw new WarpdockError('ERR_UNSUPPORTED', message);
+  }
   const owner = findPackage(module);
   const table = openLibrary(owner, device.kind);
   if (device.kind === 'cuda') checkRunsOn(device, table, owner.name);

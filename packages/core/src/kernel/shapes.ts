@@ -1,5 +1,6 @@
 // The shapes of a call's outputs.
 import type { Region } from '../buffer/region.js';
+import { type AxisLengths, lengthsFromOptions, matchShape, shapeFrom } from '../declaration/named-shapes.js';
 import type { DTypeInfo } from '../dtype/dtype.js';
 import { mismatch } from '../errors/wording.js';
 import { describeShape, endsWith, type Shape, toShape } from '../shape/shape.js';
@@ -38,21 +39,55 @@ function checkBroadcast(layout: Layout, values: readonly Argument[], shape: Shap
   }
 }
 
-/** One shape for each output, from the declaration's own rule. */
+/** One shape for each output, from the declaration's named shapes or its own rule. `slots` has the lists' items too. */
 export function declaredShapes(
   layout: Layout,
+  slots: readonly Slot[],
   values: readonly Argument[],
   options: Readonly<Record<string, unknown>>,
   outputTypes: readonly DTypeInfo[],
 ): Shape[] {
-  const inputs: Record<string, Shape> = {};
-  for (let index = 0; index < layout.inputCount; index++) {
-    const value = values[index];
-    inputs[(layout.slots[index] as Slot).name] = typeof value === 'object' ? value.shape : SCALAR_SHAPE;
-  }
-  const shapes = layout.descriptor.declaration.shape?.(inputs, options as never);
+  const { declaration } = layout.descriptor;
+  const known =
+    declaration.shape && layout.namedShapes.size === 0
+      ? undefined
+      : matchNamedShapes(layout, slots, values, options);
+  const shapes = declaration.shape?.(inputShapes(layout, slots, values) as never, options as never);
   return outputTypes.map((type, output) => {
     const { name, subject } = layout.slots[layout.firstOutput + output] as Slot;
+    const named = declaration.outputs?.[name]?.shape;
+    if (named && known) return toShape(subject, shapeFrom(named, known), type);
     return toShape(subject, Array.isArray(shapes) ? shapes : (shapes as Record<string, Shape>)?.[name], type);
   });
+}
+
+function matchNamedShapes(
+  layout: Layout,
+  slots: readonly Slot[],
+  values: readonly Argument[],
+  options: Readonly<Record<string, unknown>>,
+): AxisLengths {
+  const known = lengthsFromOptions(layout.descriptor.declaration, options);
+  slots.forEach(({ name, subject }, index) => {
+    const [value, named] = [values[index], layout.namedShapes.get(name)];
+    if (named && typeof value === 'object') matchShape(subject, name, named, value.shape, known);
+  });
+  return known;
+}
+
+function inputShapes(
+  layout: Layout,
+  slots: readonly Slot[],
+  values: readonly Argument[],
+): Record<string, Shape | Shape[]> {
+  const inputs: Record<string, Shape | Shape[]> = {};
+  for (let index = 0; index < layout.inputCount; index++) {
+    const [{ name, item }, value] = [slots[index] as Slot, values[index]];
+    if (item)
+      inputs[name] = values
+        .filter((_, at) => at > index && slots[at]?.name === name)
+        .map((buffer) => (buffer as Region).shape);
+    else inputs[name] = typeof value === 'object' ? value.shape : SCALAR_SHAPE;
+  }
+  return inputs;
 }

@@ -5,7 +5,7 @@ import { runtimeOf } from '../context/create-context.js';
 import { type DType, type DTypeInfo, dtypeInfo } from '../dtype/dtype.js';
 import { fitScalar, unfitScalar } from '../dtype/scalar.js';
 import { checkOptions } from '../errors/checks.js';
-import { describeValue, mismatch } from '../errors/wording.js';
+import { mismatch } from '../errors/wording.js';
 import { checkOverlap } from '../kernel/arguments.js';
 import type { Argument, ParameterList, Slot } from '../kernel/layout.js';
 import { submit } from '../kernel/submit.js';
@@ -13,27 +13,38 @@ import type { Handle } from '../native/addon.js';
 import { MAX_ARGUMENTS } from '../native/command.js';
 import type { Runtime } from '../runtime/runtime.js';
 import { queueOf } from '../stream/stream.js';
+import { checkDimensions, type KernelLimits } from './dimensions.js';
 
 export interface ModuleParameter {
   /** For errors. */
   readonly name: string;
   /** An `input` is a buffer that is only read, and an `output` is one that may be written. */
   readonly kind: 'input' | 'output' | 'scalar';
-  readonly dtype: DType;
+  /** Without it, a buffer may have any dtype. */
+  readonly dtype?: DType | undefined;
+  /** In bytes: what a buffer's address must be a multiple of. */
+  readonly alignment?: number | undefined;
   /** The names of the buffers that may be this very memory. Any other overlap with an output is ERR_OVERLAP. */
   readonly mayAlias?: readonly string[] | undefined;
 }
 
 export interface LaunchOptions extends StreamOptions {
-  /** One to three lengths each, and 1 by default. The CPU ignores them. */
+  /** One to three lengths each, and 1 by default. A grid of no blocks launches nothing. The CPU ignores them. */
   readonly grid?: number | readonly number[] | undefined;
   readonly block?: number | readonly number[] | undefined;
+  /** The dynamic shared memory of each block. */
+  readonly sharedBytes?: number | undefined;
 }
 
-/** Takes one argument for each parameter. Undefined in the place of a buffer is a null pointer. */
+/** Takes one argument for each parameter. null in the place of a buffer is a null pointer. */
 export type ModuleKernel = (context: Context, args: readonly unknown[], options?: LaunchOptions) => void;
 
-const OPTIONS = ['grid', 'block', 'stream'];
+interface ModuleSlot extends Slot {
+  /** 0 if there is nothing to check. */
+  readonly alignment: number;
+}
+
+const OPTIONS = ['grid', 'block', 'stream', 'sharedBytes'];
 const UINT32 = dtypeInfo('uint32');
 
 /** `handleFor` is called last, when none of the user's code can run any more. */
@@ -41,6 +52,7 @@ export function createLauncher(
   name: string,
   parameters: readonly ModuleParameter[],
   card: number,
+  limits: KernelLimits,
   handleFor: (runtime: Runtime) => Handle,
 ): ModuleKernel {
   const count = parameters.length;
@@ -61,67 +73,64 @@ export function createLauncher(
       );
     if (args.length !== count)
       throw mismatch('ERR_ARGUMENT', name, `${count} arguments`, String(args.length));
-    const { grid = 1, block = 1, stream } = checkOptions(name, options, OPTIONS);
-    const dimensions = [1, 1, 1, 1, 1, 1];
-    setLengths(name, 'grid', dimensions, 0, grid);
-    setLengths(name, 'block', dimensions, 3, block);
+    const { grid = 1, block = 1, sharedBytes = 0, stream } = checkOptions(name, options, OPTIONS);
+    const dimensions = checkDimensions(name, limits, grid, block, sharedBytes);
     const values = new Array<Argument>(count);
     for (let index = 0; index < count; index++)
-      values[index] = checkArgument(slots[index] as Slot, args[index], context);
+      values[index] = checkArgument(slots[index] as ModuleSlot, args[index], context);
     checkOverlap(list, values);
     const queue = queueOf(name, runtime, stream);
-    submit(list, handleFor(runtime), 0, values, UINT32, runtime, queue, dimensions);
+    const kernel = handleFor(runtime);
+    if (dimensions) submit(list, kernel, 0, values, UINT32, runtime, queue, dimensions);
   };
 }
 
-function slotOf(kernel: string, { name, kind, dtype, mayAlias = [] }: ModuleParameter): Slot {
+function slotOf(
+  kernel: string,
+  { name, kind, dtype, alignment = 1, mayAlias = [] }: ModuleParameter,
+): ModuleSlot {
   const subject = `${kernel} ${name}`;
+  const type = dtype === undefined && kind !== 'scalar' ? undefined : dtypeInfo(dtype, subject);
   return {
     name,
     subject,
-    type: dtypeInfo(dtype, subject),
+    type,
     takesBuffer: kind !== 'scalar',
     takesScalar: kind === 'scalar',
     isWritten: kind === 'output',
     mayAlias,
     option: undefined,
+    // Every buffer is aligned to its own element.
+    alignment: alignment > (type?.size ?? 1) ? alignment : 0,
   };
 }
 
-function setLengths(
-  kernel: string,
-  option: string,
-  dimensions: number[],
-  first: number,
-  given: unknown,
-): void {
-  const count = Array.isArray(given) && given.length >= 1 && given.length <= 3 ? given.length : 0;
-  for (let axis = 0; axis < (count || 1); axis++) {
-    const length: unknown = count ? (given as unknown[])[axis] : given;
-    if (typeof length !== 'number' || length < 1 || length !== length >>> 0) {
-      const expected = 'one to three whole numbers from 1 to 2^32 - 1';
-      throw mismatch('ERR_RANGE', `${kernel} ${option}`, expected, describeValue(length));
-    }
-    dimensions[first + axis] = length;
-  }
-}
-
-function checkArgument(slot: Slot, value: unknown, context: Context): Argument {
-  const { subject } = slot;
-  const type = slot.type as DTypeInfo;
+function checkArgument(slot: ModuleSlot, value: unknown, context: Context): Argument {
+  const { subject, type, alignment } = slot;
   if (slot.takesScalar) {
-    const scalar = fitScalar(value, type);
-    if (scalar === undefined) throw unfitScalar(subject, value, type);
+    const scalar = fitScalar(value, type as DTypeInfo);
+    if (scalar === undefined) throw unfitScalar(subject, value, type as DTypeInfo);
     return scalar;
   }
-  if (value === undefined) return undefined;
+  if (value === null) return undefined;
   const buffer = checkBufferOf(subject, value, context);
-  if (buffer.type === type) return buffer;
+  if (type && buffer.type !== type)
+    throw mismatch(
+      'ERR_DTYPE',
+      subject,
+      type.name,
+      buffer.dtype,
+      'Nothing is cast implicitly: convert it first.',
+    );
+  const offset =
+    alignment && (Number(buffer.block.address % BigInt(alignment)) + buffer.byteOffset) % alignment;
+  if (offset === 0) return buffer;
+  const expected = `memory that starts at a multiple of ${alignment} bytes`;
   throw mismatch(
-    'ERR_DTYPE',
+    'ERR_POINTER',
     subject,
-    type.name,
-    buffer.dtype,
-    'Nothing is cast implicitly: convert it first.',
+    expected,
+    `a view ${offset} bytes past one`,
+    'Pass a clone() of it.',
   );
 }

@@ -1,12 +1,14 @@
 // Device code that is loaded at run time.
-import type { Context } from '../api/objects.js';
+import type { Context, DeviceBuffer } from '../api/objects.js';
+import { wrapForeign } from '../context/create-buffer.js';
 import { runtimeOf } from '../context/create-context.js';
+import { type DType, dtypeInfo } from '../dtype/dtype.js';
 import { checkOptions } from '../errors/checks.js';
 import { WarpdockError } from '../errors/error.js';
 import { describeValue, mismatch } from '../errors/wording.js';
 import { libraryPath, openLibrary } from '../kernel/loader.js';
 import type { Handle } from '../native/addon.js';
-import { native } from '../native/load.js';
+import { loadAddon, native } from '../native/load.js';
 import { startWait } from '../native/waits.js';
 import { findPackage } from '../package/find-package.js';
 import type { Runtime } from '../runtime/runtime.js';
@@ -25,6 +27,13 @@ export interface DeviceModule extends Disposable {
   load(): Promise<void>;
   /** The parameters are taken on trust. `subject` is how errors name the kernel. */
   kernel(name: string, parameters: readonly ModuleParameter[], subject?: string): ModuleKernel;
+  /** The kernels in the image, with the sizes of their parameters. A driver before CUDA 12.4 lists none. */
+  listKernels(): { readonly symbol: string; readonly sizes: readonly number[] }[];
+  /**
+   * A `__constant__` or `__device__` variable as a flat buffer, or undefined if there is none. A launch is ordered
+   * with it only if it is among the launch's arguments, which may go on past the kernel's own parameters.
+   */
+  variable<D extends DType>(context: Context, symbol: string, dtype: D): DeviceBuffer<D> | undefined;
   /** Work that is queued, and graphs, keep the code loaded for as long as they need it. */
   dispose(): void;
 }
@@ -38,6 +47,11 @@ export function loadModule(context: Context, source: ModuleSource): DeviceModule
   const path = runtime.device.kind === 'cpu' ? interpreterPath(interpreter) : undefined;
   runtime.assertUsable('loadModule');
   return new ModuleHandle(runtime.card, native.openModule(runtime.session, bytes as Uint8Array, path));
+}
+
+/** The C++ declaration that a symbol stands for. A symbol with C linkage is given back as it is. */
+export function demangle(symbol: string): string {
+  return (symbol.startsWith('_Z') && loadAddon().demangle(symbol)) || symbol;
 }
 
 function interpreterPath(moduleUrl: unknown): string | undefined {
@@ -76,11 +90,43 @@ class ModuleHandle implements DeviceModule {
     if (kernel === 0)
       throw new WarpdockError('ERR_KERNEL_LOAD', `The module has no kernel named ${describeValue(name)}.`);
     this.#kernels.set(name, kernel);
-    return createLauncher(subject, parameters, this.#card, (runtime: Runtime) => {
-      this.#assertLive(subject);
-      if (runtime.recorder) this.#wasCaptured = true;
-      return kernel;
-    });
+    return createLauncher(
+      subject,
+      parameters,
+      this.#card,
+      native.kernelLimits(kernel),
+      (runtime: Runtime) => {
+        this.#assertLive(subject);
+        if (runtime.recorder) this.#wasCaptured = true;
+        return kernel;
+      },
+    );
+  }
+
+  listKernels(): ReturnType<DeviceModule['listKernels']> {
+    this.#assertLive('listKernels');
+    return native.listKernels(this.#handle);
+  }
+
+  variable<D extends DType>(context: Context, symbol: string, dtype: D): DeviceBuffer<D> | undefined {
+    const runtime = runtimeOf(context);
+    const type = dtypeInfo(dtype, 'variable dtype');
+    this.#assertLive('variable');
+    runtime.assertImmediate('variable');
+    if (runtime.card !== this.#card)
+      throw mismatch(
+        'ERR_CONTEXT_MISMATCH',
+        'variable',
+        "a context on the module's device",
+        `one on ${context.device.id}`,
+      );
+    const found = native.findVariable(runtime.session, this.#handle, symbol);
+    if (!found) return undefined;
+    const shape = Object.freeze([Math.floor(found.bytes / type.size)]);
+    return wrapForeign(
+      { context, runtime },
+      { block: runtime.foreign.blockOf(found.memory), offset: 0, type, shape },
+    ) as never;
   }
 
   dispose(): void {

@@ -60,6 +60,14 @@ export interface Addon {
   openModule(session: Handle, image: Uint8Array, interpreter: string | undefined): Handle;
   loadModuleInBackground(module: Handle, ticket: number): void;
   findKernel(module: Handle, name: string): Handle;
+  kernelLimits(kernel: Handle): { threads: number; sharedBytes: number };
+  listKernels(module: Handle): { symbol: string; sizes: number[] }[];
+  findVariable(
+    session: Handle,
+    module: Handle,
+    symbol: string,
+  ): { memory: Handle; bytes: number } | undefined;
+  demangle(symbol: string): string | undefined;
   closeModule(module: Handle): void;
   launch(command: ArrayBuffer): number;
   plan(command: ArrayBuffer): number;

@@ -1,7 +1,7 @@
 // A launch as 64-bit words, which cross to the addon in one call. native/addon/command.cpp reads them:
 //   queue, scratch, kernel, variant, count, then for each argument one of
 //   ABSENT | SCALAR, dtype, value | TENSOR, dtype, memory, offset, rank, extents…
-// A module's kernel adds the three lengths of its grid and the three of its block.
+// A module's kernel adds the three lengths of its grid, the three of its block, and its dynamic shared bytes.
 import type { DTypeInfo } from '../dtype/dtype.js';
 import { MAX_RANK, type Shape } from '../shape/shape.js';
 import type { Handle } from './addon.js';
@@ -24,7 +24,7 @@ const TENSOR = 1;
 const SCALAR = 2;
 
 /** Holds the latest command. Every launch reuses it. */
-export const command = new ArrayBuffer(8 * (5 + MAX_ARGUMENTS * (5 + MAX_RANK) + 6));
+export const command = new ArrayBuffer(8 * (5 + MAX_ARGUMENTS * (5 + MAX_RANK) + 7));
 const words = new Float64Array(command);
 const integerWords = new BigInt64Array(command);
 
@@ -70,7 +70,7 @@ export function encodeCommand(
   return 8 * at;
 }
 
-/** For a module's kernel: appends the lengths of the grid and the block to a command of `length` bytes. */
+/** For a module's kernel: appends its grid, block and shared bytes to a command of `length` bytes. */
 export function encodeDimensions(length: number, dimensions: readonly number[]): number {
   let at = length / 8;
   for (let index = 0; index < dimensions.length; index++) words[at++] = dimensions[index] as number;

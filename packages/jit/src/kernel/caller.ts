@@ -106,7 +106,7 @@ function launch(
       for (const arg of args) values[at++] = arg;
       for (const length of lengths) values[at++] = length;
       for (const result of results) values[at++] = result;
-      values[at++] = temporary;
+      values[at++] = temporary ?? null;
       for (const number of own) values[at++] = number;
       (entries[index] as ModuleKernel)(context, values, { grid, block, stream });
     }

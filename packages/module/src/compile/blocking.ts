@@ -1,0 +1,20 @@
+// Compiles for a caller that can't wait for a promise, by waiting for a process that can.
+import { execFileSync } from 'node:child_process';
+import { fileURLToPath } from 'node:url';
+import { deserialize } from 'node:v8';
+import { type ErrorCode, WarpdockError } from '@warpdock/core';
+import type { Compiled } from './compile.js';
+import type { Request } from './request.js';
+
+export type Answer = Compiled | { readonly code: ErrorCode; readonly message: string };
+
+export function compileBlocking(request: Request): Compiled {
+  const script = fileURLToPath(new URL('child.js', import.meta.url));
+  // Preloaded modules could print, and standard output carries the answer.
+  const env = { ...process.env, NODE_OPTIONS: '' };
+  const answer: Answer = deserialize(
+    execFileSync(process.execPath, [script], { input: JSON.stringify(request), env, maxBuffer: 2 ** 30 }),
+  );
+  if ('code' in answer) throw new WarpdockError(answer.code, answer.message);
+  return answer;
+}

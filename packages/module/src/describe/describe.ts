@@ -1,0 +1,71 @@
+// Puts together what the symbols, the PTX and the source say.
+import { demangle } from '@warpdock/core/extend';
+import { elementOf } from './c-types.js';
+import { parseSignature, type SourceKernel, withoutHiddenScopes } from './declarations.js';
+import type { Description, KernelInfo, VariableInfo } from './description.js';
+import type { Entry, Global } from './ptx.js';
+
+export interface Findings {
+  readonly entries: readonly Entry[];
+  readonly globals?: readonly Global[];
+  readonly sourceKernels?: readonly SourceKernel[];
+  /** By symbol: what the compiler says of a variable, or of a pointer to a kernel. */
+  readonly types?: ReadonlyMap<string, string>;
+}
+
+/** Those of the compiler, the toolkit's libraries and this package, and those local to a function. */
+const NOT_THE_USERS = /^(\$|__|warpdock_|(cuda|thrust|cub)::)|[(<$]/;
+
+export function describe({ entries, globals = [], sourceKernels = [], types }: Findings): Description {
+  const variables = globals.map(
+    ({ symbol, isConstant }): VariableInfo => ({
+      name: withoutHiddenScopes(demangle(symbol)),
+      symbol,
+      isConstant,
+      type: types?.get(symbol),
+    }),
+  );
+  return {
+    version: 1,
+    kernels: entries.map((entry) => kernelOf(entry, sourceKernels, types?.get(entry.symbol))),
+    variables: variables.filter(({ name }) => !NOT_THE_USERS.test(name)),
+    templates: [...new Set(sourceKernels.flatMap(({ name, isTemplate }) => (isTemplate ? name : [])))],
+  };
+}
+
+function kernelOf(
+  { symbol, sizes, areStructs, block }: Entry,
+  sourceKernels: readonly SourceKernel[],
+  pointerType: string | undefined,
+): KernelInfo {
+  const signature = parseSignature(demangle(symbol));
+  const found = pointerType ? parseSignature(pointerType).types : signature.types;
+  const types = found?.length === sizes.length ? found : [];
+  const declared = sourceKernels.filter(
+    ({ name, parameterNames }) =>
+      name === unqualified(signature.name) && parameterNames.length === sizes.length,
+  );
+  const parameters = sizes.map((bytes, index) => {
+    // Overloads may disagree, and then no name is better than a wrong one.
+    const names = [...new Set(declared.flatMap(({ parameterNames }) => parameterNames[index] ?? []))];
+    const type = types[index];
+    const isEnum =
+      areStructs?.[index] === false &&
+      type !== undefined &&
+      /^[\w:]+$/.test(type) &&
+      !elementOf(type) &&
+      !type.startsWith('_');
+    return {
+      name: (names.length === 1 && names[0]) || `#${index + 1}`,
+      type,
+      bytes,
+      ...(isEnum && { isEnum }),
+    };
+  });
+  return { name: signature.name, symbol, parameters, ...(block && { block }) };
+}
+
+/** Without namespaces or template arguments. */
+export function unqualified(name: string): string {
+  return name.replace(/<.*/s, '').replace(/.*::/s, '').trim();
+}

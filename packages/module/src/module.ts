@@ -1,0 +1,129 @@
+import { type Context, type DeviceBuffer, type DType, WarpdockError } from '@warpdock/core';
+import { type DeviceModule, describeValue, loadModule, mismatch } from '@warpdock/core/extend';
+import { compileBlocking } from './compile/blocking.js';
+import { INSTANCE, type Request } from './compile/request.js';
+import { layoutOf } from './describe/c-types.js';
+import { unqualified } from './describe/describe.js';
+import type { Description, KernelInfo, VariableInfo } from './describe/description.js';
+import { createKernel, type OpenVariable } from './launcher.js';
+import { lookUp, notFound } from './lookup.js';
+import { parametersOf } from './parameters.js';
+import type { Kernel, Module } from './types.js';
+
+export class LoadedModule implements Module {
+  readonly kernels: readonly KernelInfo[];
+  readonly variables: readonly VariableInfo[];
+  readonly #context: Context;
+  readonly #code: DeviceModule;
+  readonly #templates: readonly string[];
+  /** Undefined unless it came from source. */
+  readonly #request: Request | undefined;
+  /** By the name that was asked for, so that `module.kernel(name)(…)` in a loop is cheap. */
+  readonly #launchers = new Map<string, Kernel>();
+  readonly #opened: OpenVariable[] = [];
+  /** One for each template instance that was compiled later. */
+  readonly #instances: LoadedModule[] = [];
+  #isDisposed = false;
+
+  constructor(
+    context: Context,
+    code: DeviceModule,
+    { kernels, variables, templates }: Description,
+    request?: Request,
+  ) {
+    this.kernels = kernels;
+    this.variables = variables;
+    this.#context = context;
+    this.#code = code;
+    this.#templates = templates;
+    this.#request = request;
+  }
+
+  kernel(name: string, declared?: readonly string[]): Kernel {
+    this.#check('kernel', name);
+    const known = declared === undefined && this.#launchers.get(name);
+    if (known) return known;
+    const info = lookUp(this.kernels, name);
+    const kernel = info
+      ? createKernel(this.#context, this.#code, info, parametersOf(info, declared), this.#opened)
+      : this.#instantiate(name).kernel(name, declared);
+    if (declared === undefined) this.#launchers.set(name, kernel);
+    return kernel;
+  }
+
+  variable<D extends DType>(name: string, dtype?: D): DeviceBuffer<D> {
+    this.#check('variable', name);
+    // A cubin or a fatbin lists no variables, but the driver finds one by its symbol.
+    const info = lookUp(this.variables, name) ?? { name, symbol: name, isConstant: false };
+    const layout = layoutOf(info.type);
+    const chosen = dtype ?? layout?.dtype ?? 'uint8';
+    const { buffer } =
+      this.#opened.find((other) => other.name === info.name) ?? this.#open(info, layout?.dtype ?? chosen);
+    if (buffer.dtype !== chosen)
+      throw mismatch('ERR_DTYPE', `variable ${info.name}`, buffer.dtype, describeValue(chosen));
+    return buffer.reshape(layout?.shape ?? buffer.shape) as DeviceBuffer<D>;
+  }
+
+  dispose(): void {
+    this.#isDisposed = true;
+    for (const part of [...this.#instances, ...this.#opened.map(({ buffer }) => buffer), this.#code])
+      part.dispose();
+  }
+
+  [Symbol.dispose](): void {
+    this.dispose();
+  }
+
+  #check(subject: string, name: unknown): void {
+    if (this.#isDisposed)
+      throw new WarpdockError('ERR_DISPOSED', `${subject}: the module has been disposed. Open it again.`);
+    if (typeof name !== 'string') throw mismatch('ERR_ARGUMENT', subject, 'a name', describeValue(name));
+  }
+
+  #open({ name, symbol, isConstant }: VariableInfo, dtype: DType): OpenVariable {
+    const context = this.#context;
+    const buffer = this.#code.variable(context, symbol, dtype) as DeviceBuffer | undefined;
+    if (!buffer) throw notFound('variable', name, this.variables);
+    // The launches so far weren't ordered with it.
+    context.synchronizeSync();
+    const opened = { name, isConstant, buffer: context.keep(buffer) };
+    this.#opened.push(opened);
+    return opened;
+  }
+
+  /** The instance becomes a module of its own, so it would have its own copy of any variable. */
+  #instantiate(name: string): LoadedModule {
+    const request = this.#request;
+    if (!this.#templates.includes(unqualified(name))) {
+      const remedy =
+        this.kernels.length === 0 && !request
+          ? 'Listing those of a cubin or a fatbin needs a driver of CUDA 12.4.'
+          : '';
+      throw notFound('kernel', name, this.kernels, remedy);
+    }
+    if (!INSTANCE.test(name))
+      throw notFound(
+        'kernel',
+        name,
+        this.kernels,
+        `Give the template's arguments, as in '${unqualified(name)}<…>'.`,
+      );
+    if (!request || this.variables.length > 0 || request.instances.includes(name))
+      throw notFound(
+        'kernel',
+        name,
+        this.kernels,
+        `Compile it with the rest, by the option { instances: ['${name}'] }.`,
+      );
+    const withInstance = { ...request, instances: [name] };
+    const { image, description } = compileBlocking(withInstance);
+    const instance = new LoadedModule(
+      this.#context,
+      loadModule(this.#context, { image }),
+      description,
+      withInstance,
+    );
+    this.#instances.push(instance);
+    return instance;
+  }
+}

@@ -1,0 +1,77 @@
+import { readFile } from 'node:fs/promises';
+import { extname } from 'node:path';
+import { type Context, WarpdockError } from '@warpdock/core';
+import { type DeviceModule, describeValue, loadModule, mismatch } from '@warpdock/core/extend';
+import { compileWithCache } from './compile/cache.js';
+import { type CompileOptions, checkRequest } from './compile/request.js';
+import { describe } from './describe/describe.js';
+import type { Description } from './describe/description.js';
+import { parsePtx } from './describe/ptx.js';
+import { readBinary } from './images.js';
+import { checkInput, type Given } from './input.js';
+import { LoadedModule } from './module.js';
+import type { Module } from './types.js';
+
+/** Opens a .ptx, .cubin or .fatbin file. Any other file, and `{ source }`, is CUDA C++, which nvcc compiles. */
+export async function openModule(context: Context, file: Given, options?: CompileOptions): Promise<Module> {
+  const capability = capabilityOf('openModule', context);
+  const input = await checkInput('openModule', file);
+  const path = 'path' in input ? input.path : '';
+  const extension = extname(path).toLowerCase();
+  if (!['.ptx', '.cubin', '.fatbin'].includes(extension)) {
+    const request = checkRequest('openModule', input, options, [`${capability}-real`]);
+    const { image, description } = await compileWithCache(request);
+    return new LoadedModule(context, await load(context, image), description, request);
+  }
+  if (Object.keys(options ?? {}).length > 0)
+    throw mismatch(
+      'ERR_ARGUMENT',
+      'openModule',
+      `no options for a ${extension} file, which is compiled already`,
+      Object.keys(options ?? {}).join(', '),
+    );
+  if (extension === '.ptx') {
+    const text = new TextDecoder().decode(await readFile(path));
+    return new LoadedModule(context, await load(context, text), describe(parsePtx(text)));
+  }
+  const code = await load(context, await readBinary(path));
+  return new LoadedModule(context, code, describe({ entries: code.listKernels() }));
+}
+
+/** For the modules that `compileModule` writes. */
+export async function openCompiled(
+  context: Context,
+  fatbin: string | URL,
+  description: Description,
+): Promise<Module> {
+  capabilityOf('open', context);
+  if (description?.version !== 1)
+    throw mismatch(
+      'ERR_KERNEL_LOAD',
+      'open',
+      'a description of version 1',
+      describeValue(description?.version),
+      'Update @warpdock/module.',
+    );
+  const { path } = (await checkInput('open', fatbin)) as { path: string };
+  return new LoadedModule(context, await load(context, await readBinary(path)), description);
+}
+
+function capabilityOf(subject: string, context: Context): number {
+  const device = (context as Context | undefined)?.device;
+  if (!device) throw mismatch('ERR_ARGUMENT', subject, 'a Context first', describeValue(context));
+  if (device.kind === 'cuda') return device.computeCapability;
+  throw new WarpdockError(
+    'ERR_UNSUPPORTED',
+    `${subject}: CUDA code needs an NVIDIA card, and this context is on the CPU. \`warpdock doctor\` says why none was found. A kernel from @warpdock/jit runs on both.`,
+  );
+}
+
+async function load(context: Context, image: string | Uint8Array): Promise<DeviceModule> {
+  const code = loadModule(context, { image });
+  await code.load().catch((error) => {
+    code.dispose();
+    throw error;
+  });
+  return code;
+}

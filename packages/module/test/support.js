@@ -1,0 +1,44 @@
+import { spawnSync } from 'node:child_process';
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { createContext } from '@warpdock/core';
+import { afterAll, expect } from 'vitest';
+
+export const ctx = createContext();
+export const hasCard = ctx.device.kind === 'cuda';
+export const hasNvcc = spawnSync(process.env.CUDACXX || 'nvcc', ['--version']).status === 0;
+
+export const folder = realpathSync(mkdtempSync(join(tmpdir(), 'warpdock-')));
+process.env.WARPDOCK_CACHE = join(folder, 'cache');
+afterAll(() => rmSync(folder, { recursive: true, force: true }));
+
+export const fixture = (name) => fileURLToPath(new URL(`fixtures/${name}`, import.meta.url));
+
+export const failure = (code, message = /./) =>
+  expect.objectContaining({ code, message: expect.stringMatching(message) });
+
+/** The arguments and environment of a process that runs a function's source: on the card, else on a stand-in driver that runs no kernels. */
+export function childFor(scenario, env) {
+  const urls = ['../../core/test/support/child-tools.js', '../dist/index.js'].map((path) =>
+    JSON.stringify(new URL(path, import.meta.url)),
+  );
+  const source = `
+    const tools = { ...(await import(${urls[0]})), ...(await import(${urls[1]})), fixtures: ${JSON.stringify(fixture(''))} };
+    console.log(JSON.stringify(await (${scenario})({ ...tools, ctx: tools.createContext({ device: 'cuda' }) })));`;
+  const standIn = hasCard
+    ? {}
+    : { LD_LIBRARY_PATH: fileURLToPath(new URL('../../core/test/fixtures/stand-in/lib', import.meta.url)) };
+  return [
+    process.execPath,
+    ['--input-type=module', '-e', source],
+    { encoding: 'utf8', cwd: folder, env: { ...process.env, ...standIn, ...env } },
+  ];
+}
+
+export function resultInChild(scenario, env) {
+  const { status, stdout, stderr } = spawnSync(...childFor(scenario, env));
+  expect(status, stderr).toBe(0);
+  return JSON.parse(stdout);
+}
