@@ -10,11 +10,11 @@ export function inRoot(path) {
 
 /**
  * Prints a failure's message, without a stack, and fails the process.
- * @param {() => void} step
+ * @param {() => void | Promise<void>} step
  */
-export function reportingErrors(step) {
+export async function reportingErrors(step) {
   try {
-    step();
+    await step();
   } catch (error) {
     console.error(/** @type {Error} */ (error).message);
     process.exit(1);

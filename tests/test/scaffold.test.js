@@ -1,4 +1,4 @@
-// A stranger's package, made by `warpdock new` from the packed core and kit alone.
+// A stranger's package, made by `warpdock new` from the packed tarballs alone.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
@@ -20,8 +20,7 @@ describe.skipIf(!has('pnpm') || !has('npm'))('a scaffolded package', { timeout: 
 
   beforeAll(() => {
     cwd = folder = mkdtempSync(join(tmpdir(), 'warpdock-'));
-    for (const name of ['core', 'kit'])
-      outputOf('pnpm', ['pack', '--pack-destination', folder], { cwd: inRoot(`packages/${name}`) });
+    outputOf('pnpm', ['--filter=./packages/*', 'pack', '--pack-destination', folder], { cwd: inRoot('') });
     const tarballs = readdirSync(folder).map((name) => join(folder, name));
     warpdock('new', 'softmax');
     cwd = join(folder, 'softmax');
@@ -33,8 +32,22 @@ describe.skipIf(!has('pnpm') || !has('npm'))('a scaffolded package', { timeout: 
     expect(npm(['run', 'build'])).toMatch(/Built warpdock-softmax with(out)? CUDA/);
     expect(npm(['test'], { NO_COLOR: '1' })).toMatch(/1 passed/);
     expect(warpdock('list')).toMatch(/softmax X +Squares/);
-    expect(warpdock('run', 'softmax', '[3]')).toBe('9\n');
+    expect(npm(['exec', '--no', '--', 'warpdock', 'run', 'softmax', '[3]'])).toBe('9\n');
     expect(JSON.parse(warpdock('bench', 'softmax', '--size', '1000', '--json')).results).toHaveLength(1);
+  });
+
+  test.skipIf(!has('nvcc'))('packs a release, whatever was built last and whatever the variables say', () => {
+    buildForCpu();
+    npm(['pack'], { WARPDOCK_CUDA: 'off', CUDAARCHS: '90' });
+    const read = (file) =>
+      outputOf('tar', ['-xzOf', 'warpdock-softmax-1.0.0.tgz', `package/lib/${file}`], {
+        cwd,
+        encoding: 'latin1',
+        maxBuffer: 2 ** 26,
+      });
+    expect(read('cuda.so')).toContain('sm_75 sm_80 sm_86 sm_89 sm_90 sm_100 sm_120 compute_120');
+    for (const file of ['cpu.so', 'cuda.so'])
+      expect([read(file).includes('.symtab'), read(file).includes(folder)]).toEqual([false, false]);
   });
 
   test('is rebuilt rightly when its toolchain or a header changes, and after a killed build', async () => {

@@ -5,7 +5,7 @@ import { loadKernelPackage } from '@warpdock/core/extend';
 import { checkPackage, describeFailure } from '@warpdock/kit';
 import { announced } from './device.js';
 import { discoverPackages } from './discovery/packages.js';
-import { reportFailure, UsageError } from './failure.js';
+import { reportFailure, UsageError, warn } from './failure.js';
 
 export async function check(which: string | undefined, flags: { device?: DeviceChoice }): Promise<void> {
   const folders = foldersFor(which);
@@ -17,8 +17,9 @@ export async function check(which: string | undefined, flags: { device?: DeviceC
         console.log(`- ${owner.name}: its kernels are JavaScript functions, which need no check`);
         continue;
       }
-      const { name, devices, cases, failures } = await checkPackage(folder, { device });
+      const { name, devices, cases, failures, warning } = await checkPackage(folder, { device });
       console.log(`${failures.length > 0 ? '✗' : '✓'} ${name}: ${cases} cases on ${devices.join(' and ')}`);
+      if (warning) warn(`${name}: ${warning}`);
       for (const failure of failures) console.log(`  ${describeFailure(failure)}`);
       if (failures.length > 0) process.exitCode = 1;
     } catch (error) {

@@ -7,6 +7,8 @@ import { reportFailure } from './failure.js';
 // Each command is imported when it runs, so that --help and list stay quick.
 const { version } = JSON.parse(readFileSync(new URL('../package.json', import.meta.url), 'utf8'));
 
+const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
+
 const program = new Command('warpdock')
   .description('Runs CUDA kernels from npm packages, on files and literals.')
   .version(version)
@@ -36,6 +38,22 @@ program
   .passThroughOptions()
   .allowUnknownOption()
   .action(async (words) => (await import('./eval.js')).evaluate(words));
+
+program
+  .command('compile')
+  .description('compile a .cu file to a fatbin and a typed ES module, which need only a driver')
+  .argument('<file>', 'CUDA C++, which may have host code too')
+  .requiredOption('-o, --output <folder>', 'where to write NAME.fatbin, NAME.mjs and NAME.d.mts')
+  .option('-D, --define <name[=value]>', 'define a macro; may be repeated', collect)
+  .option('-I, --include <folder>', 'look for headers there too; may be repeated', collect)
+  .option(
+    '--instance <name>',
+    "compile an instance of a template, such as 'tiled<16>'; may be repeated",
+    collect,
+  )
+  .option('--flag <flag>', 'pass a flag to nvcc, as in --flag=--use_fast_math; may be repeated', collect)
+  .option('--architectures <list>', 'such as 80-real,90 (default: all that Warpdock is released for)')
+  .action(async (file, flags) => (await import('./compile.js')).compile(file, flags));
 
 program
   .command('bench')

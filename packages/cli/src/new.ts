@@ -26,9 +26,10 @@ export async function create(name: string): Promise<void> {
       ]
     : [
         `cd ${folder}`,
-        'npm install --save-dev CORE.tgz KIT.tgz   # the tarballs of core and kit',
+        'npm install --save-dev "$RELEASE"/*.tgz   # the folder of Warpdock\'s tarballs',
         'npm run build',
         'npm test',
+        `npx warpdock run ${kernel} '[1,2,3]'`,
       ];
   console.log([`Wrote ${packageName} in ${folder}. Next:`, ...steps].join('\n  '));
 }

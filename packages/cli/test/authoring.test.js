@@ -4,6 +4,13 @@ import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
 import { folder, outputOf, shell } from './support.js';
 
+test('check says when the CUDA half did not run', () => {
+  expect(shell('warpdock check random --device cpu')).toMatchObject({
+    status: 0,
+    stderr: expect.stringMatching(/CUDA half did not run/),
+  });
+});
+
 test('check passes a sound package, by its short name', () => {
   expect(outputOf('warpdock check zero')).toMatch(/^✓ @warpdock\/kernels-zero: \d+ cases on .*cpu\n$/);
 });

@@ -1,4 +1,5 @@
-import { expect, test } from 'vitest';
+import { fileURLToPath } from 'node:url';
+import { describe, expect, test } from 'vitest';
 import { jsonOf, outputOf, shell } from './support.js';
 
 test('list shows each kernel with its package', () => {
@@ -58,4 +59,18 @@ test.each([
   expect({ status, stdout }).toEqual({ status: expected, stdout: '' });
   expect(stderr).toMatch(message);
   expect(stderr.trim().split('\n').length).toBeLessThanOrEqual(2);
+});
+
+describe('a ported package', () => {
+  const cwd = fileURLToPath(new URL('../../kit/test/fixtures/ported', import.meta.url));
+
+  test.each([
+    ["blend '[1,2]' '[10,20]' '[100,200]' --weights 2,0.5 --offsets '[1,2]'", '110\n217\n'],
+    ["pick '[2,0]' '[0.5,1.5,2.5]' -K 1 --dtype float32", '2.5\n0.5\n'],
+    ["scale_rows '[[1,2]]' '[3,4]' --B '[10,20]'", '13,28\n'],
+  ])('runs %s', (words, output) => expect(outputOf(`warpdock run ${words}`, { cwd })).toBe(output));
+
+  test('is timed', () => {
+    expect(jsonOf('warpdock bench blend pick scale_rows --size 1000', { cwd }).results).toHaveLength(3);
+  });
 });

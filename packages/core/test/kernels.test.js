@@ -77,7 +77,7 @@ describe('defineKernel', () => {
   });
 
   test.each([
-    [{ name: 'a"; evil(' }, /camelCase/],
+    [{ name: 'a"; evil(' }, /letters and digits/],
     [{ dtypes: ['float8'] }, /got "float8"/],
     [{ inputs: [{ name: 'x' }, { name: 'x' }] }, /"x" twice/],
     [{ inputs: [{ name: 'x', kind: 'scalar' }] }, /must be a buffer/],

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { assertConforms, checkPackage } from '@warpdock/kit';
 import { expect, onTestFinished, test } from 'vitest';
+import { adviceOnUlps } from '../dist/conformance/compare.js';
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 
@@ -33,7 +34,7 @@ test.each([
   ['skipsTail', 'poisoned outputs', /never wrote out\[0\]/],
   ['assumesAlignment', 'view offsets', /SIGSEGV|MISALIGNED/],
   ['modifiesInput', 'inputs unchanged', /the input x/],
-  ['miscounts', 'reference', /out\[40\] is/],
+  ['miscounts', 'reference', /out\[40\] is .* There x is -?\d+\./],
 ])('%s is caught by "%s", on each device', async (kernel, check, problem) => {
   const { devices, failures } = await checkPackage(packageOf([kernel]));
   expect(failures).toMatchObject(
@@ -45,6 +46,13 @@ test('ignoresStream is caught by "busy stream", on a card', async ({ skip }) => 
   const { devices, failures } = await checkPackage(packageOf(['ignoresStream']));
   skip(devices.length === 1, 'the CPU has no stream to ignore');
   expect(failures).toContainEqual(expect.objectContaining({ check: 'busy stream', device: devices[0] }));
+});
+
+test.each([
+  [1 + 3 * 2 ** -23, /3 ulps apart.*`ulps` allows 1/],
+  [2, /^$/],
+])('the result %d for 1 gets advice on ulps only if rounding could explain it', (actual, advice) => {
+  expect(adviceOnUlps('float32', actual, 1, { ulps: 1 })).toMatch(advice);
 });
 
 test('a stale signature is caught by "loading"', async () => {

@@ -17,6 +17,9 @@ export interface WriteOptions extends CompileOptions {
 }
 
 const HEADER = '// Written by `warpdock compile`. Compile the source again instead of editing this.';
+/** The words that may name a parameter in C++, but not in TypeScript. */
+const RESERVED =
+  /^(await|debugger|extends|finally|function|implements|import|in|instanceof|interface|let|null|package|super|typeof|var|with|yield)$/;
 const quoted = JSON.stringify;
 
 /** Writes NAME.fatbin, NAME.mjs and NAME.d.mts into the folder. It needs nvcc, but no card. */
@@ -82,8 +85,8 @@ export function open(context: Context): Promise<Module<Kernels, Variables>>;
 }
 
 function argumentText(parameter: ParameterInfo, index: number): string {
-  // A tuple's label may be any word, even one that JavaScript reserves.
-  const label = /^\w+$/.test(parameter.name) ? parameter.name : `argument${index + 1}`;
+  const label =
+    /^\w+$/.test(parameter.name) && !RESERVED.test(parameter.name) ? parameter.name : `argument${index + 1}`;
   const { isPointer, dtype } = typeOf(parameter) ?? {};
   if (isPointer) return `${label}: DeviceBuffer${dtype ? `<'${dtype}'>` : ''} | null`;
   if (!dtype) return `${label}: Argument`;

@@ -57,3 +57,25 @@ const mix = defineKernel(import.meta.url, {
 
 is<DeviceBuffer<'float64'>>()(mix(1, f32, { to: 'float64' }));
 is<DeviceBuffer<'int32'>>()(mix(1, f32));
+
+const ported = defineKernel(import.meta.url, {
+  name: 'ported',
+  summary: 'Has an input with dtypes of its own, a list of buffers and a list of numbers.',
+  dtypes: ['float32', 'float64'],
+  inputs: [
+    { name: 'indices', dtypes: ['int32', 'int64'] },
+    { name: 'A', kind: 'list' },
+  ],
+  options: { axes: { type: 'integers', default: [0] } },
+  outputs: { out: {} },
+  shape: ({ A, indices }, { axes }) => [A.length, A[0]?.[0] ?? 0, ...indices, ...axes],
+  reference: { all: ({ A, indices }) => A.map(({ data }) => data.length + indices.data.length) },
+});
+declare const positions: DeviceBuffer<'int32'>,
+  single: DeviceBuffer<'float32'>,
+  double: DeviceBuffer<'float64'>;
+is<DeviceBuffer<'float32'>>()(ported(positions, [single, single], { axes: [1, 0] }));
+// @ts-expect-error: float64 is not among the input's own dtypes
+ported(double, [single]);
+// @ts-expect-error: a list is an array
+ported(positions, single);

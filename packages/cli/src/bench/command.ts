@@ -34,6 +34,8 @@ export async function bench(names: readonly string[], flags: Flags): Promise<voi
 
   const results: Result[] = [];
   for (const { kernel, dtype } of cases) {
+    if (names.length === 0 && kernel.descriptor.declaration.backends?.includes(context.device.kind) === false)
+      continue;
     for (const size of sizes) {
       try {
         const measured = await measureKernel(await contextFor(kernel, flags.device), kernel, dtype, size);

@@ -59,9 +59,11 @@ export async function measureKernel(
     return buffers.at(-1) as DeviceBuffer;
   };
   try {
-    const inputs = declaration.inputs.map(({ name, kind, dtype: fixed }) =>
-      kind === 'scalar' ? 1 : make(name, fixed),
-    );
+    const inputs = declaration.inputs.map(({ name, kind, dtype: fixed, dtypes: own }) => {
+      if (kind === 'list')
+        return Object.keys(shapes).flatMap((key) => (key.startsWith(`${name}[`) ? [make(key, fixed)] : []));
+      return kind === 'scalar' ? 1 : make(name, fixed ?? own?.[0]);
+    });
     const callOptions: Record<string, unknown> = { ...options, ...(runTime?.takesShape && { context }) };
     for (const [name, option] of Object.entries(declaration.options ?? {})) {
       if (option.type === 'buffer' && shapes[name]) callOptions[name] = make(name, option.dtype);

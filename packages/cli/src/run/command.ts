@@ -21,9 +21,12 @@ function commandFor({ descriptor: { declaration, runTime } }: ExportedKernel): C
     .description(summary)
     .allowExcessArguments()
     .exitOverride();
-  for (const { name: input, kind, dtype, summary: about } of inputs) {
+  for (const { name: input, kind, dtype, dtypes: own, summary: about } of inputs) {
     const forms = kind === 'scalar' ? 'a number' : "a file, - or a literal such as 5 or '[1,2,3]'";
-    command.argument(`<${input}>`, `${about ? `${about}: ` : ''}${forms}${dtype ? ` (${dtype})` : ''}`);
+    const notes = [kind === 'list' ? 'one or more' : '', dtype ?? own?.join(' or ')]
+      .filter(Boolean)
+      .join('; ');
+    command.argument(`<${input}>`, `${about ? `${about}: ` : ''}${forms}${notes ? ` (${notes})` : ''}`);
   }
   addKernelFlags(command, declaration);
   if (runTime) addReduceFlags(command);

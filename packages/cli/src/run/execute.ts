@@ -40,7 +40,7 @@ export async function execute(kernel: ExportedKernel, words: readonly string[], 
   const { descriptor } = kernel;
   const { declaration } = descriptor;
   const { name, inputs, extraInputHint = `See \`warpdock run ${name} --help\`.` } = declaration;
-  if (words.length > inputs.length) {
+  if (words.length > inputs.length && inputs.every(({ kind }) => kind !== 'list')) {
     const expected = `${inputs.length} input${inputs.length === 1 ? '' : 's'}`;
     throw new UsageError(`${name} takes ${expected}, and got ${words.length}. ${extraInputHint}`);
   }

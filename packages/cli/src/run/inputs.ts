@@ -1,14 +1,15 @@
 import type { Context, DeviceBuffer, DType } from '@warpdock/core';
-import type { InputDeclaration, KernelDescriptor } from '@warpdock/core/extend';
+import { type InputDeclaration, type KernelDescriptor, sizeOf } from '@warpdock/core/extend';
 import { type ReadArrayOptions, readArray } from '@warpdock/io';
 import { UsageError } from '../failure.js';
 import { withProgress } from '../progress.js';
 import { repeated } from '../repeat.js';
+import { gatherLists, spreadLists } from './lists.js';
 import { type ReadFlags, TABLE_FLAGS } from './read-flags.js';
 import { scalarFrom } from './run-time.js';
 import { type Source, sourceOf } from './source.js';
 
-type Request = Pick<InputDeclaration, 'name' | 'kind' | 'dtype'> & {
+type Request = Pick<InputDeclaration, 'name' | 'kind' | 'dtype' | 'dtypes'> & {
   readonly word: string;
   readonly source: Source;
 };
@@ -21,13 +22,17 @@ export function fallbackDtype(dtypes: readonly DType[]): DType | undefined {
   return (['float64', 'float32'] as const).find((dtype) => dtypes.includes(dtype)) ?? dtypes[0];
 }
 
+const widestOf = (dtypes: readonly DType[]): DType =>
+  dtypes.reduce((a, b) => (sizeOf(b) > sizeOf(a) ? b : a));
+
 /** The values of a kernel's inputs, and of the options that come from reading them. */
 export async function readArguments(
   context: Context,
-  { declaration: { inputs, options = {}, dtypes }, runTime }: KernelDescriptor,
+  { declaration: { inputs: declared, options = {}, dtypes }, runTime }: KernelDescriptor,
   words: readonly string[],
   flags: ReadFlags & Record<string, unknown>,
 ): Promise<{ values: unknown[]; options: Record<string, unknown> }> {
+  const inputs = spreadLists(declared, words.length);
   const bufferOptions = Object.entries(options).flatMap(([name, option]) =>
     option.type === 'buffer' && flags[name] !== undefined ? [{ name, dtype: option.dtype }] : [],
   );
@@ -50,7 +55,8 @@ export async function readArguments(
   for (const request of requests.filter(({ name }) => !scalars.has(name)).sort((a, b) => rank(a) - rank(b))) {
     const buffer = await readInput(context, request, flags, callDtype ?? fallbackDtype(dtypes));
     // Where dtypes may be mixed, text beside an integer input may still have fractions.
-    if (!request.dtype && (!runTime || buffer.dtype.includes('float'))) callDtype ??= buffer.dtype;
+    if (!request.dtype && !request.dtypes && (!runTime || buffer.dtype.includes('float')))
+      callDtype ??= buffer.dtype;
     read.set(request.name, buffer);
   }
 
@@ -61,7 +67,7 @@ export async function readArguments(
     return buffer.itemSync();
   });
   return {
-    values,
+    values: gatherLists(declared, new Map(inputs.map(({ name }, index) => [name, values[index]]))),
     options: {
       ...Object.fromEntries(bufferOptions.map(({ name }) => [name, read.get(name)])),
       ...(runTime?.takesShape && { context, shape: isShapeOfResult ? flags.shape : undefined }),
@@ -109,7 +115,9 @@ async function readInput(
   defaultDtype: DType | undefined,
 ): Promise<DeviceBuffer> {
   const { input, label, kind } = request.source;
-  const common: ReadArrayOptions = { name: label, dtype: request.dtype ?? flags.dtype, defaultDtype };
+  const common: ReadArrayOptions = request.dtypes
+    ? { name: label, defaultDtype: widestOf(request.dtypes) }
+    : { name: label, dtype: request.dtype ?? flags.dtype, defaultDtype };
   const shape = takesShape(request, flags) ? flags.shape : undefined;
   if (kind === 'literal') {
     const buffer = await readArray(context, input, { ...common, format: 'json' });

@@ -4,7 +4,10 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 
 export function addKernelFlags(command: Command, { options = {} }: KernelDeclaration): void {
   for (const [name, option] of Object.entries(options)) {
-    const flag = name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+    // Only a camelCase name gets hyphens: K and d_in stay as they are.
+    const flag = /^[A-Z]|_/.test(name)
+      ? name
+      : name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
     const about = option.summary ?? '';
     if (option.type === 'boolean') {
       command.option(`--${flag}`, `${about}${option.default ? ' (the default)' : ''}`);
@@ -21,7 +24,7 @@ export function addKernelFlags(command: Command, { options = {} }: KernelDeclara
       `${about}${isRequired ? ' (required)' : ''}`,
     );
     if ('values' in option) described.choices(option.values);
-    else if (option.type !== 'buffer') described.argParser((text) => parseNumber(text, option));
+    else if (option.type !== 'buffer') described.argParser((text) => parseValue(text, option));
     if ('default' in option) described.default(option.default);
     command.addOption(described.makeOptionMandatory(isRequired));
   }
@@ -34,6 +37,18 @@ export function kernelOptionsFrom(
 ): object {
   const names = Object.keys(options).filter((name) => options[name]?.type !== 'buffer');
   return Object.fromEntries(names.map((name) => [name, flags[name]]));
+}
+
+/** A list is written as 1,0,2. */
+function parseValue(text: string, option: OptionDeclaration): number | bigint | (number | bigint)[] {
+  if (option.type !== 'integers' && option.type !== 'numbers') return parseNumber(text, option);
+  const each = {
+    ...option,
+    default: undefined,
+    type: option.type === 'integers' ? 'integer' : 'number',
+  } as const;
+  const items = text.replace(/^\s*\[|\]\s*$/g, '');
+  return items.trim() === '' ? [] : items.split(',').map((item) => parseNumber(item, each));
 }
 
 function parseNumber(text: string, option: OptionDeclaration): number | bigint {

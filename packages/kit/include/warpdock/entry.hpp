@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdio>
+#include <vector>
 #include <warpdock/arguments.hpp>
 #include <warpdock/call.hpp>
 
@@ -10,6 +11,30 @@ namespace wd::detail {
 template <typename Member>
 Member argument(const wd_call& call, int position) {
   return Reader<Member>::read(*call.arguments[position]);
+}
+
+template <typename Member>
+struct Unwrapped {
+  using Type = Member;
+};
+
+template <typename Member>
+struct Unwrapped<std::optional<Member>> {
+  using Type = Member;
+};
+
+// The items of all lists come last among the arguments. `fromHere` has the positions of this list and later
+// ones.
+template <typename Member>
+Member list(const wd_call& call, int position, std::initializer_list<int> fromHere) {
+  if (call.arguments[position]->kind == WD_ABSENT) return {};
+  int first = static_cast<int>(call.argument_count);
+  for (const int other : fromHere) first -= argument<int64_t>(call, other);
+  using Vector = typename Unwrapped<Member>::Type;
+  Vector items;
+  for (int i = 0; i < argument<int64_t>(call, position); ++i)
+    items.push_back(argument<typename Vector::value_type>(call, first + i));
+  return items;
 }
 
 template <typename Step>

@@ -1,6 +1,13 @@
 // The calls that a declaration implies, smallest first.
 import type { DType, Shape } from '@warpdock/core';
-import { type Example, examplesOf, type KernelDescriptor, sizeOf, type Variant } from '@warpdock/core/extend';
+import {
+  type Example,
+  examplesOf,
+  type InputDeclaration,
+  type KernelDescriptor,
+  sizeOf,
+  type Variant,
+} from '@warpdock/core/extend';
 import type { CheckName } from './report.js';
 
 export interface Case extends Example {
@@ -49,10 +56,20 @@ export function* casesOf(descriptor: KernelDescriptor): Generator<Case> {
   }
 }
 
-export function dtypesOf({ declaration }: KernelDescriptor, variant: Variant): Map<string, DType> {
+/** The keys of an input's buffers in a case: its name, or for a list `name[0]` and so on. */
+export function keysOf({ name, kind }: InputDeclaration, { shapes }: Example): string[] {
+  return kind === 'list' ? Object.keys(shapes).filter((key) => key.startsWith(`${name}[`)) : [name];
+}
+
+export function dtypesOf({ declaration }: KernelDescriptor, testCase: Case): Map<string, DType> {
+  const { variant } = testCase;
   const { inputs, options = {}, outputs = {} } = declaration;
   return new Map([
-    ...inputs.map(({ name, dtype }) => [name, dtype ?? variant.dtype] as const),
+    ...inputs.flatMap((input) =>
+      keysOf(input, testCase).map(
+        (key) => [key, input.dtype ?? variant.inputDtypes?.[key] ?? variant.dtype] as const,
+      ),
+    ),
     ...Object.entries(options).flatMap(([name, option]) =>
       option.type === 'buffer' ? [[name, option.dtype ?? variant.dtype] as const] : [],
     ),
@@ -61,7 +78,7 @@ export function dtypesOf({ declaration }: KernelDescriptor, variant: Variant): M
 }
 
 function* offsetCases(descriptor: KernelDescriptor, base: Case): Generator<Case> {
-  const buffers = [...dtypesOf(descriptor, base.variant)].filter(
+  const buffers = [...dtypesOf(descriptor, base)].filter(
     ([name]) => base.shapes[name] ?? descriptor.declaration.outputs?.[name],
   );
   for (const [name, dtype] of buffers) {
@@ -83,14 +100,14 @@ function* operandCases({ declaration }: KernelDescriptor, base: Case): Generator
     if (others.length === 0) continue;
     yield { ...base, check, shapes: withShape([]) };
     yield { ...base, check, shapes: withShape([37]) };
-    if (dtype || others.some((other) => !other.dtype))
+    if (dtype || others.some((other) => !other.dtype && !other.dtypes))
       yield { ...base, check, shapes: withShape([]), number: name };
   }
 }
 
 function* aliasCases(descriptor: KernelDescriptor, base: Case): Generator<Case> {
   const { inputs, outputs = {} } = descriptor.declaration;
-  const dtypes = dtypesOf(descriptor, base.variant);
+  const dtypes = dtypesOf(descriptor, base);
   for (const [written, { mayAlias = [] }] of [
     ...inputs.map((input) => [input.name, input] as const),
     ...Object.entries(outputs),

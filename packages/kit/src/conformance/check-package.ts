@@ -7,7 +7,8 @@ import type { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { createContext, type DeviceChoice, WarpdockError } from '@warpdock/core';
-import { loadKernelPackage } from '@warpdock/core/extend';
+import { type ExportedKernel, loadKernelPackage } from '@warpdock/core/extend';
+import { isCudaOnly } from '../generate/library.js';
 import { describeFailure, type Failure, type Report } from './report.js';
 import type { Message } from './runner.js';
 import { exportedSymbols } from './symbols.js';
@@ -22,17 +23,33 @@ const RUNNER = fileURLToPath(new URL('runner.js', import.meta.url));
 /** Runs the conformance suite. `location` is a package's folder, or a path or file URL inside it. */
 export async function checkPackage(location: string, { device }: CheckOptions = {}): Promise<Report> {
   const directory = packageAround(location.startsWith('file:') ? fileURLToPath(location) : resolve(location));
-  const { name } = await loadKernelPackage(directory);
+  const { name, kernels } = await loadKernelPackage(directory);
   using context = createContext({ device });
   const devices = [...new Set([context.device.id, 'cpu'])];
   const runs = await Promise.all(devices.map((id) => runOn(directory, id, 0)));
   const failures = [...checkSymbols(directory), ...runs.flatMap((run) => run.failures)];
-  return { name, devices, cases: runs.reduce((total, { cases }) => total + cases, 0), failures };
+  const cases = runs.reduce((total, run) => total + run.cases, 0);
+  return {
+    name,
+    devices,
+    cases,
+    failures,
+    warning: context.device.kind === 'cpu' ? warningFor(kernels) : undefined,
+  };
+}
+
+function warningFor(kernels: readonly ExportedKernel[]): string {
+  const skipped = kernels.flatMap(({ descriptor }) =>
+    isCudaOnly(descriptor) ? descriptor.declaration.name : [],
+  );
+  const unchecked = skipped.length > 0 ? `, so nothing checked ${skipped.join(', ')}` : '';
+  return `The CUDA half did not run${unchecked}. Check it again on a machine with a card.`;
 }
 
 /** For a test: rejects with every failure and its reproduction. */
 export async function assertConforms(location: string, options?: CheckOptions): Promise<void> {
-  const { failures } = await checkPackage(location, options);
+  const { name, failures, warning } = await checkPackage(location, options);
+  if (warning) console.warn(`${name}: ${warning}`);
   if (failures.length > 0) throw new WarpdockError('ERR_KERNEL', failures.map(describeFailure).join('\n\n'));
 }
 

@@ -62,3 +62,20 @@ export function firstDifference(
   }
   return -1;
 }
+
+/** For a difference that rounding could explain, and otherwise empty. */
+export function adviceOnUlps(
+  dtype: DType,
+  actual: Value,
+  expected: Value,
+  { ulps: rule = 0 }: Reference,
+): string {
+  const format = FLOATS[dtype];
+  if (!format) return '';
+  const wanted = storedAs(dtype)(expected) as number;
+  const distance = Math.abs(Number(actual) - wanted) / unitInLastPlace(wanted, format);
+  // Beyond this, more than half of the digits are wrong.
+  if (!(distance > 0 && distance <= 2 ** (format[0] / 2))) return '';
+  const allowed = typeof rule === 'number' ? rule : rule(dtype);
+  return ` They are ${Math.ceil(distance)} ulps apart, and the reference's \`ulps\` allows ${allowed}. If that is only rounding, raise it.`;
+}

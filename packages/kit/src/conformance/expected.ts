@@ -1,5 +1,5 @@
 import type { HostTensor, KernelDeclaration, Reference } from '@warpdock/core/extend';
-import type { Case } from './cases.js';
+import { type Case, keysOf } from './cases.js';
 import { Violation } from './report.js';
 
 export type Expected = Readonly<Record<string, ArrayLike<number | bigint | boolean>>>;
@@ -19,7 +19,10 @@ export function expectedResults(
   const { dtype } = testCase.variant;
   const options = resolvedOptions(declaration, testCase);
   if (reference.all) {
-    const result = reference.all(inputs, options, dtype);
+    const lists = declaration.inputs.flatMap((input) =>
+      input.kind === 'list' ? [[input.name, keysOf(input, testCase).map((key) => inputs[key])]] : [],
+    );
+    const result = reference.all({ ...inputs, ...Object.fromEntries(lists) }, options, dtype);
     return typeof result.length === 'number' ? { [name]: result as Expected[string] } : (result as Expected);
   }
   if (!reference.each) throw new Violation('reference', 'its declaration has no reference to compare with.');

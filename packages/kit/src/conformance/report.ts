@@ -29,6 +29,8 @@ export interface Report {
   readonly cases: number;
   /** The first of each check, for each kernel and device. */
   readonly failures: readonly Failure[];
+  /** What was not checked, if the CUDA half didn't run. */
+  readonly warning?: string | undefined;
 }
 
 export function describeFailure({ check, kernel, device, problem, reproduction }: Failure): string {

@@ -1,8 +1,10 @@
 import { inspect } from 'node:util';
 import type { HostTensor, KernelDescriptor } from '@warpdock/core/extend';
-import { type Case, dtypesOf } from './cases.js';
+import { type Case, dtypesOf, keysOf } from './cases.js';
 
 const SHOWN_VALUES = 16;
+
+const variableOf = (key: string): string => key.replace(/[[\]]/g, '');
 
 /** A case as the lines of a program. */
 export function reproductionOf(
@@ -12,21 +14,23 @@ export function reproductionOf(
 ): string {
   const { name: kernel, inputs } = descriptor.declaration;
   const { offsets = {}, alias, shapes, options } = testCase;
-  const dtypes = dtypesOf(descriptor, testCase.variant);
+  const dtypes = dtypesOf(descriptor, testCase);
   const lines = Object.entries(hostInputs).map(([name, { data, shape }]) => {
     const first = Array.from({ length: Math.min(data.length, SHOWN_VALUES) }, (_, index) =>
       inspect(data[index]),
     );
     if (!shapes[name] || testCase.number === name) return `const ${name} = ${first[0]};`;
     const rest = data.length > SHOWN_VALUES ? ` /* and ${data.length - SHOWN_VALUES} more */` : '';
-    return `const ${name} = ctx.from([${first.join(', ')}${rest}], { dtype: '${dtypes.get(name)}', shape: [${shape.join(', ')}] });`;
+    return `const ${variableOf(name)} = ctx.from([${first.join(', ')}${rest}], { dtype: '${dtypes.get(name)}', shape: [${shape.join(', ')}] });`;
   });
   const notes = [
     ...Object.entries(offsets).map(([name, offset]) => `${name} is a view at offset ${offset}`),
     ...(alias ? [`${alias[0]} is ${alias[1]} itself`] : []),
   ];
   const args = [
-    ...inputs.map(({ name }) => name),
+    ...inputs.map((input) =>
+      input.kind === 'list' ? `[${keysOf(input, testCase).map(variableOf).join(', ')}]` : input.name,
+    ),
     ...(Object.keys(options).length > 0 ? [inspect(options)] : []),
   ];
   return [

@@ -3,6 +3,7 @@
 import { writeSync } from 'node:fs';
 import type { DeviceChoice, WarpdockError } from '@warpdock/core';
 import { type ExportedKernel, loadKernelPackage } from '@warpdock/core/extend';
+import { isCudaOnly } from '../generate/library.js';
 import { type Case, casesOf } from './cases.js';
 import { type CheckName, type Failure, Violation } from './report.js';
 import { reproductionOf } from './reproduction.js';
@@ -54,7 +55,7 @@ function runCase(kernel: ExportedKernel, position: number, testCase: Case): Fail
 }
 
 for (const [position, kernel] of kernels.entries()) {
-  if (position < Number(first)) continue;
+  if (position < Number(first) || (context.device.kind === 'cpu' && isCudaOnly(kernel.descriptor))) continue;
   const failed = new Set<CheckName>();
   for (const testCase of casesOf(kernel.descriptor)) {
     const failure = runCase(kernel, position, testCase);

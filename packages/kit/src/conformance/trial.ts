@@ -1,8 +1,9 @@
+import { inspect } from 'node:util';
 import type { BufferOf, Context, DeviceBuffer, DType, Shape, Stream } from '@warpdock/core';
 import { type ExportedKernel, type HostTensor, lengthOf } from '@warpdock/core/extend';
 import { Arena } from './arena.js';
-import { type Case, dtypesOf } from './cases.js';
-import { firstDifference, storedAs } from './compare.js';
+import { type Case, dtypesOf, keysOf } from './cases.js';
+import { adviceOnUlps, firstDifference, storedAs } from './compare.js';
 import { type Expected, expectedResults, resultNames } from './expected.js';
 import { Violation } from './report.js';
 import { sampleValues } from './values.js';
@@ -22,14 +23,14 @@ export class Trial {
     private readonly testCase: Case,
   ) {
     const { inputs, outputs = {}, reference } = kernel.descriptor.declaration;
-    this.#dtypes = dtypesOf(kernel.descriptor, testCase.variant);
+    this.#dtypes = dtypesOf(kernel.descriptor, testCase);
     [...this.#dtypes].forEach(([name, dtype], seed) => {
       const isNumber =
         testCase.number === name || inputs.some((input) => input.name === name && input.kind === 'scalar');
       const shape = isNumber ? [] : testCase.shapes[name];
       if (!shape || name in outputs) return;
       const length = lengthOf(shape);
-      const valueAt = testCase.values[name];
+      const valueAt = testCase.values[name] ?? testCase.values[name.replace(/\[.*/, '')];
       const store = storedAs(dtype);
       const values = valueAt
         ? Array.from({ length }, (_, index) =>
@@ -70,8 +71,11 @@ export class Trial {
     if (testCase.check !== 'repeatability') return;
     this.#restore();
     this.#callInOrder();
-    if (!first.equals(this.#verify(expected)))
-      throw new Violation(undefined, 'two runs gave different bits.');
+    if (first.equals(this.#verify(expected)) || declaration.deterministic === false) return;
+    throw new Violation(
+      undefined,
+      'two runs gave different bits. If that is meant, declare `deterministic: false`.',
+    );
   }
 
   #place(name: string, shape: Shape, contents?: Uint8Array): void {
@@ -109,7 +113,12 @@ export class Trial {
       );
     const [only, ...others] = Object.values(viewsOf(outputs));
     return this.kernel.call(
-      ...inputs.map(({ name }) => this.#arenas.get(name)?.view ?? this.#hostInputs[name]?.data[0]),
+      ...inputs.map((input) => {
+        const values = keysOf(input, this.testCase).map(
+          (key) => this.#arenas.get(key)?.view ?? this.#hostInputs[key]?.data[0],
+        );
+        return input.kind === 'list' ? values : values[0];
+      }),
       {
         ...this.testCase.options,
         ...viewsOf(options),
@@ -141,6 +150,20 @@ export class Trial {
     return stream;
   }
 
+  /** The inputs of an elementwise kernel's element, or else its position. */
+  #whereAt(shape: Shape, index: number): string {
+    if (this.kernel.descriptor.declaration.reference?.each) {
+      const inputs = Object.entries(this.#hostInputs).map(
+        ([name, { data }]) => `${name} is ${inspect(data[index % data.length])}`,
+      );
+      return ` There ${inputs.join(' and ')}.`;
+    }
+    const position = shape.map(
+      (length, axis) => Math.floor(index / lengthOf(shape.slice(axis + 1))) % length,
+    );
+    return shape.length > 1 ? ` That is the position [${position.join(', ')}].` : '';
+  }
+
   /** Returns the results' bytes. */
   #verify(expected: Expected): Buffer {
     const { declaration } = this.kernel.descriptor;
@@ -166,9 +189,11 @@ export class Trial {
       if (this.testCase.check === 'reference' && arena.isPoisonedAt(bytes.get(arena) as Buffer, index)) {
         throw new Violation('poisoned outputs', `it never wrote ${name}[${index}].`);
       }
+      const [got, right] = [actual[index] as number | bigint, wanted[index] as number | bigint | boolean];
+      const advice = adviceOnUlps(arena.view.dtype, got, right, declaration.reference ?? {});
       throw new Violation(
         undefined,
-        `${name}[${index}] is ${actual[index]}, and the reference gives ${wanted[index]}.`,
+        `${name}[${index}] is ${got}, and the reference gives ${right}.${this.#whereAt(arena.view.shape, index)}${advice}`,
       );
     }
     return Buffer.concat([...bytes.values()]);

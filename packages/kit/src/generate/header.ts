@@ -1,9 +1,22 @@
 import type { DType } from '@warpdock/core';
 import type { InputDeclaration, KernelDescriptor, OptionDeclaration } from '@warpdock/core/extend';
+import { isCudaOnly } from './library.js';
 import { capitalised, cppType, entryName, identifier } from './names.js';
 
-const INPUT_TEMPLATES = { buffer: 'wd::Input', inout: 'wd::Output', operand: 'wd::Operand' };
-const OPTION_TYPES = { integer: 'int64_t', number: 'double', uint64: 'uint64_t', boolean: 'bool' };
+const INPUT_TEMPLATES = {
+  buffer: 'wd::Input',
+  inout: 'wd::Output',
+  operand: 'wd::Operand',
+  list: 'wd::Input',
+};
+const OPTION_TYPES = {
+  integer: 'int64_t',
+  number: 'double',
+  integers: 'std::vector<int64_t>',
+  numbers: 'std::vector<double>',
+  uint64: 'uint64_t',
+  boolean: 'bool',
+};
 
 /** The struct whose `run` the author defines, and the table that dispatches to it by dtype. */
 export function kernelHeader(descriptor: KernelDescriptor): string {
@@ -18,19 +31,26 @@ export function kernelHeader(descriptor: KernelDescriptor): string {
       : [],
   );
   const instances = variants.map(
-    ({ dtype, secondDtype }) =>
-      `${struct}<${cppType(dtype)}${secondDtype ? `, ${cppType(secondDtype)}` : ''}>`,
+    ({ dtype, secondDtype, inputDtypes = {} }) =>
+      `${struct}<${[dtype, ...(secondDtype ? [secondDtype] : []), ...Object.values(inputDtypes)].map(cppType).join(', ')}>`,
   );
-  const initialisers = members.map(
-    ({ key, position }) => `${key}(wd::detail::argument<decltype(${key})>(call, ${position}))`,
-  );
+  const parameters = [
+    'T',
+    ...(hasSecondDtype ? ['To'] : []),
+    ...Object.keys(variants[0]?.inputDtypes ?? {}).map(ownType),
+  ];
+  const lists = members.filter(({ type }) => type.includes('std::vector')).map(({ position }) => position);
+  const initialisers = members.map(({ key, position }) => {
+    if (!lists.includes(position)) return `${key}(wd::detail::argument<decltype(${key})>(call, ${position}))`;
+    return `${key}(wd::detail::list<decltype(${key})>(call, ${position}, {${lists.filter((other) => other >= position).join(', ')}}))`;
+  });
 
   return `// Generated from the declaration of \`${name}\`. Include it in exactly one .cu file.
 #pragma once
 
 #include <warpdock/entry.hpp>
 
-${enums.join('')}template <typename T${hasSecondDtype ? ', typename To' : ''}>
+${isCudaOnly(descriptor) ? '#if WD_CUDA\n' : ''}${enums.join('')}template <${parameters.map((parameter) => `typename ${parameter}`).join(', ')}>
 struct ${struct} {
 ${members.map(({ key, type }) => `  ${type} ${key};`).join('\n')}
 
@@ -48,7 +68,7 @@ const wd_kernel ${entryName(name)} = {
     sizeof(wd_kernel), "${name}",
     "${signature}",
     ${scratch ? `${struct}Dispatch::plan` : 'nullptr'}, ${struct}Dispatch::run};
-`;
+${isCudaOnly(descriptor) ? '#endif\n' : ''}`;
 }
 
 interface Member {
@@ -72,8 +92,13 @@ function elementType(dtype: DType | undefined): string {
   return dtype ? cppType(dtype) : 'T';
 }
 
-function inputType({ kind = 'buffer', dtype }: InputDeclaration): string {
-  return kind === 'scalar' ? elementType(dtype) : `${INPUT_TEMPLATES[kind]}<${elementType(dtype)}>`;
+/** The template parameter for an input with dtypes of its own. No member's name can end so. */
+const ownType = (input: string): string => `${input}_type_`;
+
+function inputType({ name, kind = 'buffer', dtype, dtypes }: InputDeclaration): string {
+  if (kind === 'scalar') return elementType(dtype);
+  const type = `${INPUT_TEMPLATES[kind]}<${dtypes ? ownType(name) : elementType(dtype)}>`;
+  return kind === 'list' ? `std::vector<${type}>` : type;
 }
 
 /** The dtype option is no member: it is the template's parameter `To`. */

@@ -1,12 +1,19 @@
 import type { KernelDescriptor } from '@warpdock/core/extend';
 import { entryName } from './names.js';
 
+export const isCudaOnly = ({ declaration }: KernelDescriptor): boolean =>
+  declaration.backends?.includes('cpu') === false;
+
 /** The source of the one exported symbol. */
 export function librarySource(
   kernels: readonly KernelDescriptor[],
   architectures: readonly string[],
 ): string {
-  const entries = kernels.map(({ declaration }) => entryName(declaration.name));
+  const entryOf = ({ declaration }: KernelDescriptor): string => entryName(declaration.name);
+  const entries = kernels.map(entryOf);
+  // The null at the end keeps a table of no kernels from being an empty array.
+  const tableOf = (some: readonly KernelDescriptor[]): string =>
+    `static const wd_kernel* const kernels[] = {${some.map((kernel) => `&${entryOf(kernel)}, `).join('')}nullptr};`;
   return `// Generated from the package's declarations.
 #include <warpdock/abi.h>
 
@@ -17,14 +24,18 @@ ${entries.map((entry) => `extern const wd_kernel ${entry};`).join('\n')}
 extern "C" int __wrap___cxa_atexit(void (*)(void*), void*, void*) { return 0; }
 
 const wd_library* warpdock_library(void) {
-  static const wd_kernel* const kernels[] = {${entries.map((entry) => `&${entry}`).join(', ')}};
+#ifdef __CUDACC__
+  ${tableOf(kernels)}
+#else
+  ${tableOf(kernels.filter((kernel) => !isCudaOnly(kernel)))}
+#endif
   static const wd_library library = {sizeof(wd_library), WD_ABI_VERSION,
 #ifdef __CUDACC__
                                      WD_BACKEND_CUDA, CUDART_VERSION, "${architectures.join(' ')}",
 #else
                                      WD_BACKEND_CPU, 0, "",
 #endif
-                                     ${entries.length}, kernels};
+                                     sizeof kernels / sizeof *kernels - 1, kernels};
   return &library;
 }
 `;

@@ -23,7 +23,9 @@ const TAKEN = new Set(
     'decltype default delete do double else enum explicit export extern false float for friend goto if inline ' +
     'int long mutable namespace new noexcept not nullptr operator or private protected public register return ' +
     'short signed sizeof static struct switch template this throw true try typedef typeid typename typeof union ' +
-    'unsigned using virtual void volatile while xor assert errno linux stderr stdin stdout unix call plan run std wd'
+    'unsigned using virtual void volatile while xor assert errno linux stderr stdin stdout unix call plan run std wd ' +
+    'const_cast dynamic_cast static_assert static_cast reinterpret_cast thread_local wchar_t size_t int64_t uint64_t wd_call ' +
+    'BUFSIZ EOF INFINITY NAN NULL T To'
   ).split(' '),
 );
 

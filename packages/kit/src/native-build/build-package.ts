@@ -1,10 +1,10 @@
-import { rmSync } from 'node:fs';
+import { readdirSync, rmSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { loadKernelPackage } from '@warpdock/core/extend';
 import { kernelHeader } from '../generate/header.js';
-import { librarySource } from '../generate/library.js';
+import { isCudaOnly, librarySource } from '../generate/library.js';
 import { buildWithCMake } from './cmake.js';
 import { installFile, writeIfChanged } from './files.js';
 import { architectureNames, describeToolchain, detectToolchain } from './toolchain.js';
@@ -28,6 +28,8 @@ export async function buildPackage(directory: string): Promise<string> {
     variables: {
       WARPDOCK_KIT: KIT,
       WARPDOCK_CORE: dirname(core),
+      WARPDOCK_CPU_KERNELS:
+        descriptors.flatMap((kernel) => (isCudaOnly(kernel) ? [] : kernel.declaration.name)).join('|') || '-',
       WARPDOCK_WITH_CUDA: cuda ? 'ON' : 'OFF',
       ...(cuda && { CMAKE_CUDA_COMPILER: cuda.nvcc, CMAKE_CUDA_ARCHITECTURES: cuda.architectures.join(';') }),
     },
@@ -41,8 +43,9 @@ export async function buildPackage(directory: string): Promise<string> {
 
   const backends = cuda ? ['cpu', 'cuda'] : ['cpu'];
   if (!cuda) rmSync(join(directory, 'lib', 'cuda.so'), { force: true });
-  for (const backend of backends)
-    installFile(join(built, `${backend}.so`), join(directory, 'lib', `${backend}.so`));
+  // Any others are shared libraries that the package's own CMakeLists.txt builds.
+  for (const file of readdirSync(built).filter((name) => /\.so(\.|$)/.test(name)))
+    installFile(join(built, file), join(directory, 'lib', file));
   writeIfChanged(join(directory, 'lib', 'backends.json'), JSON.stringify(backends));
   writeIfChanged(
     join(directory, 'lib', 'kernels.json'),

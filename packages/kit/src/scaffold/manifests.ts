@@ -7,10 +7,22 @@ export function manifestsFor(packageName: string, isInWorkspace: boolean): Recor
   const rangeOf = (manifest: string): string =>
     isInWorkspace ? 'workspace:^' : `^${require(manifest).version}`;
   const core = { '@warpdock/core': rangeOf('@warpdock/core/package.json') };
-  const tools = isInWorkspace ? {} : { '@types/node': '^20.19.0', typescript: '~7.1.2', vitest: '^4.1.12' };
+  const tools = isInWorkspace
+    ? {}
+    : {
+        '@types/node': '^20.19.0',
+        '@warpdock/cli': '^1.0.0',
+        publint: '^0.3.25',
+        typescript: '~7.1.2',
+        vitest: '^4.1.12',
+      };
   const build = isInWorkspace
     ? { 'build:ts': 'tsc', 'build:native': 'warpdock-build' }
-    : { build: 'tsc && warpdock-build' };
+    : {
+        build: 'tsc && warpdock-build',
+        // npm runs this before it packs or publishes, so a build for one card is never what ships.
+        prepack: 'rm -rf dist && tsc && warpdock-build --release && publint --strict --pack false',
+      };
   const manifest = {
     name: packageName,
     version: '1.0.0',

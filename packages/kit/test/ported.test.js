@@ -1,0 +1,119 @@
+import { execFileSync } from 'node:child_process';
+import { cpSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { createContext } from '@warpdock/core';
+import { defineKernel, describeKernel, examplesOf } from '@warpdock/core/extend';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { checkPackage } from '../dist/index.js';
+import { blend, columnSums, pick, scale_rows } from './fixtures/ported/index.js';
+
+const folder = fileURLToPath(new URL('fixtures/ported', import.meta.url));
+const ctx = createContext();
+const floats = (values) => ctx.from(values, { dtype: 'float32' });
+const failure = (code, message) => expect.objectContaining({ code, message: expect.stringMatching(message) });
+
+test('the kernels conform, and the report says if the CUDA half did not run', async () => {
+  const { failures, warning } = await checkPackage(folder);
+  expect(failures).toEqual([]);
+  expect(warning).toEqual(
+    ctx.device.kind === 'cpu' ? expect.stringMatching(/did not run.*nothing checked columnSums/) : undefined,
+  );
+}, 600_000);
+
+test('a kernel for CUDA only refuses the CPU, and loses nothing', () => {
+  const cpu = createContext({ device: 'cpu' });
+  const x = cpu.from([[1, 2]], { dtype: 'float32' });
+  expect(() => columnSums(x)).toThrow(failure('ERR_UNSUPPORTED', /columnSums runs only on an NVIDIA card/));
+  expect([cpu.memory().peak, [...x.readSync()]]).toEqual([8, [1, 2]]);
+});
+
+describe('named shapes', () => {
+  test('give the outputs their shapes', async () => {
+    expect(await scale_rows(floats([[[1, 2]], [[3, 4]]]), floats([10, 100])).toArray()).toEqual([
+      [[10, 200]],
+      [[30, 400]],
+    ]);
+    expect(pick(ctx.from(Int32Array.of(0, 0)), floats([1]), { K: 5 }).shape).toEqual([2, 5]);
+  });
+
+  test.each([
+    [
+      () => scale_rows(ctx.empty('float32', [3, 64]), floats([1])),
+      /input W: expected the shape \[c\], where c is 64 as in d_in, got \[1\]/,
+    ],
+    [() => scale_rows(floats([1]), floats([[1]])), /input W: expected the shape \[c\], got \[1, 1\]/],
+    [() => scale_rows(ctx.empty('float32', []), floats([1])), /input d_in/],
+    [() => scale_rows(floats([1]), floats([1]), { B: floats([1, 2]) }), /option B/],
+    [() => blend([floats([1]), floats([1, 2])]), /parts\[1\].*\.\.\. is \[1\]/],
+  ])('refuse %s', (call, message) => expect(call).toThrow(failure('ERR_SHAPE', message)));
+
+  test('give examples whose axes differ, with and without the optional buffers', () => {
+    expect(examplesOf(describeKernel(scale_rows).declaration, 100).map(({ shapes }) => shapes)).toEqual([
+      { d_in: [10, 11], W: [11] },
+      { d_in: [2, 17, 3], W: [3], B: [3] },
+    ]);
+  });
+});
+
+test('an input with dtypes of its own takes any of them, and no other', async () => {
+  for (const dtype of ['int32', 'int64'])
+    expect(await pick(ctx.from([2, 0], { dtype }), floats([5, 6, 7]), { K: 1 }).toArray()).toEqual([
+      [7],
+      [5],
+    ]);
+  expect(() => pick(floats([0]), floats([1]))).toThrow(
+    failure('ERR_DTYPE', /indices: expected .*int32.*int64, got float32/),
+  );
+});
+
+describe('lists', () => {
+  test('of buffers and of numbers arrive in order', () => {
+    const parts = [1, 10, 100].map((value) => floats([value]));
+    expect(blend(parts, { weights: [2, 3], offsets: [1000, 5000] }).itemSync()).toBe(6132);
+    expect(blend(new Array(200).fill(parts[0])).itemSync()).toBe(200);
+  });
+
+  test.each([
+    [(x) => blend(x), 'ERR_ARGUMENT', /an array of one or more buffers/],
+    [() => blend([]), 'ERR_ARGUMENT', /got none/],
+    [(x) => blend([x, 1]), 'ERR_ARGUMENT', /parts\[1\]/],
+    [(x) => blend([x, ctx.empty('float64', 1)]), 'ERR_DTYPE', /parts\[1\]/],
+    [(x) => blend([floats([1]), x], { out: x }), 'ERR_OVERLAP', /parts/],
+    [(x) => blend(new Array(300).fill(x)), 'ERR_RANGE', /at most 252 items/],
+    [(x) => blend([x], { weights: 1 }), 'ERR_ARGUMENT', /an array of numbers/],
+    [(x) => blend([x], { offsets: [1, -1] }), 'ERR_RANGE', /offsets\[1\]/],
+  ])('refuse %s', (call, code, message) => expect(() => call(floats([1]))).toThrow(failure(code, message)));
+});
+
+test.each([
+  [{ inputs: [{ name: 'x', shape: ['n'] }] }, /out needs a shape/],
+  [{ outputs: { out: { shape: ['m'] } } }, /axis m/],
+  [{ inputs: [{ name: 'x', shape: ['...', '...'] }] }, /at most one/],
+  [{ inputs: [{ name: 'x', dtypes: ['int32'] }] }, /call's dtype/],
+  [{ inputs: [{ name: 'a__b' }] }, /single underscores/],
+  [{ backends: ['cpu'] }, /must include 'cuda'/],
+])('the declaration %j is refused', (change, message) => {
+  const declaration = {
+    name: 'f',
+    summary: 'f',
+    dtypes: ['float32'],
+    inputs: [{ name: 'x' }],
+    outputs: { out: {} },
+  };
+  expect(() => defineKernel(import.meta.url, { ...declaration, ...change })).toThrow(
+    failure('ERR_ARGUMENT', message),
+  );
+});
+
+test('a linked library travels with the package, whose own libraries name no folder of this machine', () => {
+  const moved = mkdtempSync(join(tmpdir(), 'warpdock-'));
+  onTestFinished(() => rmSync(moved, { recursive: true }));
+  cpSync(join(folder, 'lib'), moved, { recursive: true });
+  for (const backend of JSON.parse(readFileSync(join(moved, 'backends.json'), 'utf8'))) {
+    const path = join(moved, `${backend}.so`);
+    expect(String(execFileSync('ldd', [path]))).toContain(join(moved, 'libhalve.so'));
+    expect(readFileSync(path).includes('fixtures/ported')).toBe(false);
+  }
+});
