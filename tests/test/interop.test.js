@@ -2,7 +2,7 @@
 import { spawnSync } from 'node:child_process';
 import { createContext } from '@warpdock/core';
 import { describe, expect, test } from 'vitest';
-import { inRoot, outputOf, outputOfModule } from './support.js';
+import { inRoot, outputOf, outputOfModule, temporaryFolder } from './support.js';
 
 const run = (name) => outputOf(process.execPath, [inRoot(`examples/dist/interop/${name}.js`)]);
 
@@ -15,6 +15,26 @@ describe.runIf(createContext().device.kind === 'cuda')('on a card', () => {
     ['host-arrays', /cuda_sum works/],
   ])('the example %s', (name, message) => {
     expect(run(name)).toMatch(message);
+  });
+
+  const lacks = (library) =>
+    spawnSync('python3', ['-c', `import ctypes, numpy; ctypes.CDLL("${library}")`]).status !== 0;
+
+  test('the example cublas', ({ skip }) => {
+    skip(lacks('libcublas.so.13'), 'it needs cuBLAS');
+    expect(run('cublas')).toMatch(/The product and the norm are right/);
+  });
+
+  test('the example cufft agrees with NumPy', ({ skip }) => {
+    skip(lacks('libcufft.so.12'), 'it needs cuFFT and NumPy');
+    const cwd = temporaryFolder();
+    const python = (code) => outputOf('python3', ['-c', `import numpy as np; ${code}`], { cwd });
+    python('np.save("in.npy", np.random.default_rng(1).standard_normal((7, 1001), dtype="f"))');
+    outputOf(process.execPath, [inRoot('examples/dist/interop/cufft.js'), 'in.npy', 'out.npy'], { cwd });
+    const error = python(
+      'ours, right = np.load("out.npy") @ [1, 1j], np.fft.rfft(np.load("in.npy").astype("d")); print(np.linalg.norm(ours - right) / np.linalg.norm(right))',
+    );
+    expect(Number(error)).toBeLessThan(1e-6);
   });
 
   test('the example python', ({ skip }) => {

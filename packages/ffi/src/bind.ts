@@ -1,23 +1,60 @@
 import { type BufferOf, type Context, type DType, type StreamOptions, WarpdockError } from '@warpdock/core';
 import { mismatch } from '@warpdock/core/extend';
-import { adoptAllocation, type Free, freeFunctionFor } from './allocations.js';
+import { adoptAllocation, freeFunctionFor } from './allocations.js';
 import { checkArguments, isGivenByCaller, type Values } from './arguments.js';
-import { type CType, isWide } from './c-types.js';
+import { type CType, resultAs } from './c-types.js';
 import { givesValue } from './check-declaration.js';
-import type { Allocation, FunctionDeclaration, Parameter } from './declaration.js';
+import type { Allocation, FunctionDeclaration, HandleType } from './declaration.js';
+import { LibraryHandle } from './handles.js';
+import { handleTypeOf, Passing, parameterTypeOf, resultTypeOf } from './passing.js';
 
 export type RawFunction = (...args: unknown[]) => unknown;
 export type FindFunction = (symbol: string, result: string, parameters: string[]) => RawFunction;
+
+/** Turns a pointer or a handle that a function gave into the object that owns it. */
+type Owner = (value: bigint, values: Values) => unknown;
 
 const CUDA_OUT_OF_MEMORY = 2;
 const NEVER_SET =
   'the function never set this out-parameter. In C it must take a pointer to the pointer, such as ' +
   'CUdeviceptr*, and assign through it: one passed by value never comes back.';
 
-/** Device pointers and handles cross as 64-bit integers, which the x64 calling convention treats alike. */
-function cTypeOf(parameter: Parameter): string {
-  if ('type' in parameter) return parameter.type;
-  return parameter.kind === 'host' || parameter.kind === 'out' ? 'void *' : 'uint64_t';
+function ownerOf(
+  context: Context,
+  find: FindFunction,
+  name: string,
+  made: Allocation | { readonly handle: HandleType },
+): Owner {
+  const neverSet = (): Error => new WarpdockError('ERR_POINTER', `${name}: ${NEVER_SET}`);
+  if (!('handle' in made)) {
+    const free = freeFunctionFor(context, made, (symbol) => find(symbol, 'void', ['uint64_t']));
+    return (pointer, values) => {
+      if (pointer === 0n && name !== 'result') throw neverSet();
+      return adoptAllocation(context, pointer, made, values, free);
+    };
+  }
+  const { handle } = made;
+  const free = handle.free === 'never' ? undefined : find(handle.free, 'void', [handleTypeOf(handle)]);
+  return (value) => {
+    // An integer handle may well be 0.
+    if (value !== 0n || (handle.type ?? 'pointer') !== 'pointer')
+      return new LibraryHandle(context, handle, value, free);
+    throw name === 'result'
+      ? new WarpdockError('ERR_POINTER', `it returned null for a ${handle.name}.`)
+      : neverSet();
+  };
+}
+
+function checkStatus({ returns }: FunctionDeclaration, code: unknown): void {
+  if (code === 0) return;
+  if (returns === 'status')
+    throw new WarpdockError(
+      code === CUDA_OUT_OF_MEMORY ? 'ERR_OUT_OF_MEMORY' : 'ERR_KERNEL',
+      `it returned CUDA error ${code}.`,
+    );
+  if (typeof returns !== 'object' || !('status' in returns)) return;
+  const name = returns.status[code as number];
+  throw new WarpdockError('ERR_KERNEL', `it returned ${name ? `${name} (${code})` : `the status ${code}`}.`);
 }
 
 export function bind(
@@ -26,65 +63,47 @@ export function bind(
   name: string,
   declaration: FunctionDeclaration,
 ): RawFunction {
-  const { parameters, returns = 'void', symbol = name } = declaration;
-  const resultType = returns === 'status' ? 'int' : typeof returns === 'object' ? 'uint64_t' : returns;
-  const raw = find(symbol, resultType, parameters.map(cTypeOf));
+  const { parameters, returns, symbol = name } = declaration;
+  const raw = find(symbol, resultTypeOf(declaration), parameters.map(parameterTypeOf));
   const inputCount = parameters.filter(isGivenByCaller).length;
-  const allocations = new Map<string, Allocation>(
-    parameters.flatMap((p) => (p.kind === 'out' ? [[p.name, p]] : [])),
-  );
-  if (typeof returns === 'object') allocations.set('result', returns);
-  const frees = new Map<Allocation, Free | undefined>();
-  for (const allocation of allocations.values()) {
-    frees.set(
-      allocation,
-      freeFunctionFor(context, allocation, (free) => find(free, 'void', ['uint64_t'])),
-    );
-  }
+  const made = [
+    ...parameters.flatMap((parameter) =>
+      parameter.kind === 'out' ? [[parameter.name, parameter] as const] : [],
+    ),
+    ...(typeof returns === 'object' && !('status' in returns) ? [['result', returns] as const] : []),
+  ];
+  const owners = made.map(([key, what]) => [key, ownerOf(context, find, key, what)] as const);
   const needsCard =
-    allocations.size > 0 || parameters.some(({ kind }) => ['device', 'stream', 'context'].includes(kind));
+    made.some(([, what]) => 'dtype' in what) ||
+    parameters.some(({ kind }) => ['device', 'stream', 'context'].includes(kind));
+
+  function buffersOf(values: Values, isWritten: boolean): BufferOf<DType>[] {
+    return parameters.flatMap((parameter) => {
+      const value = 'name' in parameter && values.get(parameter.name);
+      if (value && parameter.kind === 'handle' && isWritten)
+        return [LibraryHandle.tokenOf(value as LibraryHandle)];
+      return value && parameter.kind === 'device' && (parameter.access !== 'read') === isWritten
+        ? [value as BufferOf<DType>]
+        : [];
+    });
+  }
 
   function callInOrder(values: Values, options: StreamOptions | undefined): Record<string, unknown> {
-    const buffers = (isWritten: boolean): BufferOf<DType>[] =>
-      parameters.flatMap((p) =>
-        p.kind === 'device' && (p.access !== 'read') === isWritten
-          ? [values.get(p.name) as BufferOf<DType>]
-          : [],
-      );
-    const cells = new Map([...allocations.keys()].map((key) => [key, new BigUint64Array(1)]));
-    const result = context.external(
-      { ...options, reads: buffers(false), writes: buffers(true) },
-      (stream, cudaContext) =>
-        raw(
-          ...parameters.map((parameter) => {
-            if (!('name' in parameter)) return parameter.kind === 'stream' ? stream : cudaContext;
-            const value = cells.get(parameter.name) ?? values.get(parameter.name);
-            return parameter.kind === 'device' ? (value as BufferOf<DType>).pointer : value;
-          }),
-        ),
-    );
-    if (returns === 'status' && result !== 0) {
-      throw new WarpdockError(
-        result === CUDA_OUT_OF_MEMORY ? 'ERR_OUT_OF_MEMORY' : 'ERR_KERNEL',
-        `it returned CUDA error ${result}.`,
-      );
-    }
-    const results: Record<string, unknown> = Object.fromEntries(
-      [...cells].map(([key, [pointer]]) => [key, pointer]),
-    );
-    if (givesValue(declaration))
-      results.result = isWide(resultType as CType) ? BigInt(result as number) : result;
-    return results;
+    const uses = { ...options, reads: buffersOf(values, false), writes: buffersOf(values, true) };
+    const [passing, result] = context.external(uses, (stream, cudaContext) => {
+      const given = new Passing(parameters, values, { stream, context: cudaContext });
+      return [given, raw(...given.args)] as const;
+    });
+    checkStatus(declaration, result);
+    return {
+      ...passing.written(),
+      ...(givesValue(declaration) && { result: resultAs(returns as CType, result) }),
+    };
   }
 
   /** If one pointer is refused, the scope frees those before it. */
   function adoptAll(results: Record<string, unknown>, values: Values): unknown {
-    for (const [key, allocation] of allocations) {
-      const pointer = results[key] as bigint;
-      if (pointer === 0n && allocation !== returns)
-        throw new WarpdockError('ERR_POINTER', `${key}: ${NEVER_SET}`);
-      results[key] = adoptAllocation(context, pointer, allocation, values, frees.get(allocation));
-    }
+    for (const [key, own] of owners) results[key] = own(BigInt(results[key] as bigint), values);
     const all = Object.values(results);
     return all.length > 1 ? results : all[0];
   }

@@ -23,8 +23,16 @@ export type CType = CInteger | 'float' | 'double' | 'bool';
 export const C_INTEGERS = Object.keys(INTEGER_TYPES) as CInteger[];
 export const C_TYPES: readonly CType[] = [...C_INTEGERS, 'float', 'double', 'bool'];
 
-export function isWide(type: CType): boolean {
+function isWide(type: CType): boolean {
   return INTEGER_TYPES[type as CInteger]?.[1] === 64;
+}
+
+/** koffi doesn't know `unsigned` by itself. */
+export const koffiTypeOf = (type: CType): string => (type === 'unsigned' ? 'unsigned int' : type);
+
+/** koffi gives a wide integer as a number when it is small. */
+export function resultAs(type: CType, value: unknown): unknown {
+  return isWide(type) ? BigInt(value as number) : value;
 }
 
 /** koffi would wrap an integer that doesn't fit. */

@@ -7,6 +7,11 @@ type Rule = readonly unknown[] | { readonly expected: string; test(value: unknow
 type Rules = Readonly<Record<string, Rule>>;
 
 const TEXT = { expected: 'a name', test: (value: unknown) => typeof value === 'string' && value !== '' };
+const FLAG = [undefined, true, false];
+const HANDLE = {
+  expected: 'a type of handle, such as { name, free }',
+  test: (value: unknown) => typeof value === 'object',
+};
 const ACCESS = ['read', 'write', 'readwrite'];
 const HOST_DTYPES = DTYPES.filter((dtype) => !dtype.endsWith('float16'));
 
@@ -36,7 +41,7 @@ export function checkDeclaration(name: string, declaration: FunctionDeclaration)
     returns:
       typeof declaration?.returns === 'object'
         ? [declaration.returns]
-        : [undefined, 'void', 'status', ...C_TYPES],
+        : [undefined, 'void', 'status', 'string', ...C_TYPES],
     symbol: { expected: 'a name', test: (value) => value === undefined || TEXT.test(value) },
   });
   const { parameters, returns } = declaration;
@@ -47,11 +52,14 @@ export function checkDeclaration(name: string, declaration: FunctionDeclaration)
   const counters = namesOf((parameter) =>
     parameter.kind === 'length'
       ? parameter.unit !== 'bytes'
-      : parameter.kind === 'scalar' && C_INTEGERS.includes(parameter.type as CInteger),
+      : (parameter.kind === 'scalar' || (parameter.kind === 'address' && parameter.access !== 'write')) &&
+        C_INTEGERS.includes(parameter.type as CInteger),
   );
   const count = {
-    expected: 'a number of elements, the name of a parameter that holds one, or an array of those',
+    expected:
+      'a number of elements, the name of a parameter that holds one, an array of those, or a function such as ({ n }) => n + 1',
     test: (value: unknown) =>
+      typeof value === 'function' ||
       [value]
         .flat()
         .every(
@@ -64,8 +72,8 @@ export function checkDeclaration(name: string, declaration: FunctionDeclaration)
     free: { ...TEXT, expected: "'core', 'never' or a function's name" },
   };
   const rules: Record<Parameter['kind'], Rules> = {
-    device: { name: TEXT, dtype: DTYPES, access: ACCESS, count },
-    host: { name: TEXT, dtype: HOST_DTYPES, access: ACCESS, count },
+    device: { name: TEXT, dtype: DTYPES, access: ACCESS, count, atLeast: FLAG, nullable: FLAG },
+    host: { name: TEXT, dtype: HOST_DTYPES, access: ACCESS, count, atLeast: FLAG, nullable: FLAG },
     scalar: { name: TEXT, type: C_TYPES },
     length: {
       name: TEXT,
@@ -73,8 +81,12 @@ export function checkDeclaration(name: string, declaration: FunctionDeclaration)
       of: namesOf(({ kind }) => kind === 'device' || kind === 'host'),
       unit: [undefined, 'elements', 'bytes'],
     },
-    stream: {},
-    context: {},
+    address: { name: TEXT, type: C_TYPES, access: ACCESS },
+    string: { name: TEXT, nullable: FLAG },
+    handle: { name: TEXT, handle: HANDLE, nullable: FLAG },
+    null: {},
+    stream: { byAddress: FLAG },
+    context: { byAddress: FLAG },
     out: { name: TEXT, ...allocation },
   };
 
@@ -82,15 +94,38 @@ export function checkDeclaration(name: string, declaration: FunctionDeclaration)
     const [subject, kinds] = [`${name}.parameters[${index}]`, Object.keys(rules)];
     if (!kinds.includes(parameter?.kind))
       refuse(`${subject}.kind`, `one of ${kinds.join(', ')}`, parameter?.kind);
-    checkObject(subject, parameter, { kind: kinds, ...rules[parameter.kind] });
+    const makesHandle = parameter.kind === 'out' && 'handle' in parameter;
+    checkObject(subject, parameter, {
+      kind: kinds,
+      ...(makesHandle ? { name: TEXT, handle: HANDLE } : rules[parameter.kind]),
+    });
+    if ('handle' in parameter) checkHandleType(`${subject}.handle`, parameter.handle);
   });
-  if (typeof returns === 'object') checkObject(`${name}.returns`, returns, allocation);
+  if (typeof returns === 'object') checkReturns(`${name}.returns`, returns, allocation);
   const names = [...namesOf(() => true), ...(givesValue(declaration) ? ['result'] : [])];
   const repeated = names.find((candidate, index) => names.indexOf(candidate) !== index);
   if (repeated !== undefined)
     refuse(name, 'each name once, with "result" kept for the return value', repeated);
 }
 
+function checkHandleType(subject: string, handle: unknown): void {
+  const free = { ...TEXT, expected: "'never' or a function's name" };
+  checkObject(subject, handle, { name: TEXT, type: [undefined, 'pointer', ...C_INTEGERS], free });
+}
+
+function checkReturns(subject: string, returns: object | null, allocation: Rules): void {
+  if (returns && 'handle' in returns) {
+    checkObject(subject, returns, { handle: HANDLE });
+    checkHandleType(`${subject}.handle`, returns.handle);
+  } else if (returns && 'status' in returns) {
+    const test = (names: unknown): boolean =>
+      typeof names === 'object' && names !== null && Object.values(names).every(TEXT.test);
+    checkObject(subject, returns, { status: { expected: 'the names of its codes, by number', test } });
+  } else {
+    checkObject(subject, returns, allocation);
+  }
+}
+
 export function givesValue({ returns = 'void' }: FunctionDeclaration): boolean {
-  return returns !== 'void' && returns !== 'status';
+  return typeof returns === 'object' ? !('status' in returns) : returns !== 'void' && returns !== 'status';
 }

@@ -1,3 +1,10 @@
 export type { CType } from './c-types.js';
-export type { ForeignFunction, FunctionDeclaration, Library, Parameter } from './declaration.js';
+export type {
+  ForeignFunction,
+  FunctionDeclaration,
+  Handle,
+  HandleType,
+  Library,
+  Parameter,
+} from './declaration.js';
 export { openLibrary } from './open-library.js';

@@ -118,3 +118,12 @@ test('a library that resets the context is named, and nothing old is freed', () 
   });
   expect(result).toEqual(like(/^ERR_CONTEXT_LOST reset_context: .*reset/, 'ERR_CONTEXT_LOST'));
 });
+
+test("a context's address is that of a copy, and a function that replaces it is refused", () => {
+  const result = resultOf(({ ctx, library, attempt }) => [
+    library.has_context_at(),
+    attempt(library.replace_context),
+    ctx.from(Int8Array.of(3)).itemSync(),
+  ]);
+  expect(result).toEqual(like(1, /^ERR_CONTEXT_MISMATCH replace_context: .*context of its own/, 3));
+});

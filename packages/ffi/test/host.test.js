@@ -16,7 +16,51 @@ test('host arrays, lengths and scalars arrive as declared', () => {
   expect(library.status(0)).toBeUndefined();
 });
 
+test('unsigned, scalars by address, null and strings arrive and come back', () => {
+  expect(library.echo_unsigned(2 ** 32 - 1)).toBe(2 ** 32 - 1);
+  expect([library.divide(4, 12), library.divide(4, -13n)]).toEqual([
+    { value: 3n, isExact: true },
+    { value: -3n, isExact: false },
+  ]);
+  expect([library.sum_through(Int32Array.of(1, 2, 4, 8), 2), library.sum_through(null, 5)]).toEqual([7, -1]);
+  expect([library.skip('größe', 2), library.skip(null, 0)]).toEqual(['öße', null]);
+});
+
+test('a handle is destroyed once: by dispose, by its scope, or with its context', async () => {
+  const own = createContext();
+  const { counter_create, counter_clone, counter_next, ticket_take, count_handles } = open(own);
+  const kept = own.scope(() => {
+    const first = counter_create(10);
+    ticket_take();
+    expect([counter_next(first), count_handles()]).toEqual([11, 2]);
+    return counter_clone(first);
+  });
+  expect([counter_next(kept), kept.type]).toEqual([12, 'Counter']);
+  await expect.poll(count_handles).toBe(1);
+  kept.dispose();
+  kept.dispose();
+  await expect.poll(count_handles).toBe(0);
+  expect(() => counter_next(kept)).toThrow(failure('ERR_DISPOSED', /counter_next counter/));
+  counter_create(0);
+  own.dispose();
+  await expect.poll(library.count_handles).toBe(0);
+});
+
 test.each([
+  [() => library.own_status(1), 'ERR_KERNEL', /^own_status: it returned NOT_INITIALIZED \(1\)\.$/],
+  [() => library.own_status(2), 'ERR_KERNEL', /NOT_READY \(2\)/],
+  [() => library.own_status(9), 'ERR_KERNEL', /the status 9/],
+  [() => library.sum_through(Int32Array.of(1, 2), 2), 'ERR_SHAPE', /at least 3 elements.*last \+ 1/],
+  [() => library.scale(null, 1, false), 'ERR_ARGUMENT', /Float32Array/],
+  [() => library.skip('a\0b', 0), 'ERR_ARGUMENT', /null character/],
+  [() => library.divide(1, 0.5), 'ERR_RANGE'],
+  [() => library.counter_next(1n), 'ERR_ARGUMENT', /a handle of the type Counter/],
+  [
+    () => ctx.scope(() => library.counter_next(library.ticket_take())),
+    'ERR_ARGUMENT',
+    /Counter, got a Ticket/,
+  ],
+  [() => library.counter_clone(null), 'ERR_POINTER', /null for a Counter/],
   [() => library.scale(new Float64Array(1), 1, false), 'ERR_DTYPE', /scale values: expected Float32Array/],
   [() => library.scale([1], 1, false), 'ERR_ARGUMENT'],
   [
@@ -43,6 +87,8 @@ test.each([
   [{ parameters: [], return: 'int' }, /only the keys.*got "return"/],
   [{ parameters: [], returns: 'void*' }, /echo\.returns/],
   [{ parameters: [], returns: { dtype: 'int8', count: 1 } }, /returns\.free/],
+  [{ parameters: [], returns: { handle: { name: 'Plan' } } }, /handle\.free/],
+  [{ parameters: [], returns: { status: [1] } }, /names of its codes/],
   [{ parameters: ['int'] }, /parameters\[0\]\.kind/],
   [{ parameters: [{ ...buffer, size: 4 }] }, /got "size"/],
   [{ parameters: [{ ...buffer, count: 'n' }] }, /count/],

@@ -33,3 +33,28 @@ library.zero(ctx.empty('float64', 1));
 library.zero(new Float32Array(1));
 // @ts-expect-error
 ctx.adopt(4096, 'int8', 1);
+
+const PLAN = { name: 'Plan', type: 'int', free: 'destroy' } as const;
+const planner = openLibrary(ctx, 'library.so', {
+  plan: {
+    parameters: [
+      { kind: 'out', name: 'plan', handle: PLAN },
+      { kind: 'string', name: 'kind', nullable: true },
+    ],
+    returns: { status: { 1: 'BAD' } },
+  },
+  other: { parameters: [], returns: { handle: { name: 'Other', free: 'never' } } },
+  run: {
+    parameters: [
+      { kind: 'handle', name: 'plan', handle: PLAN },
+      { kind: 'scalar', name: 'n', type: 'int' },
+      { kind: 'host', name: 'offsets', dtype: 'int32', access: 'read', count: ({ n }) => n + 1 },
+      { kind: 'null' },
+      { kind: 'address', name: 'size', type: 'size_t', access: 'write' },
+    ],
+  },
+});
+
+is<bigint>()(planner.run(planner.plan(null), 1, new Int32Array(2)));
+// @ts-expect-error: it is a handle of another type
+planner.run(planner.other(), 1, new Int32Array(2));
