@@ -1,4 +1,3 @@
-import { readFile } from 'node:fs/promises';
 import { extname } from 'node:path';
 import { type Context, WarpdockError } from '@warpdock/core';
 import { type DeviceModule, describeValue, loadModule, mismatch } from '@warpdock/core/extend';
@@ -7,7 +6,7 @@ import { type CompileOptions, checkRequest } from './compile/request.js';
 import { describe } from './describe/describe.js';
 import type { Description } from './describe/description.js';
 import { parsePtx } from './describe/ptx.js';
-import { readBinary } from './images.js';
+import { readBinary, readText } from './files.js';
 import { checkInput, type Given } from './input.js';
 import { LoadedModule } from './module.js';
 import type { Module } from './types.js';
@@ -31,7 +30,7 @@ export async function openModule(context: Context, file: Given, options?: Compil
       Object.keys(options ?? {}).join(', '),
     );
   if (extension === '.ptx') {
-    const text = new TextDecoder().decode(await readFile(path));
+    const text = await readText(path);
     return new LoadedModule(context, await load(context, text), describe(parsePtx(text)));
   }
   const code = await load(context, await readBinary(path));

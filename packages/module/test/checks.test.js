@@ -1,5 +1,6 @@
 // What is listed and what is refused. Neither needs a kernel to run, so a stand-in driver serves where there is no card.
-import { copyFileSync, existsSync, mkdirSync, writeFileSync } from 'node:fs';
+import { execFileSync } from 'node:child_process';
+import { copyFileSync, existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { createContext } from '@warpdock/core';
 import { describe, expect, test } from 'vitest';
@@ -200,6 +201,32 @@ describe.skipIf(!hasNvcc)('with nvcc', () => {
     expect(inFile.message).toContain(`${folder}/bad.cu(2): error: identifier "absent"`);
     expect(inText).toEqual(failure('ERR_COMPILE', /^source\.cu\(2\): error/m));
     expect(turns).toBeGreaterThan(10);
+  });
+
+  test('files as Windows saves them open, or are refused with the cause', () => {
+    const source = `// größe\n${readFileSync(fixture('stencil.cu'), 'utf8')}`.replaceAll('\n', '\r\n');
+    const ptx = String(execFileSync('nvcc', ['-ptx', fixture('stencil.cu'), '-o', '-'])).replaceAll(
+      '\n',
+      '\r\n',
+    );
+    writeFileSync(join(folder, 'marked.CU'), `\ufeff${source}`);
+    writeFileSync(join(folder, 'latin.cu'), source, 'latin1');
+    writeFileSync(join(folder, 'marked.PTX'), `\ufeff${ptx}`);
+    writeFileSync(join(folder, 'wide.cu'), `\ufeff${source}`, 'utf16le');
+    const results = resultInChild(({ ctx, openModule }) =>
+      Promise.all(
+        ['marked.CU', 'latin.cu', 'marked.PTX', 'wide.cu'].map((file) =>
+          openModule(ctx, file).then(
+            ({ kernels, variables }) => `${kernels[0].name} ${variables[0].name}`,
+            ({ message }) => message,
+          ),
+        ),
+      ),
+    );
+    expect(results).toEqual([
+      ...new Array(3).fill('stencil weights'),
+      expect.stringMatching(/UTF-16.*Save it as UTF-8/),
+    ]);
   });
 
   test('paths and macros stay text', () => {

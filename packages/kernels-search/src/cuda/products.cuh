@@ -9,7 +9,7 @@ template <typename T, int kWidth, bool kSubtracts>
 class ScalarProducts {
  public:
   __device__ void add(const uint4* rows, const uint4* queries) {
-#pragma unroll 1
+#pragma unroll 2
     for (int unit = 0; unit < kUnits; ++unit) {
       Widened<T> vectors[kRows];
 #pragma unroll

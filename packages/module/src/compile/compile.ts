@@ -5,6 +5,7 @@ import { kernelsIn, withoutHiddenScopes } from '../describe/declarations.js';
 import { describe } from '../describe/describe.js';
 import type { Description } from '../describe/description.js';
 import { parsePtx } from '../describe/ptx.js';
+import { readText } from '../files.js';
 import { type Dependencies, dependenciesOf } from './dependencies.js';
 import type { Request } from './request.js';
 import { Workspace } from './workspace.js';
@@ -19,7 +20,8 @@ export interface Fresh extends Compiled {
   readonly dependencies: Dependencies | undefined;
 }
 
-export function compile(nvcc: string, request: Request): Promise<Fresh> {
+export async function compile(nvcc: string, request: Request): Promise<Fresh> {
+  if ('path' in request.input) await readText(request.input.path);
   const start = Date.now();
   return Workspace.use(nvcc, request, async (workspace) => {
     // Taking an instance's address compiles it, and the PTX then shows which symbol that is.
@@ -49,7 +51,6 @@ async function askTypes(
   { kernels, variables }: Description,
 ): Promise<Map<string, string>> {
   const isUnresolved = ({ name, parameters }: Description['kernels'][number]): boolean =>
-    !/^(cub|thrust)::/.test(name) &&
     parameters.some(
       (parameter) => !parameter.type || (name.endsWith('>') && (parameter.isEnum || !typeOf(parameter))),
     );

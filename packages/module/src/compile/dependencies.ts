@@ -1,6 +1,6 @@
 // The files that a compilation read, and whether they are still the same.
 import { createHash } from 'node:crypto';
-import { readFileSync, statSync } from 'node:fs';
+import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, isAbsolute } from 'node:path';
 
 export interface Dependencies {
@@ -33,10 +33,14 @@ export function dependenciesOf(
   const toolkit = dirname(
     paths.find((path) => path.endsWith('/cuda_runtime.h')) ?? '/usr/include/cuda_runtime.h',
   );
-  const isInstalled = (path: string): boolean =>
-    [toolkit, '/usr/include', '/usr/lib/gcc'].some((root) => path.startsWith(`${root}/`));
-  const own = paths.filter((path) => !isInstalled(path));
   try {
+    // The preprocessor shortens some of the toolkit's paths, by way of its links.
+    const roots = [toolkit, '/usr/include', '/usr/lib/gcc'].flatMap((root) =>
+      existsSync(root) ? realpathSync.native(root) : [],
+    );
+    const isInstalled = (path: string): boolean =>
+      roots.some((root) => realpathSync.native(path).startsWith(`${root}/`));
+    const own = paths.filter((path) => !isInstalled(path));
     const files = Object.fromEntries(own.map((path) => [path, hashOf(readFileSync(path))]));
     if (own.some((path) => statSync(path).ctimeMs > start + 1)) return undefined;
     const folders = [...new Set(paths.filter(isInstalled).map((path) => dirname(path)))];

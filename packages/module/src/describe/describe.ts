@@ -13,8 +13,10 @@ export interface Findings {
   readonly types?: ReadonlyMap<string, string>;
 }
 
-/** Those of the compiler, the toolkit's libraries and this package, and those local to a function. */
-const NOT_THE_USERS = /^(\$|__|warpdock_|(cuda|thrust|cub)::)|[(<$]/;
+/** Host code that uses these libraries brings their kernels and variables in. */
+const OF_LIBRARIES = /^(cuda|thrust|cub)::/;
+/** The variables of the compiler and of this package, and those that are local to a function. */
+const NOT_THE_USERS = /^(__|warpdock_)|[(<$]/;
 
 export function describe({ entries, globals = [], sourceKernels = [], types }: Findings): Description {
   const variables = globals.map(
@@ -27,8 +29,10 @@ export function describe({ entries, globals = [], sourceKernels = [], types }: F
   );
   return {
     version: 1,
-    kernels: entries.map((entry) => kernelOf(entry, sourceKernels, types?.get(entry.symbol))),
-    variables: variables.filter(({ name }) => !NOT_THE_USERS.test(name)),
+    kernels: entries
+      .map((entry) => kernelOf(entry, sourceKernels, types?.get(entry.symbol)))
+      .filter(({ name }) => !OF_LIBRARIES.test(name)),
+    variables: variables.filter(({ name }) => !NOT_THE_USERS.test(name) && !OF_LIBRARIES.test(name)),
     templates: [...new Set(sourceKernels.flatMap(({ name, isTemplate }) => (isTemplate ? name : [])))],
   };
 }
