@@ -1,4 +1,4 @@
-"""The peers' side of the jit rows: torch.compile, and CuPy's own kernel classes."""
+"""The peers' side of the jit and module rows: torch.compile, and CuPy's own kernel classes."""
 
 import math
 import random
@@ -102,6 +102,15 @@ def first_call() -> Forms:
     yield "CuPy", lambda: elementwise("float32 a, float32 b", f"z = a * b + sinf(a) * {1 + random.random()}f")(*arrays)
 
 
+def raw_launch() -> Forms:
+    source = """extern "C" __global__ void add(const float* a, const float* b, float* out, int n) {
+      const int i = blockIdx.x * blockDim.x + threadIdx.x;
+      if (i < n) out[i] = a[i] + b[i];
+    }"""
+    arguments = (*(cupy.asarray(uniform(1024)) for _ in range(3)), cupy.int32(1024))
+    yield "CuPy", partial(cupy.RawKernel(source, "add"), (4,), (256,), arguments)
+
+
 JIT_ROWS: dict[str, Callable[[], Forms]] = {
     "jit-formula": partial(formula, 2**28),
     "jit-sum": squared_differences,
@@ -110,4 +119,5 @@ JIT_ROWS: dict[str, Callable[[], Forms]] = {
     "jit-mandelbrot": mandelbrot,
     "jit-first-call": first_call,
     "jit-call": partial(formula, 1024),
+    "module-launch": raw_launch,
 }

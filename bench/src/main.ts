@@ -11,6 +11,7 @@ import { DISTRIBUTION_ROWS } from './rows/distributions.js';
 import { ELEMENTWISE_ROWS } from './rows/elementwise.js';
 import { FOREIGN_ROWS } from './rows/foreign.js';
 import { JIT_ROWS } from './rows/jit.js';
+import { MODULE_ROWS } from './rows/module.js';
 import { REDUCTION_ROWS } from './rows/reductions.js';
 import { SEARCH_ROWS } from './rows/search.js';
 import { SORT_ROWS } from './rows/sorting.js';
@@ -28,15 +29,16 @@ const ROWS = [
   ...TRANSFER_ROWS,
   ...FOREIGN_ROWS,
   ...JIT_ROWS,
+  ...MODULE_ROWS,
 ];
 
 const { values: flags, positionals: prefixes } = parseArgs({
   allowPositionals: true,
   options: { json: { type: 'string' }, 'no-peers': { type: 'boolean' }, python: { type: 'string' } },
 });
-// jit's rows are a run of their own, with their own file of results.
+// The rows of jit, and those of module, are runs of their own, each with its own file of results.
 const isChosen = ({ id }: { id: string }): boolean =>
-  prefixes.length === 0 ? !id.startsWith('jit') : prefixes.some((prefix) => id.startsWith(prefix));
+  prefixes.length === 0 ? !/^(jit|module)-/.test(id) : prefixes.some((prefix) => id.startsWith(prefix));
 const rows = ROWS.filter(isChosen);
 if (rows.length === 0 && !TABLES.some(isChosen))
   throw new Error(`No id starts so. They are ${[...ROWS, ...TABLES].map(({ id }) => id).join(', ')}.`);

@@ -21,7 +21,7 @@ async function timeRound(ctx: Context, work: Work, { calls, per = 1 }: Row): Pro
 /** Medians. Our rounds and the peers' take turns, so that a slow spell of the host falls on both. */
 export async function measure(row: Row, peers?: Peers): Promise<{ microseconds: number; peers: PeerTimes }> {
   using ctx = createContext();
-  const work = row.prepare(ctx);
+  const work = await row.prepare(ctx);
   const ours: number[] = [];
   const theirs: PeerTimes[] = [];
   for (let round = 0; round <= ROUNDS; round++) {

@@ -37,7 +37,11 @@ function sectionsOf(
 /** Each file as it should be. In a page, a section lies between `<!-- ID -->` and `<!-- end -->`. */
 export function publishedFiles(): [URL, string][] {
   const report = reportIn('latest');
-  const sections = { ...sectionsOf(report), ...sectionsOf(reportIn('jit'), 'jit-') };
+  const sections = {
+    ...sectionsOf(report),
+    ...sectionsOf(reportIn('jit'), 'jit-'),
+    ...sectionsOf(reportIn('module'), 'module-'),
+  };
   const filled = (page: URL): string =>
     readFileSync(page, 'utf8').replace(/<!-- ([\w-]+) -->\n[\s\S]*?<!-- end -->/g, (_, id: string) => {
       if (!sections[id]) throw new Error(`The results lack ${id}: they must come from a whole run.`);

@@ -16,7 +16,7 @@ export interface Row {
   readonly calls: number;
   /** What one call's time is divided by. */
   readonly per?: number;
-  prepare(ctx: Context): Work;
+  prepare(ctx: Context): Work | Promise<Work>;
 }
 
 export interface Work {

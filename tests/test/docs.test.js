@@ -1,9 +1,11 @@
 // Runs the manual's examples. In a `js` block, the comments after console.log are what it must print; in a
-// `console` block, the lines after each `$ ` command are.
-import { mkdirSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+// `console` block, the lines after each `$ ` command are. A word after the language says what the block
+// needs, and a `cpp` block that names a .cu file is there for the page's other blocks.
+import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
+import { createContext } from '@warpdock/core';
 import { expect, test } from 'vitest';
-import { inRoot, outputOf, outputOfModule, temporaryFolder } from './support.js';
+import { has, inRoot, outputOf, outputOfModule, temporaryFolder } from './support.js';
 
 const pages = [
   'README.md',
@@ -15,29 +17,46 @@ const pages = [
   ),
 ];
 
+const AVAILABLE = {
+  '': true,
+  nvcc: has('nvcc'),
+  card: has('nvcc') && createContext().device.kind === 'cuda',
+};
+
+function fencesIn(page, language) {
+  const fence = new RegExp(`^\`\`\`${language} ?(\\S*)\\n([^]*?)^\`\`\``, 'gm');
+  return [...readFileSync(inRoot(page), 'utf8').matchAll(fence)].map(([, word, text]) => ({ word, text }));
+}
+
 function blocksOf(language) {
-  const fence = new RegExp(`^\`\`\`${language}\\n([^]*?)^\`\`\``, 'gm');
   return pages.flatMap((page) =>
-    [...readFileSync(inRoot(page), 'utf8').matchAll(fence)].map(([, text], index) => [page, index + 1, text]),
+    fencesIn(page, language).flatMap(({ word, text }, index) =>
+      AVAILABLE[word] ? [[page, index + 1, text]] : [],
+    ),
   );
 }
 
-function project() {
+function project(page) {
   const cwd = temporaryFolder();
+  for (const { word, text } of fencesIn(page, 'cpp'))
+    if (/^\w+\.cu$/.test(word)) writeFileSync(join(cwd, word), text);
   symlinkSync(inRoot('tests/node_modules'), join(cwd, 'node_modules'));
   mkdirSync(join(cwd, 'bin'));
   symlinkSync(inRoot('packages/cli/bin/warpdock.js'), join(cwd, 'bin/warpdock'));
-  return { cwd, env: { PATH: `${join(cwd, 'bin')}${delimiter}${process.env.PATH}` } };
+  return {
+    cwd,
+    env: { WARPDOCK_CACHE: join(cwd, 'cache'), PATH: `${join(cwd, 'bin')}${delimiter}${process.env.PATH}` },
+  };
 }
 
-test.each(blocksOf('js'))('%s, program %i', (_, __, source) => {
+test.each(blocksOf('js'))('%s, program %i', (page, _, source) => {
   const expected = [...source.matchAll(/console\.log\(.*\); \/\/ (.*)$/gm)].map(([, line]) => `${line}\n`);
   expect(expected).not.toEqual([]);
-  expect(outputOfModule(source, project())).toBe(expected.join(''));
+  expect(outputOfModule(source, project(page))).toBe(expected.join(''));
 });
 
-test.each(blocksOf('console'))('%s, commands %i', (_, __, text) => {
-  const where = project();
+test.each(blocksOf('console'))('%s, commands %i', (page, _, text) => {
+  const where = project(page);
   for (const step of text.split(/^\$ /m).slice(1)) {
     const [command, ...lines] = step.split('\n');
     expect(outputOf('bash', ['-o', 'pipefail', '-c', command], where), command).toBe(lines.join('\n'));
