@@ -1,13 +1,12 @@
 import { readFileSync } from 'node:fs';
 import { constants } from 'node:os';
 import { Command } from 'commander';
+import { collect } from './collect.js';
 import { deviceOption } from './device-option.js';
 import { reportFailure } from './failure.js';
 
 // Each command is imported when it runs, so that --help and list stay quick.
 const { version } = JSON.parse(readFileSync(new URL('../package.json', import.meta.url), 'utf8'));
-
-const collect = (value: string, earlier: string[] = []): string[] => [...earlier, value];
 
 const program = new Command('warpdock')
   .description('Runs CUDA kernels from npm packages, on files and literals.')

@@ -21,8 +21,8 @@ export class LoadedModule implements Module {
   /** By the name that was asked for, so that `module.kernel(name)(…)` in a loop is cheap. */
   readonly #launchers = new Map<string, Kernel>();
   readonly #opened: OpenVariable[] = [];
-  /** One for each template instance that was compiled later. */
-  readonly #instances: LoadedModule[] = [];
+  /** The template instances that were compiled later, by name. */
+  readonly #instances = new Map<string, LoadedModule>();
   #isDisposed = false;
 
   constructor(
@@ -46,7 +46,7 @@ export class LoadedModule implements Module {
     const info = lookUp(this.kernels, name);
     const kernel = info
       ? createKernel(this.#context, this.#code, info, parametersOf(info, declared), this.#opened)
-      : this.#instantiate(name).kernel(name, declared);
+      : (this.#instances.get(name) ?? this.#instantiate(name)).kernel(name, declared);
     if (declared === undefined) this.#launchers.set(name, kernel);
     return kernel;
   }
@@ -66,7 +66,7 @@ export class LoadedModule implements Module {
 
   dispose(): void {
     this.#isDisposed = true;
-    for (const part of [...this.#instances, ...this.#opened.map(({ buffer }) => buffer), this.#code])
+    for (const part of [...this.#instances.values(), ...this.#opened.map(({ buffer }) => buffer), this.#code])
       part.dispose();
   }
 
@@ -123,7 +123,7 @@ export class LoadedModule implements Module {
       description,
       withInstance,
     );
-    this.#instances.push(instance);
+    this.#instances.set(name, instance);
     return instance;
   }
 }

@@ -16,11 +16,10 @@ const note = (error: unknown): void => void result.problems.push((error as Error
 try {
   const owner = await loadKernelPackage(process.argv[2] as string);
   result.version = owner.version;
-  const hasLibraries = owner.kernels.length > 0;
-  if (hasLibraries) result.libraries = inspectLibraries(owner);
+  result.libraries = inspectLibraries(owner);
   for (const device of devices()) {
     try {
-      if (hasLibraries) checkLoads(owner, device);
+      checkLoads(owner, device);
       result.loadsOn.push(device.id);
     } catch (error) {
       note(error);

@@ -2,6 +2,7 @@
 import type { DeviceChoice, DType } from '@warpdock/core';
 import type { ExportedKernel } from '@warpdock/core/extend';
 import { type Command, Option } from 'commander';
+import { collect } from '../collect.js';
 import { announced, contextFor } from '../device.js';
 import { deviceOption } from '../device-option.js';
 import { UsageError } from '../failure.js';
@@ -23,7 +24,7 @@ export function addCommonFlags(
     .option(
       '-o, --output <[name=]file>',
       `write .npy, .csv, .tsv, .txt, .json or .bin; - is .npy on standard output${naming}`,
-      (value: string, earlier: string[] = []) => [...earlier, value],
+      collect,
     )
     .option('--json', 'print {"dtype", "shape", "data"}')
     .addOption(

@@ -38,12 +38,16 @@ export function dependenciesOf(
     const roots = [toolkit, '/usr/include', '/usr/lib/gcc'].flatMap((root) =>
       existsSync(root) ? realpathSync.native(root) : [],
     );
-    const isInstalled = (path: string): boolean =>
-      roots.some((root) => realpathSync.native(path).startsWith(`${root}/`));
-    const own = paths.filter((path) => !isInstalled(path));
+    const installed = new Set(
+      paths.filter((path) => {
+        const real = realpathSync.native(path);
+        return roots.some((root) => real.startsWith(`${root}/`));
+      }),
+    );
+    const own = paths.filter((path) => !installed.has(path));
     const files = Object.fromEntries(own.map((path) => [path, hashOf(readFileSync(path))]));
     if (own.some((path) => statSync(path).ctimeMs > start + 1)) return undefined;
-    const folders = [...new Set(paths.filter(isInstalled).map((path) => dirname(path)))];
+    const folders = [...new Set(Array.from(installed, (path) => dirname(path)))];
     return { files, folders: Object.fromEntries(folders.map((folder) => [folder, stampOf(folder)])) };
   } catch {
     return undefined;

@@ -4,7 +4,7 @@ import { elementOf } from './c-types.js';
 const [OPENING, CLOSING] = ['(<[', ')>]'];
 
 /** At the commas that are outside all brackets. */
-export function splitList(text: string): string[] {
+function splitList(text: string): string[] {
   const items = [''];
   let depth = 0;
   for (const mark of text) {
