@@ -14,4 +14,5 @@ target_include_directories(cpu PRIVATE
 # registers holds one type after another, so aliasing must be allowed.
 target_compile_options(cpu PRIVATE -Wall -Wextra -ffp-contract=off -fno-math-errno -fno-trapping-math
   -fno-strict-aliasing $<$<BOOL:$ENV{CI}>:-Werror>)
-target_link_options(cpu PRIVATE "LINKER:--version-script=${WARPDOCK_KIT}/cmake/exports.map" LINKER:-z,defs)
+target_link_options(cpu PRIVATE "LINKER:--version-script=${WARPDOCK_KIT}/cmake/exports.map" LINKER:-z,defs
+  LINKER:--wrap=hypot LINKER:--wrap=hypotf)

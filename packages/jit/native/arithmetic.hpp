@@ -90,13 +90,3 @@ WD_FUNCTION int32_t wrapToInt32(T a) {
   const T rest = a - std::trunc(a * T(0x1p-32)) * T(0x1p32);
   return rest != rest ? 0 : static_cast<int32_t>(static_cast<int64_t>(rest));
 }
-
-template <typename T>
-WD_FUNCTION T hypotenuse(T a, T b) {
-#ifdef __CUDA_ARCH__
-  return std::hypot(a, b);
-#else
-  // The narrower forms would need glibc 2.35, which is newer than releases promise.
-  return static_cast<T>(hypotl(a, b));
-#endif
-}

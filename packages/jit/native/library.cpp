@@ -32,3 +32,7 @@ constexpr wd_library kLibrary = {sizeof(wd_library),  WD_ABI_VERSION, WD_BACKEND
 }  // namespace
 
 const wd_library* warpdock_library(void) { return &kLibrary; }
+
+// Linked in place of hypot and hypotf, which would need glibc 2.35. That is newer than releases promise.
+extern "C" double __wrap_hypot(double a, double b) { return static_cast<double>(hypotl(a, b)); }
+extern "C" float __wrap_hypotf(float a, float b) { return static_cast<float>(hypotl(a, b)); }

@@ -145,7 +145,7 @@ const TABLE = {
   sqrt: unary(FLOATS, 'std::sqrt(a)', arithmetic('sqrt')),
   pow: costly(binary(FLOATS, 'power(a, b)')),
   atan2: costly(binary(FLOATS, 'std::atan2(a, b)')),
-  hypot: costly(binary(FLOATS, 'hypotenuse(a, b)')),
+  hypot: costly(binary(FLOATS, 'std::hypot(a, b)')),
   acos: mathFunction('acos'),
   acosh: mathFunction('acosh'),
   asin: mathFunction('asin'),
