@@ -13,8 +13,8 @@ export type {
 } from './declaration/declaration.js';
 export { describeKernel, type KernelDescriptor, type Variant } from './declaration/descriptor.js';
 export { examplesOf } from './declaration/examples.js';
-export type { Kernel } from './declaration/function-type.js';
-export { lanesOf, reduction } from './declaration/reductions.js';
+export type { Kernel, KernelWithDtype } from './declaration/function-type.js';
+export { axisOf, lanesOf, MEAN_DTYPES, reduction, SUM_DTYPES } from './declaration/reductions.js';
 export type { HostTensor, Reference } from './declaration/reference.js';
 export { DTYPES, FLOAT_DTYPES, INTEGER_DTYPES, NUMERIC_DTYPES, sizeOf } from './dtype/dtype.js';
 export { checkOptions } from './errors/checks.js';

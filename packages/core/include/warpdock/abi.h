@@ -116,6 +116,12 @@ typedef struct wd_library {
   const char* architectures; /* Such as "sm_80 sm_90 compute_90"; empty on the CPU. */
   uint64_t kernel_count;
   const wd_kernel* const* kernels;
+  /* A sentence for `warpdock doctor`, such as which optional library was found. May be null. */
+#ifdef __cplusplus
+  const char* (*note)(void) = nullptr; /* So that an initialiser without it draws no warning. */
+#else
+  const char* (*note)(void);
+#endif
 } wd_library;
 
 /* The one symbol that a kernel library exports. */

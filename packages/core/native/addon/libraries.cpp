@@ -1,5 +1,7 @@
 #include <dlfcn.h>
 
+#include <cstddef>
+
 #include "addon/binding.h"
 
 namespace warpdock {
@@ -27,6 +29,14 @@ Napi::Object openLibrary(const Call& call) {
   return result;
 }
 
+// libraryNote(path). It is asked for apart from the table, because finding it out may load other libraries.
+Napi::String libraryNote(const Call& call) {
+  const wd_library& table = openTable(call.info[0].As<Napi::String>());
+  const bool hasNote = table.struct_size >= offsetof(wd_library, note) + sizeof table.note && table.note;
+  const char* note = hasNote ? table.note() : nullptr;
+  return Napi::String::New(call.env, note ? note : "");
+}
+
 }  // namespace
 
 const wd_library& openTable(const std::string& path) {
@@ -39,6 +49,9 @@ const wd_library& openTable(const std::string& path) {
   return *table;
 }
 
-void exportLibraries(Exports& exports) { exports.add<openLibrary>("openLibrary"); }
+void exportLibraries(Exports& exports) {
+  exports.add<openLibrary>("openLibrary");
+  exports.add<libraryNote>("libraryNote");
+}
 
 }  // namespace warpdock

@@ -48,6 +48,11 @@ export class Storage implements ContextBinding, Resource, Collectable {
     this.dispose();
   }
 
+  /** From now on `view` owns the memory, and `owner` is only a view of it. */
+  handOver(owner: View, view: View): void {
+    this.owners = [...this.owners.filter((other) => other !== owner), view];
+  }
+
   /** An owner that leaves the scope stays the owner. If none does, the views that leave take over. */
   leaveScopeWith(survivors: readonly object[]): void {
     const live = (survivors as View[]).filter((view) => !view.isDisposed);

@@ -2,7 +2,7 @@ import { dtypeInfo } from '../dtype/dtype.js';
 import { checkOptions } from '../errors/checks.js';
 import { WarpdockError } from '../errors/error.js';
 import { describeValue, mismatch, oneOf } from '../errors/wording.js';
-import type { KernelDeclaration, OptionDeclaration, OutputDeclaration } from './declaration.js';
+import type { DtypeRule, KernelDeclaration, OptionDeclaration, OutputDeclaration } from './declaration.js';
 import { ANY_AXES, namedShapesOf } from './named-shapes.js';
 import { resolveScalarOption } from './options.js';
 
@@ -39,8 +39,8 @@ const KEYS = {
 const OPTION_KEYS: Record<OptionDeclaration['type'], readonly string[]> = {
   integer: ['default', 'optional', 'min', 'max'],
   number: ['default', 'optional', 'min', 'max'],
-  integers: ['default', 'optional', 'min', 'max'],
-  numbers: ['default', 'optional', 'min', 'max'],
+  integers: ['default', 'optional', 'min', 'max', 'acceptsNumber'],
+  numbers: ['default', 'optional', 'min', 'max', 'acceptsNumber'],
   uint64: ['default'],
   boolean: ['default'],
   enum: ['values', 'default'],
@@ -66,6 +66,7 @@ export function checkDeclaration(declaration: KernelDeclaration): void {
     checkChoice(`${subject} input kind`, input.kind ?? 'buffer', [
       'buffer',
       'inout',
+      'broadcast',
       'operand',
       'scalar',
       'list',
@@ -132,7 +133,7 @@ function checkShapes(declaration: KernelDeclaration, demand: (holds: boolean, ru
   }
   for (const { name, kind, shape } of inputs)
     demand(
-      !shape || (kind !== 'scalar' && kind !== 'operand'),
+      !shape || (kind !== 'scalar' && kind !== 'operand' && kind !== 'broadcast'),
       `${name} may be a number, so it can't have a shape`,
     );
   const settled = [
@@ -168,16 +169,37 @@ function checkOption(subject: string, option: OptionDeclaration): void {
 function checkOutput(subject: string, output: OutputDeclaration, declaration: KernelDeclaration): void {
   checkOptions(subject, output, KEYS.output);
   const { dtype, count } = output;
-  if (typeof dtype !== 'object') {
-    if (dtype !== undefined) dtypeInfo(dtype, subject);
-  } else if (!('option' in dtype)) {
-    for (const name of Object.entries(dtype).flat()) dtypeInfo(name, subject);
-  } else if (declaration.options?.[dtype.option]?.type !== 'dtype') {
-    throw mismatch('ERR_ARGUMENT', subject, 'the name of a dtype option', describeValue(dtype.option));
-  }
+  if (dtype !== undefined) checkOutputDtype(subject, dtype, declaration);
   if (count !== undefined && declaration.outputs?.[count]?.dtype !== 'int64') {
     throw mismatch('ERR_ARGUMENT', `${subject} count`, 'the name of an int64 output', describeValue(count));
   }
+}
+
+function checkOutputDtype(
+  subject: string,
+  rule: NonNullable<OutputDeclaration['dtype']>,
+  { inputs, options = {} }: KernelDeclaration,
+): void {
+  const refuse = (expected: string, got: unknown): WarpdockError =>
+    mismatch('ERR_ARGUMENT', subject, expected, describeValue(got));
+  if (typeof rule !== 'object' || !('input' in rule || 'option' in rule)) {
+    checkDtypeRule(subject, rule);
+  } else if ('input' in rule) {
+    if (!inputs.some(({ name, dtypes }) => name === rule.input && dtypes))
+      throw refuse('the name of an input with dtypes of its own', rule.input);
+  } else {
+    const option = options[rule.option];
+    if (!rule.cases && option?.type !== 'dtype') throw refuse('the name of a dtype option', rule.option);
+    if (!rule.cases) return;
+    if (option?.type !== 'enum') throw refuse('the name of an enum option', rule.option);
+    checkOptions(`${subject} cases`, rule.cases, option.values);
+    for (const value of option.values) checkDtypeRule(`${subject} case ${value}`, rule.cases[value]);
+  }
+}
+
+function checkDtypeRule(subject: string, rule: DtypeRule | undefined): void {
+  for (const name of typeof rule === 'object' ? Object.entries(rule).flat() : [rule])
+    dtypeInfo(name, subject);
 }
 
 function checkChoice(subject: string, value: unknown, choices: readonly string[]): void {

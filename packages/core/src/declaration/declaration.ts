@@ -27,11 +27,12 @@ export interface InputDeclaration extends Documented, Written, Shaped {
   /**
    * - `buffer` (the default) is read.
    * - `inout` is written in place.
+   * - `broadcast` is a number, or a buffer that is broadcast against the other inputs by NumPy's rule.
    * - `operand` is a number, a 0-d buffer, or a buffer that matches the others' trailing axes.
    * - `scalar` is a number.
    * - `list` is an array of one or more buffers, which are read.
    */
-  readonly kind?: 'buffer' | 'inout' | 'operand' | 'scalar' | 'list';
+  readonly kind?: 'buffer' | 'inout' | 'broadcast' | 'operand' | 'scalar' | 'list';
   /** The call's dtype by default. */
   readonly dtype?: DType;
   /** In place of `dtype`: it may have any of these, whatever the call's dtype is. */
@@ -52,6 +53,8 @@ export type OptionDeclaration = Documented &
     | {
         readonly type: 'integers' | 'numbers';
         readonly default?: readonly number[];
+        /** One number may be given in place of a list. `shape` can tell them apart, and C++ gets a list of one. */
+        readonly acceptsNumber?: true;
         readonly optional?: true;
         readonly min?: number;
         readonly max?: number;
@@ -64,9 +67,21 @@ export type OptionDeclaration = Documented &
     | ({ readonly type: 'buffer'; readonly dtype?: DType } & Shaped)
   );
 
+/** A fixed dtype, or a table by the call's dtype. Any that the table leaves out stays as it is. */
+export type DtypeRule = DType | { readonly [D in DType]?: DType };
+
 export interface OutputDeclaration extends Documented, Written, Shaped {
-  /** The call's dtype by default; else a fixed one, a table of exceptions, or the dtype option's value. */
-  readonly dtype?: DType | { readonly [D in DType]?: DType } | { readonly option: string };
+  /**
+   * The call's dtype by default. Otherwise it is one of these:
+   * - a fixed dtype, or a table of exceptions;
+   * - `{ option }`, the value of the dtype option;
+   * - `{ option, cases }`, a fixed dtype or a table for each value of an enum option;
+   * - `{ input }`, the dtype of an input that has `dtypes` of its own.
+   */
+  readonly dtype?:
+    | DtypeRule
+    | { readonly option: string; readonly cases?: Readonly<Record<string, DtypeRule>> }
+    | { readonly input: string };
   /** The 0-d int64 output that says how many of this one's rows are valid. */
   readonly count?: string;
 }
@@ -92,7 +107,10 @@ export type ResolvedOptions<Options extends OptionDeclarations> = {
 type ResolvedOption<Option> = Option extends { type: 'integer' | 'number' }
   ? number | (Option extends { optional: true } ? undefined : never)
   : Option extends { type: 'integers' | 'numbers' }
-    ? readonly number[] | (Option extends { optional: true } ? undefined : never)
+    ?
+        | readonly number[]
+        | (Option extends { acceptsNumber: true } ? number : never)
+        | (Option extends { optional: true } ? undefined : never)
     : Option extends { type: 'uint64' }
       ? bigint
       : Option extends { type: 'boolean' }
@@ -131,6 +149,7 @@ export interface KernelDeclaration<
   shape?(
     inputs: InputShapes<Inputs>,
     options: ResolvedOptions<Options>,
+    dtype: Dtypes[number],
   ): Shape | { readonly [Name in keyof Outputs]: Shape };
   /** `['cuda']` is a kernel with no code for the CPU, where a call is ERR_UNSUPPORTED. */
   readonly backends?: readonly ('cuda' | 'cpu')[];

@@ -1,5 +1,6 @@
 import type { DType } from '../dtype/dtype.js';
-import type { KernelDeclaration, OutputDeclaration } from './declaration.js';
+import type { KernelDeclaration } from './declaration.js';
+import { type CallDtypes, outputDtypesOf } from './output-dtypes.js';
 
 /** What tools know of a kernel. */
 export interface KernelDescriptor {
@@ -21,13 +22,8 @@ export interface RunTimeTraits {
   readonly takesShape: boolean;
 }
 
-export interface Variant {
-  readonly dtype: DType;
-  /** The value of the dtype option, if the kernel has one. */
-  readonly secondDtype: DType | undefined;
-  /** By name, for the inputs that have `dtypes` of their own. */
-  readonly inputDtypes?: Readonly<Record<string, DType>>;
-  /** In declared order. */
+export interface Variant extends CallDtypes {
+  /** In declared order. For an output with `cases`, it is that of the first case. */
   readonly outputDtypes: readonly DType[];
 }
 
@@ -43,14 +39,10 @@ export function createDescriptor(module: string, declaration: KernelDeclaration)
   const second = Object.values(declaration.options ?? {}).find((option) => option.type === 'dtype');
   const variants = declaration.dtypes.flatMap((dtype) =>
     (second?.values ?? [undefined]).flatMap((secondDtype) =>
-      combinationsOf(declaration).map((inputDtypes) => ({
-        dtype,
-        secondDtype,
-        ...(inputDtypes && { inputDtypes }),
-        outputDtypes: Object.values(declaration.outputs ?? {}).map((output) =>
-          dtypeOf(output, dtype, secondDtype),
-        ),
-      })),
+      combinationsOf(declaration).map((inputDtypes) => {
+        const call = { dtype, secondDtype, ...(inputDtypes && { inputDtypes }) };
+        return { ...call, outputDtypes: outputDtypesOf(declaration, call) };
+      }),
     ),
   );
   return {
@@ -71,9 +63,11 @@ function combinationsOf({ inputs }: KernelDeclaration): Variant['inputDtypes'][]
   );
 }
 
-function dtypeOf({ dtype: rule }: OutputDeclaration, dtype: DType, secondDtype: DType | undefined): DType {
-  if (typeof rule !== 'object') return rule ?? dtype;
-  return 'option' in rule ? (secondDtype as DType) : (rule[dtype] ?? dtype);
+function describeRule(rule: string | object): string {
+  if (typeof rule === 'string') return rule;
+  return Object.entries(rule)
+    .map(([key, value]) => `${key}=${typeof value === 'string' ? value : `(${describeRule(value)})`}`)
+    .join();
 }
 
 /** Describes all that the compiled code depends on. Released libraries embed this text, so its form can't change. */
@@ -94,10 +88,9 @@ function signatureOf({
     const dtype = option.type === 'buffer' ? ` ${option.dtype ?? 'T'}` : '';
     return `${name}${'optional' in option ? '?' : ''}: ${option.type}${values}${dtype}`;
   });
-  const outputParts = Object.entries(outputs).map(([name, { dtype = 'T' }]) => {
-    const rule = typeof dtype === 'string' ? dtype : Object.entries(dtype).map((pair) => pair.join('='));
-    return `${name}: ${rule}`;
-  });
+  const outputParts = Object.entries(outputs).map(
+    ([name, { dtype = 'T' }]) => `${name}: ${describeRule(dtype)}`,
+  );
   const parameters = [...inputParts, ...optionParts].join(', ');
   return `${name}<${dtypes.join('|')}>(${parameters}) -> (${outputParts.join(', ')})${scratch ? ' scratch' : ''}`;
 }

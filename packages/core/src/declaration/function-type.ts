@@ -1,8 +1,9 @@
 // The type of a kernel's function, as it follows from the declaration.
-import type { BufferOf, DeviceBuffer, StreamOptions } from '../api/objects.js';
+import type { BufferOf, StreamOptions } from '../api/objects.js';
 import type { DType, Scalar } from '../dtype/dtype.js';
 import type { InputDeclaration, OptionDeclarations, OutputDeclarations } from './declaration.js';
 import type { Named } from './parameter-names.js';
+import type { CaseOption, FollowedInput, Out, Result, Settled } from './result-type.js';
 
 /** With operands there is a further signature, for a call that starts with a number. */
 export type KernelFunction<
@@ -10,10 +11,41 @@ export type KernelFunction<
   Inputs extends readonly InputDeclaration[],
   Options extends OptionDeclarations,
   Outputs extends OutputDeclarations,
-> = [Extract<Inputs[number], { kind: 'operand' }>] extends [never]
+> = [Extract<Inputs[number], Operand>] extends [never]
   ? Kernel<Dtypes[number], Inputs, Options, Outputs, 'lead'>
-  : Kernel<Dtypes[number], Inputs, Options, Outputs, 'skip'> &
+  : (TakesDtype<Inputs[number]> extends true
+      ? KernelWithDtype<Dtypes[number], Inputs, Options, Outputs>
+      : unknown) &
+      Kernel<Dtypes[number], Inputs, Options, Outputs, 'skip'> &
       Kernel<Dtypes[number], Inputs, Options, Outputs, 'lead'>;
+
+/** An input that may be a buffer or a number. */
+type Operand = { kind: 'operand' | 'broadcast' };
+
+type OfAnotherDtype = { dtype: DType } | { dtypes: unknown };
+
+/** As `takesDtype` in kernel/layout.ts. */
+type TakesDtype<Input> = [Exclude<Input, OfAnotherDtype | { kind: 'broadcast' | 'scalar' }>] extends [never]
+  ? [Exclude<Extract<Input, OfAnotherDtype>, { kind: 'scalar' }>] extends [never]
+    ? false
+    : true
+  : false;
+
+/** A call whose dtype comes from the option `dtype` or from `out`, as in `where(mask, 1, 0, { dtype })`. */
+export interface KernelWithDtype<
+  Allowed extends DType,
+  Inputs extends readonly InputDeclaration[],
+  Options extends OptionDeclarations,
+  Outputs extends OutputDeclarations,
+> {
+  // biome-ignore lint/style/useShorthandFunctionType: an alias would be expanded where it is used
+  <D extends Allowed, To extends SecondDtypes<Options> = DefaultSecondDtype<Options>>(
+    ...args: [
+      ...InputValues<Inputs, D, 'follow'>,
+      options: CallOptions<Options, Outputs, D, To> & ({ readonly dtype: D } | { readonly out: BufferOf<D> }),
+    ]
+  ): Result<Inputs, Outputs, D, To>;
+}
 
 /** An interface, so that a package's declaration files can name it. */
 export interface Kernel<
@@ -24,16 +56,41 @@ export interface Kernel<
   Start extends Role,
 > {
   // biome-ignore lint/style/useShorthandFunctionType: an alias would be expanded where it is used
-  <D extends Allowed, To extends SecondDtypes<Options> = DefaultSecondDtype<Options>, Seen = undefined>(
+  <
+    D extends Allowed,
+    To extends SecondDtypes<Options> = DefaultSecondDtype<Options>,
+    Seen = undefined,
+    Own extends OwnDtypes<Inputs, Outputs> = OwnDtypes<Inputs, Outputs>,
+    Case extends Cases<Options, Outputs> = DefaultCase<Options, Outputs>,
+  >(
     ...args: Start extends 'skip'
       ? UnlessLeadIsBuffer<
           [...InputValues<Inputs, D, Start>, ...OptionsArgument<Options, Outputs, D, To>],
           Inputs,
           Seen
         >
-      : [...InputValues<Inputs, D, Start>, ...OptionsArgument<Options, Outputs, D, To>]
-  ): Result<Inputs, Outputs, D, To>;
+      : [
+          ...InputValues<Inputs, D, Start, FollowedInput<Outputs>, Own>,
+          ...OptionsArgument<Options, Settled<Outputs, Own, Case>, D, To, CaseOption<Outputs>, Case>,
+        ]
+  ): Result<Inputs, Settled<Outputs, Own, Case>, D, To>;
 }
+
+type OwnDtypes<Inputs extends readonly InputDeclaration[], Outputs> = Extract<
+  Inputs[number],
+  { name: FollowedInput<Outputs>; dtypes: readonly DType[] }
+>['dtypes'][number];
+
+type Cases<Options, Outputs> = Extract<
+  Options[CaseOption<Outputs> & keyof Options],
+  { values: readonly string[] }
+>['values'][number];
+
+type DefaultCase<Options, Outputs> = Options[CaseOption<Outputs> & keyof Options] extends {
+  default: infer Default extends Cases<Options, Outputs>;
+}
+  ? Default
+  : Cases<Options, Outputs>;
 
 /**
  * When two signatures both refuse a call, TypeScript's error starts with "No overload matches this call", and
@@ -49,7 +106,7 @@ type UnlessLeadIsBuffer<Args extends unknown[], Inputs, Seen> = [Seen] extends [
 
 /** Infers `Seen` only if the input that could lead is a buffer. */
 type Probes<Inputs, Seen> = Inputs extends readonly [infer First, ...infer Rest]
-  ? First extends { dtype: DType } | { dtypes: unknown } | { kind: 'scalar' }
+  ? First extends OfAnotherDtype | { kind: 'scalar' }
     ? [never, ...Probes<Rest, Seen>]
     : [{ readonly byteLength: Seen }, ...Probes<Rest, never>]
   : [];
@@ -57,28 +114,35 @@ type Probes<Inputs, Seen> = Inputs extends readonly [infer First, ...infer Rest]
 /** One input leads and fixes the dtype. If the others took part, two dtypes would infer as their union. */
 type Role = 'skip' | 'lead' | 'follow';
 
-type InputValues<Inputs, D extends DType, Next extends Role> = Inputs extends readonly [
-  infer First,
-  ...infer Rest,
-]
+/** The input named `Followed` has the dtype `Own`, so that TypeScript infers it for the output that shares it. */
+type InputValues<
+  Inputs,
+  D extends DType,
+  Next extends Role,
+  Followed = never,
+  Own extends DType = never,
+> = Inputs extends readonly [infer First, ...infer Rest]
   ? First extends { dtype: infer Fixed extends DType } | { dtypes: readonly (infer Fixed extends DType)[] }
-    ? [...Named<First, Value<First, Fixed>>, ...InputValues<Rest, D, Next>]
+    ? [
+        ...Named<First, First extends { name: Followed } ? BufferOf<Own> : Value<First, Fixed>>,
+        ...InputValues<Rest, D, Next, Followed, Own>,
+      ]
     : First extends { kind: 'scalar' }
-      ? [...Named<First, NoInfer<Scalar<D>>>, ...InputValues<Rest, D, Next>]
+      ? [...Named<First, NoInfer<Scalar<D>>>, ...InputValues<Rest, D, Next, Followed, Own>]
       : Next extends 'skip'
         ? [
-            ...Named<First, First extends { kind: 'operand' } ? NoInfer<Scalar<D>> : never>,
-            ...InputValues<Rest, D, 'lead'>,
+            ...Named<First, First extends Operand ? NoInfer<Scalar<D>> : never>,
+            ...InputValues<Rest, D, 'lead', Followed, Own>,
           ]
         : [
             ...Named<First, Next extends 'lead' ? Lead<First, D> : NoInfer<Value<First, D>>>,
-            ...InputValues<Rest, D, 'follow'>,
+            ...InputValues<Rest, D, 'follow', Followed, Own>,
           ]
   : [];
 
 type Value<Input, D extends DType> = Input extends { kind: 'scalar' }
   ? Scalar<D>
-  : Input extends { kind: 'operand' }
+  : Input extends Operand
     ? BufferOf<D> | Scalar<D>
     : Lead<Input, D>;
 
@@ -105,7 +169,7 @@ type RequiredNames<Options> = {
 type OptionValue<Option, D extends DType, To> = Option extends { type: 'integer' | 'number' }
   ? number
   : Option extends { type: 'integers' | 'numbers' }
-    ? readonly number[]
+    ? readonly number[] | (Option extends { acceptsNumber: true } ? number : never)
     : Option extends { type: 'uint64' }
       ? number | bigint
       : Option extends { type: 'boolean' }
@@ -116,43 +180,16 @@ type OptionValue<Option, D extends DType, To> = Option extends { type: 'integer'
             ? Choice
             : NoInfer<BufferOf<Option extends { dtype: infer Fixed extends DType } ? Fixed : D>>;
 
-type CallOptions<Options, Outputs, D extends DType, To> = StreamOptions & {
-  readonly [Name in RequiredNames<Options>]: OptionValue<Options[Name], D, To>;
+type CallOptions<Options, Outputs, D extends DType, To, CaseName = never, Case = never> = StreamOptions & {
+  readonly [Name in RequiredNames<Options>]: Name extends CaseName ? Case : OptionValue<Options[Name], D, To>;
 } & {
   readonly [Name in Exclude<keyof Options, RequiredNames<Options>>]?:
-    | OptionValue<Options[Name], D, To>
+    | (Name extends CaseName ? Case : OptionValue<Options[Name], D, To>)
     | undefined;
 } & ([keyof Outputs] extends [never] ? unknown : { readonly out?: NoInfer<Out<Outputs, D, To>> | undefined });
 
-type OptionsArgument<Options, Outputs, D extends DType, To> = [RequiredNames<Options>] extends [never]
-  ? [options?: CallOptions<Options, Outputs, D, To>]
-  : [options: CallOptions<Options, Outputs, D, To>];
-
-type OutputDtype<Output, D extends DType, To> = Output extends { dtype: infer Rule }
-  ? Rule extends DType
-    ? Rule
-    : Rule extends { option: string }
-      ? To & DType
-      : D extends keyof Rule
-        ? Rule[D] & DType
-        : D
-  : Output extends { dtypes: readonly (infer Own extends DType)[] }
-    ? Own
-    : D;
-
-type IsSingle<Names, All = Names> = Names extends unknown ? ([All] extends [Names] ? true : false) : never;
-
-type Out<Outputs, D extends DType, To> =
-  IsSingle<keyof Outputs> extends true
-    ? BufferOf<OutputDtype<Outputs[keyof Outputs], D, To>>
-    : { readonly [Name in keyof Outputs]?: BufferOf<OutputDtype<Outputs[Name], D, To>> | undefined };
-
-type Result<Inputs extends readonly InputDeclaration[], Outputs, D extends DType, To> = [
-  keyof Outputs,
+type OptionsArgument<Options, Outputs, D extends DType, To, CaseName = never, Case = never> = [
+  RequiredNames<Options>,
 ] extends [never]
-  ? DeviceBuffer<OutputDtype<Extract<Inputs[number], { kind: 'inout' }>, D, To>>
-  : IsSingle<keyof Outputs> extends true
-    ? DeviceBuffer<OutputDtype<Outputs[keyof Outputs], D, To>>
-    : { readonly [Name in keyof Outputs]: DeviceBuffer<OutputDtype<Outputs[Name], D, To>> } & Disposable & {
-          dispose(): void;
-        };
+  ? [options?: CallOptions<Options, Outputs, D, To, CaseName, Case>]
+  : [options: CallOptions<Options, Outputs, D, To, CaseName, Case>];

@@ -55,9 +55,12 @@ export function resolveScalarOption(subject: string, option: ScalarOption, given
     }
     case 'integers':
     case 'numbers': {
-      if (!Array.isArray(value))
-        throw mismatch('ERR_ARGUMENT', subject, `an array of ${option.type}`, describeValue(value));
       const each = { ...option, type: option.type === 'integers' ? 'integer' : 'number' } as const;
+      if (option.acceptsNumber && typeof value === 'number') return checkNumber(subject, each, value);
+      if (!Array.isArray(value)) {
+        const expected = `${option.acceptsNumber ? 'a number or ' : ''}an array of ${option.type}`;
+        throw mismatch('ERR_ARGUMENT', subject, expected, describeValue(value));
+      }
       return Array.from(value, (item, index) => checkNumber(`${subject}[${index}]`, each, item));
     }
     default:

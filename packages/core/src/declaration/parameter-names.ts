@@ -9,12 +9,18 @@ interface ParametersByName<T> {
   bias: [bias: T];
   buffer: [buffer: T];
   condition: [condition: T];
+  high: [high: T];
   image: [image: T];
   indices: [indices: T];
   keys: [keys: T];
+  low: [low: T];
   mask: [mask: T];
+  parts: [parts: T];
   queries: [queries: T];
+  rowKeys: [rowKeys: T];
   rows: [rows: T];
+  rowValues: [rowValues: T];
+  sorted: [sorted: T];
   source: [source: T];
   table: [table: T];
   target: [target: T];

@@ -1,7 +1,7 @@
 // The checks on each argument of a kernel call. Errors are worded in functions of their own, which keeps the
 // checks small enough for V8 to inline.
 import { notABuffer, ofAnotherContext, Region } from '../buffer/region.js';
-import type { DTypeInfo } from '../dtype/dtype.js';
+import { type DTypeInfo, dtypeInfo } from '../dtype/dtype.js';
 import { fitScalar, unfitScalar } from '../dtype/scalar.js';
 import { WarpdockError } from '../errors/error.js';
 import { describeValue, mismatch, oneOf } from '../errors/wording.js';
@@ -29,7 +29,7 @@ function wrongInputCount(layout: Layout, count: number): WarpdockError {
   );
 }
 
-/** The first buffer of the call's dtype, which also gives the call its context. */
+/** The first buffer of the call's dtype, or failing that of any other. It gives the call its context. */
 export function findLead(layout: Layout, args: readonly unknown[]): Region {
   for (let index = 0; index < layout.inputCount; index++) {
     let slot = layout.slots[index] as Slot;
@@ -42,9 +42,37 @@ export function findLead(layout: Layout, args: readonly unknown[]): Region {
     }
     if (!slot.takesScalar || typeof value === 'object') throw notABuffer(slot.subject, value);
   }
+  const other =
+    layout.takesDtype && args.slice(0, layout.inputCount).find((value) => value instanceof Region);
+  if (other) return other;
   const names = layout.descriptor.declaration.inputs.filter(({ dtype }) => !dtype).map(({ name }) => name);
   const remedy = 'A buffer gives the call its dtype: make one with ctx.from().';
   throw mismatch('ERR_ARGUMENT', layout.name, `a DeviceBuffer as ${names.join(' or ')}`, 'none', remedy);
+}
+
+/** The dtype of a call that may have no buffer of it: that of the option `dtype`, else of an input, else of `out`. */
+export function chosenType(
+  { name, slots, inputCount, firstVariant, descriptor }: Layout,
+  args: readonly unknown[],
+  { dtype, out }: Readonly<Record<string, unknown>>,
+): DTypeInfo {
+  const inputs = args
+    .slice(0, inputCount)
+    .filter((_, index) => !slots[index]?.type && !slots[index]?.ownTypes);
+  const buffer = [...inputs, out].find((value) => value instanceof Region);
+  const type = dtype === undefined ? buffer?.type : dtypeInfo(dtype, `${name} option dtype`);
+  if (!type) {
+    const remedy = "Numbers alone give the call no dtype: add an option such as { dtype: 'float32' }.";
+    throw mismatch(
+      'ERR_ARGUMENT',
+      name,
+      'a buffer of the dtype to compute in, `dtype` or `out`',
+      'none',
+      remedy,
+    );
+  }
+  if ((firstVariant[type.code] as number) >= 0) return type;
+  throw mismatch('ERR_DTYPE', name, oneOf(descriptor.declaration.dtypes), type.name);
 }
 
 export function itemsOf({ subject }: Slot, value: unknown): readonly unknown[] {
@@ -63,8 +91,8 @@ function ownTypeOf({ subject }: Slot, types: readonly DTypeInfo[], value: unknow
   throw mismatch('ERR_DTYPE', subject, oneOf(types.map(({ name }) => name)), value.dtype);
 }
 
-export function checkInput(slot: Slot, value: unknown, lead: Region): Argument {
-  const type = slot.type ?? (slot.ownTypes ? ownTypeOf(slot, slot.ownTypes, value) : lead.type);
+export function checkInput(slot: Slot, value: unknown, callType: DTypeInfo, lead: Region): Argument {
+  const type = slot.type ?? (slot.ownTypes ? ownTypeOf(slot, slot.ownTypes, value) : callType);
   if (slot.takesBuffer && (!slot.takesScalar || typeof value === 'object')) {
     return checkBuffer(slot, value, type, lead);
   }

@@ -1,16 +1,19 @@
 import type { Region } from '../buffer/region.js';
 import { allocate, type BufferHandle } from '../context/buffer-handle.js';
-import { abiValueOf, resolveScalarOption } from '../declaration/options.js';
-import type { DTypeInfo } from '../dtype/dtype.js';
+import type { Variant } from '../declaration/descriptor.js';
+import { abiValueOf, isListOption, resolveScalarOption } from '../declaration/options.js';
+import { outputDtypesOf } from '../declaration/output-dtypes.js';
+import { type DTypeInfo, dtypeInfo } from '../dtype/dtype.js';
 import { checkOptions } from '../errors/checks.js';
 import { mismatch } from '../errors/wording.js';
 import { describeShape, isSameShape, type Shape } from '../shape/shape.js';
 import { queueOf } from '../stream/stream.js';
-import { checkBuffer, checkInput, checkInputCount, checkOverlap, findLead } from './arguments.js';
+import { checkBuffer, checkInput, checkInputCount, checkOverlap, chosenType, findLead } from './arguments.js';
 import type { Argument, Layout, Slot } from './layout.js';
 import { Lists } from './lists.js';
 import { kernelHandle } from './loader.js';
-import { declaredShapes, widestInput } from './shapes.js';
+import { resultOf } from './result.js';
+import { declaredShapes, elementwiseShape } from './shapes.js';
 import { submit } from './submit.js';
 
 type Options = Readonly<Record<string, unknown>>;
@@ -24,6 +27,7 @@ export function callKernel(layout: Layout, args: readonly unknown[]): unknown {
   runtime.assertUsable(name);
   const options = checkOptions(name, args[inputCount], layout.optionNames);
   const queue = queueOf(name, runtime, options.stream);
+  const type = layout.takesDtype ? chosenType(layout, args, options) : lead.type;
 
   const values = new Array<Argument>(slots.length);
   const lists = layout.hasLists ? new Lists(layout, values) : undefined;
@@ -31,18 +35,23 @@ export function callKernel(layout: Layout, args: readonly unknown[]): unknown {
   for (let index = 0; index < inputCount; index++) {
     const slot = slots[index] as Slot;
     values[index] =
-      lists && slot.item ? lists.addBuffers(slot, args[index], lead) : checkInput(slot, args[index], lead);
+      lists && slot.item
+        ? lists.addBuffers(slot, args[index], lead)
+        : checkInput(slot, args[index], type, lead);
   }
-  const resolved = firstOutput > inputCount ? resolveOptions(layout, options, lead, values, lists) : options;
+  const resolved =
+    firstOutput > inputCount ? resolveOptions(layout, options, type, lead, values, lists) : options;
   const secondDtype = layout.secondDtypeSlot < 0 ? 0 : (values[layout.secondDtypeSlot] as number);
   const variant =
-    (layout.firstVariant[lead.type.code] as number) +
+    (layout.firstVariant[type.code] as number) +
     (layout.hasOwnTypes ? withOwnTypes(layout, values, secondDtype) : secondDtype);
-  const types = layout.outputTypes[variant] as readonly DTypeInfo[];
+  const types = layout.hasCases
+    ? typesOfCase(layout, variant, resolved)
+    : (layout.outputTypes[variant] as readonly DTypeInfo[]);
 
-  const widest = layout.isElementwise ? widestInput(layout, values, lead) : lead;
+  const shape = layout.isElementwise ? elementwiseShape(layout, values, lead) : lead.shape;
   const shapes = layout.hasShapeRule
-    ? declaredShapes(layout, parameters.slots, values, resolved, types)
+    ? declaredShapes(layout, parameters.slots, values, resolved, type, types)
     : undefined;
   const { out } = options;
   if (out !== undefined) {
@@ -52,7 +61,8 @@ export function callKernel(layout: Layout, args: readonly unknown[]): unknown {
       const value = given ? given[slot.name] : out;
       if (value === undefined) continue;
       const buffer = checkBuffer(slot, value, types[output] as DTypeInfo, lead);
-      if (shapes || !buffer.hasShapeOf(widest)) checkShape(slot, buffer, shapes?.[output] ?? widest.shape);
+      if (shapes || shape !== lead.shape || !buffer.hasShapeOf(lead))
+        checkShape(slot, buffer, shapes?.[output] ?? shape);
       values[firstOutput + output] = buffer;
     }
   }
@@ -67,18 +77,18 @@ export function callKernel(layout: Layout, args: readonly unknown[]): unknown {
         name,
         lead.storage,
         types[output] as DTypeInfo,
-        shapes?.[output] ?? widest.shape,
+        shapes?.[output] ?? shape,
         queue,
       );
       values[firstOutput + output] = buffer;
       allocated.push(buffer);
     }
-    submit(parameters, kernel, variant, values, lead.type, runtime, queue);
+    submit(parameters, kernel, variant, values, type, runtime, queue);
   } catch (error) {
     for (const buffer of allocated) buffer.dispose();
     throw error;
   }
-  if (types.length > 1) return bundle(layout, values, allocated);
+  if (types.length > 1) return resultOf(layout, values, allocated, runtime.recorder !== undefined);
   return values[types.length === 1 ? firstOutput : slots.findIndex((slot) => slot.isWritten)];
 }
 
@@ -91,10 +101,16 @@ function withOwnTypes({ slots }: Layout, values: readonly Argument[], secondDtyp
   );
 }
 
+function typesOfCase({ descriptor }: Layout, variant: number, options: Options): DTypeInfo[] {
+  const dtypes = outputDtypesOf(descriptor.declaration, descriptor.variants[variant] as Variant, options);
+  return dtypes.map((dtype) => dtypeInfo(dtype));
+}
+
 /** Fills the options' slots, and returns the options as the shape rule sees them. */
 function resolveOptions(
   layout: Layout,
   options: Options,
+  callType: DTypeInfo,
   lead: Region,
   values: Argument[],
   lists: Lists | undefined,
@@ -107,11 +123,12 @@ function resolveOptions(
     if (option) {
       const value = resolveScalarOption(slot.subject, option, given);
       resolved[slot.name] = value;
-      values[index] = Array.isArray(value)
-        ? lists?.add(slot, value, (_, item) => abiValueOf(option, item))
-        : abiValueOf(option, value);
+      values[index] =
+        isListOption(option) && value !== undefined
+          ? lists?.add(slot, [value].flat(), (_, item) => abiValueOf(option, item))
+          : abiValueOf(option, value);
     } else if (given !== undefined) {
-      const buffer = checkBuffer(slot, given, slot.type ?? lead.type, lead);
+      const buffer = checkBuffer(slot, given, slot.type ?? callType, lead);
       resolved[slot.name] = buffer.shape;
       values[index] = buffer;
     }
@@ -127,16 +144,4 @@ function namedOutputs(layout: Layout, out: unknown): Options {
 function checkShape(slot: Slot, buffer: Region, shape: Shape): void {
   if (isSameShape(buffer.shape, shape)) return;
   throw mismatch('ERR_SHAPE', slot.subject, `the shape ${describeShape(shape)}`, describeShape(buffer.shape));
-}
-
-/** Disposing of the bundle leaves alone the outputs that the caller gave. */
-function bundle(layout: Layout, values: readonly Argument[], allocated: readonly BufferHandle[]): object {
-  const entries = layout.slots.map(({ name }, index) => [name, values[index]]).slice(layout.firstOutput);
-  const dispose = (): void => {
-    for (const buffer of allocated) buffer.dispose();
-  };
-  return Object.defineProperties(Object.fromEntries(entries), {
-    dispose: { value: dispose },
-    [Symbol.dispose]: { value: dispose },
-  });
 }

@@ -1,4 +1,5 @@
 import { type Device, describeCudaVersion } from '../device/devices.js';
+import { loadAddon } from '../native/load.js';
 import type { KernelPackage } from './kernel-package.js';
 import { libraryPath, loadKernel, openLibrary, runsOn } from './loader.js';
 
@@ -9,6 +10,8 @@ export interface LibraryReport {
   readonly architectures: readonly string[];
   /** The CUDA runtime that is linked in. */
   readonly cudaVersion: string | undefined;
+  /** What the library says of itself, such as which optional library it found. */
+  readonly note?: string;
 }
 
 /** Loads the shared objects that a package has. Needs no driver. */
@@ -18,7 +21,16 @@ export function inspectLibraries(owner: KernelPackage): LibraryReport[] {
     if (!path) return [];
     const { architectures, runtimeVersion } = openLibrary(owner, backend);
     const cudaVersion = backend === 'cuda' ? describeCudaVersion(runtimeVersion) : undefined;
-    return [{ backend, path, architectures: architectures.split(' ').filter(Boolean), cudaVersion }];
+    const note = loadAddon().libraryNote(path);
+    return [
+      {
+        backend,
+        path,
+        architectures: architectures.split(' ').filter(Boolean),
+        cudaVersion,
+        ...(note && { note }),
+      },
+    ];
   });
 }
 

@@ -1,8 +1,9 @@
 import type { Region } from '../buffer/region.js';
-import type { NamedShape } from '../declaration/declaration.js';
+import type { InputDeclaration, NamedShape } from '../declaration/declaration.js';
 import type { KernelDescriptor } from '../declaration/descriptor.js';
 import { namedShapesOf } from '../declaration/named-shapes.js';
 import { abiTypeOf, isListOption, type ScalarOption } from '../declaration/options.js';
+import { dependsOnEnum } from '../declaration/output-dtypes.js';
 import { DTYPES, type DTypeInfo, dtypeInfo } from '../dtype/dtype.js';
 import type { Handle } from '../native/addon.js';
 
@@ -35,6 +36,8 @@ export interface ParameterList {
   readonly hasOtherEffects: boolean;
 }
 
+const isOperand = ({ kind }: InputDeclaration): boolean => kind === 'operand' || kind === 'broadcast';
+
 /** A declaration in the flat, uniform shape that keeps each call cheap. */
 export class Layout implements ParameterList {
   readonly hasOtherEffects = false;
@@ -45,10 +48,16 @@ export class Layout implements ParameterList {
   readonly firstOutput: number;
   readonly optionNames: readonly string[];
   readonly isElementwise: boolean;
+  readonly broadcasts: boolean;
+  /** Whether all inputs of the call's dtype may be numbers beside a buffer of another, as for `where`. */
+  readonly takesDtype: boolean;
   readonly hasShapeRule: boolean;
   readonly namedShapes: ReadonlyMap<string, NamedShape>;
   readonly hasLists: boolean;
   readonly hasOwnTypes: boolean;
+  readonly hasCount: boolean;
+  /** Whether an output's dtype depends on an enum option, and so isn't in `outputTypes`. */
+  readonly hasCases: boolean;
   /** The slot of the dtype option, or -1. */
   readonly secondDtypeSlot: number;
   /** By dtype code; -1 for a dtype that the kernel doesn't take. */
@@ -76,12 +85,13 @@ export class Layout implements ParameterList {
     const listOf = (item: Slot): Slot => ({ ...item, type: dtypeInfo('int64'), takesBuffer: false, item });
     this.name = name;
     this.slots = [
-      ...inputs.map(({ name: key, kind, dtype, dtypes, mayAlias }) => {
+      ...inputs.map((input) => {
+        const { name: key, kind, dtype, dtypes, mayAlias } = input;
         const one = slot(key, `input ${key}`, {
           ownTypes: dtypes?.map((own) => dtypeInfo(own)),
           type: dtype && dtypeInfo(dtype),
           takesBuffer: kind !== 'scalar',
-          takesScalar: kind === 'scalar' || kind === 'operand',
+          takesScalar: kind === 'scalar' || isOperand(input),
           isWritten: kind === 'inout',
           mayAlias,
         });
@@ -99,7 +109,19 @@ export class Layout implements ParameterList {
     ];
     this.inputCount = inputs.length;
     this.firstOutput = this.slots.length - outputCount;
-    this.optionNames = [...(outputCount > 0 ? ['out'] : []), 'stream', ...Object.keys(options)];
+    this.broadcasts = inputs.some(({ kind }) => kind === 'broadcast');
+    const others = inputs.filter(({ kind }) => kind !== 'scalar');
+    this.takesDtype =
+      others.some(({ dtype, dtypes }) => dtype ?? dtypes) &&
+      others.every(({ kind, dtype, dtypes }) => dtype ?? dtypes ?? kind === 'broadcast');
+    this.optionNames = [
+      ...(outputCount > 0 ? ['out'] : []),
+      'stream',
+      ...(this.takesDtype ? ['dtype'] : []),
+      ...Object.keys(options),
+    ];
+    this.hasCount = Object.values(outputs).some(({ count }) => count) && !('trimmed' in outputs);
+    this.hasCases = Object.values(outputs).some(dependsOnEnum);
     this.namedShapes = new Map(namedShapesOf(descriptor.declaration));
     this.hasLists = this.slots.some(({ item }) => item);
     this.hasOwnTypes = this.slots.some(({ ownTypes }) => ownTypes);
@@ -108,8 +130,7 @@ export class Layout implements ParameterList {
       this.namedShapes.size > 0 ||
       Object.values(outputs).some((output) => output.shape);
     this.isElementwise =
-      (!this.hasShapeRule && inputs.every(({ kind }) => kind !== 'list')) ||
-      inputs.some(({ kind }) => kind === 'operand');
+      (!this.hasShapeRule && inputs.every(({ kind }) => kind !== 'list')) || inputs.some(isOperand);
     this.secondDtypeSlot = this.slots.findIndex(({ option }) => option?.type === 'dtype');
     this.firstVariant = DTYPES.map((dtype) =>
       descriptor.variants.findIndex((variant) => variant.dtype === dtype),

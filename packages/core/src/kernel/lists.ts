@@ -21,7 +21,7 @@ export class Lists implements ParameterList {
   }
 
   addBuffers(list: Slot, given: unknown, lead: Region): bigint {
-    return this.add(list, itemsOf(list, given), (slot, item) => checkInput(slot, item, lead));
+    return this.add(list, itemsOf(list, given), (slot, item) => checkInput(slot, item, lead.type, lead));
   }
 
   /** Gives the list's own value. */

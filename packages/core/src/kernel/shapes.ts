@@ -3,13 +3,14 @@ import type { Region } from '../buffer/region.js';
 import { type AxisLengths, lengthsFromOptions, matchShape, shapeFrom } from '../declaration/named-shapes.js';
 import type { DTypeInfo } from '../dtype/dtype.js';
 import { mismatch } from '../errors/wording.js';
-import { describeShape, endsWith, type Shape, toShape } from '../shape/shape.js';
+import { broadcastShapes } from '../shape/broadcast.js';
+import { checkShape, describeShape, endsWith, type Shape, toShape } from '../shape/shape.js';
 import type { Argument, Layout, Slot } from './layout.js';
 
 const SCALAR_SHAPE: Shape = Object.freeze([]);
 
-/** The input with the most axes, once the others are known to fit it. */
-export function widestInput(layout: Layout, values: readonly Argument[], lead: Region): Region {
+/** The shape of an elementwise kernel's result, once all inputs are known to fit it. */
+export function elementwiseShape(layout: Layout, values: readonly Argument[], lead: Region): Shape {
   let widest = lead;
   let areAlike = true;
   for (let index = 0; index < layout.inputCount; index++) {
@@ -18,23 +19,36 @@ export function widestInput(layout: Layout, values: readonly Argument[], lead: R
     areAlike = false;
     if (value.rank > widest.rank) widest = value;
   }
-  if (!areAlike) checkBroadcast(layout, values, widest.shape);
-  return widest;
+  if (areAlike) return lead.shape;
+  const shape = layout.broadcasts ? broadcastShape(layout, values, widest.shape) : widest.shape;
+  checkUnbroadcast(layout, values, shape);
+  return shape;
 }
 
-function checkBroadcast(layout: Layout, values: readonly Argument[], shape: Shape): void {
+function broadcastShape({ name, inputCount }: Layout, values: readonly Argument[], widest: Shape): Shape {
+  const shapes = values
+    .slice(0, inputCount)
+    .map((value) => (typeof value === 'object' ? value.shape : SCALAR_SHAPE));
+  if (shapes.every((shape) => endsWith(widest, shape))) return widest;
+  return checkShape(name, broadcastShapes(name, shapes));
+}
+
+/** An input that isn't broadcast has the result's shape, or if it is an operand, that of its trailing axes. */
+function checkUnbroadcast(layout: Layout, values: readonly Argument[], shape: Shape): void {
+  const { inputs } = layout.descriptor.declaration;
   for (let index = 0; index < layout.inputCount; index++) {
-    const value = values[index];
-    if (typeof value !== 'object') continue;
-    const { takesScalar: isOperand, subject } = layout.slots[index] as Slot;
+    const [value, kind] = [values[index], inputs[index]?.kind];
+    if (typeof value !== 'object' || kind === 'broadcast') continue;
+    const isOperand = kind === 'operand';
     if (endsWith(shape, value.shape) && (isOperand || value.rank === shape.length)) continue;
     const expected = `the shape ${describeShape(shape)}${isOperand ? ', its trailing axes, or a number' : ''}`;
+    const { subject } = layout.slots[index] as Slot;
     throw mismatch(
       'ERR_SHAPE',
       subject,
       expected,
       describeShape(value.shape),
-      'There is no other broadcasting.',
+      'There is no other broadcasting for this input.',
     );
   }
 }
@@ -45,6 +59,7 @@ export function declaredShapes(
   slots: readonly Slot[],
   values: readonly Argument[],
   options: Readonly<Record<string, unknown>>,
+  callType: DTypeInfo,
   outputTypes: readonly DTypeInfo[],
 ): Shape[] {
   const { declaration } = layout.descriptor;
@@ -52,7 +67,11 @@ export function declaredShapes(
     declaration.shape && layout.namedShapes.size === 0
       ? undefined
       : matchNamedShapes(layout, slots, values, options);
-  const shapes = declaration.shape?.(inputShapes(layout, slots, values) as never, options as never);
+  const shapes = declaration.shape?.(
+    inputShapes(layout, slots, values) as never,
+    options as never,
+    callType.name,
+  );
   return outputTypes.map((type, output) => {
     const { name, subject } = layout.slots[layout.firstOutput + output] as Slot;
     const named = declaration.outputs?.[name]?.shape;

@@ -57,6 +57,8 @@ export interface Addon {
   leaveForeignCode(queue: Handle, previous: bigint): boolean;
 
   openLibrary(path: string): LibraryTable;
+  /** Empty if the library has none. */
+  libraryNote(path: string): string;
   openModule(session: Handle, image: Uint8Array, interpreter: string | undefined): Handle;
   loadModuleInBackground(module: Handle, ticket: number): void;
   findKernel(module: Handle, name: string): Handle;

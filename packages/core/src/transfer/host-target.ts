@@ -6,6 +6,8 @@ import { describeBytes, describeValue, mismatch } from '../errors/wording.js';
 import { native } from '../native/load.js';
 
 const HUGE_PAGE_THRESHOLD = 4 * 1024 * 1024;
+/** From this size on, zeroing a new array takes longer than filling it from the card. */
+const UNZEROED_THRESHOLD = 64 * 1024;
 const READ_IN_PARTS = 'Read it in parts, with subarray().';
 
 export function checkFitsOneArray(subject: string, count: number, unit: string, remedy: string): void {
@@ -28,12 +30,14 @@ export function targetArray(subject: string, type: DTypeInfo, length: number, in
   return into as HostArray;
 }
 
+/** Its contents are undefined, so the caller must fill all of it before anyone else sees it. */
 export function newHostArray(subject: string, type: DTypeInfo, length: number, remedy: string): HostArray {
   checkFitsOneArray(subject, length, 'elements', remedy);
   const bytes = length * type.HostArray.BYTES_PER_ELEMENT;
   let array: HostArray;
   try {
-    array = new type.HostArray(length);
+    const isZeroed = bytes < UNZEROED_THRESHOLD || bytes > constants.MAX_LENGTH;
+    array = isZeroed ? new type.HostArray(length) : new type.HostArray(Buffer.allocUnsafeSlow(bytes).buffer);
   } catch (cause) {
     const message = `${subject}: the host has no room for ${describeBytes(bytes)}. ${remedy}`;
     throw new WarpdockError('ERR_OUT_OF_MEMORY', message, { cause });
