@@ -7,7 +7,7 @@ import { createContext } from '@warpdock/core';
 import { defineKernel, describeKernel, examplesOf } from '@warpdock/core/extend';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { checkPackage } from '../dist/index.js';
-import { blend, columnSums, pick, scale_rows } from './fixtures/ported/index.js';
+import { blend, choose, columnSums, pick, scale_rows } from './fixtures/ported/index.js';
 
 const folder = fileURLToPath(new URL('fixtures/ported', import.meta.url));
 const ctx = createContext();
@@ -27,6 +27,43 @@ test('a kernel for CUDA only refuses the CPU, and loses nothing', () => {
   const x = cpu.from([[1, 2]], { dtype: 'float32' });
   expect(() => columnSums(x)).toThrow(failure('ERR_UNSUPPORTED', /columnSums runs only on an NVIDIA card/));
   expect([cpu.memory().peak, [...x.readSync()]]).toEqual([8, [1, 2]]);
+});
+
+test('only an input of the kind broadcast is broadcast', async () => {
+  const [x, y] = [
+    floats([
+      [1, 2],
+      [3, 4],
+    ]),
+    floats([8, 9]),
+  ];
+  expect(await choose(x, y, floats([[1], [-1]]), 0).toArray()).toEqual([
+    [1, 2],
+    [8, 9],
+  ]);
+  expect(() => choose(x, floats([[8], [9]]), 1, 0)).toThrow(failure('ERR_SHAPE', /input y.*trailing axes/));
+  expect(() => choose(y, y, floats([[1], [-1]]), 0)).toThrow(
+    failure('ERR_SHAPE', /input x: expected the shape \[2, 2\], got \[2\]/),
+  );
+});
+
+test.each([
+  [{ input: 'x' }, /an input with dtypes of its own/],
+  [{ option: 'mode' }, /a dtype option/],
+  [{ option: 'k', cases: {} }, /an enum option/],
+  [{ option: 'mode', cases: { near: 'int8' } }, /case far/],
+  [{ option: 'mode', cases: { near: 'int8', far: {}, mid: {} } }, /"mid"/],
+])('the output dtype %j is refused', (dtype, message) => {
+  const options = { k: { type: 'integer' }, mode: { type: 'enum', values: ['near', 'far'] } };
+  const declaration = {
+    name: 'bad',
+    summary: 'Bad.',
+    dtypes: ['int8'],
+    inputs: [{ name: 'x' }],
+    options,
+    outputs: { out: { dtype } },
+  };
+  expect(() => defineKernel(import.meta.url, declaration)).toThrow(message);
 });
 
 describe('named shapes', () => {

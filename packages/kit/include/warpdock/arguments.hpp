@@ -5,7 +5,7 @@
 
 #include <cstring>
 #include <optional>
-#include <warpdock/types.hpp>
+#include <warpdock/bits.hpp>
 
 namespace wd {
 
@@ -22,10 +22,11 @@ struct Tensor {
   Tensor(T* data, const int64_t* shape, int ndim, int64_t size)
       : data(data), shape(shape), ndim(ndim), size(size) {}
 
-  // The same memory, as another type of the same size.
+  // The same memory, as another type of the same size. An output whose dtype has `cases` is of void until
+  // then.
   template <typename Other>
   Tensor<Other> as() const {
-    static_assert(sizeof(Other) == sizeof(T));
+    if constexpr (!std::is_void_v<T>) static_assert(sizeof(Other) == sizeof(T));
     return {reinterpret_cast<Other*>(data), shape, ndim, size};
   }
 
@@ -62,6 +63,22 @@ struct Operand {
   const T* data;  // Null for a number.
   int64_t size;
   T value;
+};
+
+// A number, or an array that is broadcast to the output's shape.
+template <typename T>
+struct Broadcast : Input<T> {
+  explicit Broadcast(const wd_argument& argument) : Input<T>(argument), value(scalarOf<T>(argument)) {}
+
+  Broadcast(const Input<T>& input, T value) : Input<T>(input), value(value) {}
+
+  // The same bits, as another type of the same size.
+  template <typename Other>
+  Broadcast<Other> as() const {
+    return {Input<T>::template as<const Other>(), bitCast<Other>(value)};
+  }
+
+  T value;  // If `data` is null.
 };
 
 namespace detail {

@@ -17,6 +17,8 @@ struct Axes {
     }
   }
 
+  Axes(int64_t outer, int64_t length, int64_t inner) : outer(outer), length(length), inner(inner) {}
+
   int64_t outer = 1;
   int64_t length;
   int64_t inner = 1;

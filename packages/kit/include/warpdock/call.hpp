@@ -33,14 +33,21 @@ constexpr WD_FUNCTION int powerOfTwoFrom(int64_t count, int least, int most) {
 // What core lends a kernel for one call.
 class Call {
  public:
-  explicit Call(const wd_call& raw) : raw_(raw) {}
+  explicit Call(const wd_call& raw) : raw_(raw), scratch_(raw.scratch) {}
 
   const wd_device& device() const { return *raw_.device; }
 
   // The bytes that `plan` asked for: uninitialised, and aligned to 256.
   template <typename T = void>
   T* scratch() const {
-    return static_cast<T*>(raw_.scratch);
+    return static_cast<T*>(scratch_);
+  }
+
+  // The same call with other scratch, for one step of a kernel.
+  Call withScratch(void* scratch) const {
+    Call step(*this);
+    step.scratch_ = scratch;
+    return step;
   }
 
 #if WD_CUDA
@@ -60,7 +67,11 @@ class Call {
 
  private:
   const wd_call& raw_;
+  void* scratch_;
 };
+
+// A package may define this, to give `warpdock doctor` a sentence, such as which optional library it found.
+__attribute__((visibility("hidden"))) const char* libraryNote();
 
 #if WD_CUDA
 inline void check(cudaError_t result) {

@@ -35,6 +35,19 @@ __device__ T sumOfLanes(T value, int lanes = kWarp) {
   return mergeLanes(value, lanes, [](T a, T b) { return a + b; });
 }
 
+// The sum of the values of the lanes below this one.
+template <typename T>
+__device__ T sumOfEarlierLanes(T value) {
+  const int lane = threadIdx.x % kWarp;
+  T sum = value;
+#pragma unroll
+  for (int step = 1; step < kWarp; step *= 2) {
+    const T earlier = __shfl_up_sync(~0u, sum, step);
+    if (lane >= step) sum += earlier;
+  }
+  return sum - value;
+}
+
 template <typename T>
 __device__ T leastOfLanes(T value, int lanes = kWarp) {
   return mergeLanes(value, lanes, [](T a, T b) { return b < a ? b : a; });

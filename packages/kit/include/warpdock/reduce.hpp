@@ -12,6 +12,7 @@
 #pragma once
 
 #include <warpdock/axes.hpp>
+#include <warpdock/workspace.hpp>
 
 #if WD_CUDA
 #include <warpdock/cuda/reduce.cuh>
@@ -31,6 +32,14 @@ template <typename Reducer, typename Out, typename T>
 void reduce(const Call& call, Reducer reducer, const Output<Out>& out, const Input<T>& x,
             std::optional<int64_t> axis) {
   if (out.size > 0) detail::reduce(call, reducer, out.data, x.data, Axes(x, axis));
+}
+
+// The same as one step of a kernel.
+template <typename Reducer, typename Out, typename T>
+void reduce(Workspace& work, Reducer reducer, const Output<Out>& out, const Input<T>& x,
+            std::optional<int64_t> axis) {
+  const Call call = work.takeCall(reduceScratch(reducer, x, axis));
+  if (!work.isPlanning()) reduce(call, reducer, out, x, axis);
 }
 
 #if WD_CUDA

@@ -1,7 +1,7 @@
 // The inputs of an elementwise loop, in one form for both backends.
 #pragma once
 
-#include <warpdock/arguments.hpp>
+#include <warpdock/strided.hpp>
 
 namespace wd {
 
@@ -43,6 +43,48 @@ template <typename T>
 Source<std::remove_const_t<T>> sourceOf(const Tensor<T>& tensor) {
   return {tensor.data, tensor.size, {}};
 }
+
+template <typename T>
+Source<T> sourceOf(const Broadcast<T>& input) {
+  return {input.data, input.size, input.value};
+}
+
+// Whether `sourceOf` can stand for an input: it is broadcast along leading axes at most.
+template <typename Input, typename Out>
+bool repeatsWhole(const Input&, const Tensor<Out>&) {
+  return true;
+}
+
+template <typename T, typename Out>
+bool repeatsWhole(const Broadcast<T>& input, const Tensor<Out>& out) {
+  int64_t trailing = 1;
+  for (int back = 1; back <= input.ndim && input.extent(-back) == out.extent(-back); ++back)
+    trailing *= input.extent(-back);
+  return trailing == input.size;
+}
+
+// The slower form, which can stand for any input.
+template <typename Input, typename Out>
+auto stridedSourceOf(const Input& input, const Tensor<Out>&) {
+  return sourceOf(input);
+}
+
+template <typename T, typename Out>
+Strided<T> stridedSourceOf(const Broadcast<T>& input, const Tensor<Out>& out) {
+  return {input.data, input.size, 0, Strides::broadcast(input.shape, input.ndim, out.shape, out.ndim),
+          input.value};
+}
+
+template <typename T, typename Out>
+const Strided<T>& stridedSourceOf(const Strided<T>& input, const Tensor<Out>&) {
+  return input;
+}
+
+template <template <typename> typename Kind, typename Input>
+constexpr bool kIsA = false;
+
+template <template <typename> typename Kind, typename T>
+constexpr bool kIsA<Kind, Kind<T>> = true;
 
 // The elements in `bytes` bytes of the widest of the types.
 template <typename... T>

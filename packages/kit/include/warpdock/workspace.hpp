@@ -32,6 +32,9 @@ class Workspace {
     return reinterpret_cast<T*>(address);
   }
 
+  // A call with `bytes` of the workspace as its scratch, for a loop such as `reduce` or `scan`.
+  Call takeCall(size_t bytes) { return call_.withScratch(take<char>(bytes)); }
+
   // These two do nothing while planning.
 #if WD_CUDA
   template <typename... Arguments>
@@ -58,13 +61,19 @@ class Workspace {
 }  // namespace wd
 
 // Defines both `plan` and `run` of NameKernel, as an expression of its members and the Workspace `work`.
-#define WD_DEFINE_WORK(Name, ...)                                                \
-  template <typename T>                                                          \
-  size_t Name##Kernel<T>::plan(const wd::Call& call) const {                     \
-    return wd::Workspace::plan(call, [&](wd::Workspace& work) { __VA_ARGS__; }); \
-  }                                                                              \
-  template <typename T>                                                          \
-  void Name##Kernel<T>::run(const wd::Call& call) const {                        \
-    wd::Workspace work(call);                                                    \
-    __VA_ARGS__;                                                                 \
+#define WD_DEFINE_WORK(Name, ...) WD_DETAIL_DEFINE_WORK(Name, (typename T), (T), __VA_ARGS__)
+
+// The same for a kernel with a second dtype, from an option or an input, which is `U` here.
+#define WD_DEFINE_WORK_2(Name, ...) WD_DETAIL_DEFINE_WORK(Name, (typename T, typename U), (T, U), __VA_ARGS__)
+
+#define WD_DETAIL_LIST(...) __VA_ARGS__
+#define WD_DETAIL_DEFINE_WORK(Name, parameters, arguments, ...)                     \
+  template <WD_DETAIL_LIST parameters>                                              \
+  size_t Name##Kernel<WD_DETAIL_LIST arguments>::plan(const wd::Call& call) const { \
+    return wd::Workspace::plan(call, [&](wd::Workspace& work) { __VA_ARGS__; });    \
+  }                                                                                 \
+  template <WD_DETAIL_LIST parameters>                                              \
+  void Name##Kernel<WD_DETAIL_LIST arguments>::run(const wd::Call& call) const {    \
+    wd::Workspace work(call);                                                       \
+    __VA_ARGS__;                                                                    \
   }

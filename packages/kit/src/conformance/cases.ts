@@ -28,9 +28,36 @@ const VECTOR_BYTES = 16;
 /** More than one block or thread's share of any loop in kit. */
 const LARGE = 300_007;
 const VIEW_SIZE = 331;
+/** With more variants than this, not every combination of the inputs' own dtypes is tried. */
+const MOST_COMBINED = 100;
+
+/** The shape of a broadcast input, and that of the others: long and short runs, and axes on either side. */
+const BROADCASTS: readonly (readonly [Shape, Shape])[] = [
+  [
+    [5, 1],
+    [5, 137],
+  ],
+  [
+    [211, 1],
+    [211, 3],
+  ],
+  [
+    [7, 1, 5],
+    [7, 19, 5],
+  ],
+  [
+    [1, 9, 1],
+    [11, 9, 6],
+  ],
+  [
+    [3, 1, 2, 1, 3],
+    [2, 3, 4, 2, 2, 3],
+  ],
+];
 
 export function* casesOf(descriptor: KernelDescriptor): Generator<Case> {
-  const { declaration, variants } = descriptor;
+  const { declaration } = descriptor;
+  const variants = variantsToTry(descriptor);
   const second = Object.entries(declaration.options ?? {}).find(([, option]) => option.type === 'dtype')?.[0];
   const calls = (check: CheckName, variant: Variant, size: number): Case[] =>
     examplesOf(declaration, size).map((example) => {
@@ -44,6 +71,7 @@ export function* casesOf(descriptor: KernelDescriptor): Generator<Case> {
     const base = examples[0] as Case;
     for (const example of examples) yield* offsetCases(descriptor, example);
     yield* operandCases(descriptor, base);
+    yield* broadcastCases(descriptor, base);
     yield* aliasCases(descriptor, base);
     for (const check of ['repeatability', 'graph replay'] as const) yield { ...base, check };
   }
@@ -54,6 +82,23 @@ export function* casesOf(descriptor: KernelDescriptor): Generator<Case> {
     yield calls('repeatability', variant, LARGE)[0] as Case;
     yield calls('busy stream', variant, VIEW_SIZE)[0] as Case;
   }
+}
+
+/** All of them, or else enough that each dtype of the call, the option and each input is tried at least once. */
+function variantsToTry({ variants }: KernelDescriptor): readonly Variant[] {
+  if (variants.length <= MOST_COMBINED || !variants[0]?.inputDtypes) return variants;
+  const choicesOf = ({ dtype, secondDtype, inputDtypes = {} }: Variant): string[] =>
+    [dtype, secondDtype, ...Object.values(inputDtypes)].map((choice, position) => `${position} ${choice}`);
+  const untried = new Set(variants.flatMap(choicesOf));
+  const gainOf = (variant: Variant): number =>
+    choicesOf(variant).filter((choice) => untried.has(choice)).length;
+  const chosen: Variant[] = [];
+  while (untried.size > 0) {
+    const best = variants.reduce((a, b) => (gainOf(b) > gainOf(a) ? b : a));
+    for (const choice of choicesOf(best)) untried.delete(choice);
+    chosen.push(best);
+  }
+  return chosen;
 }
 
 /** The keys of an input's buffers in a case: its name, or for a list `name[0]` and so on. */
@@ -88,20 +133,36 @@ function* offsetCases(descriptor: KernelDescriptor, base: Case): Generator<Case>
   yield { ...base, offsets: Object.fromEntries(buffers.map(([name]) => [name, 1])) };
 }
 
+const buffersBeside = (name: string, inputs: readonly InputDeclaration[]): InputDeclaration[] =>
+  inputs.filter((other) => other.name !== name && other.kind !== 'scalar');
+
+const allOfShape = (inputs: readonly InputDeclaration[], shape: Shape): Case['shapes'] =>
+  Object.fromEntries(inputs.map(({ name }) => [name, shape]));
+
 function* operandCases({ declaration }: KernelDescriptor, base: Case): Generator<Case> {
   const check = 'operand forms';
   const { inputs } = declaration;
-  for (const { name, dtype } of inputs.filter(({ kind }) => kind === 'operand')) {
-    const others = inputs.filter((other) => other.name !== name && other.kind !== 'scalar');
-    const withShape = (shape: Shape): Case['shapes'] => ({
-      ...Object.fromEntries(others.map((other) => [other.name, [5, 37]])),
-      [name]: shape,
-    });
+  for (const { name, dtype } of inputs.filter(({ kind }) => kind === 'operand' || kind === 'broadcast')) {
+    const others = buffersBeside(name, inputs);
+    const withShape = (shape: Shape): Case['shapes'] => ({ ...allOfShape(others, [5, 37]), [name]: shape });
     if (others.length === 0) continue;
     yield { ...base, check, shapes: withShape([]) };
     yield { ...base, check, shapes: withShape([37]) };
     if (dtype || others.some((other) => !other.dtype && !other.dtypes))
       yield { ...base, check, shapes: withShape([]), number: name };
+  }
+}
+
+function* broadcastCases({ declaration: { inputs } }: KernelDescriptor, base: Case): Generator<Case> {
+  const check = 'operand forms';
+  for (const { name } of inputs.filter(({ kind }) => kind === 'broadcast')) {
+    const others = buffersBeside(name, inputs);
+    if (others.length === 0) continue;
+    for (const [own, whole] of BROADCASTS)
+      yield { ...base, check, shapes: { ...allOfShape(others, whole), [name]: own }, offsets: { [name]: 1 } };
+    // Here no input has the result's shape.
+    if (others.every(({ kind }) => kind === 'broadcast' || kind === 'operand'))
+      yield { ...base, check, shapes: { ...allOfShape(others, [41]), [name]: [13, 1] } };
   }
 }
 

@@ -1,5 +1,6 @@
-import type { HostTensor, KernelDeclaration, Reference } from '@warpdock/core/extend';
+import { type HostTensor, type KernelDeclaration, lengthOf, type Reference } from '@warpdock/core/extend';
 import { type Case, keysOf } from './cases.js';
+import { elementFor, resultShapeOf } from './elements.js';
 import { Violation } from './report.js';
 
 export type Expected = Readonly<Record<string, ArrayLike<number | bigint | boolean>>>;
@@ -28,11 +29,11 @@ export function expectedResults(
   if (!reference.each) throw new Violation('reference', 'its declaration has no reference to compare with.');
 
   const entries = Object.entries(inputs);
-  const widest = entries.reduce((a, b) => (b[1].shape.length > a[1].shape.length ? b : a))[1];
+  const shape = resultShapeOf(inputs);
   const element: Record<string, number | bigint> = {};
-  const results = new Array<number | bigint | boolean>(widest.data.length);
+  const results = new Array<number | bigint | boolean>(lengthOf(shape));
   for (let index = 0; index < results.length; index++) {
-    for (const [key, { data }] of entries) element[key] = data[index % data.length] as number | bigint;
+    for (const [key, input] of entries) element[key] = elementFor(input, shape, index);
     results[index] = reference.each(element, options, dtype);
   }
   return { [name]: results };

@@ -4,12 +4,15 @@ import { type ExportedKernel, type HostTensor, lengthOf } from '@warpdock/core/e
 import { Arena } from './arena.js';
 import { type Case, dtypesOf, keysOf } from './cases.js';
 import { adviceOnUlps, firstDifference, storedAs } from './compare.js';
+import { elementFor, positionOf, resultShapeOf } from './elements.js';
 import { type Expected, expectedResults, resultNames } from './expected.js';
 import { Violation } from './report.js';
 import { sampleValues } from './values.js';
 
 const BUSY_BYTES = 32 * 1024 * 1024;
 const BUSY_COPIES = 6;
+
+const withSign = (value: unknown): string => (Object.is(value, -0) ? '-0' : String(value));
 
 /** One case, on one device. Make and run it inside a scope. */
 export class Trial {
@@ -86,16 +89,18 @@ export class Trial {
     );
   }
 
-  /** A capture that is never launched gives the outputs' shapes without running the kernel unguarded. */
+  /** A capture that is never launched gives the outputs' shapes and dtypes without running the kernel unguarded. */
   #placeOutputs(): void {
     const names = Object.keys(this.kernel.descriptor.declaration.outputs ?? {});
     if (names.length > 0) {
       const { result } = this.context.capture(() => this.#call());
-      for (const name of names)
-        this.#place(
-          name,
-          ((names.length > 1 ? Reflect.get(result as object, name) : result) as DeviceBuffer).shape,
-        );
+      for (const name of names) {
+        const { dtype, shape } = (
+          names.length > 1 ? Reflect.get(result as object, name) : result
+        ) as DeviceBuffer;
+        this.#dtypes.set(name, dtype);
+        this.#place(name, shape);
+      }
     }
     const [written, input = ''] = this.testCase.alias ?? [];
     const shared = this.#arenas.get(input);
@@ -154,17 +159,14 @@ export class Trial {
   #whereAt(shape: Shape, index: number): string {
     if (this.kernel.descriptor.declaration.reference?.each) {
       const inputs = Object.entries(this.#hostInputs).map(
-        ([name, { data }]) => `${name} is ${inspect(data[index % data.length])}`,
+        ([name, input]) => `${name} is ${inspect(elementFor(input, resultShapeOf(this.#hostInputs), index))}`,
       );
       return ` There ${inputs.join(' and ')}.`;
     }
-    const position = shape.map(
-      (length, axis) => Math.floor(index / lengthOf(shape.slice(axis + 1))) % length,
-    );
-    return shape.length > 1 ? ` That is the position [${position.join(', ')}].` : '';
+    return shape.length > 1 ? ` That is the position [${positionOf(shape, index).join(', ')}].` : '';
   }
 
-  /** Returns the results' bytes. */
+  /** Returns the arguments' bytes, without the rows past a count, which may hold anything. */
   #verify(expected: Expected): Buffer {
     const { declaration } = this.kernel.descriptor;
     const results = resultNames(declaration).map((name) => [name, this.#arenas.get(name) as Arena] as const);
@@ -176,7 +178,9 @@ export class Trial {
     );
     for (const [name, arena] of results) {
       const count = declaration.outputs?.[name]?.count;
-      const actual = (count ? arena.view.subarray(0, Number(expected[count]?.[0])) : arena.view).readSync();
+      const valid = count ? arena.view.subarray(0, Number(expected[count]?.[0])) : arena.view;
+      bytes.set(arena, (bytes.get(arena) as Buffer).subarray(0, valid.byteLength));
+      const actual = valid.readSync();
       const wanted = expected[name];
       if (wanted?.length !== actual.length) {
         throw new Violation(
@@ -193,7 +197,7 @@ export class Trial {
       const advice = adviceOnUlps(arena.view.dtype, got, right, declaration.reference ?? {});
       throw new Violation(
         undefined,
-        `${name}[${index}] is ${got}, and the reference gives ${right}.${this.#whereAt(arena.view.shape, index)}${advice}`,
+        `${name}[${index}] is ${withSign(got)}, and the reference gives ${withSign(right)}.${this.#whereAt(arena.view.shape, index)}${advice}`,
       );
     }
     return Buffer.concat([...bytes.values()]);

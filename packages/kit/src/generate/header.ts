@@ -6,6 +6,7 @@ import { capitalised, cppType, entryName, identifier } from './names.js';
 const INPUT_TEMPLATES = {
   buffer: 'wd::Input',
   inout: 'wd::Output',
+  broadcast: 'wd::Broadcast',
   operand: 'wd::Operand',
   list: 'wd::Input',
 };
@@ -112,7 +113,8 @@ function optionType(kernel: string, key: string, option: OptionDeclaration): str
 function outputElement({ declaration }: KernelDescriptor, key: string): string {
   const rule = declaration.outputs?.[key]?.dtype;
   if (typeof rule !== 'object') return elementType(rule);
-  if ('option' in rule) return 'To';
+  if ('input' in rule) return ownType(rule.input);
+  if ('option' in rule) return rule.cases ? 'void' : 'To';
   return (Object.entries(rule) as [DType, DType][]).reduceRight(
     (otherwise, [from, to]) =>
       `std::conditional_t<std::is_same_v<T, ${cppType(from)}>, ${cppType(to)}, ${otherwise}>`,

@@ -19,6 +19,11 @@ export function librarySource(
 
 ${entries.map((entry) => `extern const wd_kernel ${entry};`).join('\n')}
 
+namespace wd {
+// The package's own definition takes the place of this one.
+__attribute__((weak)) const char* libraryNote() { return nullptr; }
+}  // namespace wd
+
 // Linked in place of __cxa_atexit, so that the library runs nothing at exit. The CUDA runtime's teardown
 // waits for every queued kernel, and on the CPU a kernel may still be using its statics.
 extern "C" int __wrap___cxa_atexit(void (*)(void*), void*, void*) { return 0; }
@@ -35,7 +40,7 @@ const wd_library* warpdock_library(void) {
 #else
                                      WD_BACKEND_CPU, 0, "",
 #endif
-                                     sizeof kernels / sizeof *kernels - 1, kernels};
+                                     sizeof kernels / sizeof *kernels - 1, kernels, wd::libraryNote};
   return &library;
 }
 `;

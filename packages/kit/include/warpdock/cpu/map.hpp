@@ -46,10 +46,16 @@ void mapRun(const Functor functor, Out* out, int64_t count, const In*... in) {
 }
 
 template <typename Functor, typename Out, typename... In>
+__attribute__((noinline)) void mapVectorised(const Functor& functor, Out* out, int64_t count,
+                                             const In*... in) {
+  vectorised([&] { mapRun(functor, out, count, in...); });
+}
+
+template <typename Functor, typename Out, typename... In>
 void mapRange(const Functor& functor, Out* out, int64_t begin, int64_t end, const Runs<In>&... inputs) {
   for (int64_t index = begin, count; index < end; index += count) {
     count = std::min({end - index, inputs.lengthAt(index)...});
-    vectorised([&] { mapRun(functor, out + index, count, inputs.at(index)...); });
+    mapVectorised(functor, out + index, count, inputs.at(index)...);
   }
 }
 
@@ -59,6 +65,58 @@ void map(const Call& call, Functor functor, Out* out, int64_t size, Sources... s
     call.parallelFor(size, kMapGrain,
                      [&](int64_t begin, int64_t end) { mapRange(functor, out, begin, end, inputs...); });
   }(Runs<decltype(sources.value)>(sources, size)...);
+}
+
+// A tile of an input's elements: where they lie if they are consecutive, and otherwise a copy.
+template <typename T>
+class Tile {
+ public:
+  Tile(const Constant<T>& constant, int64_t, int64_t count) { std::fill_n(copy_, count, constant.value); }
+
+  Tile(const Source<T>& source, int64_t first, int64_t count) {
+    if (source.data && first + count <= source.size) {
+      elements = source.data + first;
+      return;
+    }
+    for (int64_t i = 0; i < count; ++i)
+      copy_[i] = source.data ? source.data[(first + i) % source.size] : source.value;
+  }
+
+  __attribute__((noinline)) Tile(const Strided<T>& source, int64_t first, int64_t count) {
+    if (!source.data) {
+      std::fill_n(copy_, count, source.value);
+      return;
+    }
+    const auto& [width, step] = source.strides.axes[0];
+    int64_t column = width.divide(first).remainder;
+    for (int64_t done = 0, run; done < count; done += run, column = 0) {
+      const T* const from = source.data + source.first + source.strides.offsetOf(first + done);
+      run = std::min(count - done, width.value - column);
+      if (step == 1 && run == count) {
+        elements = from;
+      } else if (step == 0) {
+        std::fill_n(copy_ + done, run, *from);
+      } else {
+        for (int64_t i = 0; i < run; ++i) copy_[done + i] = from[i * step];
+      }
+    }
+  }
+
+  const T* elements = copy_;
+
+ private:
+  T copy_[kTile];
+};
+
+template <typename Functor, typename Out, typename... Sources>
+void mapStrided(const Call& call, Functor functor, Out* out, int64_t size, const Sources&... sources) {
+  call.parallelFor(size, kMapGrain, [&](int64_t begin, int64_t end) {
+    for (int64_t first = begin; first < end; first += kTile) {
+      const int64_t count = std::min(kTile, end - first);
+      mapVectorised(functor, out + first, count,
+                    Tile<decltype(sources.value)>(sources, first, count).elements...);
+    }
+  });
 }
 
 }  // namespace wd::detail

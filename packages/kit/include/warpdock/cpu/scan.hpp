@@ -3,6 +3,7 @@
 
 #include <utility>
 #include <warpdock/cpu/reduce.hpp>
+#include <warpdock/workspace.hpp>
 
 namespace wd::detail {
 
@@ -33,6 +34,29 @@ void scan(const Call& call, Reducer reducer, Out* out, const T* x, int64_t size)
       for (int64_t i = begin; i < end; ++i) {
         reducer.add(state, widen(x[i]), i);
         out[i] = narrow<Out>(reducer.finish(state, i + 1));
+      }
+    });
+  });
+}
+
+// A task takes a tile of columns from top to bottom.
+template <typename Reducer, typename Out, typename T>
+void scanAlongAxis(Workspace& work, Reducer reducer, Out* out, const T* x, Axes axes) {
+  const int64_t tiles = divideUp(axes.inner, kColumnTile);
+  const int64_t grain = divideUp(kReduceGrain, axes.length * std::min(axes.inner, kColumnTile));
+  work.parallelFor(axes.outer * tiles, grain, [&](int64_t firstTask, int64_t lastTask) {
+    typename Reducer::State states[kColumnTile];
+    vectorised([&] {
+      for (int64_t task = firstTask; task < lastTask; ++task) {
+        const int64_t first = task % tiles * kColumnTile, columns = std::min(kColumnTile, axes.inner - first);
+        std::fill_n(states, columns, reducer.start());
+        int64_t at = task / tiles * axes.length * axes.inner + first;
+        for (int64_t row = 0; row < axes.length; ++row, at += axes.inner) {
+          for (int64_t column = 0; column < columns; ++column) {
+            reducer.add(states[column], widen(x[at + column]), row);
+            out[at + column] = narrow<Out>(reducer.finish(states[column], row + 1));
+          }
+        }
       }
     });
   });

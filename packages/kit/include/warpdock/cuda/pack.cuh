@@ -31,6 +31,14 @@ struct Pack {
   // The compiler splits a plain assignment into a store for each element, which can halve the speed.
   __device__ void store(T* aligned) const { __stwb(reinterpret_cast<Bits*>(aligned), bitCast<Bits>(*this)); }
 
+  // Drops the first element and appends one. A loop can fill a pack so without an index, which would move it
+  // to local memory.
+  __device__ void shiftIn(T last) {
+#pragma unroll
+    for (int i = 0; i + 1 < N; ++i) elements[i] = elements[i + 1];
+    elements[N - 1] = last;
+  }
+
   // The same elements, but the compiler can't tell, so it doesn't hold on to what it computed from them.
   __device__ Pack opaque() const {
     uint32_t words[(kBytes + 3) / 4] = {};

@@ -17,17 +17,21 @@ int64_t partialCount(const Axes& axes) {
   return splits > 1 ? splits * axes.outer * axes.inner : 0;
 }
 
-// A block for each result.
+// A group of threads for each result: part of a warp, or the whole block.
 template <typename Reducer, typename Out>
-__global__ void __launch_bounds__(1024) mergePartials(Reducer reducer, Destination<Reducer, Out> to) {
+__global__ void __launch_bounds__(1024)
+    mergePartials(Reducer reducer, Destination<Reducer, Out> to, int64_t results, int group) {
   awaitEarlierWork();
+  const int lane = threadIdx.x & (group - 1);
+  const int64_t result = (int64_t{blockIdx.x} * blockDim.x + threadIdx.x) >> (__ffs(group) - 1);
+  const int splits = result < results ? to.splits : 0;
   auto state = reducer.start();
-#pragma unroll 8
-  for (int split = threadIdx.x; split < to.splits; split += blockDim.x) {
-    state = reducer.merge(state, to.partials[blockIdx.x * to.splits + split]);
+#pragma unroll 4
+  for (int split = lane; split < splits; split += group) {
+    state = reducer.merge(state, to.partials[result * splits + split]);
   }
-  state = mergeGroup(reducer, state, blockDim.x);
-  if (threadIdx.x == 0) to.out[blockIdx.x] = narrow<Out>(reducer.finish(state, to.length));
+  state = mergeGroup(reducer, state, group);
+  if (lane == 0 && splits > 0) to.out[result] = narrow<Out>(reducer.finish(state, to.length));
 }
 
 template <typename Reducer, typename Out, typename T>
@@ -44,8 +48,11 @@ void reduce(const Call& call, Reducer reducer, Out* out, const T* x, Axes axes) 
     launchEarly(call, grid, reduceColumns<Reducer, Out, T>, reducer, to, x, axes.inner, layout);
   }
   if (to.splits == 1) return;
-  const int threads = powerOfTwoFrom(divideUp(to.splits, 4), kWarp, 1024);
-  launchEarly(call, {axes.outer * axes.inner, threads}, mergePartials<Reducer, Out>, reducer, to);
+  const int64_t results = axes.outer * axes.inner;
+  const int group = powerOfTwoFrom(divideUp(to.splits, 4), 1, 1024);
+  const int threads = group > kWarp ? group : kReduceThreads;
+  launchEarly(call, {divideUp(results * group, threads), threads}, mergePartials<Reducer, Out>, reducer, to,
+              results, group);
 }
 
 }  // namespace wd::detail

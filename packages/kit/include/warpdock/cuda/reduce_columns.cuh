@@ -24,6 +24,12 @@ ColumnLayout columnLayout(const Axes& axes) {
   const int64_t packs = divideUp(axes.inner, kColumnsPerThread<T>);
   const int across = powerOfTwoFrom(packs, 1, axes.length < 16 ? kReduceThreads : 64);
   const int64_t tiles = divideUp(packs, across);
+  // Narrower tiles spare the second pass, if they alone make enough blocks. Their rows are still 256 bytes.
+  constexpr int kLeastAcross = 16;
+  const int64_t narrowTiles = divideUp(packs, kLeastAcross);
+  if (sizeof(T) >= 4 && axes.length >= 256 && 2 * axes.outer * tiles <= kEnoughBlocks &&
+      axes.outer * narrowTiles >= kEnoughBlocks)
+    return {kLeastAcross, narrowTiles, axes.length, 1};
   const int64_t splits =
       std::max<int64_t>(1, std::min({kEnoughBlocks / std::max<int64_t>(1, axes.outer * tiles),
                                      kMostPartials / std::max<int64_t>(1, axes.outer * axes.inner),

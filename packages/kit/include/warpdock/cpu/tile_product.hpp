@@ -1,0 +1,117 @@
+// One core multiplies a tile. Slabs of both factors are widened into panels that stay in its caches, and the
+// innermost loop keeps a small block of sums in vector registers.
+#pragma once
+
+#include <immintrin.h>
+
+#include <algorithm>
+#include <warpdock/call.hpp>
+#include <warpdock/cpu/vectorised.hpp>
+#include <warpdock/factor.hpp>
+
+namespace wd {
+
+// It is too large for a stack, and needs no initialising, so take it from scratch.
+template <typename T>
+class TileProduct {
+  using Sum = Wide<T>;
+  // Twelve registers of AVX2, which leaves four for the factors.
+  static constexpr int kLanes = 32 / sizeof(Sum), kBlockRows = 6, kBlockColumns = 2 * kLanes, kDepth = 256;
+
+ public:
+  static constexpr int64_t kRows = 48 * kBlockRows, kColumns = 24 * kBlockColumns;
+
+  // The tile begins where the factors do.
+  void multiply(const Factor<T>& a, const Factor<T>& b) {
+    const int64_t rows = std::min(a.side, kRows), columns = std::min(b.side, kColumns);
+    const auto multiplyBlock = detail::hasAvx2() ? multiplyWithAvx2 : multiplyPlainly;
+    vectorised([&] {
+      for (int64_t first = 0; first < a.depth; first += kDepth) {
+        const int depth = std::min<int64_t>(kDepth, a.depth - first);
+        pack<kBlockRows>(panelsA_, a.from(0, first, depth), rows);
+        pack<kBlockColumns>(panelsB_, b.from(0, first, depth), columns);
+        for (int64_t column = 0; column < columns; column += kBlockColumns) {
+          for (int64_t row = 0; row < rows; row += kBlockRows)
+            multiplyBlock(&sums_[row][column], panelsA_ + row * depth, panelsB_ + column * depth, depth,
+                          first > 0);
+        }
+      }
+    });
+  }
+
+  const Sum* sumsOf(int64_t row) const { return sums_[row]; }
+
+ private:
+  typedef Sum Vector __attribute__((vector_size(32)));
+  static constexpr int64_t kPitch = kColumns + kBlockColumns;
+
+  // Each panel has kWidth positions of the side for every k in turn, with zeros past the end.
+  template <int kWidth>
+  static void pack(Sum* __restrict panels, const Factor<T>& factor, int64_t side) {
+    const int64_t depth = factor.depth, whole = side / kWidth * kWidth;
+    const T* __restrict const data = factor.data;
+    if (factor.along == Along::side) {
+      for (int64_t k = 0; k < depth; ++k) {
+        for (int64_t first = 0; first < whole; first += kWidth) {
+          for (int i = 0; i < kWidth; ++i)
+            panels[first * depth + k * kWidth + i] = widen(data[k * factor.pitch + first + i]);
+        }
+      }
+    } else {
+      for (int64_t first = 0; first < whole; first += kWidth) {
+        for (int64_t k = 0; k < depth; ++k) {
+          for (int i = 0; i < kWidth; ++i)
+            panels[first * depth + k * kWidth + i] = widen(data[(first + i) * factor.pitch + k]);
+        }
+      }
+    }
+    if (whole == side) return;
+    std::fill_n(panels + whole * depth, kWidth * depth, Sum{0});
+    for (int64_t i = whole; i < side; ++i) {
+      for (int64_t k = 0; k < depth; ++k)
+        panels[whole * depth + k * kWidth + i - whole] =
+            widen(data[i * factor.sideStride() + k * factor.depthStride()]);
+    }
+  }
+
+  // The compiler can't be relied on to vectorise this loop, so it is written out for AVX2.
+  __attribute__((target("avx2,fma"))) static void multiplyWithAvx2(Sum* sums, const Sum* a, const Sum* b,
+                                                                   int depth, bool adds) {
+    Vector block[2 * kBlockRows] = {};
+#pragma GCC unroll 4
+    for (int k = 0; k < depth; ++k, a += kBlockRows, b += kBlockColumns) {
+#pragma GCC unroll 12
+      for (int i = 0; i < 2 * kBlockRows; ++i) {
+        const Vector columns = reinterpret_cast<const Vector*>(b)[i % 2];
+        if constexpr (sizeof(Sum) == 4) {
+          block[i] = _mm256_fmadd_ps(_mm256_set1_ps(a[i / 2]), columns, block[i]);
+        } else {
+          block[i] = _mm256_fmadd_pd(_mm256_set1_pd(a[i / 2]), columns, block[i]);
+        }
+      }
+    }
+#pragma GCC unroll 12
+    for (int i = 0; i < 2 * kBlockRows; ++i) {
+      Vector& to = reinterpret_cast<Vector*>(sums + i / 2 * kPitch)[i % 2];
+      to = adds ? to + block[i] : block[i];
+    }
+  }
+
+  // It gives the same bits.
+  static void multiplyPlainly(Sum* sums, const Sum* a, const Sum* b, int depth, bool adds) {
+    for (int row = 0; row < kBlockRows; ++row, sums += kPitch) {
+      for (int column = 0; column < kBlockColumns; ++column) {
+        Sum sum = 0;
+        for (int k = 0; k < depth; ++k)
+          sum = std::fma(a[k * kBlockRows + row], b[k * kBlockColumns + column], sum);
+        sums[column] = adds ? sums[column] + sum : sum;
+      }
+    }
+  }
+
+  alignas(64) Sum panelsA_[kRows * kDepth];
+  alignas(64) Sum panelsB_[kColumns * kDepth];
+  alignas(64) Sum sums_[kRows][kPitch];
+};
+
+}  // namespace wd
