@@ -7,13 +7,7 @@
 #include <kernels/subtract.hpp>
 
 #include "define.hpp"
-
-template <bool kIsMax, typename T>
-WD_FUNCTION T extreme(T a, T b) {
-  bool takesA = kIsMax ? a > b : a < b;
-  if constexpr (std::is_floating_point_v<T>) takesA |= (a != a) | ((a == b) & (std::signbit(a) != kIsMax));
-  return takesA ? a : b;
-}
+#include "extreme.hpp"
 
 template <typename T>
 WD_FUNCTION auto magnitude(T x) {

@@ -1,12 +1,12 @@
-// The three forms that this package's kernels have.
+// The forms that this package's kernels have.
 import type { DType, Item } from '@warpdock/core';
-import { DTYPES, defineKernel } from '@warpdock/core/extend';
+import { DTYPES, defineKernel, FLOAT_DTYPES } from '@warpdock/core/extend';
 
 type Value = number | bigint | boolean;
 
 const OPERANDS = [
-  { name: 'a', kind: 'operand' },
-  { name: 'b', kind: 'operand' },
+  { name: 'a', kind: 'broadcast' },
+  { name: 'b', kind: 'broadcast' },
 ] as const;
 
 export function unary<const Dtypes extends readonly DType[]>(
@@ -51,5 +51,16 @@ export function comparison(name: string, relation: string, each: (a: Item, b: It
     inputs: OPERANDS,
     outputs: { out: { dtype: 'bool', mayAlias: ['a', 'b'] } },
     reference: { each: ({ a, b }) => each(a, b) },
+  });
+}
+
+export function predicate(name: string, summary: string, each: (x: number) => boolean) {
+  return defineKernel(import.meta.url, {
+    name,
+    summary,
+    dtypes: FLOAT_DTYPES,
+    inputs: [{ name: 'x' }],
+    outputs: { out: { dtype: 'bool' } },
+    reference: { each: ({ x }) => each(x) },
   });
 }

@@ -6,7 +6,7 @@ export const gather = defineKernel(import.meta.url, {
   name: 'gather',
   summary: 'Takes rows by index. One that is negative or past the end gives a row of zeros.',
   dtypes: DTYPES,
-  inputs: [{ name: 'x' }, { name: 'indices', dtype: 'int64' }],
+  inputs: [{ name: 'x' }, { name: 'indices', dtypes: ['int32', 'int64'] }],
   outputs: { out: {} },
   shape: ({ x, indices }) => [...indices, ...withAnAxis('gather', x).slice(1)],
   examples: (size) =>

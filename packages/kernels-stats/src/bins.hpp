@@ -20,7 +20,7 @@ class Bins {
   // the least value beyond the bins before i.
   using Table = Real[kMostTabled + 1];
 
-  explicit Bins(const Edges<T>& edges)
+  WD_FUNCTION explicit Bins(const Edges<T>& edges)
       : count(edges.count),
         edges_(edges),
         origin_(static_cast<Real>(edges.low)),

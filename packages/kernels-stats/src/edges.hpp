@@ -1,24 +1,24 @@
 // The edges of a histogram's bins, exactly as NumPy has them.
 #pragma once
 
-#include <warpdock/types.hpp>
+#include <warpdock/unfused.hpp>
 
 template <typename T>
 class Edges {
  public:
-  Edges(int64_t bins, double min, double max)
+  WD_FUNCTION Edges(int64_t bins, double min, double max)
       : count(static_cast<int>(bins)),
         low(min == max ? min - 0.5 : min),
         high(min == max ? max + 0.5 : max),
-        step((high - low) / count) {}
+        step((high - low) / count),
+        scale_(std::isfinite(high - low) ? 1 : 2),
+        scaledLow_(low / scale_),
+        scaledStep_((high / scale_ - scaledLow_) / count) {}
 
   // As NumPy's linspace gives it, with no fused multiply-add.
   WD_FUNCTION double operator[](int index) const {
-#ifdef __CUDA_ARCH__
-    const double exact = index == count ? high : __dadd_rn(__dmul_rn(index, step), low);
-#else
-    const double exact = index == count ? high : index * step + low;
-#endif
+    const double exact =
+        index == count ? high : (wd::unfusedProduct(index, scaledStep_) + scaledLow_) * scale_;
     if constexpr (std::is_same_v<wd::Wide<T>, float>) {
       return wd::widen(wd::narrow<T>(exact));
     } else {
@@ -52,4 +52,9 @@ class Edges {
 
   const int count;
   const double low, high, step;
+
+ private:
+  // A range that was found in float64 data can be wider than the greatest double. It is then worked with in
+  // halves.
+  const double scale_, scaledLow_, scaledStep_;
 };

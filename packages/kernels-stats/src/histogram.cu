@@ -3,7 +3,19 @@
 #include <warpdock/visit.hpp>
 
 #include "bins.hpp"
+#include "found_range.hpp"
 #include "integer_bins.hpp"
+
+// Bins are passed as they are, or by their address if they were made on the device.
+template <typename Layout>
+WD_FUNCTION const Layout& layoutOf(const Layout& layout) {
+  return layout;
+}
+
+template <typename Layout>
+WD_FUNCTION const Layout& layoutOf(const Layout* layout) {
+  return *layout;
+}
 
 #if WD_CUDA
 constexpr int kThreads = 512;
@@ -11,12 +23,13 @@ constexpr int kSharedCounters = 8192;
 
 // Each lane has its own copy of the counters where they fit, so that a crowded bin causes no conflicts.
 // With no copies, counting goes straight to the output.
-template <typename T, typename Layout, bool kHasCopies>
+template <typename T, typename Passed, bool kHasCopies>
 __global__ void __launch_bounds__(kThreads) countInBins(unsigned long long* counts, const T* x, int64_t size,
-                                                        const __grid_constant__ Layout bins, int copies) {
+                                                        const __grid_constant__ Passed passed, int copies) {
   wd::awaitEarlierWork();
+  const auto& bins = layoutOf(passed);
   __shared__ unsigned counters[kSharedCounters];
-  __shared__ typename Layout::Table edges;
+  __shared__ typename std::remove_pointer_t<Passed>::Table edges;
   bins.fill(edges, threadIdx.x, kThreads);
   for (int i = threadIdx.x; i < bins.count * copies; i += kThreads) counters[i] = 0;
   __syncthreads();
@@ -43,22 +56,26 @@ __global__ void __launch_bounds__(kThreads) countInBins(unsigned long long* coun
 }
 #endif
 
-template <typename T, typename Layout>
-void countAll(const wd::Call& call, const wd::Output<int64_t>& counts, const wd::Input<T>& x,
-              const Layout& layout) {
+template <typename T, typename Passed>
+void countAll(const wd::Workspace& work, const wd::Output<int64_t>& counts, const wd::Input<T>& x,
+              const Passed& passed) {
+  if (work.isPlanning()) return;
+  const wd::Call& call = work.call();
+  wd::map(call, wd::Identity{}, counts, int64_t{0});
 #if WD_CUDA
   int copies = 32;
-  while (copies * int64_t{layout.count} > kSharedCounters) copies /= 2;
+  while (copies * counts.size > kSharedCounters) copies /= 2;
   // Few blocks, since each must clear and merge its counters; but enough that no 32-bit counter overflows.
   const int64_t resident = call.device().processor_count * (call.device().threads_per_processor / kThreads);
   const int64_t blocks =
       std::max(std::min(resident, wd::divideUp(x.size, 64 * kThreads)), wd::divideUp(x.size, INT32_MAX));
   wd::launchEarly(call, {blocks, kThreads},
-                  copies > 0 ? countInBins<T, Layout, true> : countInBins<T, Layout, false>,
-                  reinterpret_cast<unsigned long long*>(counts.data), x.data, x.size, layout, copies);
+                  copies > 0 ? countInBins<T, Passed, true> : countInBins<T, Passed, false>,
+                  reinterpret_cast<unsigned long long*>(counts.data), x.data, x.size, passed, copies);
 #else
   constexpr int kLocalBins = 4096;
-  typename Layout::Table edges;
+  const auto& layout = layoutOf(passed);
+  typename std::remove_pointer_t<Passed>::Table edges;
   layout.fill(edges, 0, 1);
   call.parallelFor(x.size, 1 << 18, [&](int64_t begin, int64_t end) {
     int32_t local[kLocalBins] = {};
@@ -79,11 +96,16 @@ void countAll(const wd::Call& call, const wd::Output<int64_t>& counts, const wd:
 }
 
 template <typename T>
-void HistogramKernel<T>::run(const wd::Call& call) const {
-  wd::map(call, wd::Identity{}, counts, int64_t{0});
-  const Edges<T> edges(bins, min, max);
+void histogram(wd::Workspace& work, const HistogramKernel<T>& kernel) {
+  const auto& [x, bins, min, max, counts] = kernel;
+  if (!min || !max)
+    return countAll(work, counts, x, findBins(work, x, bins, {min.value_or(NAN), max.value_or(NAN)}));
+  if (work.isPlanning()) return;
+  const Edges<T> edges(bins, *min, *max);
   if constexpr (std::is_integral_v<T> && sizeof(T) >= 4) {
-    if (const auto layout = IntegerBins<T>::from(edges)) return countAll(call, counts, x, *layout);
+    if (const auto layout = IntegerBins<T>::from(edges)) return countAll(work, counts, x, *layout);
   }
-  countAll(call, counts, x, Bins<T>(edges));
+  countAll(work, counts, x, Bins<T>(edges));
 }
+
+WD_DEFINE_WORK(Histogram, histogram(work, *this))

@@ -1,9 +1,9 @@
 #include <kernels/mean.hpp>
 #include <kernels/variance.hpp>
-#include <warpdock/reduce.hpp>
+#include <warpdock/mean.hpp>
+#include <warpdock/skip_nan.hpp>
 
-#include "mean.hpp"
 #include "variance.hpp"
 
-WD_DEFINE_REDUCTION(Mean, Mean<T>{})
-WD_DEFINE_REDUCTION(Variance, Variance<T>{ddof})
+WD_DEFINE_WORK(Mean, wd::reduce(work, wd::Mean<T>{}, out, x, axis, skipNaN))
+WD_DEFINE_WORK(Variance, wd::reduce(work, Variance<T>{ddof}, out, x, axis, skipNaN))

@@ -1,18 +1,4 @@
-import { DTYPES, defineKernel, lanesOf, reduction } from '@warpdock/core/extend';
-
-const MOMENT_DTYPES = {
-  bool: 'float64',
-  int8: 'float64',
-  uint8: 'float64',
-  int16: 'float64',
-  uint16: 'float64',
-  int32: 'float64',
-  uint32: 'float64',
-  int64: 'float64',
-  uint64: 'float64',
-  float16: 'float32',
-  bfloat16: 'float32',
-} as const;
+import { DTYPES, defineKernel, lanesOf, MEAN_DTYPES, reduction } from '@warpdock/core/extend';
 
 /** For the references. Whole parts add exactly as bigints, and what is left of each value is small. */
 function totalOf(values: readonly number[]): number {
@@ -41,17 +27,17 @@ function varianceOf(values: readonly number[], ddof: number): number {
 
 /** Integers are summed exactly, and floats in float64 or wider. The mean of nothing is NaN. */
 export const mean = defineKernel(import.meta.url, {
-  ...reduction('mean'),
+  ...reduction('mean', { flags: ['keepDims', 'skipNaN'] }),
   summary: 'Averages all elements, or along one axis.',
   dtypes: DTYPES,
-  outputs: { out: { dtype: MOMENT_DTYPES } },
+  outputs: { out: { dtype: MEAN_DTYPES } },
   reference: {
-    all: ({ x }, { axis }) => lanesOf(x, axis).map(meanOf),
+    all: ({ x }, { axis, skipNaN }) => lanesOf(x, axis, skipNaN).map(meanOf),
     ulps: 2,
   },
 });
 
-const VARIANCE = reduction('variance');
+const VARIANCE = reduction('variance', { flags: ['keepDims', 'skipNaN'] });
 
 /** Stable far from zero and beside outliers. It is NaN unless there are more than `ddof` elements. */
 export const variance = defineKernel(import.meta.url, {
@@ -67,10 +53,11 @@ export const variance = defineKernel(import.meta.url, {
       summary: 'Taken off the count in the divisor; 1 for a sample',
     },
   },
-  outputs: { out: { dtype: MOMENT_DTYPES } },
+  outputs: { out: { dtype: MEAN_DTYPES } },
   examples: (size) => [...VARIANCE.examples(size), { options: { ddof: 1 } }],
   reference: {
-    all: ({ x }, { axis, ddof }) => lanesOf(x, axis).map((lane) => varianceOf(lane.map(Number), ddof)),
+    all: ({ x }, { axis, ddof, skipNaN }) =>
+      lanesOf(x, axis, skipNaN).map((lane) => varianceOf(lane.map(Number), ddof)),
     // float64 has no wider type to be summed in, and its squares round at each step.
     ulps: (dtype) => (dtype === 'float64' ? 512 : 1),
   },

@@ -138,3 +138,44 @@ test('histogram agrees with a search of its edges, for values on and beside them
   );
   fc.assert(property, { numRuns: 600 });
 });
+
+test('skipNaN leaves NaN out, and says so when nothing is left', () => {
+  const x = from(
+    'float32',
+    [Number.NaN, 4, -Infinity, Number.NaN, 1, 3, Number.NaN, Number.NaN, Number.NaN],
+    [3, 3],
+  );
+  const results = [min, max, argmin, argmax, mean, variance].map((kernel) =>
+    valuesOf(kernel(x, { axis: 1, skipNaN: true })),
+  );
+  expect(results).toEqual([
+    [-Infinity, 1, Number.NaN],
+    [4, 3, Number.NaN],
+    [2n, 1n, -1n],
+    [1n, 2n, -1n],
+    [-Infinity, 2, Number.NaN],
+    [Number.NaN, 1, Number.NaN],
+  ]);
+});
+
+test('keepDims keeps the reduced axis, or all of them', () => {
+  const x = ctx.empty('int8', [2, 3, 4]);
+  expect([max(x, { axis: -2, keepDims: true }).shape, argmin(x, { keepDims: true }).shape]).toEqual([
+    [2, 1, 4],
+    [1, 1, 1],
+  ]);
+});
+
+test.each([
+  ['float32', [Number.NaN, 1, 2, 9, Infinity, -Infinity], {}, [2, 1]],
+  ['float32', [1, 2, 9], { min: 2 }, [1, 1]],
+  ['float32', [1, 2, 9], { max: 3 }, [1, 1]],
+  ['float32', [1, 2, 9], { min: 9.25 }, [0, 0]],
+  ['int32', [1, 2, 9], { max: 0.75 }, [0, 0]],
+  ['int32', [5, 5], {}, [0, 2]],
+  ['float32', [Number.NaN], {}, [0, 0]],
+  ['uint8', [], {}, [0, 0]],
+  ['float64', [-1.7e308, -1, 1, 1.7e308, 1e308], {}, [2, 3]],
+])('histogram of %s %j with %j finds the rest of its range', (dtype, values, options, counts) => {
+  expect(valuesOf(histogram(from(dtype, values), { bins: 2, ...options })).map(Number)).toEqual(counts);
+});

@@ -1,16 +1,12 @@
-import { DTYPES, defineKernel, lanesOf, lengthOf, reduction } from '@warpdock/core/extend';
-
-const SUM_DTYPES = {
-  bool: 'int64',
-  int8: 'int64',
-  int16: 'int64',
-  int32: 'int64',
-  uint8: 'uint64',
-  uint16: 'uint64',
-  uint32: 'uint64',
-  float16: 'float32',
-  bfloat16: 'float32',
-} as const;
+import {
+  axisOf,
+  DTYPES,
+  defineKernel,
+  lanesOf,
+  lengthOf,
+  reduction,
+  SUM_DTYPES,
+} from '@warpdock/core/extend';
 
 /** For the references: integers exactly, and floats with Neumaier's compensation. */
 function runningSums(values: Iterable<number | bigint>, isFloat: boolean): (number | bigint)[] {
@@ -30,26 +26,49 @@ function runningSums(values: Iterable<number | bigint>, isFloat: boolean): (numb
 
 /** The sum of all elements, or along one axis. It is accumulated wide and rounded once. */
 export const sum = defineKernel(import.meta.url, {
-  ...reduction('sum'),
+  ...reduction('sum', { flags: ['keepDims', 'skipNaN'] }),
   summary: 'Sums all elements, or along one axis.',
   dtypes: DTYPES,
   outputs: { out: { dtype: SUM_DTYPES } },
   extraInputHint: 'sum reduces one buffer: to add two element by element, use add.',
   reference: {
-    all: ({ x }, { axis }, dtype) =>
-      lanesOf(x, axis).map((lane) => runningSums(lane, dtype.includes('float')).at(-1) ?? 0),
+    all: ({ x }, { axis, skipNaN }, dtype) =>
+      lanesOf(x, axis, skipNaN).map((lane) => runningSums(lane, dtype.includes('float')).at(-1) ?? 0),
     ulps: 1,
   },
 });
 
-/** The running sums of all elements in order, as one axis. */
+/** Along an axis, the result has the shape of `x`. Without one, it is flat. */
 export const cumsum = defineKernel(import.meta.url, {
   name: 'cumsum',
-  summary: 'Gives the running sums of all elements, flat.',
+  summary: 'Gives the running sums of all elements, flat, or along one axis.',
   dtypes: DTYPES,
   inputs: [{ name: 'x' }],
+  options: {
+    axis: {
+      type: 'integer',
+      optional: true,
+      summary: 'The axis to run along. Without it, the result is flat',
+    },
+  },
   outputs: { out: { dtype: SUM_DTYPES, mayAlias: ['x'] } },
   scratch: true,
-  shape: ({ x }) => [lengthOf(x)],
-  reference: { all: ({ x }, _, dtype) => runningSums(x.data, dtype.includes('float')), ulps: 1 },
+  shape({ x }, { axis }) {
+    if (axis === undefined) return [lengthOf(x)];
+    axisOf('cumsum option axis', axis, x);
+    return x;
+  },
+  examples: reduction('cumsum').examples,
+  reference: {
+    all({ x }, { axis }, dtype) {
+      const lanes = lanesOf(x, axis).map((lane) => runningSums(lane, dtype.includes('float')));
+      const length = lanes[0]?.length ?? 0;
+      const inner = axis === undefined ? 1 : lengthOf(x.shape.slice(axisOf('axis', axis, x.shape) + 1));
+      return Array.from(x.data, (_, at) => {
+        const row = Math.floor(at / inner);
+        return lanes[Math.floor(row / length) * inner + (at % inner)]?.[row % length] as number;
+      });
+    },
+    ulps: 1,
+  },
 });

@@ -4,9 +4,9 @@
 #pragma once
 
 #include <cub/device/device_radix_sort.cuh>
+#include <warpdock/each.hpp>
 
 #include "../rows.hpp"
-#include "each.cuh"
 
 constexpr int kProbes = 1024;
 
@@ -57,7 +57,7 @@ void sortByBits(wd::Workspace& work, const Rows<Bits>& rows, Bits* out) {
   for (int64_t row = 0; row < rows.count; ++row) {
     sortRow(temporary, row);
     work.launchEarly({2, kProbes}, findRunEnds<Bits>, ends, sorted, rows.length, rows.order);
-    forEach(work, rows.length,
-            PlaceRuns<Bits>{out + row * rows.length, sorted, ends, rows.length, rows.order});
+    wd::moveEach(work, rows.length,
+                 PlaceRuns<Bits>{out + row * rows.length, sorted, ends, rows.length, rows.order});
   }
 }

@@ -3,9 +3,9 @@
 #pragma once
 
 #include <cub/device/device_radix_sort.cuh>
+#include <warpdock/each.hpp>
 
 #include "../rows.hpp"
-#include "each.cuh"
 
 // Bounds the scratch. Rows of a sixteenth of this fill the card alone, and are spared the second sort.
 constexpr int64_t kBatchSize = 1 << 26;
@@ -68,12 +68,14 @@ void sortByPairs(wd::Workspace& work, const Rows<Bits>& rows, const Ranking<Bits
   if (work.isPlanning()) return;
   for (int64_t first = 0; first < rows.count; first += batch) {
     const int64_t count = std::min(batch, rows.count - first), size = count * rows.length;
-    forEach(work, size, MakePairs<Bits, Key>{keys.Current(), places.Current(), rows.row(first), rows.order});
+    wd::moveEach(work, size,
+                 MakePairs<Bits, Key>{keys.Current(), places.Current(), rows.row(first), rows.order});
     sortPairs(temporary, bytes, keys, size, 8 * sizeof(Bits));
     if (count > 1) {
-      forEach(work, size, FindRows{owners.Current(), places.Current(), static_cast<uint32_t>(rows.length)});
+      wd::moveEach(work, size,
+                   FindRows{owners.Current(), places.Current(), static_cast<uint32_t>(rows.length)});
       sortPairs(temporary, bytes, owners, size, 64 - __builtin_clzll(count - 1));
     }
-    forEach(work, size, PutPlaces<Bits>{rows, to, places.Current(), first});
+    wd::moveEach(work, size, PutPlaces<Bits>{rows, to, places.Current(), first});
   }
 }

@@ -1,8 +1,9 @@
 // Chooses any number of each row's candidates, by sorting them.
 #pragma once
 
+#include <warpdock/each.hpp>
+
 #include "candidates.cuh"
-#include "each.cuh"
 
 template <typename Bits>
 struct CollectKeys {
@@ -38,8 +39,8 @@ void sortCandidates(wd::Workspace& work, const Rows<Bits>& rows, Candidates cand
                      {ordered, nullptr, to.kept});
   candidates.chunks = reinterpret_cast<const int64_t*>(ordered);
   Bits* const keys = work.take<Bits>(rows.count * candidates.count);
-  forEach(work, rows.count * candidates.count, CollectKeys<Bits>{keys, rows, candidates});
+  wd::moveEach(work, rows.count * candidates.count, CollectKeys<Bits>{keys, rows, candidates});
   int64_t* const best = work.take<int64_t>(rows.count * to.kept);
   sortRows<Bits>(work, {keys, rows.count, candidates.count, {}}, {nullptr, best, to.kept});
-  forEach(work, rows.count * to.kept, PutCandidates<Bits>{rows, candidates, to, best});
+  wd::moveEach(work, rows.count * to.kept, PutCandidates<Bits>{rows, candidates, to, best});
 }
