@@ -44,6 +44,9 @@ importers:
       '@warpdock/jit':
         specifier: workspace:^
         version: link:../packages/jit
+      '@warpdock/kernels-linalg':
+        specifier: workspace:^
+        version: link:../packages/kernels-linalg
       '@warpdock/kernels-math':
         specifier: workspace:^
         version: link:../packages/kernels-math
@@ -53,6 +56,9 @@ importers:
       '@warpdock/kernels-search':
         specifier: workspace:^
         version: link:../packages/kernels-search
+      '@warpdock/kernels-shape':
+        specifier: workspace:^
+        version: link:../packages/kernels-shape
       '@warpdock/kernels-sort':
         specifier: workspace:^
         version: link:../packages/kernels-sort
@@ -62,6 +68,9 @@ importers:
       '@warpdock/kernels-sum':
         specifier: workspace:^
         version: link:../packages/kernels-sum
+      '@warpdock/kernels-table':
+        specifier: workspace:^
+        version: link:../packages/kernels-table
       '@warpdock/kernels-zero':
         specifier: workspace:^
         version: link:../packages/kernels-zero
@@ -86,6 +95,9 @@ importers:
       '@warpdock/jit':
         specifier: workspace:^
         version: link:../packages/jit
+      '@warpdock/kernels-linalg':
+        specifier: workspace:^
+        version: link:../packages/kernels-linalg
       '@warpdock/kernels-math':
         specifier: workspace:^
         version: link:../packages/kernels-math
@@ -95,12 +107,21 @@ importers:
       '@warpdock/kernels-search':
         specifier: workspace:^
         version: link:../packages/kernels-search
+      '@warpdock/kernels-shape':
+        specifier: workspace:^
+        version: link:../packages/kernels-shape
+      '@warpdock/kernels-sort':
+        specifier: workspace:^
+        version: link:../packages/kernels-sort
       '@warpdock/kernels-stats':
         specifier: workspace:^
         version: link:../packages/kernels-stats
       '@warpdock/kernels-sum':
         specifier: workspace:^
         version: link:../packages/kernels-sum
+      '@warpdock/kernels-table':
+        specifier: workspace:^
+        version: link:../packages/kernels-table
       '@warpdock/kernels-zero':
         specifier: workspace:^
         version: link:../packages/kernels-zero
@@ -119,6 +140,9 @@ importers:
       '@warpdock/jit':
         specifier: workspace:^
         version: link:../jit
+      '@warpdock/kernels-linalg':
+        specifier: workspace:^
+        version: link:../kernels-linalg
       '@warpdock/kernels-math':
         specifier: workspace:^
         version: link:../kernels-math
@@ -128,6 +152,9 @@ importers:
       '@warpdock/kernels-search':
         specifier: workspace:^
         version: link:../kernels-search
+      '@warpdock/kernels-shape':
+        specifier: workspace:^
+        version: link:../kernels-shape
       '@warpdock/kernels-sort':
         specifier: workspace:^
         version: link:../kernels-sort
@@ -137,6 +164,9 @@ importers:
       '@warpdock/kernels-sum':
         specifier: workspace:^
         version: link:../kernels-sum
+      '@warpdock/kernels-table':
+        specifier: workspace:^
+        version: link:../kernels-table
       '@warpdock/kernels-zero':
         specifier: workspace:^
         version: link:../kernels-zero
@@ -198,6 +228,15 @@ importers:
         specifier: workspace:^
         version: link:../core
 
+  packages/kernels-linalg:
+    devDependencies:
+      '@warpdock/core':
+        specifier: workspace:^
+        version: link:../core
+      '@warpdock/kit':
+        specifier: workspace:^
+        version: link:../kit
+
   packages/kernels-math:
     devDependencies:
       '@warpdock/core':
@@ -225,6 +264,15 @@ importers:
         specifier: workspace:^
         version: link:../kit
 
+  packages/kernels-shape:
+    devDependencies:
+      '@warpdock/core':
+        specifier: workspace:^
+        version: link:../core
+      '@warpdock/kit':
+        specifier: workspace:^
+        version: link:../kit
+
   packages/kernels-sort:
     devDependencies:
       '@warpdock/core':
@@ -244,6 +292,15 @@ importers:
         version: link:../kit
 
   packages/kernels-sum:
+    devDependencies:
+      '@warpdock/core':
+        specifier: workspace:^
+        version: link:../core
+      '@warpdock/kit':
+        specifier: workspace:^
+        version: link:../kit
+
+  packages/kernels-table:
     devDependencies:
       '@warpdock/core':
         specifier: workspace:^
@@ -294,6 +351,9 @@ importers:
       '@warpdock/jit':
         specifier: workspace:^
         version: link:../packages/jit
+      '@warpdock/kernels-linalg':
+        specifier: workspace:^
+        version: link:../packages/kernels-linalg
       '@warpdock/kernels-math':
         specifier: workspace:^
         version: link:../packages/kernels-math
@@ -303,6 +363,9 @@ importers:
       '@warpdock/kernels-search':
         specifier: workspace:^
         version: link:../packages/kernels-search
+      '@warpdock/kernels-shape':
+        specifier: workspace:^
+        version: link:../packages/kernels-shape
       '@warpdock/kernels-sort':
         specifier: workspace:^
         version: link:../packages/kernels-sort
@@ -312,6 +375,9 @@ importers:
       '@warpdock/kernels-sum':
         specifier: workspace:^
         version: link:../packages/kernels-sum
+      '@warpdock/kernels-table':
+        specifier: workspace:^
+        version: link:../packages/kernels-table
       '@warpdock/kernels-zero':
         specifier: workspace:^
         version: link:../packages/kernels-zero

@@ -1,0 +1,29 @@
+#include <kernels/matmul.hpp>
+#include <warpdock/map.hpp>
+
+#include "product.hpp"
+
+#if WD_CUDA
+#include "cuda/cublas.cuh"
+
+const char* wd::libraryNote() { return Cublas::describe(); }
+#endif
+
+template <typename T>
+void multiply(wd::Workspace& work, const MatmulKernel<T>& kernel) {
+  const auto& [a, b, transposeA, transposeB, out] = kernel;
+  if (out.size == 0) return;
+  if (a.size == 0) {
+    if (!work.isPlanning()) wd::map(work.call(), wd::Identity{}, out, T{});
+    return;
+  }
+  Product<T> product(a, b, transposeA, transposeB, out);
+#if WD_CUDA
+  if (Cublas* const cublas = Cublas::find(); cublas && Cublas::suits(product))
+    return cublas->multiply(work, product);
+#endif
+  product.makeTall();
+  multiplyOurselves(work, product);
+}
+
+WD_DEFINE_WORK(Matmul, multiply(work, *this))

@@ -1,0 +1,125 @@
+import { createContext } from '@warpdock/core';
+import { arange, concat, scatter, slice, transpose } from '@warpdock/kernels-shape';
+import fc from 'fast-check';
+import { expect, onTestFinished, test } from 'vitest';
+
+const ctx = createContext();
+const from = (dtype, values, shape) => ctx.from(values, { dtype, shape });
+const valuesOf = (buffer) => [...buffer.readSync()];
+const counting = (shape, dtype = 'int32') => arange(ctx.empty(dtype, shape));
+const shapes = fc.array(fc.nat(6), { minLength: 1, maxLength: 5 });
+
+test('transposing twice, by inverse orders, gives the input', () => {
+  const orders = shapes.chain((shape) =>
+    fc.tuple(fc.constant(shape), fc.shuffledSubarray([...shape.keys()], { minLength: shape.length })),
+  );
+  fc.assert(
+    fc.property(orders, fc.constantFrom('uint8', 'int16', 'float64'), ([shape, axes], dtype) =>
+      ctx.scope(() => {
+        const x = counting(shape, dtype);
+        const turned = transpose(x, { axes });
+        expect(turned.shape).toEqual(axes.map((axis) => shape[axis]));
+        expect(valuesOf(transpose(turned, { axes: shape.map((_, axis) => axes.indexOf(axis)) }))).toEqual(
+          valuesOf(x),
+        );
+      }),
+    ),
+  );
+});
+
+test('the slices on either side of a cut join to give the input', () => {
+  fc.assert(
+    fc.property(shapes, fc.nat(), fc.integer({ min: -8, max: 8 }), (shape, which, cut) =>
+      ctx.scope(() => {
+        const [x, axis] = [counting(shape), which % shape.length];
+        const joined = concat([slice(x, { axis, end: cut }), slice(x, { axis, begin: cut })], { axis });
+        expect([joined.shape, valuesOf(joined)]).toEqual([shape, valuesOf(x)]);
+      }),
+    ),
+  );
+});
+
+test.each([
+  [{ step: -1 }, [4, 3, 2, 1, 0]],
+  [{ begin: 99, end: -99, step: -2 }, [4, 2, 0]],
+  [{ begin: -99, step: -1 }, []],
+  [{ begin: 3, end: 1 }, []],
+  [{ begin: 1, step: 2 ** 53 - 1 }, [1]],
+])('slice with %j is as in Python', (options, expected) => {
+  expect(valuesOf(slice(counting(5), options))).toEqual(expected);
+});
+
+test('all 32 axes can be reversed', () => {
+  const shape = Array.from({ length: 32 }, (_, axis) => (axis % 3 === 0 ? 2 : 1));
+  const reversedBits = (index) =>
+    Number.parseInt([...index.toString(2).padStart(11, 0)].reverse().join(''), 2);
+  expect(valuesOf(transpose(counting(shape)))).toEqual(
+    Array.from({ length: 2048 }, (_, index) => reversedBits(index)),
+  );
+});
+
+test('slice, concat and transpose pass 2^32 elements', () => {
+  const context = createContext();
+  onTestFinished(() => context.dispose());
+  const rows = 2 ** 22 + 1;
+  const x = arange(context.empty('uint8', [rows, 1025]));
+  const lastRowOf = (buffer) => valuesOf(buffer.subarray(-1));
+  const last = Array.from({ length: 1025 }, (_, column) => ((rows - 1) * 1025 + column) % 256);
+  context.scope(() => {
+    const columns = slice(x, { axis: 1, begin: 1022 });
+    expect(lastRowOf(columns)).toEqual(last.slice(1022));
+    expect(lastRowOf(concat([columns, x], { axis: 1 }))).toEqual([...last.slice(1022), ...last]);
+  });
+  expect(valuesOf(transpose(x).reshape(-1).subarray(-2))).toEqual([(last[1024] + 255) % 256, last[1024]]);
+});
+
+test('arange keeps 64-bit integers exact, and rounds floats once', () => {
+  expect(valuesOf(arange(ctx.empty('int64', 3), { start: 2 ** 53 - 1, step: 1 }))).toEqual(
+    [-1n, 0n, 1n].map((step) => 2n ** 53n + step),
+  );
+  expect(valuesOf(arange(ctx.empty('float32', 4), { step: 0.1 }))).toEqual(
+    [0, 1, 2, 3].map((index) => Math.fround(index * 0.1)),
+  );
+});
+
+test.each([
+  ['int32', [2, -1, 2 ** 31 - 1, 0, -(2 ** 31), 2, 4]],
+  ['int64', [2n, -1n, 2n ** 32n + 1n, 0n, -(2n ** 63n), 2n, 2n ** 63n - 1n]],
+])('scatter passes over %s indices out of range, and of equal ones the last wins', (dtype, indices) => {
+  const whole = from('int8', [9, 9, 9, 9, 9, 9]);
+  const target = whole.subarray(1, 5);
+  expect(scatter(target, from(dtype, indices), from('int8', [1, 2, 3, 4, 5, 6, 7]))).toBe(target);
+  expect(valuesOf(whole)).toEqual([9, 4, 9, 6, 9, 9]);
+});
+
+test('a few rows into a long target need little memory', () => {
+  const context = createContext();
+  onTestFinished(() => context.dispose());
+  const target = arange(context.empty('uint8', 2 ** 26), { step: 0 });
+  scatter(target, context.from(Int32Array.of(5, 2 ** 26 - 1, 5)), context.from(Uint8Array.of(1, 2, 3)));
+  expect([target.subarray(5, 6).itemSync(), target.subarray(-1).itemSync()]).toEqual([3, 2]);
+  expect(context.memory().reserved).toBeLessThan(2 ** 26 + 2 ** 20);
+});
+
+test.each([
+  [() => concat([counting([2, 3]), counting([2, 4])]), 'ERR_SHAPE', /\[2, 3\].*\[2, 4\]/],
+  [() => concat([counting([2, 3]), counting(3)]), 'ERR_SHAPE', /\[2, 3\].*\[3\]/],
+  [() => concat([counting(1), counting(1, 'int8')]), 'ERR_DTYPE', /parts\[1\]/],
+  [() => concat(Array(251).fill(counting(1))), 'ERR_RANGE', /at most 250/],
+  [
+    () => transpose(counting([2, 3]), { axes: [0, -2] }),
+    'ERR_SHAPE',
+    /each axis of \[2, 3\] once, got \[0, -2\]/,
+  ],
+  [() => transpose(counting([2, 3]), { axes: [0, 2] }), 'ERR_RANGE', /an axis of the shape \[2, 3\]/],
+  [() => slice(counting(3), { step: 0 }), 'ERR_RANGE', /step/],
+  [() => slice(counting([])), 'ERR_RANGE', /an axis of the shape \[\]/],
+  [
+    () => scatter(counting([5, 2]), counting(3), counting([3, 4])),
+    'ERR_SHAPE',
+    /\[3, 2\].*\[5, 2\].*\[3, 4\]/,
+  ],
+  [() => arange(ctx.empty('int32', 3), { step: 0.5 }), 'ERR_RANGE', /step: expected a whole number/],
+])('bad input is refused: %#', (call, code, message) => {
+  expect(call).toThrow(expect.objectContaining({ code, message: expect.stringMatching(message) }));
+});

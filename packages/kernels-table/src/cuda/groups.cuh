@@ -1,0 +1,89 @@
+// Sorts the rows by key, and finds the runs of equal keys.
+#pragma once
+
+#include "radix_sort.cuh"
+#include "selection.cuh"
+
+// Selects the last row of each group.
+template <typename Key>
+struct EndWords {
+  __device__ uint32_t operator()(int64_t first, int lane) const {
+    constexpr int kInFlight = 16;
+    const Key* const keys = sorted + first;
+    const int last = std::min<int64_t>(rows - 1 - first, kTileRows);
+    uint32_t own = 0;
+#pragma unroll 1
+    for (int word = 0; word < wd::kWarp; word += kInFlight) {
+      Key loaded[kInFlight + 1];
+#pragma unroll
+      for (int i = 0; i <= kInFlight; ++i) loaded[i] = keys[min((word + i) * kWordRows + lane, last)];
+#pragma unroll
+      for (int i = 0; i < kInFlight; ++i) {
+        const Key next = __shfl_sync(~0u, lane == 0 ? loaded[i + 1] : loaded[i], lane + 1);
+        const uint32_t bits = __ballot_sync(~0u, next != loaded[i] || (word + i) * kWordRows + lane == last);
+        if (lane == word + i) own = bits;
+      }
+    }
+    return own;
+  }
+
+  const Key* sorted;
+  int64_t rows;
+};
+
+template <typename Key>
+struct PutKeys {
+  __device__ Key load(int64_t row) const { return sorted[row]; }
+  __device__ void store(int64_t group, int64_t row, Key key) const {
+    grouping.putKey(group, plan->hasCodes ? dictionary->keyOfCode[key] : key);
+    if (grouping.sizes) lasts[group] = row;
+  }
+
+  const Key* sorted;
+  Key* lasts;  // The last row of each group.
+  const SortPlan* plan;
+  const Dictionary<Key>* dictionary;
+  Grouping grouping;
+};
+
+template <typename Key>
+struct PutSizes {
+  __device__ int64_t load(int64_t group) const {
+    if (group >= *grouping.count) return 0;
+    return group > 0 ? lasts[group] - lasts[group - 1] : lasts[0] + 1;
+  }
+  __device__ void store(int64_t group, int64_t size) const {
+    if (size > 0) grouping.sizes[group] = size;
+  }
+
+  const Key* lasts;
+  Grouping grouping;
+};
+
+template <typename Payload>
+struct Groups {
+  Selection ends;
+  const Payload* payloads;
+};
+
+template <typename Key, typename Payload>
+Groups<Payload> sortIntoGroupsBy(wd::Workspace& work, const Grouping& grouping, Column payload) {
+  const auto sorting = sortRows<Key, Payload>(work, grouping, payload);
+  const Selection ends =
+      selectRows(work, grouping.rows, EndWords<Key>{sorting.keys, grouping.rows}, grouping.count);
+  moveSelected(
+      work, ends,
+      PutKeys<Key>{sorting.keys, sorting.otherKeys, sorting.plan, sorting.input.dictionary, grouping});
+  if (grouping.sizes) wd::moveEach(work, grouping.rows, PutSizes<Key>{sorting.otherKeys, grouping});
+  return {ends, sorting.payloads};
+}
+
+template <typename Payload>
+Groups<Payload> sortIntoGroups(wd::Workspace& work, const Grouping& grouping, Column payload) {
+  return grouping.keys.bytes == 8 ? sortIntoGroupsBy<uint64_t, Payload>(work, grouping, payload)
+                                  : sortIntoGroupsBy<uint32_t, Payload>(work, grouping, payload);
+}
+
+inline void findGroups(wd::Workspace& work, const Grouping& grouping) {
+  sortIntoGroups<NoPayload>(work, grouping, {});
+}

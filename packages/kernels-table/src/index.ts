@@ -1,0 +1,3 @@
+export { filter, nonzero } from './filter.js';
+export { groupBy, unique } from './groups.js';
+export { lookup, searchSorted } from './search.js';
