@@ -1,6 +1,6 @@
 import { type ExportedKernel, type KernelPackage, loadKernelPackage } from '@warpdock/core/extend';
 import { distance } from 'fastest-levenshtein';
-import { discoverPackages } from './discovery/packages.js';
+import { discoverPackages, isBundled } from './discovery/packages.js';
 import { UsageError, warn } from './failure.js';
 
 export interface Catalogue {
@@ -35,10 +35,12 @@ export function findKernel(catalogue: Catalogue, name: string): ExportedKernel {
   const all = catalogue.packages.flatMap((owner) =>
     kernelsOf(owner).map((kernel) => {
       const bare = kernel.descriptor.declaration.name;
-      return { kernel, bare, qualified: `${owner.name}:${bare}` };
+      return { kernel, bare, owner: owner.name, qualified: `${owner.name}:${bare}` };
     }),
   );
-  const [match, ...others] = all.filter(({ bare, qualified }) => name === bare || name === qualified);
+  const matches = all.filter(({ bare, qualified }) => name === bare || name === qualified);
+  const own = matches.filter(({ owner }) => !isBundled(owner));
+  const [match, ...others] = own.length > 0 ? own : matches;
   if (match && others.length === 0) return match.kernel;
   if (match) {
     const choices = [match, ...others].map(({ qualified }) => qualified).join(' or ');

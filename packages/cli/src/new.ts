@@ -2,13 +2,15 @@ import { relative } from 'node:path';
 import type { WarpdockError } from '@warpdock/core';
 import { type Scaffold, scaffoldPackage } from '@warpdock/kit';
 import { loadCatalogue } from './catalogue.js';
-import { UsageError } from './failure.js';
+import { isBundled } from './discovery/packages.js';
+import { UsageError, warn } from './failure.js';
 
 export async function create(name: string): Promise<void> {
   const { packages } = await loadCatalogue();
-  const taken = packages.flatMap(({ kernels }) =>
-    kernels.map(({ descriptor }) => descriptor.declaration.name),
+  const known = packages.flatMap(({ name: owner, kernels }) =>
+    kernels.map(({ descriptor }) => ({ owner, kernel: descriptor.declaration.name })),
   );
+  const taken = known.flatMap(({ owner, kernel }) => (isBundled(owner) ? [] : kernel));
   let made: Scaffold;
   try {
     made = scaffoldPackage(name, process.cwd(), taken);
@@ -17,6 +19,8 @@ export async function create(name: string): Promise<void> {
     throw code === 'ERR_ARGUMENT' ? new UsageError(message) : error;
   }
   const { directory, packageName, kernel, isInWorkspace } = made;
+  const hidden = known.find((other) => other.kernel === kernel);
+  if (hidden) warn(`where both are installed, the command prefers yours to ${hidden.owner}:${kernel}.`);
   const folder = relative(process.cwd(), directory);
   const steps = isInWorkspace
     ? [

@@ -25,7 +25,7 @@ test('check fails a broken one, by its folder', () => {
   expect(shell('warpdock check nothing').status).toBe(2);
 });
 
-test.each(['../up', 'Upper', "'a b'", "'$(x)'", 'class', 'add', 'taken'])(
+test.each(['../up', 'Upper', "'a b'", "'$(x)'", 'class', 'taken'])(
   'new %s is refused, and writes nothing',
   (name) => {
     const cwd = join(folder, 'refusals');

@@ -1,6 +1,6 @@
 // A project with a stranger's kernel package, and two broken ones.
-import { cpSync, truncateSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { cpSync, mkdirSync, truncateSync, writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { beforeAll, expect, test } from 'vitest';
 import { folder, jsonOf, outputOf, shell } from './support.js';
@@ -62,6 +62,27 @@ test.each([
 
 test('a name that two packages have can be qualified', () => {
   expect(outputOf('warpdock run strangers-kernels:plus 1 2')).toBe('3\n');
+});
+
+test("the project's own kernel wins over one of ours with its name", () => {
+  const cwd = join(folder, 'shadowing');
+  const home = install(
+    'own-clip',
+    `import { elementwise } from ${JSON.stringify(join(CORE, '../jit/dist/index.js'))};
+    export const clip = elementwise((x) => x + 100);`,
+  );
+  mkdirSync(cwd);
+  writeFileSync(join(cwd, 'package.json'), JSON.stringify({ dependencies: { [basename(home)]: '*' } }));
+  expect(outputOf("warpdock run clip '[1]'", { cwd })).toBe('101\n');
+  expect(outputOf('warpdock run @warpdock/kernels-math:clip 1 2 3', { cwd })).toBe('2\n');
+  expect(shell('warpdock new matmul', { cwd })).toMatchObject({
+    status: 0,
+    stderr: expect.stringMatching(/prefers yours/),
+  });
+  expect(shell('warpdock new split')).toMatchObject({
+    status: 2,
+    stderr: expect.stringMatching(/already is a kernel/),
+  });
 });
 
 test('bench measures it beside ours', () => {

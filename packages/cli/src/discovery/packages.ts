@@ -23,6 +23,11 @@ export function discoverPackages(): [name: string, folder: string][] {
   return [...found].sort(([a], [b]) => (a < b ? -1 : 1));
 }
 
+/** Whether a package comes with the command. Any other's kernel wins over one of these with the same name. */
+export function isBundled(name: string): boolean {
+  return Object.hasOwn(manifestOf(CLI).dependencies ?? {}, name);
+}
+
 /** Not require.resolve, which a package's `exports` can refuse. */
 function dependenciesOf(folder: string): string[] {
   const { dependencies, devDependencies, optionalDependencies } = manifestOf(folder);

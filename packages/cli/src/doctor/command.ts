@@ -96,5 +96,9 @@ function describePackage({
     loadsOn.length > 0 ? `loads on ${loadsOn.join(', ')}` : 'does not load',
   ];
   const summary = `${[name, version].join(' ').trim()}: ${facts.filter(Boolean).join('; ')}`;
-  return { status: problems.length > 0 ? 'problem' : 'ok', text: [summary, ...problems].join('\n    ') };
+  const notes = libraries.flatMap(({ backend, note }) => (note ? `${backend}: ${note}` : []));
+  return {
+    status: problems.length > 0 ? 'problem' : 'ok',
+    text: [summary, ...notes, ...problems].join('\n    '),
+  };
 }

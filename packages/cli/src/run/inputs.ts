@@ -1,4 +1,4 @@
-import type { Context, DeviceBuffer, DType } from '@warpdock/core';
+import type { Context, DeviceBuffer, DType, WarpdockError } from '@warpdock/core';
 import { type InputDeclaration, type KernelDescriptor, sizeOf } from '@warpdock/core/extend';
 import { type ReadArrayOptions, readArray } from '@warpdock/io';
 import { UsageError } from '../failure.js';
@@ -53,7 +53,9 @@ export async function readArguments(
   const rank = ({ source }: Request): number => READING_ORDER.indexOf(source.kind);
   let callDtype: DType | undefined;
   for (const request of requests.filter(({ name }) => !scalars.has(name)).sort((a, b) => rank(a) - rank(b))) {
-    const buffer = await readInput(context, request, flags, callDtype ?? fallbackDtype(dtypes));
+    const buffer = await (request.dtypes
+      ? readWithOwnDtype(context, request, flags, request.dtypes)
+      : readInput(context, request, flags, callDtype ?? fallbackDtype(dtypes)));
     // Where dtypes may be mixed, text beside an integer input may still have fractions.
     if (!request.dtype && !request.dtypes && (!runTime || buffer.dtype.includes('float')))
       callDtype ??= buffer.dtype;
@@ -108,6 +110,28 @@ function checkFlagsApply(requests: readonly Request[], flags: ReadFlags): void {
   }
 }
 
+/** Text takes the widest of the input's dtypes. Integers come first, since keys beyond 2^53 must stay distinct. */
+async function readWithOwnDtype(
+  context: Context,
+  request: Request,
+  flags: ReadFlags,
+  dtypes: readonly DType[],
+): Promise<DeviceBuffer> {
+  const widest = widestOf(dtypes);
+  try {
+    return await readInput(context, request, flags, widest);
+  } catch (error) {
+    const canTryFloats = widest !== 'float64' && dtypes.includes('float64') && request.word !== '-';
+    if (!canTryFloats || (error as WarpdockError).code !== 'ERR_FILE') throw error;
+    return readInput(
+      context,
+      { ...request, source: await sourceOf(request.name, request.word) },
+      flags,
+      'float64',
+    );
+  }
+}
+
 async function readInput(
   context: Context,
   request: Request,
@@ -115,9 +139,8 @@ async function readInput(
   defaultDtype: DType | undefined,
 ): Promise<DeviceBuffer> {
   const { input, label, kind } = request.source;
-  const common: ReadArrayOptions = request.dtypes
-    ? { name: label, defaultDtype: widestOf(request.dtypes) }
-    : { name: label, dtype: request.dtype ?? flags.dtype, defaultDtype };
+  const dtype = request.dtypes ? undefined : (request.dtype ?? flags.dtype);
+  const common: ReadArrayOptions = { name: label, dtype, defaultDtype };
   const shape = takesShape(request, flags) ? flags.shape : undefined;
   if (kind === 'literal') {
     const buffer = await readArray(context, input, { ...common, format: 'json' });

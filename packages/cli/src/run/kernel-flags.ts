@@ -2,32 +2,46 @@
 import type { KernelDeclaration, OptionDeclaration } from '@warpdock/core/extend';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 
+/** Only a camelCase name gets hyphens: K and d_in stay as they are. */
+function flagOf(name: string): string {
+  return /^[A-Z]|_/.test(name) ? name : name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+}
+
 export function addKernelFlags(command: Command, { options = {} }: KernelDeclaration): void {
   for (const [name, option] of Object.entries(options)) {
-    // Only a camelCase name gets hyphens: K and d_in stay as they are.
-    const flag = /^[A-Z]|_/.test(name)
-      ? name
-      : name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
-    const about = option.summary ?? '';
-    if (option.type === 'boolean') {
-      command.option(`--${flag}`, `${about}${option.default ? ' (the default)' : ''}`);
-      const negation = new Option(`--no-${flag}`, `the opposite of --${flag}`);
-      command.addOption(negation.hideHelp(option.default === false));
-      continue;
-    }
-    const isRequired = option.type !== 'buffer' && option.default === undefined && !('optional' in option);
-    const placeholder =
-      { buffer: 'input', enum: 'choice', uint64: 'integer' }[option.type as string] ?? option.type;
-    const short = flag.length === 1 && !'oh'.includes(flag) ? `-${flag}, ` : '';
-    const described = new Option(
-      `${short}--${flag} <${placeholder}>`,
-      `${about}${isRequired ? ' (required)' : ''}`,
-    );
-    if ('values' in option) described.choices(option.values);
-    else if (option.type !== 'buffer') described.argParser((text) => parseValue(text, option));
-    if ('default' in option) described.default(option.default);
-    command.addOption(described.makeOptionMandatory(isRequired));
+    const literal = flagOf(name);
+    const flag = literal.replaceAll('-na-n', '-nan');
+    for (const shown of flagsFor(flag, option)) command.addOption(storedAs(name, shown));
+    // A released kernel's flag may be spelt as --skip-na-n, so that goes on working.
+    for (const hidden of flag === literal ? [] : flagsFor(literal, option))
+      command.addOption(hidden.hideHelp());
   }
+}
+
+function storedAs(name: string, option: Option): Option {
+  return Object.assign(option, { attributeName: () => name });
+}
+
+function flagsFor(flag: string, option: OptionDeclaration): Option[] {
+  const about = option.summary ?? '';
+  if (option.type === 'boolean') {
+    return [
+      new Option(`--${flag}`, `${about}${option.default ? ' (the default)' : ''}`),
+      new Option(`--no-${flag}`, `the opposite of --${flag}`).hideHelp(option.default === false),
+    ];
+  }
+  const isRequired = option.type !== 'buffer' && option.default === undefined && !('optional' in option);
+  const placeholder =
+    { buffer: 'input', enum: 'choice', uint64: 'integer' }[option.type as string] ?? option.type;
+  const short = flag.length === 1 && !'oh'.includes(flag) ? `-${flag}, ` : '';
+  const described = new Option(
+    `${short}--${flag} <${placeholder}>`,
+    `${about}${isRequired ? ' (required)' : ''}`,
+  );
+  if ('values' in option) described.choices(option.values);
+  else if (option.type !== 'buffer') described.argParser((text) => parseValue(text, option));
+  if ('default' in option) described.default(option.default);
+  return [described.makeOptionMandatory(isRequired)];
 }
 
 /** All but the buffers, which are read like inputs. */
@@ -47,6 +61,7 @@ function parseValue(text: string, option: OptionDeclaration): number | bigint | 
     default: undefined,
     type: option.type === 'integers' ? 'integer' : 'number',
   } as const;
+  if (option.acceptsNumber && !/[[,]/.test(text)) return parseNumber(text, each);
   const items = text.replace(/^\s*\[|\]\s*$/g, '');
   return items.trim() === '' ? [] : items.split(',').map((item) => parseNumber(item, each));
 }

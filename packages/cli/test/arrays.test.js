@@ -1,0 +1,45 @@
+import { expect, test } from 'vitest';
+import { jsonOf, outputOf, shell } from './support.js';
+
+test.each([
+  ["subtract '[[1,2],[3,4]]' '[[1],[3]]'", [2, 2], [0, 1, 0, 1]],
+  ["where '[1,0]' 7 9 --dtype int8", [2], [7, 9]],
+  ["clip '[-5,1,5]' 0 2", [3], [0, 1, 2]],
+  ["sum '[[1,NaN],[3,4]]' --axis 1 --skip-nan --keep-dims", [2, 1], [1, 7]],
+  ["max '[1,NaN]' --skip-na-n", [], [1]],
+  ["cumsum '[[1,2],[3,4]]' --axis 0", [2, 2], [1, 2, 4, 6]],
+  ["histogram '[1,2,9]' --bins 2", [2], [2, 1]],
+  ["quantile '[1,2,3,4]' -q 0.5", [], [2.5]],
+  ["quantile '[1,2,3,4]' -q 0,1", [2], [1, 4]],
+  ["transpose '[[1,2,3],[4,5,6]]' --axes 1,0", [3, 2], [1, 4, 2, 5, 3, 6]],
+  ["slice '[1,2,3,4]' --begin -1 --step -2", [2], [4, 2]],
+  ["concat '[[1],[2]]' '[[3],[4]]' '[[5],[6]]' --axis 1", [2, 3], [1, 3, 5, 2, 4, 6]],
+  ['arange 0 --shape 3 --start 1 --step 0.5', [3], [1, 1.5, 2]],
+  ["scatter '[0,0,0]' '[2,0,2]' '[7,8,9]'", [3], [8, 0, 9]],
+  ["matmul '[[1,2]]' '[[3,4],[5,6]]' --transpose-b", [1, 2], [11, 17]],
+  ["lookup '[5,7,5]' '[7,5,6]'", [3], [1, 0, -1]],
+  ["searchSorted '[1,2,2,3]' '[2]' --side right", [1], [3]],
+])('run %s', (words, shape, data) => {
+  expect(jsonOf(`warpdock run ${words}`)).toMatchObject({ shape, data });
+});
+
+test('only the valid rows of a result with a count are printed or written', () => {
+  expect(outputOf("warpdock run filter '[[1,2],[3,4],[5,6]]' '[1,0,1]'")).toBe(
+    '# values\n1,2\n5,6\n# count\n2\n',
+  );
+  expect(outputOf("warpdock run unique '[3,1,3]' -o values=v.csv -o counts=c.csv && cat v.csv c.csv")).toBe(
+    '1\n3\n1\n2\n',
+  );
+  expect(jsonOf("warpdock run nonzero '[0,0]'").indices).toEqual({ dtype: 'int64', shape: [0], data: [] });
+});
+
+test('keys in text are exact integers where they can be, and otherwise floats', () => {
+  expect(
+    outputOf("warpdock run groupBy '[9007199254740993,9007199254740992,9007199254740993]' '[1,2,4]'"),
+  ).toBe('# keys\n9007199254740992\n9007199254740993\n# values\n2\n5\n# count\n2\n');
+  expect(jsonOf("warpdock run groupBy '[0.5,0.25,0.5]' '[1,2,4]' --op mean")).toMatchObject({
+    keys: { dtype: 'float64', data: [0.25, 0.5] },
+    values: { data: [2, 2.5] },
+  });
+  expect(shell("warpdock run gather '[1,2]' '[0.5]'").stderr).toMatch(/does not fit int64/);
+});
