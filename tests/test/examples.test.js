@@ -1,6 +1,7 @@
 import { readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { createContext } from '@warpdock/core';
+import { normal } from '@warpdock/kernels-random';
 import { sum } from '@warpdock/kernels-sum';
 import { fill } from '@warpdock/kernels-zero';
 import { expect, test } from 'vitest';
@@ -46,6 +47,65 @@ test.each([
     env: { PATH: `${cwd}${delimiter}${process.env.PATH}` },
   });
   expect(readFileSync(join(cwd, 'out.csv'), 'utf8')).toBe('-1,0,1\n1,0,-1\n');
+});
+
+test('the network classes each point as a plain loop does', () => {
+  const ctx = createContext();
+  const random = (seed, length, scale) =>
+    normal(ctx.empty('float32', length), { seed })
+      .readSync()
+      .map((value) => value * scale);
+  const layer = (seed, inputs, outputs) => {
+    const [weights, bias] = [
+      random(seed, outputs * inputs, Math.sqrt(2 / inputs)),
+      random(seed + 1, outputs, 0.1),
+    ];
+    return (x) =>
+      Array.from(bias, (start, row) =>
+        x.reduce((total, value, k) => total + value * weights[row * inputs + k], start),
+      );
+  };
+  const [points, first, second] = [random(0, 200 * 64, 1), layer(1, 64, 256), layer(3, 256, 10)];
+  const counts = Array(10).fill(0);
+  let confidence = 0;
+  for (let row = 0; row < 200; row++) {
+    const scores = second(first(points.subarray(64 * row, 64 * row + 64)).map((value) => Math.max(value, 0)));
+    const best = Math.max(...scores);
+    counts[scores.indexOf(best)]++;
+    confidence += 1 / scores.reduce((total, score) => total + Math.exp(score - best), 0) / 200;
+  }
+  const output = outputOf(process.execPath, [inRoot('examples/dist/network.js'), '200']);
+  expect(output).toContain(`class: ${counts.join(', ')}\n`);
+  expect(Number(/confidence: (.*)/.exec(output)[1])).toBeCloseTo(confidence, 3);
+});
+
+test('the principal components are the axes of a tilted box', () => {
+  const file = join(temporaryFolder(), 'box.csv');
+  // Its corners are ±5 along (0.6, 0.8, 0), ±2 along (0.8, -0.6, 0) and ±1 along the third axis, so the variances are 25, 4 and 1.
+  const corners = [5, -5].flatMap((u) =>
+    [2, -2].flatMap((v) => [1, -1].map((w) => [0.6 * u + 0.8 * v + 100, 0.8 * u - 0.6 * v, w])),
+  );
+  writeFileSync(file, corners.join('\n'));
+  expect(
+    outputOf(process.execPath, [inRoot('examples/dist/principal-components.js'), file]).replaceAll(
+      '-0.000',
+      '0.000',
+    ),
+  ).toBe(
+    '83.33% of the variance, along 0.600, 0.800, 0.000\n13.33% of the variance, along 0.800, -0.600, 0.000\n',
+  );
+});
+
+test('revenue leaves out returned orders and unknown customers', () => {
+  const cwd = temporaryFolder();
+  writeFileSync(
+    join(cwd, 'orders.csv'),
+    'customer,amount,returned\n70,1.5,0\n11,20,0\n70,300,1\n99,4000,0\n42,0.25,0\n',
+  );
+  writeFileSync(join(cwd, 'customers.csv'), 'id,region\n11,5\n42,2\n70,2\n80,9\n');
+  expect(
+    outputOf(process.execPath, [inRoot('examples/dist/revenue.js'), 'orders.csv', 'customers.csv'], { cwd }),
+  ).toBe('Region 2: 1.75\nRegion 5: 20.00\n');
 });
 
 test.each([

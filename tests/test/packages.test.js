@@ -66,7 +66,7 @@ test.each([
   ['core/dist/index.js', 'WarpdockError createContext devices'],
   [
     'core/dist/extend.js',
-    'DTYPES FLOAT_DTYPES INTEGER_DTYPES NUMERIC_DTYPES broadcastShapes checkBuffer checkLoads checkOptions ' +
+    'DTYPES FLOAT_DTYPES INTEGER_DTYPES MEAN_DTYPES NUMERIC_DTYPES SUM_DTYPES axisOf broadcastShapes checkBuffer checkLoads checkOptions ' +
       'checkShape declareKernel defineKernel demangle describeKernel describeShape describeValue examplesOf freeForeign ' +
       'inspectLibraries isPooled lanesOf lengthOf loadKernelPackage loadModule mismatch reduction ' +
       'registerOwner sizeOf viewBytes',
