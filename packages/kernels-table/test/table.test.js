@@ -110,7 +110,7 @@ test.each([16_383, 16_384, 16_385, 40_000])('%i distinct keys, most of them rare
   expect(counts).toEqual([200_001 - count, ...Array(count - 1).fill(1)]);
 });
 
-test.each([3, 5000, 100_000])(
+test.each([3, 200, 5000, 100_000])(
   'sums of floats have the same bits on every run, with %i keys',
   async (count) => {
     const rows = 300_000;
@@ -120,6 +120,30 @@ test.each([3, 5000, 100_000])(
     const values = ctx.from(new Float64Array(rows).map((_, row) => Math.sin(row) * 10 ** (row % 40)));
     const first = await validRowsOf(groupBy(keys, values));
     for (let run = 0; run < 4; run++) expect(await validRowsOf(groupBy(keys, values))).toEqual(first);
+  },
+);
+
+// On a card, a single column with up to a few hundred groups isn't sorted. The limit depends on the dtype and the op.
+test.each([2, 12, 13, 100, 192, 193, 256, 257, 384, 385, 512, 513])(
+  '%i groups, one of them with most rows',
+  async (count) => {
+    const groups = new Int16Array(70_003).map((_, row) => (row % 3 ? count - 1 : (row / 3) % count));
+    const numbers = Array.from(groups, (_, row) => (row * 7) % 100);
+    const lanes = Array.from({ length: count }, () => []);
+    for (const [row, group] of groups.entries()) lanes[group].push(numbers[row]);
+    for (const dtype of ['int32', 'float32', 'float64']) {
+      const [keys, values] = [ctx.from(groups), from(dtype, numbers)];
+      const [sums, maxima] = [
+        await validRowsOf(groupBy(keys, values)),
+        await validRowsOf(groupBy(keys, values, { op: 'max' })),
+      ];
+      expect(sums).toEqual({
+        keys: [...lanes.keys()],
+        values: lanes.map((lane) => lane.reduce((a, b) => a + b)),
+        count: [count],
+      });
+      expect(maxima.values).toEqual(lanes.map((lane) => lane.reduce((a, b) => Math.max(a, b))));
+    }
   },
 );
 

@@ -6,7 +6,7 @@
 #include <warpdock/pack.hpp>
 #include <warpdock/scan_states.hpp>
 
-#include "groups.cuh"
+#include "few_groups.cuh"
 
 // What a chunk leaves to the next: the state since its last group ended, and whether any did.
 template <typename Aggregate>
@@ -111,9 +111,10 @@ struct ReduceSorted {
     const Carrying<Aggregate> carrying{chunks.aggregate};
     const int lane = threadIdx.x % wd::kWarp;
     const int64_t chunk = index / wd::kWarp, end = std::min(chunks.ends.rows, (chunk + 1) * chunks.rows);
+    const bool isSorted = chunks.firstGroupOf(chunks.count) > 0;
     auto ofWarp = carrying.start();
 #pragma unroll 1
-    for (int64_t first = chunk * chunks.rows; first < end; first += wd::kWarp * kRunRows) {
+    for (int64_t first = chunk * chunks.rows; isSorted && first < end; first += wd::kWarp * kRunRows) {
       // Lanes past the end go over the first run again, with no ends.
       const bool isWithin = first + lane * kRunRows < end;
       const uint64_t row = isWithin ? first + lane * kRunRows : first;
@@ -183,8 +184,10 @@ void aggregateGroups(wd::Workspace& work, const Grouping& grouping, const T* val
                            work.take<typename Aggregate::State>(tasks),
                            work.take<typename Carrying<Aggregate>::State>(tasks)};
   if (width == 1) {
-    const auto groups = sortIntoGroups<KeyFor<wd::BitsOf<T>>>(work, grouping, {values, sizeof(T)});
+    const auto groups = sortIntoGroups<KeyFor<wd::BitsOf<T>>>(work, grouping, {values, sizeof(T)},
+                                                              FewGroups<Aggregate>::kMost);
     chunks.ends = groups.ends;
+    if (groups.codes) aggregateFewGroups(work, *groups.codes, values, grouping.rows, aggregate);
     wd::forEach(work, tasks * team, ReduceSorted<T, Aggregate>{chunks, groups.payloads});
   } else {
     const auto groups = sortIntoGroups<uint32_t>(work, grouping, {});

@@ -9,6 +9,7 @@ template <typename Key>
 struct EndWords {
   __device__ uint32_t operator()(int64_t first, int lane) const {
     constexpr int kInFlight = 16;
+    if (plan->isUnsorted) return 0;
     const Key* const keys = sorted + first;
     const int last = std::min<int64_t>(rows - 1 - first, kTileRows);
     uint32_t own = 0;
@@ -28,6 +29,7 @@ struct EndWords {
   }
 
   const Key* sorted;
+  const SortPlan* plan;
   int64_t rows;
 };
 
@@ -60,28 +62,58 @@ struct PutSizes {
   Grouping grouping;
 };
 
+// Without a sort, the dictionary itself has the keys in order.
+template <typename Key>
+struct PutFewKeys {
+  __device__ void operator()(int64_t group) const {
+    if (!plan->isUnsorted || group >= dictionary->count) return;
+    grouping.putKey(group, dictionary->keyOfCode[group]);
+    if (group == 0) *grouping.count = dictionary->count;
+  }
+
+  const SortPlan* plan;
+  const Dictionary<Key>* dictionary;
+  Grouping grouping;
+};
+
+// What a dictionary says of the rows, whatever the keys' width. A row's group is ofSlot[slots[row]].
+struct Codes {
+  const SortPlan* plan;
+  const uint32_t* count;
+  const uint16_t *slots, *ofSlot;
+};
+
+// If the plan left the rows unsorted, none of them ends a group, and only the codes are of use.
 template <typename Payload>
 struct Groups {
   Selection ends;
   const Payload* payloads;
+  std::optional<Codes> codes;
 };
 
 template <typename Key, typename Payload>
-Groups<Payload> sortIntoGroupsBy(wd::Workspace& work, const Grouping& grouping, Column payload) {
-  const auto sorting = sortRows<Key, Payload>(work, grouping, payload);
-  const Selection ends =
-      selectRows(work, grouping.rows, EndWords<Key>{sorting.keys, grouping.rows}, grouping.count);
+Groups<Payload> sortIntoGroupsBy(wd::Workspace& work, const Grouping& grouping, Column payload,
+                                 uint32_t mostUnsorted) {
+  const auto sorting = sortRows<Key, Payload>(work, grouping, payload, mostUnsorted);
+  const Selection ends = selectRows(work, grouping.rows,
+                                    EndWords<Key>{sorting.keys, sorting.plan, grouping.rows}, grouping.count);
   moveSelected(
       work, ends,
       PutKeys<Key>{sorting.keys, sorting.otherKeys, sorting.plan, sorting.input.dictionary, grouping});
   if (grouping.sizes) wd::moveEach(work, grouping.rows, PutSizes<Key>{sorting.otherKeys, grouping});
-  return {ends, sorting.payloads};
+  const Dictionary<Key>* const dictionary = sorting.input.dictionary;
+  if (!dictionary) return {ends, sorting.payloads, std::nullopt};
+  wd::forEach(work, mostUnsorted, PutFewKeys<Key>{sorting.plan, dictionary, grouping});
+  return {ends, sorting.payloads,
+          Codes{sorting.plan, &dictionary->count, sorting.input.codes, dictionary->codeOfSlot}};
 }
 
 template <typename Payload>
-Groups<Payload> sortIntoGroups(wd::Workspace& work, const Grouping& grouping, Column payload) {
-  return grouping.keys.bytes == 8 ? sortIntoGroupsBy<uint64_t, Payload>(work, grouping, payload)
-                                  : sortIntoGroupsBy<uint32_t, Payload>(work, grouping, payload);
+Groups<Payload> sortIntoGroups(wd::Workspace& work, const Grouping& grouping, Column payload,
+                               uint32_t mostUnsorted = 0) {
+  return grouping.keys.bytes == 8
+             ? sortIntoGroupsBy<uint64_t, Payload>(work, grouping, payload, mostUnsorted)
+             : sortIntoGroupsBy<uint32_t, Payload>(work, grouping, payload, mostUnsorted);
 }
 
 inline void findGroups(wd::Workspace& work, const Grouping& grouping) {

@@ -6,6 +6,7 @@
 
 #include <warpdock/map.hpp>
 
+#include "lanes_with.cuh"
 #include "sort_plan.cuh"
 
 struct NoPayload {};
@@ -67,23 +68,6 @@ struct Sorting {
   WD_FUNCTION Payload* payloadsIn(int buffer) const { return buffer ? otherPayloads : payloads; }
 };
 
-// The lanes that have the same digit. Eight votes are quicker than the instruction for this.
-inline __device__ uint32_t lanesWith(uint32_t digit) {
-  uint32_t others = 0;
-#pragma unroll
-  for (int bit = 0; bit < 8; ++bit) {
-    // From C++, the compiler works out the predicate twice, and this takes twice the instructions.
-    uint32_t differing;
-    asm volatile(
-        "{ .reg .pred isSet; setp.ne.u32 isSet, %1, 0;"
-        "  vote.sync.ballot.b32 %0, isSet, -1; @isSet not.b32 %0, %0; }"
-        : "=r"(differing)
-        : "r"(digit & 1u << bit));
-    others |= differing;
-  }
-  return ~others;
-}
-
 template <typename Key, typename Payload>
 __global__ void __launch_bounds__(SortTile<Key, Payload>::kThreads, 2)
     sortPass(Sorting<Key, Payload> sorting, int pass) {
@@ -144,7 +128,7 @@ __global__ void __launch_bounds__(SortTile<Key, Payload>::kThreads, 2)
   [[maybe_unused]] uint32_t places[kItems];
 #pragma unroll
   for (int i = 0; i < kItems; ++i) {
-    const uint32_t digit = digitOf(keys[i]), peers = lanesWith(digit);
+    const uint32_t digit = digitOf(keys[i]), peers = lanesWith<8>(digit);
     const int leader = 31 - __clz(peers), before = __popc(peers & ((1u << lane) - 1));
     const uint32_t first = lane == leader ? atomicAdd(&counts[digit], before + 1) : 0;
     places[i] = __shfl_sync(~0u, first, leader) + before;
@@ -191,15 +175,17 @@ __global__ void __launch_bounds__(SortTile<Key, Payload>::kThreads, 2)
   }
 }
 
-// The result is in `keys` and `payloads`, which are padded to a multiple of 256 bytes.
+// The result is in `keys` and `payloads`, which are padded to a multiple of 256 bytes. Nothing is sorted if
+// the dictionary is tried and finds at most `mostUnsorted` keys.
 template <typename Key, typename Payload>
-Sorting<Key, Payload> sortRows(wd::Workspace& work, const Grouping& grouping, Column payload) {
+Sorting<Key, Payload> sortRows(wd::Workspace& work, const Grouping& grouping, Column payload,
+                               uint32_t mostUnsorted) {
   using Tile = SortTile<Key, Payload>;
   const int64_t rows = grouping.rows, tiles = wd::divideUp(rows, Tile::kSize),
                 payloads = Tile::kHasPayload ? rows : 0;
   const int passes = grouping.keys.bytes;
-  // Narrower keys and fewer rows gain nothing from codes.
-  const bool triesCodes = passes > 2 && rows >= 2 * kSampleRows;
+  // Codes would not shorten the sort of narrower keys, nor pay for themselves with fewer rows.
+  const bool triesCodes = (passes > 2 || mostUnsorted > 0) && rows >= 2 * kSampleRows;
 
   // These three lie together, and are cleared together.
   SortPlan* const plan = work.take<SortPlan>(1);
@@ -208,8 +194,9 @@ Sorting<Key, Payload> sortRows(wd::Workspace& work, const Grouping& grouping, Co
   const int64_t cleared = progress + tiles * kDigits - reinterpret_cast<uint64_t*>(plan);
 
   Key *const keys = work.take<Key>(rows), *const otherKeys = work.take<Key>(rows);
-  const Unsorted<Key> input{grouping.keys, grouping.order.as<Key>(), rows, dictionary,
-                            work.take<uint16_t>(triesCodes ? rows : 0)};
+  const Unsorted<Key> input{
+      grouping.keys, grouping.order.as<Key>(), rows, dictionary, work.take<uint16_t>(triesCodes ? rows : 0),
+      mostUnsorted};
   const Sorting<Key, Payload> sorting{input,
                                       payload,
                                       plan,

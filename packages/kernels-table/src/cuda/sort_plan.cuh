@@ -12,6 +12,7 @@ struct SortPlan {
   uint32_t starts[8][kDigits];  // By pass: each digit's count at first, and then its first place.
   int targets[8];               // By pass: which of the two buffers it writes. The last writes buffer 0.
   bool hasCodes;                // Whether the dictionary's codes are sorted in place of the keys.
+  bool isUnsorted;              // Whether there are so few keys that no pass runs.
 };
 
 template <typename Key>
@@ -20,7 +21,8 @@ struct Unsorted {
   KeyOrder<Key> order;
   int64_t rows;
   Dictionary<Key>* dictionary;  // Null if none is tried.
-  uint16_t* codes;              // Each row's slot in it, which `countDigits` replaces by its code.
+  uint16_t* codes;  // Each row's slot in it, which `countDigits` replaces by its code if they are sorted.
+  uint32_t mostUnsorted;
 };
 
 // For a block's first kDigits threads: the sum of the values before this thread's. All threads must call it.
@@ -38,6 +40,10 @@ inline __device__ uint32_t sumOfEarlierDigits(uint32_t value) {
 template <typename Key>
 __global__ void __launch_bounds__(kCountThreads) countDigits(SortPlan* plan, Unsorted<Key> input) {
   wd::awaitEarlierWork();
+  if (input.dictionary && input.dictionary->count <= input.mostUnsorted) {
+    if (blockIdx.x == 0 && threadIdx.x == 0) plan->isUnsorted = true;
+    return;
+  }
   __shared__ uint32_t counts[sizeof(Key) * kDigits];
   for (int i = threadIdx.x; i < sizeof(Key) * kDigits; i += kCountThreads) counts[i] = 0;
   __syncthreads();
@@ -75,7 +81,7 @@ static __global__ void __launch_bounds__(kDigits) planPasses(SortPlan* plan, int
   for (int pass = passes - 1; pass >= 0; --pass) {
     const uint32_t count = plan->starts[pass][threadIdx.x];
     plan->starts[pass][threadIdx.x] = sumOfEarlierDigits(count);
-    const bool runs = __syncthreads_count(count > 0) > 1 || pass == 0;
+    const bool runs = __syncthreads_count(count > 0) > 1 || (pass == 0 && !plan->isUnsorted);
     target ^= runs;
     if (threadIdx.x == 0) plan->targets[pass] = runs ? target : SortPlan::kSkipped;
   }
