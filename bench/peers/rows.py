@@ -8,6 +8,7 @@ from functools import partial
 import cupy
 import numpy
 import torch
+from arrays import ARRAY_ROWS, matmul
 from fused import JIT_ROWS, Forms
 
 LARGE = 2**28
@@ -175,11 +176,14 @@ ROWS: dict[str, Callable[[], Forms]] = {
     "download-pinned": partial(transfer, False, True),
     "host-to-host": host_to_host,
     **JIT_ROWS,
+    **ARRAY_ROWS,
 }
 
 
 def forms_of(row: str) -> Forms:
-    """A search's id spells out its sizes."""
+    """The id of a search or a matrix product spells out its sizes."""
+    if row.startswith(("cublas-", "matmul-")):
+        return matmul(*row.split("-")[1:])
     if row.startswith("knn-dot-"):
         return knn(*row.split("-")[2:])
     return ROWS.get(row, tuple)()

@@ -25,16 +25,22 @@ def answer(value: dict) -> None:
 
 def serve() -> None:
     answer({"PyTorch": torch.__version__, "CuPy": cupy.__version__})
-    row, forms = None, []
+    row, forms, slow = None, [], {}
     for request in map(json.loads, sys.stdin):
         if request["id"] != row:
             forms.clear()
+            slow.clear()
             torch.cuda.empty_cache()
             cupy.get_default_memory_pool().free_all_blocks()
             row = request["id"]
             forms.extend(forms_of(row))
         # A peer may offer several forms of a row, and is credited with its best.
-        times = [(time_round(run, request["calls"], request["per"]), peer) for peer, run in forms]
+        times = []
+        for peer, run in forms:
+            # One call is enough to time a form that has taken over 30 ms in both of its first two.
+            if run not in slow:
+                slow[run] = request["calls"] > 1 and all(time_round(run, 1, 1) > 30_000 for _ in range(2))
+            times.append((time_round(run, 1 if slow[run] else request["calls"], request["per"]), peer))
         answer({peer: microseconds for microseconds, peer in sorted(times, reverse=True)})
 
 

@@ -1,6 +1,7 @@
 import { randomFillSync } from 'node:crypto';
 import type { Context, DeviceBuffer } from '@warpdock/core';
-import { normal } from '@warpdock/kernels-random';
+import { cast, multiply } from '@warpdock/kernels-math';
+import { normal, uniform } from '@warpdock/kernels-random';
 
 export const LARGE = 2 ** 28;
 
@@ -21,6 +22,13 @@ export function randomFloats(length: number, name: 'a' | 'b'): Float32Array {
 /** Normal values, made on the device. */
 export function noise(ctx: Context, ...shape: number[]): DeviceBuffer<'float32'> {
   return normal(ctx.empty('float32', shape));
+}
+
+/** Whole numbers below `limit`, made on the device. */
+export function randomBelow(ctx: Context, length: number, limit: number, seed = 1): DeviceBuffer<'int64'> {
+  return ctx.scope(() =>
+    cast(multiply(uniform(ctx.empty('float64', length), { seed }), limit), { to: 'int64' }),
+  );
 }
 
 export function randomBytes(length: number): Uint8Array {

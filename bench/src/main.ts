@@ -6,15 +6,18 @@ import { createContext } from '@warpdock/core';
 import { COPY_ROW, measure } from './measure.js';
 import { startPeers } from './peers.js';
 import { type Report, type Result, TABLE_HEAD, tableLine } from './report.js';
+import { ARRAY_ROWS } from './rows/arrays.js';
 import { CALL_ROWS } from './rows/calls.js';
 import { DISTRIBUTION_ROWS } from './rows/distributions.js';
 import { ELEMENTWISE_ROWS } from './rows/elementwise.js';
 import { FOREIGN_ROWS } from './rows/foreign.js';
 import { JIT_ROWS } from './rows/jit.js';
+import { MATMUL_ROWS } from './rows/matmul.js';
 import { MODULE_ROWS } from './rows/module.js';
 import { REDUCTION_ROWS } from './rows/reductions.js';
 import { SEARCH_ROWS } from './rows/search.js';
 import { SORT_ROWS } from './rows/sorting.js';
+import { TABLE_ROWS } from './rows/tables.js';
 import { TRANSFER_ROWS } from './rows/transfers.js';
 import { type Figures, markdownOf } from './table.js';
 import { measureApart, TABLES } from './tables/all.js';
@@ -30,18 +33,28 @@ const ROWS = [
   ...FOREIGN_ROWS,
   ...JIT_ROWS,
   ...MODULE_ROWS,
+  ...ARRAY_ROWS,
+  ...TABLE_ROWS,
+  ...MATMUL_ROWS,
 ];
 
 const { values: flags, positionals: prefixes } = parseArgs({
   allowPositionals: true,
   options: { json: { type: 'string' }, 'no-peers': { type: 'boolean' }, python: { type: 'string' } },
 });
-// The rows of jit, and those of module, are runs of their own, each with its own file of results.
+// These groups are runs of their own, each with its own file of results.
 const isChosen = ({ id }: { id: string }): boolean =>
-  prefixes.length === 0 ? !/^(jit|module)-/.test(id) : prefixes.some((prefix) => id.startsWith(prefix));
+  prefixes.length === 0
+    ? !/^(jit|module|arrays|cublas|matmul|numpy)-/.test(id)
+    : prefixes.some((prefix) => id.startsWith(prefix));
 const rows = ROWS.filter(isChosen);
 if (rows.length === 0 && !TABLES.some(isChosen))
   throw new Error(`No id starts so. They are ${[...ROWS, ...TABLES].map(({ id }) => id).join(', ')}.`);
+
+const choices = new Set(rows.flatMap(({ cublas }) => cublas ?? []));
+if (choices.size > 1)
+  throw new Error('A process either uses cuBLAS or does not, so run the two kinds of row apart.');
+for (const choice of choices) process.env.WARPDOCK_CUBLAS = choice;
 
 const { device } = createContext();
 const peers =

@@ -6,6 +6,8 @@ import { markdownOf } from './table.js';
 
 const HEADLINES = ['add-float32', 'knn-dot-float16-1000000-768-32-10', 'topk-random', 'call', 'upload'];
 
+const GROUPS = ['jit', 'module', 'arrays', 'cublas', 'matmul', 'numpy'];
+
 const inRoot = (path: string): URL => new URL(`../../${path}`, import.meta.url);
 
 const reportIn = (name: string): Report =>
@@ -37,10 +39,9 @@ function sectionsOf(
 /** Each file as it should be. In a page, a section lies between `<!-- ID -->` and `<!-- end -->`. */
 export function publishedFiles(): [URL, string][] {
   const report = reportIn('latest');
-  const sections = {
+  const sections: Record<string, string> = {
     ...sectionsOf(report),
-    ...sectionsOf(reportIn('jit'), 'jit-'),
-    ...sectionsOf(reportIn('module'), 'module-'),
+    ...Object.assign({}, ...GROUPS.map((group) => sectionsOf(reportIn(group), `${group}-`))),
   };
   const filled = (page: URL): string =>
     readFileSync(page, 'utf8').replace(/<!-- ([\w-]+) -->\n[\s\S]*?<!-- end -->/g, (_, id: string) => {

@@ -16,6 +16,8 @@ export interface Row {
   readonly calls: number;
   /** What one call's time is divided by. */
   readonly per?: number;
+  /** The value of WARPDOCK_CUBLAS that it needs. */
+  readonly cublas?: 'on' | 'off';
   prepare(ctx: Context): Work | Promise<Work>;
 }
 

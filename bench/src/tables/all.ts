@@ -1,16 +1,30 @@
 import { execFileSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import type { Figures, Table } from '../table.js';
+import { ARRAY_LAYOUTS } from './array-layouts.js';
 import { CPU } from './cpu.js';
 import { CROSSOVER } from './crossover.js';
 import { ELEMENTWISE } from './elementwise.js';
 import { JIT_CPU } from './jit-cpu.js';
 import { JIT_LAYOUTS } from './jit-layouts.js';
 import { MEMORY } from './memory.js';
+import { NUMPY_MATMUL } from './numpy-matmul.js';
 import { SERVICE } from './service.js';
 import { LENGTHS, SHAPES } from './sizes.js';
 
-export const TABLES = [ELEMENTWISE, LENGTHS, SHAPES, CROSSOVER, MEMORY, CPU, SERVICE, JIT_LAYOUTS, JIT_CPU];
+export const TABLES = [
+  ELEMENTWISE,
+  LENGTHS,
+  SHAPES,
+  CROSSOVER,
+  MEMORY,
+  CPU,
+  SERVICE,
+  JIT_LAYOUTS,
+  JIT_CPU,
+  ARRAY_LAYOUTS,
+  NUMPY_MATMUL,
+];
 
 /** In a fresh process, so that earlier work can't slow its plain JavaScript loops. */
 export function measureApart({ id }: Table): Figures {

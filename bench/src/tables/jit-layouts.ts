@@ -1,17 +1,8 @@
 // jit on dtypes, broadcasts and axes that the rows beside the peers don't have.
-import { type Context, createContext, type DeviceBuffer, type DType } from '@warpdock/core';
 import { elementwise, grid } from '@warpdock/jit';
-import { cast } from '@warpdock/kernels-math';
-import { uniform } from '@warpdock/kernels-random';
 import { type Image, squaredDifference, stencil } from '../functions.js';
-import { type Figures, median, type Table } from '../table.js';
-
-const ROUNDS = 5;
-const CALLS = 5;
-
-type Make = (dtype: DType, ...shape: number[]) => DeviceBuffer;
-/** Gives the inputs, and the call that is timed. */
-type Case = (make: Make) => [inputs: DeviceBuffer[], call: () => DeviceBuffer];
+import type { Table } from '../table.js';
+import { type Case, measureLayouts, pair, single } from './layouts.js';
 
 const affine = elementwise((a, b) => a * b + 1);
 const squared = elementwise(squaredDifference);
@@ -19,25 +10,6 @@ const brighter = elementwise((a, b) => Math.min(a + b, 255), { to: 'uint8' });
 const smooth = grid(stencil);
 const difference = grid(([i], x) => (x[i + 1] ?? 0) - x[i]);
 const transposed = grid(([y, x], image: Image) => image[x]?.[y]);
-
-const pair =
-  (
-    kernel: (a: DeviceBuffer, b: DeviceBuffer) => DeviceBuffer,
-    dtype: DType,
-    first: number[],
-    second = first,
-  ): Case =>
-  (make) => {
-    const [a, b] = [make(dtype, ...first), make(dtype, ...second)];
-    return [[a, b], () => kernel(a, b)];
-  };
-
-const single =
-  (kernel: (a: DeviceBuffer) => DeviceBuffer, dtype: DType, ...shape: number[]): Case =>
-  (make) => {
-    const a = make(dtype, ...shape);
-    return [[a], () => kernel(a)];
-  };
 
 const sumAlong = (axis: number, ...shape: number[]): Case =>
   pair((a, b) => squared.sum(a, b, { axis }), 'float32', shape);
@@ -72,40 +44,4 @@ const CASES: Readonly<Record<string, Case>> = {
   'Transposing with `grid`, 12,000²': single(transposed, 'float32', 12_000, 12_000),
 };
 
-async function microsecondsOf(ctx: Context, call: () => DeviceBuffer): Promise<number> {
-  const times: number[] = [];
-  for (let round = 0; round <= ROUNDS; round++) {
-    times.push(
-      await ctx.time(() => {
-        for (let index = 0; index < CALLS; index++) call().dispose();
-      }),
-    );
-  }
-  return (1000 * median(times.slice(1))) / CALLS;
-}
-
-async function measure(): Promise<Figures> {
-  using ctx = createContext();
-  let seed = 0;
-  const make: Make = (dtype, ...shape) =>
-    ctx.scope(() => cast(affine(uniform(ctx.empty('float32', shape), { seed: seed++ }), 100), { to: dtype }));
-  const source = make('float32', 2 ** 28);
-  const copyRate = (2 * source.byteLength) / (await microsecondsOf(ctx, () => source.clone()));
-
-  const figures: Figures[number][] = [];
-  for (const [title, prepare] of Object.entries(CASES)) {
-    await ctx.scopeAsync(async () => {
-      const [inputs, call] = prepare(make);
-      const bytes = [...inputs, call()].reduce((total, { byteLength }) => total + byteLength, 0);
-      const time = await microsecondsOf(ctx, call);
-      figures.push({
-        'Work, float32 unless said': title,
-        'Time, µs': Math.round(time),
-        'Of copy bandwidth': `${Math.round((100 * bytes) / time / copyRate)}%`,
-      });
-    });
-  }
-  return figures;
-}
-
-export const JIT_LAYOUTS: Table = { id: 'jit-layouts', measure };
+export const JIT_LAYOUTS: Table = { id: 'jit-layouts', measure: () => measureLayouts(CASES) };
