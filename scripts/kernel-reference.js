@@ -10,21 +10,23 @@ const INTRODUCTION = `# Kernels
 Generated from the declarations by \`scripts/kernel-reference.js\`. Every kernel runs on both backends and takes
 \`{ stream }\`; those that aren't in place take \`{ out }\` too, which for an elementwise kernel may be exactly an input.
 
-- An operand (\`a\`, \`b\`, \`condition\`) may be a number, a 0-d buffer, or a buffer that matches the others' trailing
-  axes. There is no other broadcasting. A number is first rounded to the buffer's dtype, or must fit it.
+- The inputs of an elementwise kernel [broadcast](arrays.md#broadcasting) as in NumPy, and all but one may be numbers. A
+  number is first rounded to the buffer's dtype, or must fit it.
 - Elementwise integer arithmetic wraps. 16-bit floats are computed in float32. NaN propagates through minima and
   maxima, where -0 is less than 0 and ties go to the lowest index. Those need at least one element.
 - Sums are accumulated in 64-bit integers or in float64 (with compensation, for float64) and rounded once. Where
   terms cancel, the accumulator's own rounding can show. Nothing overflows on the way to a finite result.
   \`variance\` and \`histogram\` see 64-bit integers as float64.
 - The same input on the same device gives the same bits. Elementwise kernels need no further memory, and
-  reductions at most 64 MiB.
+  reductions but \`quantile\` at most 64 MiB.
 - Random numbers are Philox4x32-10 with the seed as its key. Element i depends only on the seed, \`offset + i\` and
   the dtype, so chunking changes nothing.
-- [Searching and sorting](search.md) has the rules of \`knn\`, \`sort\` and their kin.
+- [Arrays and matrix products](arrays.md), [Filters, groups and lookups](tables.md) and
+  [Searching and sorting](search.md) have the rules of those kernels.
 - Error is the most that the conformance suite allows from JavaScript's own result, in units in the last place.
-  There is no fast math: its samples include subnormals and huge arguments. Those of \`knn\` are whole numbers; on
-  others it [rounds as float32 does](search.md#how-exact-it-is).
+  There is no fast math: its samples include subnormals and huge arguments. Those of \`knn\`, \`matmul\` and \`groupBy\` are
+  whole numbers. On others, \`knn\` [rounds as float32 does](search.md#how-exact-it-is), \`matmul\` rounds at each addition, and
+  \`groupBy\` rounds as \`sum\` does.
 `;
 
 const GROUPS = new Map(

@@ -158,5 +158,5 @@ test('nothing sorts to nothing, and what has no answer is refused', () => {
   expect(() => topk(x, { k: 3 })).toThrow(/expected at most 2, the length of a row, got 3/);
   expect(() => sort(from('int8', [1], []))).toThrow(code('ERR_SHAPE'));
   expect(() => sort(x, { out: x })).toThrow(code('ERR_OVERLAP'));
-  expect(() => gather(x, from('int32', [0]))).toThrow(code('ERR_DTYPE'));
+  expect(() => gather(x, from('float32', [0]))).toThrow(code('ERR_DTYPE'));
 });
