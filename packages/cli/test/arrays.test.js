@@ -43,3 +43,10 @@ test('keys in text are exact integers where they can be, and otherwise floats', 
   });
   expect(shell("warpdock run gather '[1,2]' '[0.5]'").stderr).toMatch(/does not fit int64/);
 });
+
+test('bench runs kernels whose examples have values that not every dtype holds', () => {
+  const { results } = jsonOf(
+    'warpdock bench groupBy lookup scatter --size 500 --dtype bool,uint8,int8,float16',
+  );
+  expect(results).toHaveLength(12);
+});

@@ -2,6 +2,7 @@ import type { Context, DeviceBuffer, DType, Shape } from '@warpdock/core';
 import { type Example, type ExportedKernel, examplesOf, lengthOf, sizeOf } from '@warpdock/core/extend';
 import { isBuffer } from '../is-buffer.js';
 import { repeated } from '../repeat.js';
+import { widestOf } from '../widest.js';
 
 export interface Measurement {
   readonly microseconds: number;
@@ -39,7 +40,13 @@ function randomBuffer(
   const length = Math.min(PERIOD, lengthOf(shape));
   const integers = dtype === 'bool' ? 2 : 2 ** Math.min(8 * sizeOf(dtype) - 1, 52);
   const random = dtype.includes('float') ? Math.random : () => Math.floor(Math.random() * integers);
-  const values = new Float64Array(length).map((_, index) => valueAt?.(index) ?? random());
+  // An example's values serve every dtype, so they may not fit this one.
+  const fitted = (value: number): number => {
+    if (dtype.includes('float')) return value;
+    const whole = Math.trunc(value || 0) % (dtype.startsWith('uint') ? 2 * integers : integers);
+    return dtype.startsWith('int') ? whole : Math.abs(whole);
+  };
+  const values = new Float64Array(length).map((_, index) => (valueAt ? fitted(valueAt(index)) : random()));
   return repeated(context.from(values, { dtype }), shape);
 }
 
@@ -62,7 +69,7 @@ export async function measureKernel(
     const inputs = declaration.inputs.map(({ name, kind, dtype: fixed, dtypes: own }) => {
       if (kind === 'list')
         return Object.keys(shapes).flatMap((key) => (key.startsWith(`${name}[`) ? [make(key, fixed)] : []));
-      return kind === 'scalar' ? 1 : make(name, fixed ?? own?.[0]);
+      return kind === 'scalar' ? 1 : make(name, fixed ?? (own && widestOf(own)));
     });
     const callOptions: Record<string, unknown> = { ...options, ...(runTime?.takesShape && { context }) };
     for (const [name, option] of Object.entries(declaration.options ?? {})) {

@@ -1,4 +1,4 @@
-import type { ExportedKernel } from '@warpdock/core/extend';
+import { DTYPES, type ExportedKernel } from '@warpdock/core/extend';
 import { Command } from 'commander';
 import { findKernel, loadCatalogue } from '../catalogue.js';
 import { UsageError } from '../failure.js';
@@ -23,7 +23,10 @@ function commandFor({ descriptor: { declaration, runTime } }: ExportedKernel): C
     .exitOverride();
   for (const { name: input, kind, dtype, dtypes: own, summary: about } of inputs) {
     const forms = kind === 'scalar' ? 'a number' : "a file, - or a literal such as 5 or '[1,2,3]'";
-    const notes = [kind === 'list' ? 'one or more' : '', dtype ?? own?.join(' or ')]
+    const notes = [
+      kind === 'list' ? 'one or more' : '',
+      dtype ?? (own?.length === DTYPES.length ? 'any dtype' : own?.join(' or ')),
+    ]
       .filter(Boolean)
       .join('; ');
     command.argument(`<${input}>`, `${about ? `${about}: ` : ''}${forms}${notes ? ` (${notes})` : ''}`);

@@ -1,9 +1,10 @@
 import type { Context, DeviceBuffer, DType, WarpdockError } from '@warpdock/core';
-import { type InputDeclaration, type KernelDescriptor, sizeOf } from '@warpdock/core/extend';
+import type { InputDeclaration, KernelDescriptor } from '@warpdock/core/extend';
 import { type ReadArrayOptions, readArray } from '@warpdock/io';
 import { UsageError } from '../failure.js';
 import { withProgress } from '../progress.js';
 import { repeated } from '../repeat.js';
+import { widestOf } from '../widest.js';
 import { gatherLists, spreadLists } from './lists.js';
 import { type ReadFlags, TABLE_FLAGS } from './read-flags.js';
 import { scalarFrom } from './run-time.js';
@@ -21,9 +22,6 @@ const READING_ORDER = ['npy', 'unknown', 'json', 'raw', 'table', 'literal'];
 export function fallbackDtype(dtypes: readonly DType[]): DType | undefined {
   return (['float64', 'float32'] as const).find((dtype) => dtypes.includes(dtype)) ?? dtypes[0];
 }
-
-const widestOf = (dtypes: readonly DType[]): DType =>
-  dtypes.reduce((a, b) => (sizeOf(b) > sizeOf(a) ? b : a));
 
 /** The values of a kernel's inputs, and of the options that come from reading them. */
 export async function readArguments(
