@@ -5,12 +5,12 @@
 
 #include "key_order.hpp"
 
-// Calls use(Bits{}) with the unsigned integer of `bytes` bytes, which is no wider than Widest.
+// Calls use(Bits{}) with the unsigned integer of `bytes` bytes. If Widest has 4 bytes, that may be 1, 2 or 4.
+// If it has 8, it is 8, or 2 for a dictionary's codes.
 template <typename Widest, typename Use>
 WD_FUNCTION void withBits(int bytes, Use use) {
   if (bytes == sizeof(Widest)) return use(Widest{});
   if (bytes == 2) return use(uint16_t{});
-  // Narrower keys than 8 bytes never get wide code, but for the dictionary's codes above.
   if constexpr (sizeof(Widest) < 8) use(uint8_t{});
 }
 

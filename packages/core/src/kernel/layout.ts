@@ -120,6 +120,7 @@ export class Layout implements ParameterList {
       ...(this.takesDtype ? ['dtype'] : []),
       ...Object.keys(options),
     ];
+    // A released kernel may have an output that is itself named `trimmed`.
     this.hasCount = Object.values(outputs).some(({ count }) => count) && !('trimmed' in outputs);
     this.hasCases = Object.values(outputs).some(dependsOnEnum);
     this.namedShapes = new Map(namedShapesOf(descriptor.declaration));
