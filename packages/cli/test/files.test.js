@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { devices } from '@warpdock/core';
 import { expect, test, vi } from 'vitest';
@@ -78,3 +78,13 @@ test('--help and list load no native code', () => {
   ).toMatch(/--columns/);
   expect(shell('warpdock run add 1 2', { env: refuseAddons }).status).toBe(1);
 });
+
+test.each(['./x.csv', 'sub/../x.csv', '"$PWD/x.csv"', 'here/x.csv', 'link.csv'])(
+  'x.csv and %s are one file, and not two outputs',
+  (other) => {
+    const cwd = mkdtempSync(join(folder, 'twice-'));
+    const line = `mkdir sub && ln -s . here && ln -s x.csv link.csv && warpdock run topk '[1,2]' -k 1 -o values=x.csv -o indices=${other}`;
+    expect(shell(line, { cwd })).toMatchObject({ status: 2, stderr: expect.stringMatching(/both go to/) });
+    expect(readdirSync(cwd)).not.toContain('x.csv');
+  },
+);

@@ -1,5 +1,6 @@
 import {
   chmodSync,
+  chownSync,
   lstatSync,
   mkdtempSync,
   readdirSync,
@@ -48,4 +49,13 @@ test.each([
   await expect(writeArray(join(folder, name), ctx.empty('int8', 1), options)).rejects.toEqual(
     failure(code, message),
   );
+});
+
+test.skipIf(process.getuid() !== 0)("overwriting another user's file as root keeps its owner", async () => {
+  const path = join(mkdtempSync(join(folder, 'owned-')), 'theirs.csv');
+  writeFileSync(path, '0\n', { mode: 0o640 });
+  chownSync(path, 1234, 5678);
+  await writeArray(path, ctx.from(Int8Array.of(7)));
+  const { uid, gid, mode } = statSync(path);
+  expect([uid, gid, mode & 0o777, readFileSync(path, 'utf8')]).toEqual([1234, 5678, 0o640, '7\n']);
 });

@@ -1,4 +1,5 @@
-import { extname } from 'node:path';
+import { readlinkSync, realpathSync } from 'node:fs';
+import { basename, dirname, extname, join, resolve } from 'node:path';
 import { Writable } from 'node:stream';
 import type { DeviceBuffer } from '@warpdock/core';
 import type { KernelDeclaration } from '@warpdock/core/extend';
@@ -23,6 +24,19 @@ function outputNames({ inputs, outputs = {} }: KernelDeclaration): string[] {
   return names.length > 0 ? names : [inputs.find(({ kind }) => kind === 'inout')?.name as string];
 }
 
+/** Where a file will be written, however its path is spelt. It need not exist yet, even at the end of a link. */
+function placeOf(file: string, linksLeft = 40): string {
+  let place = resolve(file);
+  try {
+    place = join(realpathSync.native(dirname(file)), basename(file));
+    const linked = resolve(dirname(place), readlinkSync(place));
+    return linksLeft > 0 ? placeOf(linked, linksLeft - 1) : place;
+  } catch {
+    // It is no link, or its folder is missing, which the write will report.
+    return place;
+  }
+}
+
 /** The name and the file of each -o, checked before any work is done. */
 export function planOutputs(
   declaration: KernelDeclaration,
@@ -37,7 +51,8 @@ export function planOutputs(
     throw new UsageError(`${declaration.name} has several outputs. Say which: ${forms}.`);
   });
   const files = plan.map(([, file]) => file);
-  const repeated = files.find((file, index) => files.indexOf(file) !== index);
+  const places = files.map((file) => (file === '-' ? file : placeOf(file)));
+  const repeated = files.find((_, index) => places.indexOf(places[index] as string) !== index);
   if (repeated) throw new UsageError(`Two outputs can't both go to ${repeated}.`);
   if (json && files.includes('-')) throw new UsageError("--json and -o - can't share standard output.");
   if (process.stdout.isTTY && files.includes('-'))

@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
-import { constants, rmSync } from 'node:fs';
-import { access, open, readlink, realpath, rename, rm, stat } from 'node:fs/promises';
+import { constants, rmSync, type Stats } from 'node:fs';
+import { access, type FileHandle, open, readlink, realpath, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 
 /** Resolves once the chunk's memory may be reused. */
@@ -25,7 +25,7 @@ export async function writeToFile(path: string, produce: Producer): Promise<void
   const temporary = join(dirname(target), `.warpdock-${randomBytes(6).toString('hex')}.part`);
   if (unfinished.add(temporary).size === 1) process.on('exit', removeUnfinished);
   try {
-    await writeThrough(temporary, 'wx', existing?.mode, produce);
+    await writeThrough(temporary, 'wx', existing, produce);
     await rename(temporary, target);
   } catch (error) {
     await rm(temporary, { force: true }).catch(() => {});
@@ -49,21 +49,30 @@ async function followLinks(path: string): Promise<string> {
 async function writeThrough(
   path: string,
   flags: string,
-  oldMode: number | undefined,
+  old: Stats | undefined,
   produce: Producer,
 ): Promise<void> {
-  const handle = await open(path, flags, oldMode);
+  const handle = await open(path, flags, old?.mode);
   try {
-    if (oldMode !== undefined) await handle.chmod(oldMode);
+    if (old) await inherit(handle, old);
     await produce(async (chunk) => {
       const bytes = typeof chunk === 'string' ? Buffer.from(chunk) : chunk;
       for (let done = 0; done < bytes.length; ) done += (await handle.write(bytes, done)).bytesWritten;
     });
     // The new contents must be on the disk before they take the place of the old.
-    if (oldMode !== undefined) await handle.datasync();
+    if (old) await handle.datasync();
   } finally {
     await handle.close();
   }
+}
+
+/** Only root may give a file away, so anyone else keeps the group if they can. A new owner clears some of the mode's bits. */
+async function inherit(handle: FileHandle, { uid, gid, mode }: Stats): Promise<void> {
+  await handle
+    .chown(uid, gid)
+    .catch(() => handle.chown(-1, gid))
+    .catch(() => {});
+  await handle.chmod(mode);
 }
 
 /** Leaves the stream open. */
