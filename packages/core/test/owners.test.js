@@ -1,4 +1,4 @@
-import { registerOwner } from '@warpdock/core/extend';
+import { holdBuffer, registerOwner } from '@warpdock/core/extend';
 import { expect, onTestFinished, test, vi } from 'vitest';
 import { failure, ints, open, valuesOf } from './support/context.js';
 
@@ -113,4 +113,30 @@ test('misuse is named', () => {
   }
   table[Symbol.dispose]();
   expect(() => inner.parts.add(ints(ctx, [1]))).toThrow(disposed);
+});
+
+test('a held buffer outlives its scope, and the memory goes when both have', async () => {
+  const ctx = open();
+  let original;
+  const held = ctx.scope(() => {
+    original = ints(ctx, [1, 2]);
+    return holdBuffer(original.subarray(1));
+  });
+  const other = ints(ctx, [8, 9]);
+  expect(() => original.pointer).toThrow(disposed);
+  expect([await valuesOf(held), ctx.memory().used]).toEqual([[2], 16]);
+  for (const buffer of [held, other]) buffer.dispose();
+  expect(ctx.memory().used).toBe(0);
+  expect(() => holdBuffer(held)).toThrow(disposed);
+});
+
+test('adopted memory is not released while it is held', async () => {
+  const [ctx, release] = [open(), vi.fn()];
+  const adopted = ctx.adopt(ints(ctx, [1]).pointer, 'int32', 1, { release });
+  const held = holdBuffer(adopted);
+  adopted.dispose();
+  await ctx.synchronize();
+  expect(release).not.toHaveBeenCalled();
+  held.dispose();
+  await vi.waitUntil(() => release.mock.calls.length === 1);
 });

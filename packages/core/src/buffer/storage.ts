@@ -22,6 +22,8 @@ export class Storage implements ContextBinding, Resource, Collectable {
   collectorEntry: Collectable['collectorEntry'] = -1;
   /** It is freed once all of these are disposed. There are several only if a scope returned several views. */
   owners: View[] = [];
+  /** How many storages from `hold` still need the memory. */
+  private holds = 0;
 
   constructor(
     /** Kept so that a context isn't collected before its buffers. */
@@ -67,7 +69,26 @@ export class Storage implements ContextBinding, Resource, Collectable {
     this.isDisposed = true;
     this.scope?.remove(this);
     unwatch(this);
-    release(this.runtime, this.block, this.byteLength, this.onRelease);
+    this.releaseIfUnused();
+  }
+
+  /** Another storage on the same memory, in no scope. The memory lasts until both have been disposed of. */
+  hold(): Storage {
+    const { context, runtime, block } = this;
+    const endHold = (): void => {
+      this.holds--;
+      this.releaseIfUnused();
+    };
+    const held = new Storage(context, runtime, block, 0, endHold);
+    held.scope?.remove(held);
+    block.references++;
+    this.holds++;
+    return held;
+  }
+
+  private releaseIfUnused(): void {
+    if (this.isDisposed && this.holds === 0)
+      release(this.runtime, this.block, this.byteLength, this.onRelease);
   }
 }
 

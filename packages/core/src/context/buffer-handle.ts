@@ -82,6 +82,18 @@ export function viewBytes(buffer: BufferOf<DType>): BufferOf<'uint8'> {
   return (buffer as BufferHandle)[VIEW_BYTES]() as BufferOf<DType> as BufferOf<'uint8'>;
 }
 
+const HOLD = Symbol.for('warpdock.hold');
+
+/**
+ * A second buffer on the same memory, which belongs to no scope and keeps that memory until it is disposed of. It is for work
+ * that goes on after its caller may have disposed of the buffer.
+ */
+export function holdBuffer<D extends DType>(buffer: BufferOf<D>): BufferOf<D> {
+  if (!(VIEW_BYTES in Object(buffer))) throw notABuffer('holdBuffer', buffer);
+  // A buffer of an older copy of core can't be held, so a view of it has to do.
+  return HOLD in buffer ? (buffer[HOLD] as () => BufferOf<D>)() : buffer.reshape(buffer.shape);
+}
+
 export class BufferHandle extends Region implements BufferOf<DType> {
   get [RESOURCE](): Resource {
     return this.storage;
@@ -171,6 +183,12 @@ export class BufferHandle extends Region implements BufferOf<DType> {
     this.assertLive('viewBytes');
     const { storage, byteLength, byteOffset } = this;
     return new BufferHandle(storage, dtypeInfo('uint8'), Object.freeze([byteLength]), byteLength, byteOffset);
+  }
+
+  [HOLD](): BufferHandle {
+    this.storage.runtime.assertImmediate('holdBuffer');
+    this.assertLive('holdBuffer');
+    return ownerOf(this.storage.hold(), this.type, this.shape, this.length, this.byteOffset);
   }
 
   dispose(): void {

@@ -12,7 +12,7 @@ import { adopt } from '../interop/adopt.js';
 import { type ForeignCode, runExternal } from '../interop/external.js';
 import { openShared } from '../interop/open.js';
 import { Runtime } from '../runtime/runtime.js';
-import { checkResource } from '../scope/ownership.js';
+import { checkResource, createOwnership, type Ownership } from '../scope/ownership.js';
 import { createStream } from '../stream/stream.js';
 import { timeOnDevice } from '../stream/time.js';
 import { createPinned } from '../transfer/pinned.js';
@@ -33,6 +33,9 @@ const forgotten = new FinalizationRegistry<Runtime>((runtime) => runtime.dispose
 export function runtimeOf(context: Context): Runtime {
   return ContextHandle.runtimeOf(context);
 }
+
+/** A registered symbol, so that a library can serve the contexts of another copy of core. */
+export const REGISTER_OWNER = Symbol.for('warpdock.registerOwner');
 
 class ContextHandle implements Context {
   readonly device: Device;
@@ -102,6 +105,11 @@ class ContextHandle implements Context {
       runtime.assertUsable('scopeAsync');
       resolve(runtime.scopes.runAsync(fn));
     });
+  }
+
+  [REGISTER_OWNER](owner: Disposable): Ownership {
+    this.#runtime.assertUsable('registerOwner');
+    return createOwnership(owner, this.#runtime.scopes.current);
   }
 
   keep<T extends Disposable>(value: T): T {
