@@ -67,12 +67,12 @@ test.each([
   [
     'core/dist/extend.js',
     'DTYPES FLOAT_DTYPES INTEGER_DTYPES MEAN_DTYPES NUMERIC_DTYPES SUM_DTYPES axisOf broadcastShapes checkBuffer checkLoads checkOptions ' +
-      'checkShape declareKernel defineKernel demangle describeKernel describeShape describeValue examplesOf freeForeign ' +
+      'checkShape declareKernel defineKernel demangle describeKernel describeShape describeValue examplesOf freeForeign holdBuffer ' +
       'inspectLibraries isPooled lanesOf lengthOf loadKernelPackage loadModule mismatch reduction ' +
       'registerOwner sizeOf viewBytes',
   ],
   ['kit/dist/index.js', 'RELEASE_ARCHITECTURES assertConforms checkPackage describeFailure scaffoldPackage'],
-  ['io/dist/index.js', 'readArray writeArray'],
+  ['io/dist/index.js', 'describeFile fromArrow readArray readChunks readTable toArrow writeArray writeTable'],
   ['ffi/dist/index.js', 'openLibrary'],
   ['module/dist/index.js', 'compileModule openCompiled openModule'],
   ['jit/dist/index.js', 'elementwise erf grid'],

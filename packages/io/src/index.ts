@@ -1,4 +1,21 @@
+export { type ColumnDescription, describeFile, type FileDescription } from './describe-file.js';
+export type { ColumnLike, TableLike } from './device/download.js';
+export type { Column, Table } from './device/table.js';
+export { type ArrowTableLike, fromArrow, toArrow } from './exchange.js';
 export type { Format } from './format.js';
-export type { Progress, ReadArrayOptions, WriteArrayOptions } from './options.js';
+export type {
+  ColumnDType,
+  DescribeFileOptions,
+  FromArrowOptions,
+  Progress,
+  ReadArrayOptions,
+  ReadChunksOptions,
+  ReadTableOptions,
+  WriteArrayOptions,
+  WriteTableOptions,
+} from './options.js';
 export { readArray } from './read-array.js';
+export { readChunks } from './read-chunks.js';
+export { readTable } from './read-table.js';
 export { writeArray } from './write-array.js';
+export { writeTable } from './write-table.js';

@@ -1,9 +1,15 @@
-import type { DType, ShapeLike, WarpdockError } from '@warpdock/core';
-import { describeValue, mismatch } from '@warpdock/core/extend';
+import type { BufferOf, DType, ShapeLike, WarpdockError } from '@warpdock/core';
+import { DTYPES, describeValue, mismatch } from '@warpdock/core/extend';
 import { FORMATS, type Format } from './format.js';
 
 /** `total` is undefined where it can't be known, as for a pipe. Both are in bytes. */
 export type Progress = (done: number, total: number | undefined) => void;
+
+/** A path, or a stream. */
+export type Source = string | URL | AsyncIterable<Uint8Array | string>;
+
+/** What a column is read as. */
+export type ColumnDType = DType | 'text' | 'time';
 
 interface CommonOptions {
   /** By default from the file's extension, or when reading from its contents. */
@@ -12,9 +18,7 @@ interface CommonOptions {
 }
 
 /** For delimited text only. Each is worked out from the file where it can be. */
-interface TableOptions {
-  /** Names, numbers from 1, and ranges such as '2-5' or '3-'. One string may list them with commas. */
-  readonly columns?: string | readonly (string | number)[] | undefined;
+interface DelimitedOptions {
   /** One character, 'tab', 'space' for any run of blanks, or 'none' for a single column. */
   readonly delimiter?: string | undefined;
   readonly decimal?: '.' | ',' | undefined;
@@ -24,57 +28,122 @@ interface TableOptions {
   readonly skip?: number | undefined;
   /** Rows to ignore at the end. Without it, a last row that is labelled as a total is an error. */
   readonly footer?: number | undefined;
-  /** The value of empty cells, and of those that say NA, N/A, null or None. */
-  readonly missing?: number | bigint | string | undefined;
+  /** Whether every line that starts with #, // or % is a comment, or none is. */
+  readonly comments?: boolean | undefined;
+  /** Whether a row with nothing in it is a row of missing values, or only spacing. */
+  readonly emptyRows?: 'keep' | 'skip' | undefined;
 }
 
-export interface ReadArrayOptions extends CommonOptions, TableOptions {
+interface ColumnOptions {
+  /** Names, numbers from 1, and ranges such as '2-5' or '3-'. One string may list them with commas. */
+  readonly columns?: string | readonly (string | number)[] | undefined;
+  /** The value of nulls, of empty cells, and of cells that say NA, N/A, null or None. */
+  readonly missing?: number | bigint | string | undefined;
+  /** Hears of whatever is left out without being asked. By default it is `process.emitWarning`. */
+  readonly onWarning?: ((message: string) => void) | undefined;
+}
+
+export interface DescribeFileOptions extends CommonOptions, DelimitedOptions, ColumnOptions {
   /** Of text, such as 'windows-1251'. */
   readonly encoding?: string | undefined;
-  /** The dtype of text or raw values. A file that states another one is ERR_DTYPE. */
+  /** The dtype of raw values, and of every column of numbers in a table. */
   readonly dtype?: DType | undefined;
-  /** For text that states no dtype, when `dtype` isn't given; float64 by default. Raw files need `dtype`. */
-  readonly defaultDtype?: DType | undefined;
-  /** It must hold as many elements as the file. */
+  /** Of a raw file. */
   readonly shape?: ShapeLike | undefined;
   /** What errors call a stream. */
   readonly name?: string | undefined;
 }
 
+export interface ReadArrayOptions extends DescribeFileOptions {
+  /** The dtype of text or raw values. A file that states another one is ERR_DTYPE, unless `cast` is set. */
+  readonly dtype?: DType | undefined;
+  /** Converts the file's values to `dtype`. One that doesn't fit is an error. */
+  readonly cast?: boolean | undefined;
+  /** For text that states no dtype, when `dtype` isn't given; float64 by default. Raw files need `dtype`. */
+  readonly defaultDtype?: DType | undefined;
+  /** It must hold as many elements as the file. */
+  readonly shape?: ShapeLike | undefined;
+  /** A buffer with as many elements as the file, to fill and return. It stands for `dtype` and `shape`. */
+  readonly into?: BufferOf<DType> | undefined;
+}
+
+export interface FromArrowOptions extends ColumnOptions {
+  /** What every column of numbers is converted to. By default each keeps its own dtype. */
+  readonly dtype?: DType | undefined;
+  /** The same for single columns, by name. Columns of a text file may also be read as 'text' or 'time'. */
+  readonly dtypes?: Readonly<Record<string, ColumnDType>> | undefined;
+}
+
+export interface ReadTableOptions extends DescribeFileOptions, FromArrowOptions {}
+
+export interface ReadChunksOptions extends ReadTableOptions {
+  /** The rows of each chunk but the last. By default as many as make about 64 MiB. */
+  readonly rows?: number | undefined;
+}
+
+export type ReadOptions = ReadArrayOptions & ReadChunksOptions;
+
 export type WriteArrayOptions = CommonOptions;
 
-export const TABLE_OPTIONS = [
-  'columns',
+export interface WriteTableOptions extends CommonOptions {
+  /** Whether delimited text starts with the columns' names, as it does by default. */
+  readonly header?: boolean | undefined;
+}
+
+export const DELIMITED_OPTIONS = [
   'delimiter',
   'decimal',
   'header',
   'skip',
   'footer',
-  'missing',
+  'comments',
+  'emptyRows',
 ] as const;
-export const READ_OPTIONS = [
-  'format',
-  'onProgress',
-  'dtype',
-  'defaultDtype',
-  'shape',
-  'name',
-  'encoding',
-  ...TABLE_OPTIONS,
-];
-export const WRITE_OPTIONS = ['format', 'onProgress'];
+
+const COMMON = ['format', 'onProgress'];
+const COLUMNS = ['columns', 'missing', 'onWarning', 'dtype'];
+const FILE = [...COMMON, ...COLUMNS, 'name', 'encoding', 'shape', ...DELIMITED_OPTIONS];
+
+const KNOWN_OPTIONS = {
+  describeFile: FILE,
+  readArray: [...FILE, 'defaultDtype', 'cast', 'into'],
+  readTable: [...FILE, 'dtypes'],
+  readChunks: [...FILE, 'dtypes', 'rows'],
+  fromArrow: [...COLUMNS, 'dtypes'],
+  writeArray: COMMON,
+  writeTable: [...COMMON, 'header'],
+};
 
 export function badOption(name: string, expected: string, got: unknown): WarpdockError {
   return mismatch('ERR_ARGUMENT', name, expected, describeValue(got));
 }
 
-export function checkOptions(subject: string, options: CommonOptions, known: readonly string[]): void {
+export function checkOptions(subject: keyof typeof KNOWN_OPTIONS, options: ReadOptions): void {
   if (typeof options !== 'object' || options === null)
     throw badOption(subject, 'an object of options', options);
-  for (const key of Object.keys(options)) {
-    if (!known.includes(key)) throw badOption(`${subject} option`, `one of ${known.join(', ')}`, key);
+  for (const key of Object.keys(options)) checkAmong(`${subject} option`, key, KNOWN_OPTIONS[subject]);
+  const { format, dtype, dtypes = {}, rows = 1, emptyRows } = options;
+  checkAmong('format', format, FORMATS);
+  checkAmong('emptyRows', emptyRows, ['keep', 'skip']);
+  if (dtype !== undefined && !DTYPES.includes(dtype))
+    throw mismatch('ERR_DTYPE', 'dtype', `one of ${DTYPES.join(', ')}`, describeValue(dtype));
+  if (typeof dtypes !== 'object' || dtypes === null)
+    throw badOption('dtypes', 'an object of dtypes by name', dtypes);
+  for (const [name, wanted] of Object.entries(dtypes))
+    checkAmong(`dtypes.${name}`, wanted, [...DTYPES, 'text', 'time']);
+  if (!Number.isSafeInteger(rows) || rows < 1) throw badOption('rows', 'a whole number, 1 or more', rows);
+  for (const name of ['header', 'comments', 'cast'] as const) {
+    if (![undefined, true, false].includes(options[name]))
+      throw badOption(name, 'true or false', options[name]);
   }
-  if (options.format !== undefined && !FORMATS.includes(options.format)) {
-    throw badOption('format', `one of ${FORMATS.join(', ')}`, options.format);
-  }
+}
+
+function checkAmong(name: string, value: string | undefined, allowed: readonly string[]): void {
+  if (value !== undefined && !allowed.includes(value))
+    throw badOption(name, `one of ${allowed.join(', ')}`, value);
+}
+
+export function warn({ onWarning }: ReadOptions, message: string): void {
+  if (onWarning) onWarning(message);
+  else process.emitWarning(message, 'WarpdockWarning');
 }

@@ -1,53 +1,50 @@
-import { fileURLToPath } from 'node:url';
-import { type DeviceBuffer, WarpdockError } from '@warpdock/core';
-import { viewBytes } from '@warpdock/core/extend';
-import { pumpOut } from './bytes/pump.js';
-import { type Write, writeToFile, writeToStream } from './bytes/sink.js';
-import { asFileError } from './errors.js';
-import { FORMATS, type Format, formatOfName } from './format.js';
-import { encodeHeader } from './npy/header.js';
-import { badOption, checkOptions, type Progress, WRITE_OPTIONS, type WriteArrayOptions } from './options.js';
-import { writeJson, writeTable } from './text/write-text.js';
+import type { BufferOf, DType } from '@warpdock/core';
+import { holdBuffer } from '@warpdock/core/extend';
+import type { Write } from './bytes/sink.js';
+import { download } from './device/download.js';
+import { pumpOut } from './device/pump.js';
+import { DELIMITERS, FORMATS, type Format } from './format.js';
+import { ARRAY_COLUMN } from './host/column.js';
+import { checkOptions, type WriteArrayOptions } from './options.js';
+import { Output, type Target } from './output.js';
+import { encodeHeader } from './stored/npy-header.js';
+import { writeJsonLists } from './text/write-rows.js';
+import { writeDelimited, writeJson } from './text/write-values.js';
+import { VALUES_PER_BATCH, writeColumns } from './write-columns.js';
 
-const DELIMITERS = { csv: ',', tsv: '\t', txt: ' ' };
+const WRITTEN = FORMATS.filter((format) => !format.endsWith('vecs'));
 
 /**
- * Writes a buffer to a file, which is replaced only once the new one is whole, or to a stream, which is
- * left open. Leave the buffer alone until the promise settles.
+ * Writes a buffer to a file, which is replaced only once the new one is whole, or to a stream, which is left open.
+ * Don't change the buffer until the promise settles. It may be disposed of at once.
  */
 export async function writeArray(
-  target: string | URL | NodeJS.WritableStream,
-  buffer: DeviceBuffer,
+  target: Target,
+  buffer: BufferOf<DType>,
   options: WriteArrayOptions = {},
 ): Promise<void> {
-  checkOptions('writeArray', options, WRITE_OPTIONS);
-  // Refuses what isn't a live buffer before any file is touched.
-  viewBytes(buffer);
-  const path = target instanceof URL ? fileURLToPath(target) : target;
-  if (typeof path !== 'string' && typeof path?.write !== 'function') {
-    throw badOption('writeArray', 'a path or a writable stream first', path);
-  }
-  const format = options.format ?? (typeof path === 'string' ? formatOfName(path) : 'npy');
-  if (!format) {
-    const extensions = [...FORMATS, 'bin'].map((name) => `.${name}`).join(', ');
-    throw new WarpdockError('ERR_FILE', `${path}: its extension names no format. Use one of ${extensions}.`);
-  }
-  const produce = (write: Write): Promise<void> => encode(buffer, format, write, options.onProgress);
+  checkOptions('writeArray', options);
+  const held = holdBuffer(buffer);
   try {
-    await (typeof path === 'string' ? writeToFile(path, produce) : writeToStream(path, produce));
-  } catch (error) {
-    throw asFileError('write', typeof path === 'string' ? path : 'to the stream', error);
+    const output = new Output('writeArray', target, options.format, WRITTEN);
+    await output.write((write) => encode(held, output.format, write, options));
+  } finally {
+    held.dispose();
   }
 }
 
 async function encode(
-  buffer: DeviceBuffer,
+  buffer: BufferOf<DType>,
   format: Format,
   write: Write,
-  onProgress?: Progress,
+  { onProgress }: WriteArrayOptions,
 ): Promise<void> {
+  const delimiter = DELIMITERS[format];
+  if (delimiter) return writeDelimited(buffer, delimiter, write, onProgress);
   if (format === 'json') return writeJson(buffer, write, onProgress);
   if (format === 'npy') await write(encodeHeader(buffer.dtype, buffer.shape));
-  else if (format !== 'raw') return writeTable(buffer, DELIMITERS[format], write, onProgress);
-  return pumpOut(buffer, write, onProgress);
+  if (format === 'npy' || format === 'raw') return pumpOut(buffer, write, onProgress);
+  const columns = new Map([[ARRAY_COLUMN, { values: buffer }]]);
+  if (format === 'jsonl') return writeJsonLists(download(columns, VALUES_PER_BATCH.text, onProgress), write);
+  return writeColumns(format, columns, write, { onProgress });
 }

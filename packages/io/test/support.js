@@ -2,7 +2,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createContext } from '@warpdock/core';
-import { readArray } from '@warpdock/io';
+import { readArray, readTable } from '@warpdock/io';
 import { afterAll, expect, onTestFinished } from 'vitest';
 
 export const ctx = createContext();
@@ -35,7 +35,40 @@ export async function plain(pending) {
   return result;
 }
 
-export const read = (name, contents, options) => plain(readArray(ctx, saved(name, contents), options));
+const quiet = { onWarning() {} };
+
+export const read = (name, contents, options) =>
+  plain(readArray(ctx, saved(name, contents), { ...quiet, ...options }));
+
+/** Each column as its kind, followed by its rows: numbers, lists, labels or null. */
+export async function rowsOf(pending) {
+  const table = await pending;
+  const columns = [];
+  for (const [name, { values, valid, labels, isTime }] of Object.entries(table.columns)) {
+    const [data, flags, width] = [await values.read(), await valid?.read(), values.shape[1]];
+    expect(values.shape[0]).toBe(table.rows);
+    const rows = Array.from({ length: table.rows }, (_, row) => {
+      if (flags?.[row] === 0) return null;
+      if (labels) return labels[data[row]];
+      return width === undefined ? data[row] : [...data.subarray(row * width, (row + 1) * width)];
+    });
+    columns.push([name, [labels ? 'text' : isTime ? 'time' : values.dtype, ...rows]]);
+  }
+  table.dispose();
+  return Object.fromEntries(columns);
+}
+
+export const readRows = (name, contents, options) =>
+  rowsOf(readTable(ctx, saved(name, contents), { ...quiet, ...options }));
+
+/** For a property: a damaged file is ERR_FILE or reads, and either way leaves nothing behind. */
+export async function expectFileErrorOrTable(context, name, contents) {
+  const table = await readTable(context, saved(name, contents), quiet).catch((error) => {
+    expect(['ERR_FILE', 'ERR_SHAPE'], error.stack).toContain(error.code);
+  });
+  table?.dispose();
+  expect(context.memory()).toMatchObject({ used: 0, peak: expect.toSatisfy((bytes) => bytes < 2 ** 24) });
+}
 
 /** A .npy file by the format's description, with any text as its header. */
 export function npy(header, data = [], version = 1) {

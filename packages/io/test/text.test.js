@@ -79,7 +79,7 @@ describe('a table as people save it', () => {
     ['day,v\n2024-01-01,1\n', /line 2, column day.*--columns/],
     ['1,2\n3,"4\n5,6\n', /quote after line 1 is never closed/],
     ['1e999\n', /too large for float64/],
-    ['', /no rows/],
+    [',\n,\n', /no rows/],
     ['PK\x03\x04', /zip archive/],
     ['1\n256\n', /line 2.*does not fit uint8/, { dtype: 'uint8' }],
     ['1.5\n', /does not fit int32/, { dtype: 'int32' }],
@@ -187,7 +187,9 @@ describe('mutated text is ERR_FILE, or reads', () => {
     const property = fc.asyncProperty(edits, async (changes) => {
       const top = mutated(Buffer.from('a,b,c\n1.5,2,3\n-4,5e1,6'), changes);
       const result = await outcomeOf('mutant.csv', Buffer.concat([top, Buffer.from(`\n${tail}`)]));
-      if (result) expect(result.data.slice(-36)).toEqual(tail.trim().split(/[,\n]/).map(Number));
+      // A header that has lost its first name makes the first column row labels.
+      const row = result?.shape[1] === 2 && /^[\s"]*,/.test(top) ? [88, 99] : [77, 88, 99];
+      if (result) expect(result.data.slice(-12 * row.length)).toEqual(Array(12).fill(row).flat());
     });
     await fc.assert(property, { numRuns: 600 });
   });

@@ -10,9 +10,9 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import { writeArray } from '@warpdock/io';
+import { readArray, writeArray, writeTable } from '@warpdock/io';
 import { expect, test } from 'vitest';
-import { ctx, failure, folder } from './support.js';
+import { ctx, failure, folder, freshContext, plain } from './support.js';
 
 function existingFile() {
   const home = mkdtempSync(join(folder, 'out-'));
@@ -23,9 +23,10 @@ function existingFile() {
 test('a failure half-way leaves the old file, and nothing else', async () => {
   const [home, path] = existingFile();
   const buffer = ctx.from(new Int8Array(200_000));
-  await expect(writeArray(path, buffer, { onProgress: () => buffer.dispose() })).rejects.toEqual(
-    failure('ERR_DISPOSED'),
-  );
+  const onProgress = () => {
+    throw new RangeError('Stop');
+  };
+  await expect(writeArray(path, buffer, { onProgress })).rejects.toThrow('Stop');
   await expect(writeArray(path, ctx.empty('int8', [1, 1, 1]))).rejects.toEqual(
     failure('ERR_SHAPE', /\.npy or \.json/),
   );
@@ -59,3 +60,32 @@ test.skipIf(process.getuid() !== 0)("overwriting another user's file as root kee
   const { uid, gid, mode } = statSync(path);
   expect([uid, gid, mode & 0o777, readFileSync(path, 'utf8')]).toEqual([1234, 5678, 0o640, '7\n']);
 });
+
+test.each(['npy', 'csv', 'parquet'])('a .%s is written although its scope has ended', async (extension) => {
+  const fresh = freshContext();
+  const [array, table] = ['array', 'table'].map((name) => join(folder, `scoped-${name}.${extension}`));
+  const pending = fresh.scope(() => [
+    writeArray(array, fresh.from(Int8Array.of(1, 2, 3))),
+    extension !== 'npy' && writeTable(table, { a: fresh.from(Int8Array.of(1, 2, 3)) }),
+  ]);
+  // These would take over the memory, if it had been freed.
+  const others = [0, 1].map(() => fresh.from(Int8Array.of(9, 9, 9)));
+  await Promise.all(pending);
+  for (const path of extension === 'npy' ? [array] : [array, table])
+    expect((await plain(readArray(ctx, path))).data).toEqual([1, 2, 3]);
+  for (const other of others) other.dispose();
+  expect(fresh.memory().used).toBe(0);
+});
+
+test.each(['csv', 'txt', 'csv.gz', 'json', 'jsonl', 'parquet', 'arrow', 'arrows', 'npz', 'safetensors'])(
+  'an empty array reads back from .%s',
+  async (extension) => {
+    const path = join(folder, `empty.${extension}`);
+    await writeArray(path, ctx.empty('float32', 0));
+    expect(await plain(readArray(ctx, path, { dtype: 'float32' }))).toEqual({
+      dtype: 'float32',
+      shape: [0],
+      data: [],
+    });
+  },
+);

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { constants, rmSync, type Stats } from 'node:fs';
 import { access, type FileHandle, open, readlink, realpath, rename, rm, stat } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
+import { openFifoToWrite } from './fifo.js';
 
 /** Resolves once the chunk's memory may be reused. */
 export type Write = (chunk: Uint8Array | string) => Promise<void>;
@@ -17,7 +18,11 @@ function removeUnfinished(): void {
 /** Writes beside the file and renames, so that it is only ever the old one or the whole new one. */
 export async function writeToFile(path: string, produce: Producer): Promise<void> {
   const existing = await stat(path).catch(() => undefined);
-  // A device or a pipe can't be replaced.
+  // A pipe or a device can't be replaced.
+  if (existing?.isFIFO()) {
+    const pipe = await openFifoToWrite(path);
+    return writeToStream(pipe, produce).finally(() => pipe.destroy());
+  }
   if (existing && !existing.isFile()) return writeThrough(path, 'w', undefined, produce);
   if (existing) await access(path, constants.W_OK);
 

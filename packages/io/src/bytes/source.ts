@@ -1,11 +1,17 @@
-import { type FileHandle, open } from 'node:fs/promises';
+import { type FileHandle, mkdtemp, open, rm, stat } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { badFile } from '../errors.js';
 import type { Progress } from '../options.js';
+import { openFifoToRead } from './fifo.js';
+import { RandomAccessFile } from './random-access.js';
 
 interface Feed {
   /** Fills part of `into`, and gives 0 at the end. */
   read(into: Uint8Array): Promise<number>;
   close(): Promise<unknown>;
+  /** Only for a regular file, which can also be read at any position. */
+  readonly file?: FileHandle | undefined;
 }
 
 const CHUNK_BYTES = 256 * 1024;
@@ -17,41 +23,50 @@ export class ByteSource {
   readonly #feed: Feed;
   readonly #onProgress: Progress | undefined;
   #ahead: Uint8Array = new Uint8Array(0);
+  readonly #dependents: { close(): Promise<void> }[] = [];
 
   private constructor(
     readonly name: string,
     feed: Feed,
     onProgress: Progress | undefined,
-    /** Only for a regular file, which can also be read at any position. */
-    readonly file?: { readonly handle: FileHandle; readonly size: number },
+    /** All its bytes, where that is known. */
+    readonly size?: number,
   ) {
     this.#feed = feed;
     this.#onProgress = onProgress;
   }
 
   static async ofFile(path: string, onProgress: Progress | undefined): Promise<ByteSource> {
+    const status = await stat(path);
+    if (status.isDirectory()) throw badFile(path, 'it is a directory, not a file.');
+    if (status.isFIFO()) return ByteSource.ofStream(path, await openFifoToRead(path), onProgress);
     const handle = await open(path, 'r');
-    const status = await handle.stat();
-    if (status.isDirectory()) {
-      await handle.close();
-      throw badFile(path, 'it is a directory, not a file.');
-    }
     const feed: Feed = {
       read: async (into) => (await handle.read(into, 0, into.length, null)).bytesRead,
       close: () => handle.close(),
+      file: status.isFile() ? handle : undefined,
     };
-    return new ByteSource(
-      path,
-      feed,
-      onProgress,
-      status.isFile() ? { handle, size: status.size } : undefined,
-    );
+    return new ByteSource(path, feed, onProgress, feed.file && (await handle.stat()).size);
+  }
+
+  /** One stretch of a file that is open already. */
+  static ofRange(name: string, file: RandomAccessFile, offset: number, length: number): ByteSource {
+    file.checkRange(offset, length);
+    let done = 0;
+    const read = async (into: Uint8Array): Promise<number> => {
+      const part = into.subarray(0, length - done);
+      await file.fill(part, offset + done);
+      done += part.length;
+      return part.length;
+    };
+    return new ByteSource(name, { read, close: async () => {} }, undefined, length);
   }
 
   static ofStream(
     name: string,
     stream: AsyncIterable<Uint8Array | string>,
     onProgress?: Progress,
+    size?: number,
   ): ByteSource {
     const chunks = stream[Symbol.asyncIterator]();
     let rest: Uint8Array = new Uint8Array(0);
@@ -66,7 +81,7 @@ export class ByteSource {
       rest = rest.subarray(count);
       return count;
     };
-    return new ByteSource(name, { read, close: async () => chunks.return?.() }, onProgress);
+    return new ByteSource(name, { read, close: async () => chunks.return?.() }, onProgress, size);
   }
 
   /** The next `count` bytes, or fewer at the end, without consuming them. */
@@ -85,26 +100,55 @@ export class ByteSource {
     into.set(known);
     this.#ahead = this.#ahead.subarray(known.length);
     const count = await this.#fillFromFeed(into, known.length);
-    this.advance(count);
+    this.#advance(count);
     return count;
   }
 
-  advance(count: number): void {
-    this.position += count;
-    this.#onProgress?.(this.position, this.file?.size);
+  /** The bytes that are left, to be read in any order. Those of a stream go through a temporary file, which has no name. */
+  async rest(): Promise<RandomAccessFile> {
+    const { name, position, size = 0 } = this;
+    const { file } = this.#feed;
+    if (file)
+      return new RandomAccessFile(name, file, position, size - position, (count) => this.#advance(count));
+    const folder = await mkdtemp(join(tmpdir(), 'warpdock-'));
+    const spool = this.alsoClose(
+      await open(join(folder, 'spool'), 'w+').finally(() => rm(folder, { recursive: true })),
+    );
+    for await (const chunk of this.chunks()) await spool.appendFile(chunk);
+    return new RandomAccessFile(name, spool, 0, this.position - position, () => {});
   }
 
   async *chunks(): AsyncGenerator<Buffer> {
-    for (;;) {
+    const next = async (): Promise<Buffer> => {
       const chunk = Buffer.allocUnsafe(CHUNK_BYTES);
-      const count = await this.fill(chunk);
-      if (count > 0) yield chunk.subarray(0, count);
-      if (count < CHUNK_BYTES) return;
+      return chunk.subarray(0, await this.fill(chunk));
+    };
+    for (let chunk = await next(); chunk.length > 0; ) {
+      const isLast = chunk.length < CHUNK_BYTES;
+      // A file is read one chunk ahead. A stream isn't, since a read that waits would keep it from being closed.
+      const ahead = this.#feed.file && !isLast ? next() : undefined;
+      ahead?.catch(() => {});
+      yield chunk;
+      if (isLast) return;
+      chunk = await (ahead ?? next());
     }
   }
 
+  /** Has `close` close something that was opened on top of this source. */
+  alsoClose<T extends { close(): Promise<void> }>(dependent: T): T {
+    this.#dependents.push(dependent);
+    return dependent;
+  }
+
   async close(): Promise<void> {
+    for (const dependent of this.#dependents.splice(0)) await dependent.close();
     await this.#feed.close();
+  }
+
+  #advance(count: number): void {
+    this.position += count;
+    // Reading out of order may read some bytes twice.
+    this.#onProgress?.(Math.min(this.position, this.size ?? Infinity), this.size);
   }
 
   async #fillFromFeed(into: Uint8Array, start: number): Promise<number> {

@@ -5,6 +5,8 @@ import { badFile } from '../errors.js';
 import { badOption } from '../options.js';
 
 const SAMPLE_BYTES = 64 * 1024;
+/** V8 gives a larger string pages of its own, which takes longer than decoding it. */
+const PIECE_BYTES = 32 * 1024;
 
 const MARKS = [
   ['efbbbf', 'utf-8'],
@@ -13,9 +15,10 @@ const MARKS = [
 ] as const;
 
 const OTHER_FILES = [
-  ['504b0304', 'a zip archive, such as .xlsx or .npz. Save it as CSV or .npy'],
+  ['504b0304', 'a zip archive, such as an Excel workbook. Save it as CSV'],
   ['d0cf11e0', 'an Excel workbook. Save it as CSV'],
-  ['1f8b', 'compressed. Pipe it through `gunzip`'],
+  ['28b52ffd', 'compressed with zstd. Pipe it through `unzstd`'],
+  ['fd377a58', 'compressed with xz. Pipe it through `unxz`'],
   ['fffe0000', 'UTF-32. Save it as UTF-8'],
   ['0000feff', 'UTF-32. Save it as UTF-8'],
 ] as const;
@@ -26,7 +29,12 @@ export interface Text {
   readonly chunks: AsyncIterable<string>;
 }
 
-export async function openText(source: ByteSource, encoding: string | undefined): Promise<Text> {
+/** Where labels are kept, a byte that isn't in the encoding is an error, since it could make two labels one. */
+export async function openText(
+  source: ByteSource,
+  encoding: string | undefined,
+  keepsLabels: boolean,
+): Promise<Text> {
   const sample = await source.peek(SAMPLE_BYTES);
   const signature = sample.toString('hex', 0, 4);
   const [, otherFile] = OTHER_FILES.find(([mark]) => signature.startsWith(mark)) ?? [];
@@ -35,12 +43,18 @@ export async function openText(source: ByteSource, encoding: string | undefined)
   const label = encoding ?? MARKS.find(([mark]) => signature.startsWith(mark))?.[1] ?? guessEncoding(sample);
   const start = decoderFor(label).decode(sample);
   if (start.includes('\0')) {
-    throw badFile(source.name, 'it is neither text nor .npy. For raw binary, pass --format raw and --dtype.');
+    throw badFile(
+      source.name,
+      'it is neither text nor a known format. For raw binary, pass --format raw and --dtype.',
+    );
   }
-  return { start, chunks: decode(source, decoderFor(label)) };
+  return { start, chunks: decode(source, decoderFor(label, keepsLabels)) };
 }
 
-/** Digits are the same in every Windows code page, so the choice among those only affects column names. */
+/**
+ * Digits are the same in every Windows code page, so the choice among those only affects names and labels. A library such as
+ * chardet can't take this over: it finds UTF-16 only by a BOM, and takes some short tables for Japanese.
+ */
 function guessEncoding(sample: Buffer): string {
   const isMostlyZero = (parity: number): boolean =>
     sample.filter((byte, index) => byte === 0 && index % 2 === parity).length > sample.length / 4;
@@ -51,15 +65,26 @@ function guessEncoding(sample: Buffer): string {
   return isUtf8(sample.subarray(0, end)) ? 'utf-8' : 'windows-1252';
 }
 
-function decoderFor(label: string): TextDecoder {
+function decoderFor(label: string, fatal = false): TextDecoder {
   try {
-    return new TextDecoder(label);
+    return new TextDecoder(label, { fatal });
   } catch {
     throw badOption('encoding', 'one such as utf-8, utf-16le or windows-1251', label);
   }
 }
 
 async function* decode(source: ByteSource, decoder: TextDecoder): AsyncGenerator<string> {
-  for await (const chunk of source.chunks()) yield decoder.decode(chunk, { stream: true });
-  yield decoder.decode();
+  try {
+    for await (const chunk of source.chunks()) {
+      for (let start = 0; start < chunk.length; start += PIECE_BYTES)
+        yield decoder.decode(chunk.subarray(start, start + PIECE_BYTES), { stream: true });
+    }
+    yield decoder.decode();
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code !== 'ERR_ENCODING_INVALID_ENCODED_DATA') throw error;
+    throw badFile(
+      source.name,
+      `it is not valid ${decoder.encoding}. Name its encoding, as in --encoding windows-1252.`,
+    );
+  }
 }

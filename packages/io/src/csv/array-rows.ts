@@ -1,0 +1,76 @@
+import { quote } from '../errors.js';
+import { NOT_A_NUMBER } from '../host/cell.js';
+import { type Batch, batchOfArray } from '../host/column.js';
+import { dtypeOfText, type Request } from '../host/contents.js';
+import { missingValue } from '../host/missing.js';
+import { adviseOnText } from '../host/pick.js';
+import { NumberBuilder } from '../text/number-builder.js';
+import { addPlainCell, addWritten, badCell, sentence, textOfNumber } from './cells.js';
+import { isMissing, isNumeric } from './numbers.js';
+import type { Plan } from './plan.js';
+import type { Row } from './records.js';
+import type { RowSink } from './rows.js';
+
+/** Reads the picked cells as one array, row after row. One column gives one axis, and several give two. */
+export class ArrayRows implements RowSink {
+  readonly #numbers: NumberBuilder;
+  readonly #missing: number | bigint | undefined;
+  #isFirst = true;
+
+  constructor(
+    private readonly plan: Plan,
+    private readonly request: Request,
+  ) {
+    const { missing } = request.options;
+    this.#numbers = new NumberBuilder(dtypeOfText(request, true));
+    this.#missing = missing === undefined ? undefined : missingValue(this.#numbers.dtype, missing);
+  }
+
+  add(row: Row): void {
+    const mark = this.plan.style.markCode;
+    const { columns } = this.plan;
+    for (let index = 0; index < columns.length; index++) {
+      const column = columns[index] as number;
+      if (!addPlainCell(this.#numbers, row, column, mark)) this.#addCarefully(row, column);
+    }
+    this.#isFirst = false;
+  }
+
+  take(): Batch {
+    const { dtype, length } = this.#numbers;
+    const width = this.plan.columns.length;
+    return batchOfArray(
+      { dtype, rowShape: width === 1 ? [] : [width] },
+      length / width,
+      this.#numbers.take(),
+    );
+  }
+
+  #addCarefully(row: Row, column: number): void {
+    const { plan } = this;
+    const text = textOfNumber(plan, row, column);
+    const isGap = isMissing(text);
+    if (isGap && this.#missing !== undefined) {
+      this.#numbers.push(this.#missing);
+      return;
+    }
+    const refusal = addWritten(this.#numbers, plan, text);
+    if (!refusal) return;
+
+    let problem = `${quote(text)} ${sentence(refusal)}`;
+    if (isGap) {
+      problem = `${text === '' ? 'the cell is empty' : `${quote(text)} is no value`}. Give such cells one with --missing.`;
+      if (this.#isFirst && !plan.hasHeader) problem += ' If this line is a title, pass --skip.';
+    } else if (
+      refusal === NOT_A_NUMBER &&
+      plan.width > 1 &&
+      !plan.data.some((sampled) => isNumeric(sampled.row.cell(column)))
+    ) {
+      const others = plan.numeric.filter((other) => !plan.labelColumns.includes(other));
+      problem += ` ${adviseOnText(others.map((other) => plan.names[other] || String(other + 1)))}`;
+    } else if (refusal === NOT_A_NUMBER && this.#isFirst) {
+      problem += ' If this line is not data, pass --header or --skip.';
+    }
+    throw badCell(this.request.name, plan, row, column, problem);
+  }
+}

@@ -1,0 +1,169 @@
+// All that is decided from the first lines of a table.
+import { badFile } from '../errors.js';
+import type { Request } from '../host/contents.js';
+import { pickColumns } from '../host/pick.js';
+import { badOption, type ReadOptions, warn } from '../options.js';
+import { findDelimiter, NO_DELIMITER } from './delimiter.js';
+import { findLayout, numericColumns } from './layout.js';
+import { isNumber, NumberStyle } from './numbers.js';
+import { cellsOfLine, isMarked, SPACES, Splitter } from './records.js';
+import { isCounting, labelColumns, lacksCornerCell } from './row-labels.js';
+import { type Sample, type SampleRow, splitterOf } from './sample.js';
+
+export interface Plan {
+  readonly delimiter: string;
+  /** The last line above the data. */
+  readonly skippedLines: number;
+  readonly hasTitle: boolean;
+  readonly hasHeader: boolean;
+  readonly names: readonly string[];
+  /** The cells that each row must have, and the line that shows it. */
+  readonly width: number;
+  readonly widthLine: number;
+  readonly columns: Int32Array;
+  /** Columns that are left out because the sample has nothing in them. */
+  readonly emptyColumns: Int32Array;
+  readonly labelColumns: readonly number[];
+  /** The columns that mostly hold numbers, picked or not. */
+  readonly numeric: readonly number[];
+  readonly data: readonly SampleRow[];
+  readonly style: NumberStyle;
+}
+
+const NAMED_DELIMITERS = new Map([
+  ['tab', '\t'],
+  ['\\t', '\t'],
+  ['space', SPACES],
+  ['none', NO_DELIMITER],
+]);
+
+export function checkDelimitedOptions({ delimiter, decimal, skip, footer }: ReadOptions): void {
+  if (delimiter !== undefined && !NAMED_DELIMITERS.has(delimiter) && !/^[^\w"\r\n.+-]$/u.test(delimiter)) {
+    throw badOption('delimiter', 'one mark, tab, space or none', delimiter);
+  }
+  if (decimal !== undefined && decimal !== '.' && decimal !== ',')
+    throw badOption('decimal', '"." or ","', decimal);
+  for (const [name, count = 0] of Object.entries({ skip, footer })) {
+    if (!Number.isSafeInteger(count) || count < 0) throw badOption(name, 'a whole number', count);
+  }
+}
+
+/** Undefined for a file with nothing in it. */
+export function planTable(sample: Sample, request: Request): Plan | undefined {
+  const { name, purpose, options } = request;
+  const given = options.delimiter && (NAMED_DELIMITERS.get(options.delimiter) ?? options.delimiter);
+  // Excel names the delimiter in a first line of its own.
+  const declared = /^sep=(.)\n/.exec(sample.text)?.[1];
+  const rowsWith = splitterOf(sample, options.comments);
+  const delimiter = given ?? declared ?? findDelimiter(sample, rowsWith, request);
+  const rows = rowsWith(delimiter).slice(declared ? 1 : 0);
+  const { header, data } = findLayout(name, rows, delimiter, options);
+  const isShort = header && lacksCornerCell(header, data);
+  const model = isShort ? data[0] : (header ?? data[0]);
+  if (!model) return checkEmpty(sample, delimiter, request);
+
+  // Spreadsheets pad a table with empty columns, on either side.
+  const all = header ? [header, ...data] : data;
+  const width = Math.min(
+    model.row.count,
+    all.reduce((most, { used }) => Math.max(most, used), isShort ? model.row.count : 0),
+  );
+  let firstUsed = 0;
+  while (!all.some(({ row }) => row.cell(firstUsed))) firstUsed++;
+  const names = header
+    ? [...(isShort ? [''] : []), ...header.row.cells()]
+    : namesInComment(sample, delimiter, model, width);
+  const numeric = numericColumns(data);
+  const labels = header ? labelColumns(names, firstUsed) : [];
+  // A table keeps labels that are text. Those that are numbers only count the rows.
+  const leftOut = labels.filter((column) => purpose === 'array' || numeric.includes(column));
+  const columns =
+    options.columns === undefined
+      ? range(firstUsed, width, leftOut)
+      : Int32Array.from(pickColumns(name, options.columns, names, width));
+  const titles = rows.slice(0, rows.length - all.length);
+  if (!header) checkWithoutHeader(sample, data, numeric, request);
+  const numbers = data
+    .flatMap(({ cells }) => Array.from(columns.subarray(0, cells.length), (column) => cells[column] ?? ''))
+    .filter(isNumber);
+  return {
+    delimiter,
+    skippedLines: (header ?? titles.at(-1))?.row.lastLine ?? (declared ? sample.firstLine : 0),
+    hasTitle: titles.length > 0,
+    hasHeader: header !== undefined,
+    names,
+    width,
+    widthLine: model.row.lastLine,
+    columns,
+    emptyColumns: range(0, options.columns === undefined ? firstUsed : 0, []),
+    labelColumns: labels,
+    numeric,
+    data,
+    style: new NumberStyle(options.decimal, numbers, delimiter),
+  };
+}
+
+function range(first: number, end: number, except: readonly number[]): Int32Array {
+  const positions = new Int32Array(end - first);
+  for (let step = 0; step < positions.length; step++) positions[step] = first + step;
+  return except.length > 0 ? positions.filter((position) => !except.includes(position)) : positions;
+}
+
+/** A file without rows is an empty array, unless something in it could be one. */
+function checkEmpty(sample: Sample, delimiter: string, { name, options }: Request): undefined {
+  let isDoubtful = sample.lacksComments;
+  const { offset } = new Splitter(delimiter).forEachRow(
+    sample.text,
+    sample.firstLine,
+    (row) => {
+      isDoubtful ||= options.comments === undefined && row.cells(100).slice(1).some(isNumber);
+      return true;
+    },
+    (row) => {
+      if (!row.isBlank && !sample.text.startsWith('sep='))
+        throw badFile(name, `it has no rows but empty ones, from line ${row.line}.`);
+    },
+  );
+  if (offset < sample.text.length) throw badFile(name, 'a quote in the first row is never closed.');
+  if (isDoubtful)
+    throw badFile(name, 'every line starts as a comment does. If they are rows, pass --no-comments.');
+  if (options.columns !== undefined) throw badFile(name, 'it is empty, so it has no columns to pick.');
+  return undefined;
+}
+
+function checkWithoutHeader(
+  sample: Sample,
+  data: readonly SampleRow[],
+  numeric: readonly number[],
+  { name, options }: Request,
+): void {
+  if (sample.lacksComments && numeric[0] !== 0 && options.comments === undefined)
+    throw badFile(
+      name,
+      'it starts with many lines that may be comments or rows. Pass --comments or --no-comments.',
+    );
+  const [first, ...rest] = data;
+  const mayBeNames = options.header === undefined && first && first.used > 1 && isCounting(first.cells, 0);
+  if (
+    mayBeNames &&
+    rest.length > 0 &&
+    rest.every(({ cells }) => cells.every((cell) => cell === '' || cell.includes('.')))
+  )
+    warn(
+      options,
+      `${name}: line ${first.row.line} is read as data. If it holds the numbers that pandas gives to columns, pass --header.`,
+    );
+}
+
+/** NumPy's savetxt writes its header as a comment. */
+function namesInComment(
+  { text, firstLine }: Sample,
+  delimiter: string,
+  first: SampleRow,
+  width: number,
+): readonly string[] {
+  const comment = text.split('\n', first.row.line - firstLine).findLast((line) => isMarked(`${line}\n`, 0));
+  if (comment === undefined) return [];
+  const cells = cellsOfLine(comment.replace(/^[\s#/%]+/, ''), delimiter);
+  return cells.length === width && !cells.some(isNumber) ? cells : [];
+}

@@ -1,0 +1,91 @@
+import { badFile } from '../errors.js';
+import type { Format } from '../format.js';
+import { type Batch, batchOfArray } from '../host/column.js';
+import { type Contents, dtypeOfText, type Request } from '../host/contents.js';
+import { MAX_LINE_LENGTH } from '../limits.js';
+import { NumberBuilder } from '../text/number-builder.js';
+import { ArrayRows } from './array-rows.js';
+import { commentJudge } from './comments.js';
+import { wholeLines, withoutLines } from './lines.js';
+import { isList } from './numbers.js';
+import { checkDelimitedOptions, type Plan, planTable } from './plan.js';
+import { Splitter } from './records.js';
+import { RowFilter } from './rows.js';
+import { takeSample } from './sample.js';
+import { TableRows } from './table-rows.js';
+
+/** A batch is made of at least this many characters. */
+const BATCH_CHARACTERS = 2 * 1024 * 1024;
+
+export async function openDelimited(
+  format: Format,
+  text: AsyncIterable<string>,
+  request: Request,
+): Promise<Contents> {
+  const { name, purpose, options } = request;
+  checkDelimitedOptions(options);
+  const { skip = 0 } = options;
+  const chunks = withoutLines(wholeLines(name, text), skip);
+  const { sample, head } = await takeSample(chunks, skip + 1);
+  const plan = planTable(sample, request);
+  if (!plan) return { format, isArray: false, batches: () => noBatches(request) };
+
+  async function* all(): AsyncGenerator<string> {
+    yield head;
+    yield* chunks;
+  }
+  const hasLists = plan.data.some(({ cells }) =>
+    plan.columns.subarray(0, cells.length).some((column) => isList(cells[column] ?? '')),
+  );
+  const sink = purpose === 'array' && !hasLists ? new ArrayRows(plan, request) : new TableRows(plan, request);
+  return { format, isArray: false, batches: () => readRows(all(), sample.firstLine, plan, sink, request) };
+}
+
+async function* noBatches(request: Request): AsyncGenerator<Batch> {
+  const numbers = new NumberBuilder(dtypeOfText(request, true));
+  yield request.purpose === 'array'
+    ? batchOfArray({ dtype: numbers.dtype, rowShape: [] }, 0, numbers.take())
+    : { rows: 0, columns: [] };
+}
+
+async function* readRows(
+  chunks: AsyncIterable<string>,
+  firstLine: number,
+  plan: Plan,
+  sink: ArrayRows | TableRows,
+  request: Request,
+): AsyncGenerator<Batch> {
+  const rows = new RowFilter(plan, sink, request);
+  const scanned = new Uint8Array(plan.width);
+  for (const column of plan.columns) scanned[column] = 1;
+  const splitter = new Splitter(plan.delimiter, scanned);
+  const judge = commentJudge(plan, request);
+  // Above the data, only the option can make such a line a row.
+  const isComment: typeof judge = (row) =>
+    (row.line <= plan.skippedLines && request.options.comments !== false) || judge(row);
+  let [unfinished, line, characters] = ['', firstLine, 0];
+  const neverClosed = () =>
+    badFile(
+      request.name,
+      `a quote ${line > 1 ? `after line ${line - 1}` : 'in the first row'} is never closed.`,
+    );
+  for await (const chunk of chunks) {
+    // Only a quote can end the row that is still open.
+    if (unfinished && !chunk.includes('"')) unfinished += chunk;
+    else {
+      const text = unfinished + chunk;
+      splitter.keep(rows.heldRows);
+      splitter.decimalMark = plan.style.markCode;
+      const stop = splitter.forEachRow(text, line, isComment, rows.take);
+      [unfinished, line] = [text.slice(stop.offset), stop.line];
+    }
+    if (unfinished.length > MAX_LINE_LENGTH) throw neverClosed();
+    characters += chunk.length;
+    if (characters < BATCH_CHARACTERS) continue;
+    characters = 0;
+    yield sink.take();
+  }
+  if (unfinished) throw neverClosed();
+  rows.finish();
+  yield sink.take();
+}

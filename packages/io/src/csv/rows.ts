@@ -1,0 +1,141 @@
+import { badFile, quote } from '../errors.js';
+import type { Batch } from '../host/column.js';
+import type { Request } from '../host/contents.js';
+import { warn } from '../options.js';
+import type { Plan } from './plan.js';
+import { Row } from './records.js';
+
+const TOTAL = /^((grand|sub)[ -]?)?(totals?|totale|sum|summe|gesamt):?$/i;
+
+/** Turns rows of cells into values. */
+export interface RowSink {
+  add(row: Row): void;
+  /** The rows since the last call. */
+  take(): Batch;
+}
+
+/** Rows with nothing in them, one after another. */
+interface EmptyRows {
+  readonly line: number;
+  count: number;
+  /** Whether they are blank lines. In a table of one column, that is how a spreadsheet writes a gap. */
+  areBlank: boolean;
+}
+
+/** Decides which rows are data, and holds them to the table's width. */
+export class RowFilter {
+  #count = 0;
+  /** The latest rows, which may turn out to be the footer, each with the empty rows above it. */
+  readonly #held: { row: Row; above: EmptyRows | undefined }[] = [];
+  #empty: EmptyRows | undefined;
+  #hasWarned = false;
+  readonly #mostHeld: number;
+
+  constructor(
+    private readonly plan: Plan,
+    private readonly sink: RowSink,
+    private readonly request: Request,
+  ) {
+    this.#mostHeld = request.options.footer ?? 1;
+  }
+
+  readonly take = (row: Row): void => {
+    const { width, hasHeader, skippedLines } = this.plan;
+    if (row.line <= skippedLines) return;
+    if (row.isBlank) {
+      if (width === 1 && (hasHeader || this.#count + this.#held.length > 0)) this.#noteEmpty(row);
+    } else if ((row.count > 1 || width > 1) && startsEmpty(row) && row.usedCount === 0) {
+      // A lone "" is how one column's missing value is written, and doesn't come here.
+      if (row.count >= width) this.#noteEmpty(row);
+    } else {
+      const count = this.#held.push({ row, above: this.#empty });
+      this.#empty = undefined;
+      if (count > this.#mostHeld) this.#readOldest();
+    }
+  };
+
+  get heldRows(): Row[] {
+    return this.#held.map(({ row }) => row);
+  }
+
+  finish(): void {
+    const { name, options } = this.request;
+    if (options.footer) return;
+    const last = this.#held[0]?.row;
+    const label = last?.cells(1000).find((cell) => TOTAL.test(cell));
+    if (label) {
+      const remedy = 'Pass --footer 1 to leave it out, or --footer 0 to keep it.';
+      throw badFile(name, `line ${last?.line} is labelled ${quote(label)}, and may not be data. ${remedy}`);
+    }
+    if (last) this.#readOldest();
+    if (this.#empty && (!this.#empty.areBlank || options.emptyRows === 'keep'))
+      this.#readEmpty(this.#empty, true);
+  }
+
+  #noteEmpty({ line, isBlank }: Row): void {
+    this.#empty ??= { line, count: 0, areBlank: isBlank };
+    if (isBlank === this.#empty.areBlank) this.#empty.count++;
+  }
+
+  #readOldest(): void {
+    const { row, above } = this.#held.shift() as { row: Row; above: EmptyRows | undefined };
+    if (above) this.#readEmpty(above, false);
+    if (row.hasStrayQuote)
+      throw badFile(
+        this.request.name,
+        `a quote on line ${row.line} closes on a later line, and text follows it.`,
+      );
+    if (row.count !== this.plan.width || this.plan.emptyColumns.length > 0) this.#checkWidth(row);
+    this.sink.add(row);
+    this.#count++;
+  }
+
+  /** Under a title or at the end, they are probably a spreadsheet's spacing. Elsewhere they are probably data. */
+  #readEmpty({ line, count, areBlank }: EmptyRows, isAtEnd: boolean): void {
+    const { name, purpose, options } = this.request;
+    const { emptyRows } = options;
+    const holdsGaps = purpose !== 'array' || options.missing !== undefined;
+    if (emptyRows === 'skip') return;
+    if (emptyRows === 'keep' || (holdsGaps && !areBlank)) {
+      for (let step = 0; step < count; step++) this.sink.add(new Row(line + step));
+      return;
+    }
+    if (holdsGaps)
+      throw badFile(
+        name,
+        `line ${line} is empty, which in one column may be a missing value. Pass --empty-rows keep or --empty-rows skip.`,
+      );
+    const keep = `--missing nan${areBlank ? ' --empty-rows keep' : ''}`;
+    if (!areBlank && !isAtEnd && !this.plan.hasTitle)
+      throw badFile(
+        name,
+        `line ${line} has only empty cells. Pass ${keep} to keep such rows, or --empty-rows skip to leave them out.`,
+      );
+    if (!this.#hasWarned)
+      warn(
+        options,
+        `${name}: line ${line} is empty, and such rows are left out. To keep them, pass ${keep}.`,
+      );
+    this.#hasWarned = true;
+  }
+
+  #checkWidth(row: Row): void {
+    const { width, widthLine, emptyColumns } = this.plan;
+    const used = row.usedCount;
+    const hasStray = emptyColumns.some((column) => row.cell(column));
+    if (row.count >= width && used <= width && !hasStray) return;
+    const [found, expected] = hasStray ? [used, width - emptyColumns.length] : [row.count, width];
+    const hint =
+      this.#count === 0 ? ' --skip passes over a title, and --delimiter and --decimal settle the marks.' : '';
+    const cells = `${found} ${found === 1 ? 'cell' : 'cells'}`;
+    throw badFile(
+      this.request.name,
+      `line ${row.line} has ${cells}, and line ${widthLine} has ${expected}.${hint}`,
+    );
+  }
+}
+
+/** A quick test that most rows fail. Two characters may be a pair of quotes. */
+function startsEmpty(row: Row): boolean {
+  return row.endOf(0) - row.startOf(0) <= 2 && row.cell(0) === '';
+}

@@ -1,0 +1,43 @@
+import type { DType, Shape } from '@warpdock/core';
+import type { Format } from './format.js';
+import type { ColumnSummary } from './host/contents.js';
+import { kindOf } from './host/convert.js';
+import { summarise } from './host/summary.js';
+import { Input } from './open.js';
+import { checkOptions, type DescribeFileOptions, type Source } from './options.js';
+
+export interface FileDescription {
+  readonly format: Format;
+  /** Null for a single value, and for arrays of different lengths. */
+  readonly rows: number | null;
+  readonly columns: readonly ColumnDescription[];
+}
+
+/** A column as `readTable` would give it, or the reason why it can't. */
+export type ColumnDescription =
+  | {
+      readonly name: string;
+      readonly dtype: DType | 'text' | 'time';
+      readonly shape: Shape;
+      readonly nulls: number;
+    }
+  | { readonly name: string; readonly unreadable: string };
+
+/** Says what a file holds. It needs no device, and reads the file through only where no header says enough. */
+export async function describeFile(
+  source: Source,
+  options: DescribeFileOptions = {},
+): Promise<FileDescription> {
+  checkOptions('describeFile', options);
+  const input = new Input('describeFile', source, 'summary', options);
+  return input.read(async (contents) => {
+    const { rows = null, columns } = await (contents.summarise?.() ?? summarise(contents.batches()));
+    return { format: contents.format, rows, columns: columns.map(describeColumn) };
+  });
+}
+
+function describeColumn(column: ColumnSummary): ColumnDescription {
+  if ('reason' in column) return { name: column.name, unreadable: column.reason };
+  const { name, type, shape, nulls } = column;
+  return { name, dtype: kindOf(type), shape, nulls };
+}

@@ -1,0 +1,61 @@
+// Tables in memory, to and from apache-arrow, and so DuckDB and Polars.
+import { Readable } from 'node:stream';
+import type { Context } from '@warpdock/core';
+import type { Table as ArrowTable } from 'apache-arrow';
+import { download, type TableLike, withColumns } from './device/download.js';
+import { collectTable, type Table } from './device/table.js';
+import { asTable } from './host/as-table.js';
+import type { Batch } from './host/column.js';
+import type { Request } from './host/contents.js';
+import { pickFields } from './host/fields.js';
+import { checkContext } from './open.js';
+import { badOption, checkOptions, type FromArrowOptions } from './options.js';
+import { readTable } from './read-table.js';
+import { VALUES_PER_BATCH } from './write-columns.js';
+
+/** A Table or a RecordBatch of any version of apache-arrow. Their classes differ between versions, so only this much is asked. */
+export interface ArrowTableLike {
+  readonly schema: { readonly fields: readonly unknown[] };
+  readonly numRows: number;
+}
+
+const NAME = 'the Arrow table';
+
+/** Copies an Arrow table to the device. It also takes the bytes of one, as Polars' `writeIPC` gives them. */
+export async function fromArrow(
+  context: Context,
+  table: ArrowTableLike | Uint8Array,
+  options: FromArrowOptions = {},
+): Promise<Table> {
+  checkOptions('fromArrow', options);
+  checkContext('fromArrow', context);
+  if (table instanceof Uint8Array)
+    return readTable(context, Readable.from([table]), { ...options, format: 'arrow', name: NAME });
+  const { schema, numRows, batches = [table] } = Object(table) as ArrowTable;
+  const parts = batches as ArrowTable['batches'];
+  if (!Array.isArray(schema?.fields) || !parts.every((part) => part.data?.children))
+    throw badOption(
+      'fromArrow',
+      'a Table or RecordBatch of apache-arrow, or the bytes of an Arrow file or stream',
+      table,
+    );
+
+  const [{ fieldsOf }, { batchOf, emptyBatch }] = await Promise.all([
+    import('./arrow/columns.js'),
+    import('./arrow/read.js'),
+  ]);
+  const request: Request = { name: NAME, purpose: 'table', options };
+  const fields = pickFields(fieldsOf(schema.fields, request), request);
+  async function* all(): AsyncGenerator<Batch> {
+    if (numRows === 0) yield emptyBatch(fields, schema);
+    for (const part of parts) if (part.numRows > 0) yield batchOf(fields, part.data.children, part.numRows);
+  }
+  return collectTable(context, asTable(all(), request), request, numRows);
+}
+
+/** Copies columns to an apache-arrow Table in host memory. */
+export function toArrow(table: TableLike): Promise<ArrowTable> {
+  return withColumns('toArrow', table, async (columns) =>
+    (await import('./arrow/write.js')).tableOf(download(columns, VALUES_PER_BATCH.arrow)),
+  );
+}

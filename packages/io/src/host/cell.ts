@@ -1,0 +1,86 @@
+// One value, from text and back.
+import type { DType } from '@warpdock/core';
+import { integerRange, isBigInt, OVERFLOWS } from './values.js';
+
+/** Why a text gives no value. */
+export class Refusal {
+  constructor(readonly reason: string) {}
+}
+
+export type CellParser = (text: string) => number | bigint | Refusal;
+
+export const NOT_A_NUMBER = new Refusal('is not a number');
+
+const DECIMAL = /^([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:e([+-]?\d+))?$/i;
+const SPECIAL = /^[+-]?(?:nan|inf|infinity|∞)$/i;
+
+export function looksLikeNumber(text: string): boolean {
+  return DECIMAL.test(text) || SPECIAL.test(text);
+}
+
+/** Takes trimmed text. 64-bit integers come as bigint, and never pass through a float. */
+export function cellParser(dtype: DType): CellParser {
+  const overflow = OVERFLOWS[dtype];
+  if (overflow !== undefined) return floatParser(dtype, overflow);
+  const parseInteger = integerParser(dtype);
+  if (dtype !== 'bool') return parseInteger;
+  return (text) => (/^true$/i.test(text) ? 1 : /^false$/i.test(text) ? 0 : parseInteger(text));
+}
+
+function floatParser(dtype: DType, overflow: number): CellParser {
+  const tooLarge = new Refusal(`is too large for ${dtype}`);
+  return (text) => {
+    if (DECIMAL.test(text)) {
+      const value = Number(text);
+      return Math.abs(value) < overflow ? value : tooLarge;
+    }
+    if (!SPECIAL.test(text)) return NOT_A_NUMBER;
+    return /nan/i.test(text) ? Number.NaN : text.startsWith('-') ? -Infinity : Infinity;
+  };
+}
+
+function integerParser(dtype: DType): CellParser {
+  const [min, max] = integerRange(dtype);
+  const isBig = isBigInt(dtype);
+  const unfit = new Refusal(`does not fit ${dtype}, which holds integers from ${min} to ${max}`);
+  return (text) => {
+    const value = /^[+-]?\d{1,15}$/.test(text) ? Number(text) : exactInteger(text);
+    if (value === undefined) return looksLikeNumber(text) ? unfit : NOT_A_NUMBER;
+    if (value < min || value > max) return unfit;
+    return isBig ? BigInt(value) : Number(value);
+  };
+}
+
+/** For forms such as 3.0 and 1.5e3. Undefined for a fraction, and for what no dtype could hold. */
+function exactInteger(text: string): bigint | undefined {
+  const [match, sign, whole = '', fraction = '', exponent = '0'] = DECIMAL.exec(text) ?? [];
+  if (match === undefined) return undefined;
+  const digits = whole + fraction;
+  const first = digits.search(/[1-9]/);
+  if (first < 0) return 0n;
+  const point = whole.length + Number(exponent);
+  if (point <= first || point - first > 20 || /[1-9]/.test(digits.slice(point))) return undefined;
+  return BigInt(sign + digits.slice(first, point).padEnd(point - first, '0'));
+}
+
+/** Floats get few digits, but enough to read back to the same bits. */
+export function cellFormatter(dtype: DType): (value: number | bigint) => string {
+  if (dtype === 'bool') return (value) => (value ? 'true' : 'false');
+  if (OVERFLOWS[dtype] === undefined) return String;
+  const format = dtype === 'float32' ? shortFloat32 : dtype === 'float64' ? String : shortHalf;
+  return (value) => (Object.is(value, -0) ? '-0' : format(value as number));
+}
+
+function shortFloat32(value: number): string {
+  if (Number.isInteger(value) && Math.abs(value) <= 2 ** 24) return String(value);
+  for (let digits = 6; digits < 9; digits++) {
+    const rounded = Number(value.toPrecision(digits));
+    if (Math.fround(rounded) === value) return String(rounded);
+  }
+  return String(Number(value.toPrecision(9)));
+}
+
+/** Five digits tell any two 16-bit floats apart. */
+function shortHalf(value: number): string {
+  return String(Number(value.toPrecision(5)));
+}

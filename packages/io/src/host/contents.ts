@@ -1,0 +1,62 @@
+// What stands between the readers of the formats and the public functions.
+import type { DeviceBuffer, DType, Shape } from '@warpdock/core';
+import type { Format } from '../format.js';
+import type { ReadOptions } from '../options.js';
+import type { Batch, ColumnType } from './column.js';
+import { Labels, NoLabels } from './labels.js';
+
+export interface Request {
+  /** The file's name, for messages. */
+  readonly name: string;
+  readonly purpose: 'array' | 'table' | 'chunks' | 'summary';
+  readonly options: ReadOptions;
+}
+
+export interface Contents {
+  readonly format: Format;
+  /** An array has one column, whose rows are those of its first axis. */
+  readonly isArray: boolean;
+  /** The number of rows, if it is known and can be trusted with an allocation. */
+  readonly rows?: number | undefined;
+  /** The columns that were picked. There is always a batch, even if there are no rows. */
+  batches(): AsyncIterable<Batch>;
+  /** For an array whose batches are flat: its shape, once they have been read. */
+  shape?(): Shape;
+  /** For an array that can go to the device as it is stored, which is quicker than its batches. */
+  readonly stored?: StoredWhole | undefined;
+  /** For a file that says what it holds without being read through. */
+  summarise?(): Promise<Summary>;
+}
+
+export interface StoredWhole {
+  readonly dtype: DType;
+  readonly shape: Shape;
+  fill(buffer: DeviceBuffer): Promise<void>;
+}
+
+export interface Summary {
+  /** Undefined for arrays of different lengths. */
+  readonly rows: number | undefined;
+  readonly columns: readonly ColumnSummary[];
+}
+
+export type ColumnSummary =
+  | { readonly name: string; readonly type: ColumnType; readonly shape: Shape; readonly nulls: number }
+  | { readonly name: string; readonly reason: string };
+
+/** The dtype of numbers that are written as text. Undefined lets each column's values decide. */
+export function dtypeOfText({ purpose, options }: Request, isArray: boolean): DType | undefined {
+  const givesBuffers = purpose === 'array' || (isArray && purpose === 'chunks');
+  return options.dtype ?? (givesBuffers ? (options.defaultDtype ?? 'float64') : undefined);
+}
+
+export function labelsFor({ purpose }: Request): Labels {
+  return purpose === 'table' || purpose === 'chunks' ? new Labels() : new NoLabels();
+}
+
+/** Arrays of this many bytes are quick to move, and small beside the host's memory. */
+export const BATCH_BYTES = 8 * 1024 * 1024;
+
+export function rowsPerBatch(rowBytes: number, bytes = BATCH_BYTES): number {
+  return Math.max(1, Math.floor(bytes / Math.max(rowBytes, 1)));
+}

@@ -1,0 +1,45 @@
+import type { DType, Shape } from '@warpdock/core';
+import { lengthOf } from '@warpdock/core/extend';
+import { quote } from '../errors.js';
+import { type Batch, batchOfArray } from '../host/column.js';
+import type { Request } from '../host/contents.js';
+import { noRows } from '../host/shape.js';
+import { NumberBuilder } from '../text/number-builder.js';
+import { NestedArray } from './nested-array.js';
+import type { JsonTokens } from './tokens.js';
+
+/** The values of a number or of nested arrays. */
+export class JsonArray {
+  readonly nested: NestedArray;
+  readonly numbers: NumberBuilder;
+
+  constructor(
+    tokens: JsonTokens,
+    private readonly request: Request,
+    private readonly name: string,
+    dtype: DType | undefined,
+    /** Of flat data, if it was given first. */
+    readonly statedShape?: Shape,
+  ) {
+    const numbers = new NumberBuilder(dtype);
+    this.numbers = numbers;
+    this.nested = new NestedArray(tokens, (text) => {
+      const refusal = numbers.add(text);
+      if (refusal) throw tokens.error(`${quote(text)} ${refusal.reason}`);
+    });
+  }
+
+  /** The whole rows so far, if there are any. For an array the batches are flat, so that even one huge row streams. */
+  take(isLast: boolean): Batch | undefined {
+    const { nested, numbers, request } = this;
+    const isFlat = request.purpose === 'array';
+    const shape = this.statedShape ?? nested.shape;
+    if (isLast && !isFlat && shape.length === 0) throw noRows(request.name);
+    const rowShape = isFlat ? [] : (this.statedShape?.slice(1) ?? nested.rowShape);
+    if (!rowShape) return undefined;
+    const width = lengthOf(rowShape);
+    const rows = width > 0 ? Math.floor(numbers.length / width) : isLast ? (shape[0] as number) : 0;
+    if (rows === 0 && !isLast) return undefined;
+    return batchOfArray({ dtype: numbers.dtype, rowShape }, rows, numbers.take(rows * width), this.name);
+  }
+}

@@ -1,0 +1,97 @@
+// Named arrays in one file. One of them is an array, and several with equally many rows are a table.
+import { WarpdockError } from '@warpdock/core';
+import { describeShape, lengthOf, sizeOf } from '@warpdock/core/extend';
+import type { ByteSource } from '../bytes/source.js';
+import { badFile, listNames, quote } from '../errors.js';
+import type { Format } from '../format.js';
+import { checkColumnCount } from '../host/as-table.js';
+import type { Batch } from '../host/column.js';
+import { type Contents, type Request, rowsPerBatch } from '../host/contents.js';
+import { type Unreadable, unreadable } from '../host/fault.js';
+import { sideBySide } from '../host/join.js';
+import { pickColumns } from '../host/pick.js';
+import { type Layout, storedArray, summaryOf } from './array.js';
+
+export interface Member {
+  readonly name: string;
+  /** Gives a source that stands at the first element. It throws a ColumnFault for a dtype that can't be held. */
+  open(): Promise<{ source: ByteSource; layout: Layout }>;
+}
+
+type Described = Member & { readonly layout: Layout };
+
+export async function openArchive(
+  format: Format,
+  members: readonly Member[],
+  request: Request,
+): Promise<Contents> {
+  const { name: file, purpose, options } = request;
+  const names = members.map(({ name }) => name);
+  if (members.length === 0) throw badFile(file, 'it holds no arrays.');
+  if (purpose === 'array' && options.columns === undefined && members.length > 1)
+    throw badFile(file, `it holds ${members.length} arrays: ${listNames(names)}. Pick one with --columns.`);
+  const picked =
+    options.columns === undefined
+      ? members
+      : pickColumns(file, options.columns, names).map((index) => members[index] as Member);
+  checkColumnCount(file, picked.length);
+  const found: (Described | Unreadable)[] = [];
+  for (const member of picked) found.push(await describe(member));
+
+  const [only] = found;
+  if (found.length === 1 && only && 'layout' in only) {
+    const { source, layout } = await only.open();
+    return storedArray(format, source, layout, request, only.name);
+  }
+  const arrays = found.filter((member) => 'layout' in member);
+  const rows = arrays[0]?.layout.shape[0];
+  const odd = arrays.find(({ layout }) => layout.shape.length === 0 || layout.shape[0] !== rows);
+
+  async function* batchesOf(member: Described | Unreadable): AsyncGenerator<Batch> {
+    if (!('layout' in member)) return yield { rows: rows ?? 0, columns: [member] };
+    const { source, layout } = await member.open();
+    try {
+      yield* storedArray(format, source, layout, request, member.name).batches();
+    } finally {
+      await source.close();
+    }
+  }
+
+  function batches(): AsyncIterable<Batch> {
+    if (odd) {
+      const shapes = [...new Set([arrays[0] as Described, odd])].map(
+        ({ name, layout }) => `${quote(name)} is ${describeShape(layout.shape)}`,
+      );
+      throw new WarpdockError(
+        'ERR_SHAPE',
+        `${file}: a table's columns have equally many rows, and ${shapes.join(' and ')}. Pick arrays with --columns.`,
+      );
+    }
+    const rowBytes = arrays.reduce(
+      (total, { layout }) => total + lengthOf(layout.shape.slice(1)) * sizeOf(layout.dtype),
+      0,
+    );
+    return sideBySide(found.map(batchesOf), rows ?? 0, options.rows ?? rowsPerBatch(rowBytes));
+  }
+
+  const columns = found.map((member) =>
+    'layout' in member ? summaryOf(member.name, member.layout) : member,
+  );
+  return {
+    format,
+    isArray: false,
+    rows,
+    batches,
+    summarise: async () => ({ rows: odd ? undefined : rows, columns }),
+  };
+}
+
+async function describe(member: Member): Promise<Described | Unreadable> {
+  try {
+    const { source, layout } = await member.open();
+    await source.close();
+    return { ...member, layout };
+  } catch (error) {
+    return unreadable(member.name, error);
+  }
+}
