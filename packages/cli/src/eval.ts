@@ -22,7 +22,7 @@ export async function evaluate(words: readonly string[]): Promise<void> {
     .argument('<expression>', 'an object such as {low: a - 1, high: a + 1} gives named outputs')
     .argument(
       '[name=input...]',
-      "a file, - or a literal such as 5 or '[1,2,3]', for each name in the expression",
+      "a file, FILE:COLUMNS, - or a literal such as 5 or '[1,2,3]', for each name in the expression",
     )
     .addOption(new Option('--to <dtype>', "the result's dtype").choices(DTYPES))
     .exitOverride();

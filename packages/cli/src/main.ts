@@ -24,7 +24,7 @@ program
   .command('run')
   .description('run a kernel; `warpdock run KERNEL --help` shows its inputs and flags')
   .argument('<kernel>', 'a name from `warpdock list`')
-  .argument('[inputs...]', "files, - for standard input, or literals such as 5 and '[1,2,3]'")
+  .argument('[inputs...]', "files or FILE:COLUMNS, - for standard input, or literals such as 5 and '[1,2,3]'")
   .passThroughOptions()
   .allowUnknownOption()
   .action(async (kernel, rest) => (await import('./run/command.js')).run([kernel, ...rest]));
@@ -37,6 +37,24 @@ program
   .passThroughOptions()
   .allowUnknownOption()
   .action(async (words) => (await import('./eval.js')).evaluate(words));
+
+program
+  .command('info')
+  .description("show a file's format, rows, columns, dtypes and nulls")
+  .argument('[words...]', 'the file; `warpdock info --help` shows the flags')
+  .helpOption(false)
+  .passThroughOptions()
+  .allowUnknownOption()
+  .action(async (words) => (await import('./files/info.js')).info(words));
+
+program
+  .command('convert')
+  .description('write a file in another format, or with other dtypes')
+  .argument('[words...]', 'the input and the output; `warpdock convert --help` shows the flags')
+  .helpOption(false)
+  .passThroughOptions()
+  .allowUnknownOption()
+  .action(async (words) => (await import('./files/convert.js')).convert(words));
 
 program
   .command('compile')

@@ -22,7 +22,8 @@ function commandFor({ descriptor: { declaration, runTime } }: ExportedKernel): C
     .allowExcessArguments()
     .exitOverride();
   for (const { name: input, kind, dtype, dtypes: own, summary: about } of inputs) {
-    const forms = kind === 'scalar' ? 'a number' : "a file, - or a literal such as 5 or '[1,2,3]'";
+    const forms =
+      kind === 'scalar' ? 'a number' : "a file, FILE:COLUMNS, - or a literal such as 5 or '[1,2,3]'";
     const notes = [
       kind === 'list' ? 'one or more' : '',
       dtype ?? (own?.length === DTYPES.length ? 'any dtype' : own?.join(' or ')),

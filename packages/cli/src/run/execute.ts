@@ -6,10 +6,10 @@ import { collect } from '../collect.js';
 import { announced, contextFor } from '../device.js';
 import { deviceOption } from '../device-option.js';
 import { UsageError } from '../failure.js';
+import { addReadFlags, type ReadFlags } from '../files/read-flags.js';
 import { fallbackDtype, readArguments } from './inputs.js';
 import { kernelOptionsFrom } from './kernel-flags.js';
 import { collectOutputs, type OutputFlags, planOutputs, writeOutputs } from './outputs.js';
-import { addReadFlags, type ReadFlags } from './read-flags.js';
 import { withReduction } from './run-time.js';
 
 type Flags = ReadFlags & OutputFlags & { readonly device?: DeviceChoice } & Record<string, unknown>;
@@ -19,11 +19,14 @@ export function addCommonFlags(
   dtypes: readonly DType[],
   outputNames: readonly string[],
 ): void {
-  const naming = outputNames.length > 1 ? `; NAME is ${outputNames.join(' or ')}` : '';
+  const naming =
+    outputNames.length > 1
+      ? `. NAME is ${outputNames.join(' or ')}; without it, the outputs make one table`
+      : '';
   command
     .option(
       '-o, --output <[name=]file>',
-      `write .npy, .csv, .tsv, .txt, .json or .bin; - is .npy on standard output${naming}`,
+      `write .npy, .csv, .json, .parquet or another format, by the extension; - is .npy on standard output${naming}`,
       collect,
     )
     .option('--json', 'print {"dtype", "shape", "data"}')
@@ -34,7 +37,10 @@ export function addCommonFlags(
       ).choices(dtypes),
     )
     .addOption(deviceOption());
-  addReadFlags(command);
+  addReadFlags(
+    command,
+    "of raw files, such as 100,3; else of a number that is written to in place, or a grid kernel's result",
+  );
 }
 
 export async function execute(kernel: ExportedKernel, words: readonly string[], flags: Flags): Promise<void> {
@@ -48,7 +54,7 @@ export async function execute(kernel: ExportedKernel, words: readonly string[], 
   const call = descriptor.runTime ? withReduction(kernel, flags) : kernel.call;
   const destinations = planOutputs(declaration, flags);
   const context = announced(await contextFor(kernel, flags.device), flags.device);
-  const { values, options } = await readArguments(context, descriptor, words, flags);
+  const { values, options, columns } = await readArguments(context, descriptor, words, flags);
   const result = call(...values, { ...kernelOptionsFrom(declaration, flags), ...options });
-  await writeOutputs(await collectOutputs(declaration, result), destinations, flags);
+  await writeOutputs(declaration, await collectOutputs(declaration, result, columns), destinations, flags);
 }

@@ -1,14 +1,15 @@
-import type { Context, DeviceBuffer, DType, WarpdockError } from '@warpdock/core';
-import type { InputDeclaration, KernelDescriptor } from '@warpdock/core/extend';
-import { type ReadArrayOptions, readArray } from '@warpdock/io';
+import { type Context, type DeviceBuffer, type DType, WarpdockError } from '@warpdock/core';
+import type { InputDeclaration, KernelDeclaration, KernelDescriptor } from '@warpdock/core/extend';
+import { type Column, readArray } from '@warpdock/io';
 import { UsageError } from '../failure.js';
+import { checkFlagsApply, kindOf, type ReadFlags, readOptionsFor } from '../files/read-flags.js';
+import { type Source, sourceOf } from '../files/source.js';
 import { withProgress } from '../progress.js';
 import { repeated } from '../repeat.js';
 import { widestOf } from '../widest.js';
+import { readKeys } from './keys.js';
 import { gatherLists, spreadLists } from './lists.js';
-import { type ReadFlags, TABLE_FLAGS } from './read-flags.js';
 import { scalarFrom } from './run-time.js';
-import { type Source, sourceOf } from './source.js';
 
 type Request = Pick<InputDeclaration, 'name' | 'kind' | 'dtype' | 'dtypes'> & {
   readonly word: string;
@@ -16,26 +17,42 @@ type Request = Pick<InputDeclaration, 'name' | 'kind' | 'dtype' | 'dtypes'> & {
 };
 
 /** Those that may state a dtype come first, so that text can take theirs. */
-const READING_ORDER = ['npy', 'unknown', 'json', 'raw', 'table', 'literal'];
+const READING_ORDER: readonly Source['kind'][] = [
+  'array',
+  'columns',
+  'unknown',
+  'json',
+  'raw',
+  'records',
+  'table',
+  'literal',
+];
 
 /** For text, when nothing else gives the call a dtype. */
 export function fallbackDtype(dtypes: readonly DType[]): DType | undefined {
   return (['float64', 'float32'] as const).find((dtype) => dtypes.includes(dtype)) ?? dtypes[0];
 }
 
-/** The values of a kernel's inputs, and of the options that come from reading them. */
+/** The input whose dtype an output has. The output is taken to hold that input's values, and so gets its labels. */
+export function originOf({ outputs }: KernelDeclaration, output: string): string | undefined {
+  return Object(outputs?.[output]?.dtype).input;
+}
+
+/** The values of a kernel's inputs, those of the options that come from reading them, and each input as it was read. */
 export async function readArguments(
   context: Context,
-  { declaration: { inputs: declared, options = {}, dtypes }, runTime }: KernelDescriptor,
+  { declaration, runTime }: KernelDescriptor,
   words: readonly string[],
   flags: ReadFlags & Record<string, unknown>,
-): Promise<{ values: unknown[]; options: Record<string, unknown> }> {
+): Promise<{ values: unknown[]; options: Record<string, unknown>; columns: ReadonlyMap<string, Column> }> {
+  const { inputs: declared, options = {}, outputs = {}, dtypes } = declaration;
   const inputs = spreadLists(declared, words.length);
   const bufferOptions = Object.entries(options).flatMap(([name, option]) =>
     option.type === 'buffer' && flags[name] !== undefined ? [{ name, dtype: option.dtype }] : [],
   );
   const allWords = [...words, ...bufferOptions.map(({ name }) => String(flags[name]))];
-  if (allWords.filter((word) => word === '-').length > 1) throw new UsageError('Only one input can be -.');
+  if (allWords.filter((word) => /^-($|:)/.test(word)).length > 1)
+    throw new UsageError('Only one input can be -.');
   const requests: Request[] = await Promise.all(
     [...inputs, ...bufferOptions].map(async (input, index) => ({
       ...input,
@@ -43,25 +60,41 @@ export async function readArguments(
       source: await sourceOf(input.name, allWords[index] as string),
     })),
   );
-  const isShapeOfResult = runTime?.takesShape && !requests.some((request) => takesShape(request, flags));
-  checkFlagsApply(requests, isShapeOfResult ? { ...flags, shape: undefined } : flags);
+  const isShapeTaken = requests.some((request) => takesShape(request, flags));
+  const isShapeOfResult = runTime?.takesShape && !isShapeTaken;
+  checkFlagsApply(
+    requests.map(({ source }) => source),
+    flags,
+  );
+  if (flags.shape && !isShapeTaken && !isShapeOfResult)
+    throw new UsageError(
+      '--shape is for raw files, or a number that is written to in place, and no input is either.',
+    );
   const scalars = runTime ? scalarsAmong(requests, runTime.takesShape) : new Map<string, unknown>();
 
-  const read = new Map<string, DeviceBuffer>();
+  const read = new Map<string, Column>();
   const rank = ({ source }: Request): number => READING_ORDER.indexOf(source.kind);
   let callDtype: DType | undefined;
   for (const request of requests.filter(({ name }) => !scalars.has(name)).sort((a, b) => rank(a) - rank(b))) {
-    const buffer = await (request.dtypes
-      ? readWithOwnDtype(context, request, flags, request.dtypes)
-      : readInput(context, request, flags, callDtype ?? fallbackDtype(dtypes)));
+    const column = request.dtypes
+      ? await readWithOwnDtype(context, request, flags, request.dtypes)
+      : { values: await readInput(context, request, flags, callDtype ?? fallbackDtype(dtypes)) };
+    if (
+      column.labels &&
+      !Object.keys(outputs).some((output) => originOf(declaration, output) === request.name)
+    )
+      throw new WarpdockError(
+        'ERR_DTYPE',
+        `${request.source.label}: the input ${request.name} takes numbers, and this column holds text.`,
+      );
     // Where dtypes may be mixed, text beside an integer input may still have fractions.
-    if (!request.dtype && !request.dtypes && (!runTime || buffer.dtype.includes('float')))
-      callDtype ??= buffer.dtype;
-    read.set(request.name, buffer);
+    const { dtype } = column.values;
+    if (!request.dtype && !request.dtypes && (!runTime || dtype.includes('float'))) callDtype ??= dtype;
+    read.set(request.name, column);
   }
 
   const values = inputs.map(({ name, kind }) => {
-    const buffer = read.get(name);
+    const buffer = read.get(name)?.values;
     if (!buffer || kind !== 'scalar') return buffer ?? scalars.get(name);
     if (buffer.length !== 1) throw new UsageError(`${name} must be one number, and got ${buffer.length}.`);
     return buffer.itemSync();
@@ -69,9 +102,10 @@ export async function readArguments(
   return {
     values: gatherLists(declared, new Map(inputs.map(({ name }, index) => [name, values[index]]))),
     options: {
-      ...Object.fromEntries(bufferOptions.map(({ name }) => [name, read.get(name)])),
+      ...Object.fromEntries(bufferOptions.map(({ name }) => [name, read.get(name)?.values])),
       ...(runTime?.takesShape && { context, shape: isShapeOfResult ? flags.shape : undefined }),
     },
+    columns: read,
   };
 }
 
@@ -84,50 +118,25 @@ function scalarsAmong(requests: readonly Request[], takesContext: boolean): Map<
   return new Map(entries.slice(entries.length === requests.length && !takesContext ? 1 : 0));
 }
 
-function formatOf({ source }: Request, flags: ReadFlags): string {
-  const isOpen = source.kind === 'unknown' || (source.label === 'standard input' && flags.format === 'raw');
-  const format = isOpen ? (flags.format ?? 'csv') : source.kind;
-  return format === 'csv' ? 'table' : format;
+function takesShape({ source, kind }: Request, flags: ReadFlags): boolean {
+  return kindOf(source, flags) === 'raw' || (source.kind === 'literal' && kind === 'inout');
 }
 
-function takesShape(request: Request, flags: ReadFlags): boolean {
-  return (
-    formatOf(request, flags) === 'raw' || (request.source.kind === 'literal' && request.kind === 'inout')
-  );
-}
-
-function checkFlagsApply(requests: readonly Request[], flags: ReadFlags): void {
-  const tableFlag = TABLE_FLAGS.find((flag) => flags[flag] !== undefined);
-  if (tableFlag && !requests.some((request) => formatOf(request, flags) === 'table')) {
-    throw new UsageError(`--${tableFlag} is for delimited text, and no input is.`);
-  }
-  if (flags.shape && !requests.some((request) => takesShape(request, flags))) {
-    throw new UsageError(
-      '--shape is for raw files, or a number that is written to in place, and no input is either.',
-    );
-  }
-}
-
-/** Text takes the widest of the input's dtypes. Integers come first, since keys beyond 2^53 must stay distinct. */
+/** Text takes the widest of the input's dtypes. Where those are both int64 and float64, its values decide, so that large keys stay distinct. */
 async function readWithOwnDtype(
   context: Context,
   request: Request,
   flags: ReadFlags,
   dtypes: readonly DType[],
-): Promise<DeviceBuffer> {
-  const widest = widestOf(dtypes);
-  try {
-    return await readInput(context, request, flags, widest);
-  } catch (error) {
-    const canTryFloats = widest !== 'float64' && dtypes.includes('float64') && request.word !== '-';
-    if (!canTryFloats || (error as WarpdockError).code !== 'ERR_FILE') throw error;
-    return readInput(
-      context,
-      { ...request, source: await sourceOf(request.name, request.word) },
-      flags,
-      'float64',
+): Promise<Column> {
+  const { source, word } = request;
+  const isOpen = dtypes.includes('int64') && dtypes.includes('float64');
+  if (isOpen && !['array', 'raw', 'literal'].includes(kindOf(source, flags)))
+    return withProgress('Reading', source.label, (onProgress) =>
+      readKeys(context, source, { ...readOptionsFor(source, flags), onProgress }),
     );
-  }
+  const hasFloats = isOpen && source.kind === 'literal' && /[.en]/i.test(word);
+  return { values: await readInput(context, request, flags, hasFloats ? 'float64' : widestOf(dtypes)) };
 }
 
 async function readInput(
@@ -136,23 +145,16 @@ async function readInput(
   flags: ReadFlags,
   defaultDtype: DType | undefined,
 ): Promise<DeviceBuffer> {
-  const { input, label, kind } = request.source;
+  const { source } = request;
+  const { input, label } = source;
   const dtype = request.dtypes ? undefined : (request.dtype ?? flags.dtype);
-  const common: ReadArrayOptions = { name: label, dtype, defaultDtype };
   const shape = takesShape(request, flags) ? flags.shape : undefined;
-  if (kind === 'literal') {
-    const buffer = await readArray(context, input, { ...common, format: 'json' });
+  if (source.kind === 'literal') {
+    const buffer = await readArray(context, input, { name: label, dtype, defaultDtype, format: 'json' });
     if (!shape) return buffer;
     return buffer.length === 1 ? repeated(buffer, shape) : buffer.reshape(shape);
   }
-  const format = formatOf(request, flags);
-  const options: ReadArrayOptions = {
-    ...common,
-    ...(format === 'table' && Object.fromEntries(TABLE_FLAGS.map((flag) => [flag, flags[flag]]))),
-    format: kind === 'unknown' || format === 'raw' ? flags.format : undefined,
-    encoding: flags.encoding,
-    shape,
-  };
+  const options = { ...readOptionsFor(source, flags), dtype, defaultDtype, shape };
   return withProgress('Reading', label, (onProgress) =>
     readArray(context, input, { ...options, onProgress }),
   );

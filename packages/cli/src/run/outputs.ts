@@ -1,22 +1,24 @@
 import { readlinkSync, realpathSync } from 'node:fs';
-import { basename, dirname, extname, join, resolve } from 'node:path';
-import { Writable } from 'node:stream';
+import { basename, dirname, join, resolve } from 'node:path';
 import type { DeviceBuffer } from '@warpdock/core';
 import type { KernelDeclaration } from '@warpdock/core/extend';
-import { writeArray } from '@warpdock/io';
+import { type Column, type Progress, writeArray, writeTable } from '@warpdock/io';
 import { UsageError } from '../failure.js';
+import { checkExtension, holdsTables } from '../files/targets.js';
 import { isBuffer } from '../is-buffer.js';
 import { withProgress } from '../progress.js';
-import { preview } from './preview.js';
-
-const OUTPUT_EXTENSIONS = ['.npy', '.csv', '.tsv', '.txt', '.json', '.bin', '.raw'];
+import { originOf } from './inputs.js';
+import { printJson, printText } from './print.js';
 
 export interface OutputFlags {
   readonly output?: readonly string[];
   readonly json?: boolean;
 }
 
-export type Outputs = ReadonlyMap<string, DeviceBuffer>;
+export type Outputs = ReadonlyMap<string, Column>;
+
+/** Without a name, all the outputs go to the file as one table. */
+type Destination = readonly [name: string | undefined, file: string];
 
 /** A kernel without outputs gives the input that it wrote to. */
 function outputNames({ inputs, outputs = {} }: KernelDeclaration): string[] {
@@ -41,87 +43,87 @@ function placeOf(file: string, linksLeft = 40): string {
 export function planOutputs(
   declaration: KernelDeclaration,
   { output = [], json }: OutputFlags,
-): [string, string][] {
+): Destination[] {
   const names = outputNames(declaration);
-  const plan = output.map((word): [string, string] => {
+  const plan = output.map((word): Destination => {
     const name = names.find((candidate) => word.startsWith(`${candidate}=`));
     if (name) return [name, word.slice(name.length + 1)];
-    if (names.length === 1) return [names[0] as string, word];
+    if (names.length === 1) return [names[0], word];
+    // A misspelt name must not become part of a file's.
+    if ((word === '-' || holdsTables(word)) && !/^\w+=[^/]*$/.test(word)) return [undefined, word];
     const forms = names.map((candidate) => `-o ${candidate}=FILE`).join(' or ');
-    throw new UsageError(`${declaration.name} has several outputs. Say which: ${forms}.`);
+    throw new UsageError(
+      `${declaration.name} has several outputs. Say which: ${forms}. Or write them as one table, as with -o FILE.csv.`,
+    );
   });
   const files = plan.map(([, file]) => file);
   const places = files.map((file) => (file === '-' ? file : placeOf(file)));
   const repeated = files.find((_, index) => places.indexOf(places[index] as string) !== index);
   if (repeated) throw new UsageError(`Two outputs can't both go to ${repeated}.`);
   if (json && files.includes('-')) throw new UsageError("--json and -o - can't share standard output.");
-  if (process.stdout.isTTY && files.includes('-'))
+  if (process.stdout.isTTY && plan.some(([name, file]) => name && file === '-'))
     throw new UsageError('-o - writes binary .npy: send it to a pipe or a file.');
-  const nameless = files.find(
-    (file) => file !== '-' && !OUTPUT_EXTENSIONS.includes(extname(file).toLowerCase()),
-  );
-  if (nameless !== undefined) {
-    throw new UsageError(
-      `-o ${nameless}: its extension names no format. Use one of ${OUTPUT_EXTENSIONS.join(', ')}.`,
-    );
-  }
+  for (const file of files) if (file !== '-') checkExtension(`-o ${file}`, file);
   return plan;
 }
 
-/** An output with a declared count is cut to it. */
-export async function collectOutputs(declaration: KernelDeclaration, result: unknown): Promise<Outputs> {
+/** An output with a declared count is cut to it. One that holds an input's keys gets that input's labels. */
+export async function collectOutputs(
+  declaration: KernelDeclaration,
+  result: unknown,
+  inputs: Outputs,
+): Promise<Outputs> {
   const names = outputNames(declaration);
   const named = (isBuffer(result) ? { [names[0] as string]: result } : result) as Record<
     string,
     DeviceBuffer
   >;
-  const outputs = new Map<string, DeviceBuffer>();
+  const outputs = new Map<string, Column>();
   for (const name of names) {
     const buffer = named[name] as DeviceBuffer;
     const count = declaration.outputs?.[name]?.count;
-    outputs.set(name, count ? buffer.subarray(0, Number(await named[count]?.item())) : buffer);
+    const values = count ? (buffer.subarray(0, Number(await named[count]?.item())) as DeviceBuffer) : buffer;
+    const { labels, isTime } = inputs.get(originOf(declaration, name) ?? '') ?? {};
+    outputs.set(name, { values, labels, isTime });
   }
   return outputs;
 }
 
 export async function writeOutputs(
+  declaration: KernelDeclaration,
   outputs: Outputs,
-  plan: readonly [string, string][],
+  plan: readonly Destination[],
   flags: OutputFlags,
 ): Promise<void> {
+  const textless = plan.find(([name, file]) => outputs.get(name ?? '')?.labels && !holdsTables(file));
+  if (textless)
+    throw new UsageError(
+      `${textless[0]} is text, which ${textless[1]} can't hold. Write it as .csv, .jsonl or .parquet.`,
+    );
   for (const [name, file] of plan) {
-    const buffer = outputs.get(name) as DeviceBuffer;
     const [label, target] = file === '-' ? ['standard output', process.stdout] : [file, file];
-    await withProgress('Writing', label, (onProgress) => writeArray(target, buffer, { onProgress }));
+    const write = (onProgress?: Progress): Promise<void> => {
+      if (name === undefined) return writeTable(target, asTable(declaration, outputs), { onProgress });
+      const column = outputs.get(name) as Column;
+      const isPlain = !column.labels && !(column.isTime && holdsTables(file));
+      return isPlain
+        ? writeArray(target, column.values, { onProgress })
+        : writeTable(target, { [name]: column }, { onProgress });
+    };
+    await withProgress('Writing', label, write);
   }
   if (flags.json) await printJson(outputs);
   else if (plan.length === 0) await printText(outputs);
 }
 
-async function printJson(outputs: Outputs): Promise<void> {
-  const [only, ...others] = outputs.values();
-  if (only && others.length === 0) return writeArray(process.stdout, only, { format: 'json' });
-  const oneLine = new Writable({
-    write: (chunk, _, done) => process.stdout.write(String(chunk).trimEnd(), done),
-  });
-  let opening = '{';
-  for (const [name, buffer] of outputs) {
-    process.stdout.write(`${opening}${JSON.stringify(name)}:`);
-    await writeArray(oneLine, buffer, { format: 'json' });
-    opening = ',';
-  }
-  process.stdout.write('}\n');
-}
-
-async function printText(outputs: Outputs): Promise<void> {
-  for (const [name, buffer] of outputs) {
-    if (process.stdout.isTTY) {
-      process.stdout.write(
-        preview(outputs.size > 1 ? name : undefined, buffer, process.stdout.columns || 80),
-      );
-      continue;
-    }
-    if (outputs.size > 1) process.stdout.write(`# ${name}\n`);
-    await writeArray(process.stdout, buffer, { format: buffer.shape.length > 2 ? 'json' : 'csv' });
-  }
+/** A count says only how many rows the table has. A single value is a column of one row. */
+function asTable({ outputs: declared = {} }: KernelDeclaration, outputs: Outputs): Record<string, Column> {
+  const counts = Object.values(declared).map(({ count }) => count);
+  const columns = [...outputs].filter(([name]) => !counts.includes(name));
+  return Object.fromEntries(
+    columns.map(([name, column]) => [
+      name,
+      column.values.shape.length > 0 ? column : { values: column.values.reshape(1) as DeviceBuffer },
+    ]),
+  );
 }

@@ -1,12 +1,19 @@
 import type { DeviceBuffer } from '@warpdock/core';
+import type { Column } from '@warpdock/io';
+import { printable } from '../printable.js';
+import { textOfKey } from './keys.js';
 
 const ROWS = 12;
 const COLUMNS = 12;
 const GAP = '…';
 
 /** A few rows and columns from each end, for a terminal. Only those are read from the device. */
-export function preview(name: string | undefined, buffer: DeviceBuffer, width: number): string {
-  const { dtype, shape, length } = buffer;
+export function preview(name: string | undefined, output: Column, width: number): string {
+  const buffer = output.values;
+  const { shape, length } = buffer;
+  const dtype = output.labels ? 'text' : output.isTime ? 'time' : buffer.dtype;
+  const describe = (element: DeviceBuffer): string =>
+    dtype === buffer.dtype ? format(element) : printable(textOfKey(output, element.itemSync()) ?? 'null');
   const title = `${name ? `${name}: ` : ''}${dtype} [${shape.join(', ')}]`;
   if (length === 0) return `${title}\n`;
   const columns = shape.at(-1) ?? 1;
@@ -16,7 +23,7 @@ export function preview(name: string | undefined, buffer: DeviceBuffer, width: n
   const cell = (row: number | undefined, column: number | undefined): string => {
     if (row === undefined || column === undefined) return GAP;
     const index = row * columns + column;
-    if (!texts.has(index)) texts.set(index, format(flat.subarray(index, index + 1)));
+    if (!texts.has(index)) texts.set(index, describe(flat.subarray(index, index + 1)));
     return texts.get(index) as string;
   };
 

@@ -1,0 +1,99 @@
+import { type Context, createContext, type DeviceBuffer, type DType } from '@warpdock/core';
+import { DTYPES } from '@warpdock/core/extend';
+import {
+  type ColumnDType,
+  describeFile,
+  type ReadTableOptions,
+  readArray,
+  readTable,
+  type TableLike,
+  writeArray,
+  writeTable,
+} from '@warpdock/io';
+import { Command, InvalidArgumentError } from 'commander';
+import { UsageError } from '../failure.js';
+import { isBuffer } from '../is-buffer.js';
+import { withProgress } from '../progress.js';
+import { addReadFlags, checkFlagsApply, kindOf, type ReadFlags, readOptionsFor } from './read-flags.js';
+import { type Source, sourceOf } from './source.js';
+import { checkExtension, holdsTables } from './targets.js';
+
+interface Casts {
+  readonly dtype?: DType;
+  readonly dtypes?: Readonly<Record<string, ColumnDType>>;
+}
+
+const ARCHIVE = /\.(npz|safetensors)$/i;
+
+export async function convert(words: readonly string[]): Promise<void> {
+  const command = new Command('warpdock convert')
+    .description(
+      'Writes a file in another format. The data passes through host memory, and no card is needed.',
+    )
+    .argument('<input>', 'a file, FILE:COLUMNS, or - for standard input')
+    .argument('<output>', 'a file, whose extension names the format, or - for CSV on standard output')
+    .option(
+      '--dtype <[column=]dtype>',
+      'convert all numbers, or one column; may be repeated. A column may also be text or time',
+      parseCast,
+    )
+    .exitOverride();
+  addReadFlags(command);
+  const [word = '', output = ''] = command.parse(words, { from: 'user' }).args;
+  const { dtype: casts = {}, ...flags }: Omit<ReadFlags, 'dtype'> & { dtype?: Casts } = command.opts();
+  if (output !== '-') checkExtension(output, output);
+  const source = await sourceOf('file', word);
+  checkFlagsApply([source], flags);
+
+  const kind = kindOf(source, flags);
+  const isArray = ['array', 'raw', 'literal'].includes(kind) || (output !== '-' && !holdsTables(output));
+  if (isArray && casts.dtypes) throw new UsageError('An array has one dtype. Give --dtype without a name.');
+  const context = createContext({ device: 'cpu' });
+  const data = await withProgress(
+    'Reading',
+    source.label,
+    async (onProgress): Promise<DeviceBuffer | TableLike> => {
+      const options = { ...readOptionsFor(source, flags), ...casts, shape: flags.shape, onProgress };
+      if (isArray) return readArray(context, source.input, { ...options, cast: true });
+      if (ARCHIVE.test(source.label) && ARCHIVE.test(output)) return readArrays(context, source, options);
+      const table = await readTable(context, source.input, options);
+      return kind === 'json' ? (Object.values(table.columns)[0]?.values ?? table) : table;
+    },
+  );
+  const [target, format] = output === '-' ? [process.stdout, 'csv' as const] : [output];
+  await withProgress('Writing', output, (onProgress) =>
+    isBuffer(data)
+      ? writeArray(target, data, { format, onProgress })
+      : writeTable(target, data, { format, onProgress }),
+  );
+}
+
+/** One by one, since their shapes may have nothing in common. */
+async function readArrays(
+  context: Context,
+  { input }: Source,
+  { columns, dtype, dtypes = {} }: ReadTableOptions,
+): Promise<TableLike> {
+  const names = (await describeFile(input, { columns })).columns.map(({ name }) => name);
+  const unfit = Object.keys(dtypes).find(
+    (name) => !names.includes(name) || !DTYPES.includes(dtypes[name] as DType),
+  );
+  if (unfit !== undefined)
+    throw new UsageError(`--dtype ${unfit}=${dtypes[unfit]} fits no array of ${input}.`);
+  const arrays: [string, DeviceBuffer][] = [];
+  for (const name of names) {
+    const wanted = Object.hasOwn(dtypes, name) ? (dtypes[name] as DType) : dtype;
+    arrays.push([name, await readArray(context, input, { columns: [name], dtype: wanted, cast: true })]);
+  }
+  return Object.fromEntries(arrays);
+}
+
+function parseCast(text: string, earlier: Casts = {}): Casts {
+  const split = text.lastIndexOf('=');
+  const dtype = text.slice(split + 1) as DType;
+  const allowed = split < 0 ? DTYPES : [...DTYPES, 'text', 'time'];
+  if (!allowed.includes(dtype)) throw new InvalidArgumentError(`Expected one of ${allowed.join(', ')}.`);
+  return split < 0
+    ? { ...earlier, dtype }
+    : { ...earlier, dtypes: { ...earlier.dtypes, [text.slice(0, split)]: dtype } };
+}

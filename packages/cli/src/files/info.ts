@@ -1,0 +1,56 @@
+import { DTYPES } from '@warpdock/core/extend';
+import { type ColumnDescription, describeFile } from '@warpdock/io';
+import { Command, Option } from 'commander';
+import { printable } from '../printable.js';
+import { withProgress } from '../progress.js';
+import { addReadFlags, checkFlagsApply, type ReadFlags, readOptionsFor } from './read-flags.js';
+import { sourceOf } from './source.js';
+
+export async function info(words: readonly string[]): Promise<void> {
+  const command = new Command('warpdock info')
+    .description("Shows a file's format and rows, and each column's dtype, shape and nulls.")
+    .argument('<file>', 'a file, FILE:COLUMNS, or - for standard input')
+    .option('--json', 'print the same as JSON')
+    .addOption(new Option('--dtype <dtype>', 'of a raw file').choices(DTYPES))
+    .exitOverride();
+  addReadFlags(command);
+  const [word = ''] = command.parse(words, { from: 'user' }).args;
+  const flags: ReadFlags & { json?: boolean } = command.opts();
+  const source = await sourceOf('file', word);
+  checkFlagsApply([source], flags);
+  const options = { ...readOptionsFor(source, flags), dtype: flags.dtype, shape: flags.shape };
+  const description = await withProgress('Reading', source.label, (onProgress) =>
+    describeFile(source.input, { ...options, onProgress }),
+  );
+  if (flags.json) return console.log(JSON.stringify(description, null, 2));
+
+  const { format, rows, columns } = description;
+  const facts = [format, rows === null ? [] : counted(rows, 'row'), counted(columns.length, 'column')].flat();
+  console.log(
+    [
+      `${source.label}: ${facts.join(', ')}`,
+      ...aligned([['name', 'dtype', 'shape', 'nulls'], ...columns.map(cellsOf)]),
+    ].join('\n'),
+  );
+}
+
+function counted(count: number, noun: string): string {
+  return `${count} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+function cellsOf(column: ColumnDescription): string[] {
+  const name = printable(column.name);
+  if ('unreadable' in column) return [name, `can't be read: it ${printable(column.unreadable)}`];
+  return [name, column.dtype, `[${column.shape.join(', ')}]`, String(column.nulls)];
+}
+
+/** A row's last cell takes no part in the widths. */
+function aligned(rows: readonly string[][]): string[] {
+  const widths: number[] = [];
+  for (const cells of rows)
+    for (const [column, cell] of cells.slice(0, -1).entries())
+      widths[column] = Math.max(widths[column] ?? 0, cell.length);
+  return rows.map((cells) =>
+    `  ${cells.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join('  ')}`.trimEnd(),
+  );
+}

@@ -1,0 +1,148 @@
+// The flags that say how files are read.
+import { existsSync } from 'node:fs';
+import type { DescribeFileOptions, Format } from '@warpdock/io';
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { UsageError, warn } from '../failure.js';
+import type { Source } from './source.js';
+
+const COLUMN_FLAGS = ['columns', 'missing'] as const;
+const DELIMITED_FLAGS = ['delimiter', 'decimal', 'header', 'skip', 'footer'] as const;
+
+/** These came later than kernels' own options of the same names might have, so they are kept under keys that no option can have. */
+const LATER_FLAGS = { '--comments': 'comments', '--empty-rows': 'emptyRows' } as const;
+
+const FORMATS: readonly Format[] = [
+  'npy',
+  'raw',
+  'json',
+  'csv',
+  'jsonl',
+  'parquet',
+  'arrow',
+  'npz',
+  'safetensors',
+  'fvecs',
+  'ivecs',
+  'bvecs',
+];
+
+export type ReadFlags = Pick<
+  DescribeFileOptions,
+  (typeof COLUMN_FLAGS | typeof DELIMITED_FLAGS)[number] | 'dtype' | 'format' | 'encoding'
+> & {
+  readonly shape?: readonly number[] | undefined;
+  readonly '--comments'?: boolean;
+  readonly '--empty-rows'?: 'keep' | 'skip';
+};
+
+export function addReadFlags(command: Command, aboutShape = 'of a raw file, such as 100,3'): void {
+  const options = [
+    new Option('--format <format>', 'where the extension does not say').choices(FORMATS),
+    new Option('--shape <lengths>', aboutShape).argParser(parseShape),
+    new Option(
+      '--columns <list>',
+      'names, numbers from 1, or ranges: x,y or 1-64. For one input alone, write FILE:COLUMNS',
+    ),
+    new Option('--delimiter <mark>', 'one character, tab, space, or none'),
+    new Option('--decimal <mark>', 'the decimal mark').choices(['.', ',']),
+    new Option('--header', 'the first row names the columns'),
+    new Option('--no-header', 'the first row is data'),
+    new Option('--skip <lines>', 'lines to ignore at the top').argParser(parseCount),
+    new Option('--footer <rows>', 'rows to ignore at the end').argParser(parseCount),
+    new Option('--missing <value>', 'the value of empty cells and nulls, such as nan or 0'),
+    new Option('--encoding <name>', 'such as windows-1251'),
+  ];
+  const later = [
+    new Option('--comments', 'every line that starts with #, // or % is a comment'),
+    new Option('--no-comments', 'no line is a comment'),
+    new Option(
+      '--empty-rows <what>',
+      'keep rows with nothing in them, as missing values, or skip them',
+    ).choices(['keep', 'skip']),
+  ].filter(({ long }) => !command.options.some((own) => own.long === long));
+  for (const option of later)
+    Object.assign(option, { attributeName: () => option.long?.replace('--no-', '--') });
+  command.optionsGroup('Reading files:');
+  for (const option of [...options, ...later]) {
+    command.addOption(option);
+    refuseSecondValue(command, option);
+  }
+}
+
+/** Whoever gives two values most likely means one for each input, and would get the last for both. */
+function refuseSecondValue(command: Command, option: Option): void {
+  let first: string | undefined;
+  command.on(`option:${option.name()}`, (value: string | undefined) => {
+    first ??= value;
+    if (value === first) return;
+    const file = process.argv.slice(2).find((word) => existsSync(word)) ?? 'FILE';
+    const remedy =
+      option.long === '--columns'
+        ? `Give each input its own, as in ${file}:${first} ${file}:${value}.`
+        : 'To read inputs in different ways, turn each into .npy with `warpdock convert`.';
+    throw new UsageError(`${option.long} is given twice, and applies to every input. ${remedy}`);
+  });
+}
+
+/** What kind of file it is taken for, once --format has had its say. */
+export function kindOf({ kind, label }: Source, { format }: ReadFlags): Source['kind'] {
+  if (kind !== 'unknown' && !(label === 'standard input' && format === 'raw')) return kind;
+  if (format === undefined || format === 'csv') return 'table';
+  if (format === 'raw' || format === 'json') return format;
+  return format === 'jsonl' ? 'records' : /npy|vecs/.test(format) ? 'array' : 'columns';
+}
+
+const hasColumns = (kind: Source['kind']): boolean => ['table', 'records', 'columns'].includes(kind);
+
+/** A flag that no input takes is a mistake, and must not pass in silence. */
+export function checkFlagsApply(sources: readonly Source[], flags: ReadFlags): void {
+  const kinds = sources.map((source) => kindOf(source, flags));
+  const isGiven = (flag: string): boolean => flags[flag as keyof ReadFlags] !== undefined;
+  const forDelimited = [...DELIMITED_FLAGS, ...Object.keys(LATER_FLAGS)].find(isGiven)?.replace('--', '');
+  if (forDelimited && !kinds.includes('table'))
+    throw new UsageError(`--${forDelimited} is for delimited text, and no input is.`);
+  const forColumns = COLUMN_FLAGS.find(isGiven);
+  if (forColumns && !kinds.some(hasColumns))
+    throw new UsageError(`--${forColumns} is for delimited text and other tables, and no input is one.`);
+  if (
+    isGiven('columns') &&
+    sources.every(
+      (source, index) => source.columns !== undefined || !hasColumns(kinds[index] as Source['kind']),
+    )
+  )
+    throw new UsageError('--columns applies to no input, since each table has its own, as FILE:COLUMNS.');
+}
+
+/** The flags that apply to this input, as io's options. */
+export function readOptionsFor(source: Source, flags: ReadFlags): DescribeFileOptions {
+  const kind = kindOf(source, flags);
+  return {
+    name: source.label,
+    format:
+      source.kind === 'unknown' || kind === 'raw' || (kind === 'records' && flags.format === 'jsonl')
+        ? flags.format
+        : undefined,
+    encoding: flags.encoding,
+    onWarning: warn,
+    ...(hasColumns(kind) && { columns: flags.columns, missing: flags.missing }),
+    ...(source.columns !== undefined && { columns: source.columns }),
+    ...(kind === 'table' && {
+      ...Object.fromEntries(DELIMITED_FLAGS.map((flag) => [flag, flags[flag]])),
+      ...Object.fromEntries(
+        Object.entries(LATER_FLAGS).map(([flag, option]) => [option, flags[flag as keyof ReadFlags]]),
+      ),
+    }),
+  };
+}
+
+function parseCount(text: string): number {
+  if (/^\s*\d{1,15}\s*$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('Expected a whole number.');
+}
+
+function parseShape(text: string): number[] {
+  return text
+    .replace(/^[[(]|,?[\])]$/g, '')
+    .split(/[,x]/)
+    .map(parseCount);
+}
