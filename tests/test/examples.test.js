@@ -108,6 +108,13 @@ test('revenue leaves out returned orders and unknown customers', () => {
   ).toBe('Region 2: 1.75\nRegion 5: 20.00\n');
 });
 
+test('delays gives the mean at each airport, without the gaps', () => {
+  const cwd = temporaryFolder();
+  writeFileSync(join(cwd, 'flights.csv'), 'origin,delay\nSFO,10\nLAX,-4\nSFO,\nSFO,25\n');
+  outputOf(process.execPath, [inRoot('examples/dist/delays.js'), 'flights.csv', 'means.csv'], { cwd });
+  expect(readFileSync(join(cwd, 'means.csv'), 'utf8')).toBe('origin,delay\nSFO,17.5\nLAX,-4.0\n');
+});
+
 test.each([
   ['uint8', 2 ** 31 + 5, 2147483653n],
   ['float32', 3e8, 300000000],

@@ -47,6 +47,7 @@ describe('readTable of delimited text', () => {
       {},
       { name: ['text', 'Oslo'], land: ['text', 'Norway, Europe'] },
     ],
+    ['id,kg,m\n,(net),\n1,2,3\n', { dtype: 'int8' }, { id: ['int8', 1], kg: ['int8', 2], m: ['int8', 3] }],
     ['road\nRoute 66\nRoute 5\n', {}, { road: ['text', 'Route 66', 'Route 5'] }],
     [
       'h,k\n18446744073709551615,123456789012345678901\n',
@@ -65,6 +66,15 @@ describe('readTable of delimited text', () => {
     expect(await readRows('a.csv', contents, options)).toEqual(expected);
   });
 
+  test('says so if one word makes a column of whole numbers text', async () => {
+    const warnings = [];
+    const { id } = await readRows('ids.csv', 'id\n1\n2\nA3\n', { onWarning: (text) => warnings.push(text) });
+    expect([id, warnings]).toEqual([
+      ['text', '1', '2', 'A3'],
+      [expect.stringMatching(/"id" is read as text.*"A3"/)],
+    ]);
+  });
+
   test('a column turns to floats, or shows its kind, long after the first lines', async () => {
     const { a, b } = await readRows('late.csv', `a,b\n,\n${'1234567,\n'.repeat(300_000)}0.5,x\n`);
     expect([a.slice(0, 3), a.at(-1), b.slice(0, 3), b.at(-1)]).toEqual([
@@ -78,6 +88,7 @@ describe('readTable of delimited text', () => {
   test.each([
     [`a\n${'1\n'.repeat(20_000)}x1\n`, {}, /line 20002, column a.*"x1" is not a number.*'text'/],
     [`a\n${'1\n'.repeat(20_000)}007\n`, {}, /line 20002.*starts with a zero/],
+    ['a\n1.5\n#DIV/0!\n2\n', {}, /line 3.*"#DIV\/0!" is not a number/],
     ['a,a\n1,2\n', {}, /two columns are named "a"/],
     ['a\n1\n', { dtypes: { b: 'int8' } }, /dtype is given for "b"/],
     ['a\n300\n', { dtypes: { a: 'int8' } }, /line 2.*does not fit int8/],

@@ -1,4 +1,4 @@
-import { type Context, createContext, type DeviceBuffer, type DType } from '@warpdock/core';
+import { type Context, createContext, type DeviceBuffer, type DType, WarpdockError } from '@warpdock/core';
 import { DTYPES } from '@warpdock/core/extend';
 import {
   type ColumnDType,
@@ -57,7 +57,9 @@ export async function convert(words: readonly string[]): Promise<void> {
       if (isArray) return readArray(context, source.input, { ...options, cast: true });
       if (ARCHIVE.test(source.label) && ARCHIVE.test(output)) return readArrays(context, source, options);
       const table = await readTable(context, source.input, options);
-      return kind === 'json' ? (Object.values(table.columns)[0]?.values ?? table) : table;
+      const [first] = Object.values(table.columns);
+      if (!first) throw new WarpdockError('ERR_FILE', `${source.label}: it has no columns to convert.`);
+      return kind === 'json' && Object.keys(table.columns).join() === 'values' ? first.values : table;
     },
   );
   const [target, format] = output === '-' ? [process.stdout, 'csv' as const] : [output];

@@ -8,6 +8,8 @@ import type { SampleRow } from './sample.js';
 
 export interface Layout {
   readonly header: SampleRow | undefined;
+  /** A row under the header, such as `,kg,m`. */
+  readonly units?: SampleRow;
   /** The sample's rows of data. */
   readonly data: readonly SampleRow[];
 }
@@ -65,6 +67,14 @@ export function findLayout(
   const fits = candidate.used === width || candidate.row.count === first.row.count;
   const isHeader =
     !isLone && isWords(candidate, numeric) && (fits || (touches(rows, above) && delimiter !== SPACES));
+  const upper = above > 0 && touches(rows, above - 1) ? rows[above - 1] : undefined;
+  const namesEveryColumn =
+    upper?.used === width &&
+    width > 2 &&
+    isWords(upper, numeric) &&
+    !upper.cells.slice(0, width).includes('');
+  if (namesEveryColumn && isWords(candidate, numeric))
+    return { header: upper, units: candidate, data: rows.slice(above + 1) };
   if (isHeader) return { header: candidate, data: rows.slice(above + 1) };
   const topRow = rows.findIndex(
     (row, index) => index >= start || (hasNumber(row) && couldBeRow(row) && !isNote(rows, index, numeric)),

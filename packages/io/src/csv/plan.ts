@@ -57,7 +57,7 @@ export function planTable(sample: Sample, request: Request): Plan | undefined {
   const rowsWith = splitterOf(sample, options.comments);
   const delimiter = given ?? declared ?? findDelimiter(sample, rowsWith, request);
   const rows = rowsWith(delimiter).slice(declared ? 1 : 0);
-  const { header, data } = findLayout(name, rows, delimiter, options);
+  const { header, units, data } = findLayout(name, rows, delimiter, options);
   const isShort = header && lacksCornerCell(header, data);
   const model = isShort ? data[0] : (header ?? data[0]);
   if (!model) return checkEmpty(sample, delimiter, request);
@@ -74,21 +74,22 @@ export function planTable(sample: Sample, request: Request): Plan | undefined {
     ? [...(isShort ? [''] : []), ...header.row.cells()]
     : namesInComment(sample, delimiter, model, width);
   const numeric = numericColumns(data);
-  const labels = header ? labelColumns(names, firstUsed) : [];
+  const titles = rows.slice(0, rows.length - all.length);
+  // pandas and R write no title. Under one, a column without a name may well be data.
+  const labels = header && titles.length === 0 ? labelColumns(names, firstUsed) : [];
   // A table keeps labels that are text. Those that are numbers only count the rows.
   const leftOut = labels.filter((column) => purpose === 'array' || numeric.includes(column));
   const columns =
     options.columns === undefined
       ? range(firstUsed, width, leftOut)
       : Int32Array.from(pickColumns(name, options.columns, names, width));
-  const titles = rows.slice(0, rows.length - all.length);
   if (!header) checkWithoutHeader(sample, data, numeric, request);
   const numbers = data
     .flatMap(({ cells }) => Array.from(columns.subarray(0, cells.length), (column) => cells[column] ?? ''))
     .filter(isNumber);
   return {
     delimiter,
-    skippedLines: (header ?? titles.at(-1))?.row.lastLine ?? (declared ? sample.firstLine : 0),
+    skippedLines: (units ?? header ?? titles.at(-1))?.row.lastLine ?? (declared ? sample.firstLine : 0),
     hasTitle: titles.length > 0,
     hasHeader: header !== undefined,
     names,

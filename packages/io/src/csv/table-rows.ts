@@ -5,6 +5,7 @@ import { NOT_A_NUMBER, Refusal } from '../host/cell.js';
 import type { Batch } from '../host/column.js';
 import type { Request } from '../host/contents.js';
 import { requestedKind } from '../host/convert.js';
+import { warn } from '../options.js';
 import { ColumnBuilder, type Kind } from '../text/column-builder.js';
 import { unguard } from '../text/formulas.js';
 import { WHOLE_NUMBER } from '../text/number-builder.js';
@@ -67,6 +68,13 @@ export class TableRows implements RowSink {
     const [kind, dtype] = inferKind(present);
     const isNumbers = requestedKind(this.request.options, builder.name) !== undefined && kind === 'text';
     builder.begin(isNumbers ? 'number' : kind, dtype);
+    const odd =
+      builder.kind === 'text' && isMostlyNumbers(present) && present.find((cell) => !isNumber(cell));
+    if (odd)
+      warn(
+        this.request.options,
+        `${this.request.name}: the column ${quote(builder.name)} is read as text, because it has ${quote(odd)}.`,
+      );
   }
 
   #addCarefully(builder: ColumnBuilder, row: Row, column: number): void {
@@ -83,7 +91,10 @@ export class TableRows implements RowSink {
       refusal === LOOKS_LIKE_A_LABEL ||
       /^(is not a date|does not fit int64)/.test(refusal.reason);
     const isOpen = request.purpose !== 'array' && requestedKind(request.options, builder.name) === undefined;
-    const remedy = isOtherKind && isOpen ? " If the column holds labels, give it the dtype 'text'." : '';
+    const remedy =
+      isOtherKind && isOpen
+        ? ` If it holds labels, give it the dtype 'text', as \`warpdock convert --dtype NAME=text\` does.`
+        : '';
     throw badCell(request.name, plan, row, column, `${quote(text)} ${sentence(refusal)}${remedy}`);
   }
 
@@ -108,11 +119,17 @@ function inferKind(cells: readonly string[]): [Kind, DType?] {
   if (cells.every(isBool)) return ['bool'];
   if (cells.every(isList)) return ['list'];
   if (cells.every((cell) => parseTime(cell) !== undefined)) return ['time'];
+  // Labels seldom have fractions, so text among those is a bad cell, and will be refused.
+  if (isMostlyNumbers(cells) && cells.some((cell) => isNumber(cell) && !WHOLE_NUMBER.test(cell)))
+    return ['number'];
   if (!cells.every(isNumber) || cells.some((cell) => LEADING_ZERO.test(cell))) return ['text'];
-  if (!cells.every((cell) => WHOLE_NUMBER.test(cell))) return ['number'];
   const integers = cells.map(BigInt);
   if (integers.every((value) => BigInt.asIntN(64, value) === value)) return ['number'];
   return integers.every((value) => BigInt.asUintN(64, value) === value) ? ['number', 'uint64'] : ['text'];
+}
+
+function isMostlyNumbers(cells: readonly string[]): boolean {
+  return cells.filter(isNumber).length > cells.length / 2;
 }
 
 function addList(builder: ColumnBuilder, text: string): Refusal | undefined {

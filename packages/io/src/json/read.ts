@@ -15,6 +15,8 @@ const LOOK_AHEAD = 256 * 1024;
 /** A value ends on the first line, and the next line starts another. */
 const LINES = /^\s*[[{][^\n]*[\]}][ \t\r]*\n\s*[[{]/;
 
+const ARRAY_OF_RECORDS = /^\s*\[\s*\{/;
+
 export async function openJson(format: Format | undefined, text: Text, request: Request): Promise<Contents> {
   const chunks = text.chunks[Symbol.asyncIterator]();
   const tokens = new JsonTokens(request.name);
@@ -25,7 +27,8 @@ export async function openJson(format: Format | undefined, text: Text, request: 
     if (more.done) break;
     next = { value: next.value + more.value };
   }
-  const isLines = format === 'jsonl' || LINES.test(next.value ?? '');
+  const start = next.value ?? '';
+  const isLines = (format === 'jsonl' || LINES.test(start)) && !ARRAY_OF_RECORDS.test(start);
   const reader = isLines ? document.readLines() : document.read();
   reader.next();
   let [isDone, characters] = [false, 0];
