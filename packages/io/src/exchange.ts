@@ -1,4 +1,4 @@
-// Tables in memory, to and from apache-arrow, and so DuckDB and Polars.
+// Tables in memory, to and from apache-arrow.
 import { Readable } from 'node:stream';
 import type { Context } from '@warpdock/core';
 import type { Table as ArrowTable } from 'apache-arrow';
@@ -21,7 +21,7 @@ export interface ArrowTableLike {
 
 const NAME = 'the Arrow table';
 
-/** Copies an Arrow table to the device. It also takes the bytes of one, as Polars' `writeIPC` gives them. */
+/** Copies an Arrow table to the device. It also takes the bytes of an Arrow file or stream. */
 export async function fromArrow(
   context: Context,
   table: ArrowTableLike | Uint8Array,

@@ -1,4 +1,5 @@
 // .npz, .safetensors and the .fvecs family, each written here by its format's description.
+import { spawnSync } from 'node:child_process';
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import { describeFile, readArray } from '@warpdock/io';
@@ -146,3 +147,23 @@ test.each([...ARCHIVES, ['a.fvecs', vecs(Float32Array.of(1, 2), Float32Array.of(
     );
   },
 );
+
+test("a format's library is loaded only when such a file is met", () => {
+  const librariesAfter = (path) => {
+    const hook =
+      'data:text/javascript,export function resolve(name, where, next) { process._rawDebug(name); return next(name, where); }';
+    const program = `
+      (await import('node:module')).register(${JSON.stringify(hook)});
+      await (await import('@warpdock/io')).describeFile(${JSON.stringify(path)});`;
+    const { stderr, status } = spawnSync(process.execPath, ['--input-type=module', '-e', program], {
+      cwd: new URL('..', import.meta.url),
+      encoding: 'utf8',
+    });
+    expect(status, stderr).toBe(0);
+    return [...new Set(stderr.match(/^(hyparquet|apache-arrow|yauzl|lz4-napi)/gm))];
+  };
+  expect([librariesAfter(saved('a.csv', '1\n')), librariesAfter(saved(...ARCHIVES[0]))]).toEqual([
+    [],
+    ['yauzl'],
+  ]);
+});

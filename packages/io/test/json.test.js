@@ -37,11 +37,11 @@ test.each([
 });
 
 test('records make a table, with 64-bit integers exact and absent members null', async () => {
-  const contents = '{"id":9007199254740993,"x":1.0,"s":"caf\\u00e9"}\n{"id":2,"x":NaN,"ok":true,"s":null}\n';
+  const contents = '{"id":9007199254740993,"x":1.0,"s":"caf\\u00e9"}\n{"id":2,"x":NaN,"ok":true,"s":1776}\n';
   expect(await readRows('a.jsonl', contents)).toEqual({
     id: ['int64', 9007199254740993n, 2n],
     x: ['float64', 1, Number.NaN],
-    s: ['text', 'café', null],
+    s: ['text', 'café', '1776'],
     ok: ['bool', null, 1],
   });
 });

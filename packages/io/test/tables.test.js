@@ -75,6 +75,17 @@ describe('readTable of delimited text', () => {
     ]);
   });
 
+  test('says so if a leading zero comes only after the column has become numbers', async () => {
+    const warnings = [];
+    const { a } = await readRows('zip.csv', `a\n${'1\n'.repeat(20_000)}007\n008\n`, {
+      onWarning: (text) => warnings.push(text),
+    });
+    expect([a.at(-1), warnings]).toEqual([
+      8n,
+      [expect.stringMatching(/"a" is read as numbers.*"007".*'text'/)],
+    ]);
+  });
+
   test('a column turns to floats, or shows its kind, long after the first lines', async () => {
     const { a, b } = await readRows('late.csv', `a,b\n,\n${'1234567,\n'.repeat(300_000)}0.5,x\n`);
     expect([a.slice(0, 3), a.at(-1), b.slice(0, 3), b.at(-1)]).toEqual([
@@ -87,7 +98,6 @@ describe('readTable of delimited text', () => {
 
   test.each([
     [`a\n${'1\n'.repeat(20_000)}x1\n`, {}, /line 20002, column a.*"x1" is not a number.*'text'/],
-    [`a\n${'1\n'.repeat(20_000)}007\n`, {}, /line 20002.*starts with a zero/],
     ['a\n1.5\n#DIV/0!\n2\n', {}, /line 3.*"#DIV\/0!" is not a number/],
     ['a,a\n1,2\n', {}, /two columns are named "a"/],
     ['a\n1\n', { dtypes: { b: 'int8' } }, /dtype is given for "b"/],

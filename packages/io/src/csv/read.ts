@@ -63,29 +63,29 @@ async function* readRows(
   // Above the data, only the option can make such a line a row.
   const isComment: typeof judge = (row) =>
     (row.line <= plan.skippedLines && request.options.comments !== false) || judge(row);
-  let [unfinished, line, characters] = ['', firstLine, 0];
-  const neverClosed = () =>
-    badFile(
-      request.name,
-      `a quote ${line > 1 ? `after line ${line - 1}` : 'in the first row'} is never closed.`,
-    );
+  let [pending, openLength, line, characters] = ['', 0, firstLine, 0];
+  const splitPending = (isLast: boolean): void => {
+    splitter.keep(rows.heldRows);
+    splitter.decimalMark = plan.style.markCode;
+    const stop = splitter.forEachRow(pending, line, isComment, rows.take);
+    [pending, line] = [pending.slice(stop.offset), stop.line];
+    openLength = pending.length;
+    if (openLength > (isLast ? 0 : MAX_LINE_LENGTH))
+      throw badFile(
+        request.name,
+        `a quote ${line > 1 ? `after line ${line - 1}` : 'in the first row'} is never closed.`,
+      );
+  };
   for await (const chunk of chunks) {
-    // Only a quote can end the row that is still open.
-    if (unfinished && !chunk.includes('"')) unfinished += chunk;
-    else {
-      const text = unfinished + chunk;
-      splitter.keep(rows.heldRows);
-      splitter.decimalMark = plan.style.markCode;
-      const stop = splitter.forEachRow(text, line, isComment, rows.take);
-      [unfinished, line] = [text.slice(stop.offset), stop.line];
-    }
-    if (unfinished.length > MAX_LINE_LENGTH) throw neverClosed();
+    pending += chunk;
+    // A row whose quote is still open is split again only when the text has doubled, which keeps the time linear.
+    if (pending.length > Math.min(2 * openLength, MAX_LINE_LENGTH)) splitPending(false);
     characters += chunk.length;
     if (characters < BATCH_CHARACTERS) continue;
     characters = 0;
     yield sink.take();
   }
-  if (unfinished) throw neverClosed();
+  if (pending) splitPending(true);
   rows.finish();
   yield sink.take();
 }

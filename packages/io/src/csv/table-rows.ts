@@ -18,12 +18,14 @@ import type { RowSink } from './rows.js';
 
 const NOT_A_LIST = new Refusal('is not a list of numbers');
 const ABBREVIATED = new Refusal('lacks the values that NumPy left out at "...". Save the table as Parquet');
-const LOOKS_LIKE_A_LABEL = new Refusal('starts with a zero, as a label such as a postal code may');
+const IF_LABELS =
+  "If it holds labels, give it the dtype 'text', as `warpdock convert --dtype NAME=text` does.";
 const LEADING_ZERO = /^0\d+$/;
 
 /** Reads each picked column with a type of its own, which its cells in the sample decide. */
 export class TableRows implements RowSink {
   readonly #builders: ColumnBuilder[];
+  readonly #warned = new Set<ColumnBuilder>();
   #rows = 0;
 
   constructor(
@@ -87,27 +89,32 @@ export class TableRows implements RowSink {
     const refusal = isNull ? undefined : this.#addValue(builder, text);
     if (!refusal) return;
     const isOtherKind =
-      refusal === NOT_A_NUMBER ||
-      refusal === LOOKS_LIKE_A_LABEL ||
-      /^(is not a date|does not fit int64)/.test(refusal.reason);
+      refusal === NOT_A_NUMBER || /^(is not a date|does not fit int64)/.test(refusal.reason);
     const isOpen = request.purpose !== 'array' && requestedKind(request.options, builder.name) === undefined;
-    const remedy =
-      isOtherKind && isOpen
-        ? ` If it holds labels, give it the dtype 'text', as \`warpdock convert --dtype NAME=text\` does.`
-        : '';
+    const remedy = isOtherKind && isOpen ? ` ${IF_LABELS}` : '';
     throw badCell(request.name, plan, row, column, `${quote(text)} ${sentence(refusal)}${remedy}`);
+  }
+
+  /** The rows before it are numbers already, so all that can be done is to say so. */
+  #noteLeadingZero(builder: ColumnBuilder, text: string): void {
+    const { name, options } = this.request;
+    if (
+      this.#warned.has(builder) ||
+      builder.numbers.dtype !== 'int64' ||
+      (requestedKind(options, builder.name) ?? options.dtype)
+    )
+      return;
+    this.#warned.add(builder);
+    warn(
+      options,
+      `${name}: the column ${quote(builder.name)} is read as numbers, although it has ${quote(text)}. ${IF_LABELS}`,
+    );
   }
 
   #addValue(builder: ColumnBuilder, text: string): Refusal | undefined {
     if (builder.kind === 'list') return addList(builder, text);
     if (builder.kind !== 'number') return builder.add(builder.kind === 'text' ? unguard(text) : text);
-    const { options } = this.request;
-    if (
-      LEADING_ZERO.test(text) &&
-      !(requestedKind(options, builder.name) ?? options.dtype) &&
-      builder.numbers.dtype === 'int64'
-    )
-      return LOOKS_LIKE_A_LABEL;
+    if (LEADING_ZERO.test(text)) this.#noteLeadingZero(builder, text);
     const refusal = addWritten(builder.numbers, this.plan, text);
     if (!refusal) builder.rows++;
     return refusal;

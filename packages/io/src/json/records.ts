@@ -82,10 +82,10 @@ export class JsonRecords {
     if (token === '[') return 'list';
     const wanted = requestedKind(this.request.options, name);
     if (wanted === 'text' || wanted === 'time') return wanted;
+    // Among titles, 1776 is one too.
+    if (kind === 'text') return kind;
     if (token === 'true' || token === 'false') return 'bool';
-    return wanted || !token.startsWith('"') || (kind !== 'text' && SPECIAL_FLOAT.test(token))
-      ? 'number'
-      : 'text';
+    return wanted || !token.startsWith('"') || SPECIAL_FLOAT.test(token) ? 'number' : 'text';
   }
 
   *#readList(builder: ColumnBuilder): Reader {
