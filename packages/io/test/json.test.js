@@ -36,6 +36,10 @@ test.each([
   expect(await plain(readArray(ctx, Readable.from([contents]), { columns }))).toEqual(VECTORS);
 });
 
+test('a null in an array takes the value of `missing`', async () => {
+  expect((await read('a.json', '[1,null]', { missing: 0 })).data).toEqual([1, 0]);
+});
+
 test('records make a table, with 64-bit integers exact and absent members null', async () => {
   const contents = '{"id":9007199254740993,"x":1.0,"s":"caf\\u00e9"}\n{"id":2,"x":NaN,"ok":true,"s":1776}\n';
   expect(await readRows('a.jsonl', contents)).toEqual({

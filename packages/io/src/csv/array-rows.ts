@@ -5,7 +5,7 @@ import { dtypeOfText, type Request } from '../host/contents.js';
 import { missingValue } from '../host/missing.js';
 import { adviseOnText } from '../host/pick.js';
 import { NumberBuilder } from '../text/number-builder.js';
-import { addPlainCell, addWritten, badCell, sentence, textOfNumber } from './cells.js';
+import { addPlainCell, addScannedCells, addWritten, badCell, sentence, textOfNumber } from './cells.js';
 import { isMissing, isNumeric } from './numbers.js';
 import type { Plan } from './plan.js';
 import type { Row } from './records.js';
@@ -30,6 +30,9 @@ export class ArrayRows implements RowSink {
     const mark = this.plan.style.markCode;
     const { columns } = this.plan;
     for (let index = 0; index < columns.length; index++) {
+      // Most rows are taken whole by this call.
+      index = addScannedCells(this.#numbers, row, columns, index, columns.length);
+      if (index === columns.length) break;
       const column = columns[index] as number;
       if (!addPlainCell(this.#numbers, row, column, mark)) this.#addCarefully(row, column);
     }

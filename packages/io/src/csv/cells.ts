@@ -8,10 +8,20 @@ import { withoutRemark } from './numbers.js';
 import type { Plan } from './plan.js';
 import type { Row } from './records.js';
 
-/** The quick way for a number. It gives false for any cell that needs more care. */
+/** The quickest way, for the floats that the splitter has scanned. It returns the first of these columns that needs more care. */
+export function addScannedCells(
+  numbers: NumberBuilder,
+  row: Row,
+  columns: Int32Array,
+  begin: number,
+  end: number,
+): number {
+  return row.count === 0 ? begin : numbers.addScanned(row.numbers, row.first >> 1, columns, begin, end);
+}
+
+/** The next quickest way, for integers and for numbers in quotes. It gives false for a cell that needs more care. */
 export function addPlainCell(numbers: NumberBuilder, row: Row, column: number, mark: number): boolean {
   if (column >= row.count) return false;
-  if (numbers.addScanned(row.numberOf(column))) return true;
   const quotes = row.isQuoted(column) ? 1 : 0;
   return numbers.addPlain(row.codes, row.startOf(column) + quotes, row.endOf(column) - quotes, mark);
 }

@@ -22,7 +22,8 @@ function plainForm(cell: string, mark: DecimalMark): string | undefined {
 }
 
 export function isNumber(cell: string): boolean {
-  return cell.length <= LONGEST_NUMBER && (plainForm(cell, '.') ?? plainForm(cell, ',')) !== undefined;
+  if (cell.length > LONGEST_NUMBER) return false;
+  return looksLikeNumber(cell) || (plainForm(cell, '.') ?? plainForm(cell, ',')) !== undefined;
 }
 
 export function isBool(cell: string): boolean {

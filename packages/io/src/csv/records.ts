@@ -68,10 +68,6 @@ export class Row {
     return this.bounds[this.first + 2 * column + 1] as number;
   }
 
-  numberOf(column: number): number {
-    return this.numbers[(this.first >> 1) + column] as number;
-  }
-
   isQuoted(column: number): boolean {
     const start = this.startOf(column);
     const end = this.endOf(column);

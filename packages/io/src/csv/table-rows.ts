@@ -10,7 +10,7 @@ import { ColumnBuilder, type Kind } from '../text/column-builder.js';
 import { unguard } from '../text/formulas.js';
 import { WHOLE_NUMBER } from '../text/number-builder.js';
 import { parseTime } from '../text/time.js';
-import { addPlainCell, addWritten, badCell, sentence, textOfNumber } from './cells.js';
+import { addPlainCell, addScannedCells, addWritten, badCell, sentence, textOfNumber } from './cells.js';
 import { isBool, isList, isMissing, isNumber, itemsOfList } from './numbers.js';
 import type { Plan } from './plan.js';
 import type { Row } from './records.js';
@@ -51,7 +51,12 @@ export class TableRows implements RowSink {
     for (let index = 0; index < columns.length; index++) {
       const builder = this.#builders[index] as ColumnBuilder;
       const column = columns[index] as number;
-      if (builder.kind === 'number' && addPlainCell(builder.numbers, row, column, mark)) builder.rows++;
+      const { numbers } = builder;
+      const isAdded =
+        builder.kind === 'number' &&
+        (addScannedCells(numbers, row, columns, index, index + 1) > index ||
+          addPlainCell(numbers, row, column, mark));
+      if (isAdded) builder.rows++;
       else if (!builder.fault) this.#addCarefully(builder, row, column);
     }
     this.#rows++;

@@ -22,9 +22,10 @@ export class JsonArray {
     readonly statedShape?: Shape,
   ) {
     const numbers = new NumberBuilder(dtype);
+    const { missing } = request.options;
     this.numbers = numbers;
     this.nested = new NestedArray(tokens, (text) => {
-      const refusal = numbers.add(text);
+      const refusal = numbers.add(text === 'null' && missing !== undefined ? String(missing) : text);
       if (refusal) throw tokens.error(`${quote(text)} ${refusal.reason}`);
     });
   }

@@ -33,21 +33,30 @@ export class NumberBuilder {
     const numbers = this.#numbers;
     if (!this.#isFloat) numbers[index] = plainInteger(codes, start, end);
     else if (scanDecimal(codes, start, mark, numbers, index) !== end) return false;
-    return this.#accept(numbers[index] as number);
-  }
-
-  /** The same for a float that has been scanned already, or NaN. */
-  addScanned(value: number): boolean {
-    if (!this.#isFloat) return false;
-    if (this.length === this.#numbers.length) this.#grow();
-    this.#numbers[this.length] = value;
-    return this.#accept(value);
-  }
-
-  #accept(value: number): boolean {
+    const value = numbers[index] as number;
     if (!(value > (this.#limits[0] as number) && value < (this.#limits[1] as number))) return false;
     this.length++;
     return true;
+  }
+
+  /**
+   * The same for floats that have been scanned already: `scanned[offset + places[index]]`, for each index from `begin` to `end`.
+   * It returns the index at which it stopped, which is that of the first NaN.
+   */
+  addScanned(scanned: Float64Array, offset: number, places: Int32Array, begin: number, end: number): number {
+    if (!this.#isFloat) return begin;
+    while (this.length + end - begin > this.#numbers.length) this.#grow();
+    const numbers = this.#numbers;
+    const limit = this.#limits[1] as number;
+    let { length } = this;
+    let index = begin;
+    for (; index < end; index++) {
+      const value = scanned[offset + (places[index] as number)] as number;
+      if (!(Math.abs(value) < limit)) break;
+      numbers[length++] = value;
+    }
+    this.length = length;
+    return index;
   }
 
   /** Takes trimmed text, whose decimal mark is a point. */
@@ -103,7 +112,7 @@ export class NumberBuilder {
   }
 
   #grow(): void {
-    const numbers = new Float64Array(2 * this.length);
+    const numbers = new Float64Array(2 * this.#numbers.length);
     numbers.set(this.#numbers);
     this.#numbers = numbers;
   }
