@@ -40,10 +40,7 @@ export async function fromArrow(
       table,
     );
 
-  const [{ fieldsOf }, { batchOf, emptyBatch }] = await Promise.all([
-    import('./arrow/columns.js'),
-    import('./arrow/read.js'),
-  ]);
+  const { batchOf, emptyBatch, fieldsOf } = await import('./arrow/columns.js');
   const request: Request = { name: NAME, purpose: 'table', options };
   const fields = pickFields(fieldsOf(schema.fields, request), request);
   async function* all(): AsyncGenerator<Batch> {

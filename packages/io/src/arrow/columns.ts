@@ -1,8 +1,10 @@
 // From Arrow's arrays to our columns. They are known by their members, so they may come from any version of apache-arrow.
-import { type Data, type DataType, type Field, Type, type Vector } from 'apache-arrow';
+import { type Data, type DataType, type Field, makeData, type Schema, Type, type Vector } from 'apache-arrow';
 import {
+  type Batch,
   type ColumnType,
   type HostColumn,
+  joinValid,
   nullColumn,
   nullValue,
   sliceColumn,
@@ -47,6 +49,31 @@ export function fieldsOf(
       ? fieldsOf(type.children, request, `${prefix}${name}.`, path)
       : fieldOf(prefix + name, path, type, request);
   });
+}
+
+/** `columns` are all of a table's columns, of which those that `fields` name have to be loaded. */
+export function batchOf(fields: readonly ArrowField[], columns: readonly Data[], rows: number): Batch {
+  return {
+    rows,
+    columns: fields.map((field) => {
+      const top = columns[field.path[0] as number];
+      if (top?.length !== rows) throw new Error(`the column ${field.name} doesn't have its batch's rows`);
+      return field.read(top);
+    }),
+  };
+}
+
+/** It shows the columns' types where there are no rows. */
+export function emptyBatch(fields: readonly ArrowField[], schema: Schema): Batch {
+  const empty = (type: DataType): Data => {
+    const children = (type.children ?? []).map((child) => empty(child.type));
+    return makeData({ type, length: 0, children, child: children[0] } as never);
+  };
+  return batchOf(
+    fields,
+    schema.fields.map(({ type }) => empty(type)),
+    0,
+  );
 }
 
 function fieldOf(name: string, path: readonly number[], arrowType: DataType, request: Request): ArrowField {
@@ -124,11 +151,7 @@ function dictionaryReader(entries: Reader, name: string): Reader {
     });
     const values =
       parts.length > 0 ? joinValues(parts.map((part) => part.values)) : new (valuesType(type.dtype))(0);
-    const hasNulls = parts.some((part) => part.valid);
-    const valid = hasNulls
-      ? (joinValues(parts.map((part) => part.valid ?? new Uint8Array(part.rows).fill(1))) as Uint8Array)
-      : undefined;
-    return { of: dictionary, values, valid };
+    return { of: dictionary, values, valid: joinValid(parts) };
   };
   return {
     type,

@@ -3,7 +3,6 @@ import {
   type Data,
   type DataType,
   type Field,
-  makeData,
   type Schema,
   Type,
   Vector,
@@ -19,7 +18,7 @@ import type { Batch } from '../host/column.js';
 import type { Contents, Request } from '../host/contents.js';
 import { pickFields } from '../host/fields.js';
 import { MAX_BLOCK_BYTES } from '../limits.js';
-import { type ArrowField, fieldsOf } from './columns.js';
+import { type ArrowField, batchOf, emptyBatch, fieldsOf } from './columns.js';
 import { type BatchMessage, type Messages, openMessages } from './messages.js';
 
 /** A compressed buffer starts with its whole length, or with -1 if compressing didn't help. */
@@ -34,31 +33,6 @@ export async function openArrow(source: ByteSource, request: Request): Promise<C
   } catch (error) {
     throw asDamage(file.name, 'Arrow', error);
   }
-}
-
-/** `columns` are all of a table's columns, of which those that `fields` name have to be loaded. */
-export function batchOf(fields: readonly ArrowField[], columns: readonly Data[], rows: number): Batch {
-  return {
-    rows,
-    columns: fields.map((field) => {
-      const top = columns[field.path[0] as number];
-      if (top?.length !== rows) throw new Error(`the column ${field.name} doesn't have its batch's rows`);
-      return field.read(top);
-    }),
-  };
-}
-
-/** It shows the columns' types where there are no rows. */
-export function emptyBatch(fields: readonly ArrowField[], schema: Schema): Batch {
-  const empty = (type: DataType): Data => {
-    const children = (type.children ?? []).map((child) => empty(child.type));
-    return makeData({ type, length: 0, children, child: children[0] } as never);
-  };
-  return batchOf(
-    fields,
-    schema.fields.map(({ type }) => empty(type)),
-    0,
-  );
 }
 
 async function* readBatches(

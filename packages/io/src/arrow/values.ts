@@ -6,7 +6,7 @@ import type { ColumnType } from '../host/column.js';
 import { ColumnFault } from '../host/fault.js';
 import { type TimeUnit, textOf, toMilliseconds } from '../host/fields.js';
 import type { Labels } from '../host/labels.js';
-import { bytesOf, numbersOf, type Values, viewAs } from '../host/values.js';
+import { bufferOf, bytesOf, numbersOf, type Values, viewAs } from '../host/values.js';
 
 interface Conversion {
   readonly type: ColumnType;
@@ -133,19 +133,16 @@ function decimalsOf(data: Data, words: number, scale: number): Float64Array {
   });
 }
 
-const asBuffer = ({ buffer, byteOffset, byteLength }: Uint8Array): Buffer =>
-  Buffer.from(buffer, byteOffset, byteLength);
-
 function textsByOffsets(data: Data): (row: number) => string {
-  const bytes = asBuffer(data.values);
+  const bytes = bufferOf(data.values);
   const offsets = offsetsOf(data, bytes.length);
   return (row) => textOf(bytes, offsets[row], offsets[row + 1]);
 }
 
 /** A view is a length, and then either a short text or the buffer and the offset of a longer one. */
 function textsByViews({ values, length, variadicBuffers }: Data): (row: number) => string {
-  const views = asBuffer(firstBytes(values, length * VIEW_BYTES));
-  const buffers = variadicBuffers.map(asBuffer);
+  const views = bufferOf(firstBytes(values, length * VIEW_BYTES));
+  const buffers = variadicBuffers.map(bufferOf);
   return (row) => {
     const view = row * VIEW_BYTES;
     const count = views.readUInt32LE(view);

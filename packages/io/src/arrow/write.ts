@@ -1,7 +1,7 @@
 import type { DType } from '@warpdock/core';
 import * as arrow from 'apache-arrow';
 import type { Write } from '../bytes/sink.js';
-import type { TypedColumn } from '../host/column.js';
+import { countPresent, type TypedColumn } from '../host/column.js';
 import type { Labels } from '../host/labels.js';
 import { numbersOf } from '../host/values.js';
 
@@ -23,7 +23,7 @@ const TYPES: Record<DType, () => arrow.DataType> = {
 };
 
 /** Text is a dictionary column, and lists have a fixed size. */
-export async function* recordBatchesOf(
+async function* recordBatchesOf(
   batches: AsyncIterable<readonly TypedColumn[]>,
 ): AsyncGenerator<arrow.RecordBatch> {
   const dictionaries = new Map<Labels, arrow.Vector>();
@@ -86,13 +86,11 @@ function typeOf({ type: { dtype, rowShape, labels, isTime } }: TypedColumn, id: 
     : new arrow.FixedSizeList(rowShape[0] as number, new arrow.Field('item', item, true));
 }
 
-function dataOf(
-  { rows, type: { dtype }, values, valid }: TypedColumn,
-  type: arrow.DataType,
-  dictionary: arrow.Vector | undefined,
-): arrow.Data {
+function dataOf(column: TypedColumn, type: arrow.DataType, dictionary: arrow.Vector | undefined): arrow.Data {
+  const { rows, values, valid } = column;
+  const { dtype } = column.type;
   const nulls = valid
-    ? { nullBitmap: packed(valid), nullCount: rows - valid.reduce((count, isValid) => count + isValid, 0) }
+    ? { nullBitmap: packed(valid), nullCount: rows - countPresent(column) }
     : { nullCount: 0 };
   const stored =
     dtype === 'bool'

@@ -1,7 +1,7 @@
 import { badFile } from '../errors.js';
 import type { Format } from '../format.js';
 import { type Batch, batchOfArray } from '../host/column.js';
-import { type Contents, dtypeOfText, type Request } from '../host/contents.js';
+import { BATCH_CHARACTERS, type Contents, dtypeOfText, type Request } from '../host/contents.js';
 import { MAX_LINE_LENGTH } from '../limits.js';
 import { NumberBuilder } from '../text/number-builder.js';
 import { ArrayRows } from './array-rows.js';
@@ -13,9 +13,6 @@ import { Splitter } from './records.js';
 import { RowFilter } from './rows.js';
 import { takeSample } from './sample.js';
 import { TableRows } from './table-rows.js';
-
-/** A batch is made of at least this many characters. */
-const BATCH_CHARACTERS = 2 * 1024 * 1024;
 
 export async function openDelimited(
   format: Format,

@@ -44,7 +44,7 @@ export async function* asArray(contents: Contents, request: Request): AsyncGener
 
 function numericColumns(file: string, { columns }: Batch): HostColumn[] {
   const numeric = columns.filter(isReadable).filter(({ type }) => !type?.labels);
-  const other = columns.find((column) => !numeric.includes(column as HostColumn));
+  const other = columns.find((column) => !isReadable(column) || column.type?.labels);
   if (!other) return numeric;
   const lists = numeric.filter(({ type }) => type?.rowShape.length);
   const names = (lists.length > 0 ? lists.slice(0, 1) : numeric).map(({ name }) => name);

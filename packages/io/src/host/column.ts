@@ -3,7 +3,7 @@ import type { DType, Shape } from '@warpdock/core';
 import { lengthOf } from '@warpdock/core/extend';
 import type { Unreadable } from './fault.js';
 import type { Labels } from './labels.js';
-import { isBigInt, isFloat, type Values, valuesType } from './values.js';
+import { isBigInt, isFloat, joinValues, type Values, valuesType } from './values.js';
 
 export interface ColumnType {
   readonly dtype: DType;
@@ -53,6 +53,15 @@ export function nullColumn(name: string, rows: number): HostColumn {
 
 export function withNulls(valid: Uint8Array | undefined): Uint8Array | undefined {
   return valid?.includes(0) ? valid : undefined;
+}
+
+export function countPresent({ rows, valid }: HostColumn): number {
+  return valid?.reduce((count, isValid) => count + isValid, 0) ?? rows;
+}
+
+export function joinValid(parts: readonly HostColumn[]): Uint8Array | undefined {
+  if (!parts.some(({ valid }) => valid)) return undefined;
+  return joinValues(parts.map(({ rows, valid }) => valid ?? new Uint8Array(rows).fill(1))) as Uint8Array;
 }
 
 /** What a null row holds. -1 is no label's code, so nulls make a group of their own. */

@@ -55,7 +55,9 @@ export function labelsFor({ purpose }: Request): Labels {
 }
 
 /** Arrays of this many bytes are quick to move, and small beside the host's memory. */
-export const BATCH_BYTES = 8 * 1024 * 1024;
+const BATCH_BYTES = 8 * 1024 * 1024;
+/** A batch from a text file is made of at least this many characters. */
+export const BATCH_CHARACTERS = 2 * 1024 * 1024;
 
 export function rowsPerBatch(rowBytes: number, bytes = BATCH_BYTES): number {
   return Math.max(1, Math.floor(bytes / Math.max(rowBytes, 1)));

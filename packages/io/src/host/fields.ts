@@ -5,7 +5,7 @@ import type { ColumnType } from './column.js';
 import type { Request } from './contents.js';
 import { ColumnFault } from './fault.js';
 import { pickColumns } from './pick.js';
-import type { Values } from './values.js';
+import { bufferOf, type Values } from './values.js';
 
 /** pandas stores an index that has no name under such a name. */
 const ROW_LABELS = /^__index_level_\d+__$/;
@@ -32,7 +32,7 @@ export function pickFields<F extends { name: string; type?: ColumnType }>(
 
 /** Some writers store text as plain bytes, so those count as text if they are UTF-8. */
 export function textOf(bytes: Uint8Array, start = 0, end = bytes.length): string {
-  const buffer = bytes instanceof Buffer ? bytes : Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+  const buffer = bufferOf(bytes);
   const text = buffer.toString('utf8', start, end);
   if (text.includes('\ufffd') && !isUtf8(buffer.subarray(start, end)))
     throw new ColumnFault('holds bytes that are not text');

@@ -4,6 +4,7 @@ import {
   type ColumnType,
   type HostColumn,
   isReadable,
+  joinValid,
   nullColumn,
   sliceColumn,
 } from './column.js';
@@ -95,9 +96,5 @@ function joinColumns(
   const type = parts.reduce<ColumnType | undefined>((wider, part) => widerType(wider, part.type), undefined);
   if (!type) return nullColumn(name, rows);
   const values = joinValues(parts.map((part) => widen(part, type).values));
-  if (!parts.some((part) => part.valid)) return { name, rows, type, values };
-  const valid = joinValues(
-    parts.map((part) => part.valid ?? new Uint8Array(part.rows).fill(1)),
-  ) as Uint8Array;
-  return { name, rows, type, values, valid };
+  return { name, rows, type, values, valid: joinValid(parts) };
 }

@@ -1,4 +1,4 @@
-import { type Batch, type ColumnType, DEFAULT_TYPE, isReadable } from './column.js';
+import { type Batch, type ColumnType, countPresent, DEFAULT_TYPE, isReadable } from './column.js';
 import type { ColumnSummary, Summary } from './contents.js';
 import { widerType } from './convert.js';
 
@@ -21,7 +21,7 @@ export async function summarise(batches: AsyncIterable<Batch>): Promise<Summary>
       found.set(key, entry);
       if (isReadable(column)) {
         entry.type = widerType(entry.type, column.type);
-        entry.present += column.valid?.reduce((count, isValid) => count + isValid, 0) ?? column.rows;
+        entry.present += countPresent(column);
       } else entry.reason ??= column.reason;
     }
   }

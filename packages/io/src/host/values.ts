@@ -47,6 +47,10 @@ export function bytesOf({ buffer, byteOffset, byteLength }: ArrayBufferView): Ui
   return new Uint8Array(buffer, byteOffset, byteLength);
 }
 
+export function bufferOf(bytes: Uint8Array): Buffer {
+  return bytes instanceof Buffer ? bytes : Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+}
+
 /** Aligned little-endian bytes as values, without a copy. 16-bit floats stay as their bits, in a Uint16Array. */
 export function viewAs(dtype: DType, bytes: Uint8Array): Values {
   const Type = TYPES[isHalf(dtype) ? 'uint16' : dtype];

@@ -1,14 +1,11 @@
 import type { Format } from '../format.js';
 import type { Batch } from '../host/column.js';
-import type { Contents, Request } from '../host/contents.js';
+import { BATCH_CHARACTERS, type Contents, type Request } from '../host/contents.js';
 import type { Text } from '../text/decode.js';
 import { JsonArray } from './array.js';
 import { JsonDocument } from './document.js';
 import type { JsonRecords } from './records.js';
 import { END, JsonTokens } from './tokens.js';
-
-/** A batch is made of at least this many characters. */
-const BATCH_CHARACTERS = 2 * 1024 * 1024;
 
 /** JSON Lines under another name are known by this many characters. */
 const LOOK_AHEAD = 256 * 1024;

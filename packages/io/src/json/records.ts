@@ -1,6 +1,6 @@
 import { badFile, quote } from '../errors.js';
 import { checkColumnCount } from '../host/as-table.js';
-import { Refusal } from '../host/cell.js';
+import type { Refusal } from '../host/cell.js';
 import type { Batch } from '../host/column.js';
 import type { Request } from '../host/contents.js';
 import { requestedKind } from '../host/convert.js';
@@ -120,7 +120,7 @@ export class JsonRecords {
 
   /** A word that is no value at all means that the file is damaged. A value that doesn't fit spoils only its column. */
   #check(builder: ColumnBuilder, text: string, refusal: Refusal | undefined): void {
-    if (!(refusal instanceof Refusal)) return;
+    if (!refusal) return;
     if (refusal.reason.startsWith('is not')) throw this.tokens.error(`${quote(text)} ${refusal.reason}`);
     this.#fail(builder, `has ${quote(text)}, which ${refusal.reason}`);
   }

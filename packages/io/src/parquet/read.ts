@@ -3,7 +3,7 @@ import { type ColumnMetaData, type FileMetaData, parquetMetadata, parquetSchema 
 import type { RandomAccessFile } from '../bytes/random-access.js';
 import type { ByteSource } from '../bytes/source.js';
 import { asDamage, badFile, cutShort } from '../errors.js';
-import type { Batch } from '../host/column.js';
+import { type Batch, nullColumn } from '../host/column.js';
 import {
   type ColumnSummary,
   type Contents,
@@ -11,12 +11,12 @@ import {
   rowsPerBatch,
   type Summary,
 } from '../host/contents.js';
+import { widen } from '../host/convert.js';
 import { type Unreadable, unreadable } from '../host/fault.js';
 import { pickFields } from '../host/fields.js';
 import { sideBySide } from '../host/join.js';
 import { ListRows } from '../host/lists.js';
 import { summarise } from '../host/summary.js';
-import { valuesType } from '../host/values.js';
 import { MAX_METADATA_BYTES } from '../limits.js';
 import { pagesOf, rangeOf } from './pages.js';
 import { rowsOf } from './rows.js';
@@ -126,17 +126,7 @@ async function* readColumn(
   const { name, type } = leaf;
   const lists = new ListRows();
   if (total === 0)
-    yield {
-      rows: 0,
-      columns: [
-        {
-          name,
-          rows: 0,
-          type: { ...type, rowShape: leaf.isList ? [0] : [] },
-          values: new (valuesType(type.dtype))(0),
-        },
-      ],
-    };
+    yield { rows: 0, columns: [widen(nullColumn(name, 0), { ...type, rowShape: leaf.isList ? [0] : [] })] };
   let done = 0;
   try {
     for (const { rows, chunk } of groups) {

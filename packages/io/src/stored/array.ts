@@ -8,7 +8,7 @@ import type { Format } from '../format.js';
 import { ARRAY_COLUMN, type Batch, batchOfArray } from '../host/column.js';
 import { type ColumnSummary, type Contents, type Request, rowsPerBatch } from '../host/contents.js';
 import { noRows } from '../host/shape.js';
-import { viewAs } from '../host/values.js';
+import { bufferOf, viewAs } from '../host/values.js';
 import { fillFromColumnOrder, rowsFromColumnOrder } from './fortran.js';
 
 export interface Layout {
@@ -97,7 +97,7 @@ export function summaryOf(name: string, { dtype, shape }: Layout): ColumnSummary
 
 function toLittleEndian(chunk: Uint8Array, { dtype, isBigEndian }: Layout): void {
   if (!isBigEndian) return;
-  const bytes = Buffer.from(chunk.buffer, chunk.byteOffset, chunk.length);
+  const bytes = bufferOf(chunk);
   const size = sizeOf(dtype);
   if (size === 2) bytes.swap16();
   else if (size === 4) bytes.swap32();
