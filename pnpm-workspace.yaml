@@ -6,3 +6,4 @@ packages:
 ignoredBuiltDependencies:
   - esbuild
   - koffi
+  - usearch

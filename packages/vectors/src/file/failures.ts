@@ -1,0 +1,26 @@
+// What went wrong with a file, in words that say what to do. The caller puts the path before them.
+
+/** A failure that has its words already. */
+export class Refusal extends Error {}
+
+export function damaged(detail: string): Refusal {
+  return new Refusal(
+    `it is damaged (${detail}). Restore it from a copy, or import the data into a new store.`,
+  );
+}
+
+export const NOT_A_STORE = 'it is not a Warpdock vector store. Give the path of one, or of a new file.';
+
+export function describeFailure(error: unknown): string {
+  const { code = '', message } = error as { code?: string; message: string };
+  if (error instanceof Refusal) return message;
+  if (/^SQLITE_(BUSY|LOCKED)/.test(code))
+    return 'it is open already, in this process or another, and a store has only one writer. Close it there first.';
+  if (code === 'SQLITE_NOTADB') return NOT_A_STORE;
+  if (code.startsWith('SQLITE_CORRUPT')) return damaged(message).message;
+  if (/^SQLITE_(FULL|IOERR)/.test(code))
+    return `the disk is full or failing (${message}). Earlier writes are safe. Make room, and try again.`;
+  if (/^SQLITE_(READONLY|CANTOPEN)/.test(code))
+    return `it can't be written (${message}). A store needs to write both its file and that file's folder.`;
+  return `${message}.`;
+}

@@ -1,0 +1,66 @@
+// The main thread's side of worker.ts.
+import { resolve } from 'node:path';
+import { Worker } from 'node:worker_threads';
+import { WarpdockError } from '@warpdock/core';
+import type { Operations, Reply } from './worker.js';
+
+export class StoreFile {
+  /** What the connection is given. It is absolute, so that libsql can't take it for a URL. */
+  readonly location: string;
+  readonly #worker: Worker;
+  readonly #exited: Promise<void>;
+  /** The worker answers in order. */
+  readonly #waiting: ((reply: Reply) => void)[] = [];
+  #ending: Reply | undefined;
+
+  constructor(readonly path: string) {
+    this.location = path === ':memory:' ? path : resolve(path);
+    // The process's own flags, such as --input-type, may not suit a worker.
+    this.#worker = new Worker(new URL('worker.js', import.meta.url), { execArgv: [] });
+    this.#worker.on('message', (reply: Reply) => {
+      this.#waiting.shift()?.(reply);
+      // An idle store must not keep the process alive.
+      if (this.#waiting.length === 0 && !this.#ending) this.#worker.unref();
+    });
+    this.#worker.on('error', (error) => {
+      this.#ending = {
+        failure: `the store's thread failed (${error.message}). Close it, and open it again.`,
+      };
+    });
+    this.#exited = new Promise((done) =>
+      this.#worker.once('exit', () => {
+        this.#ending ??= { failure: "the store's thread has ended. Close it, and open it again." };
+        for (const settle of this.#waiting.splice(0)) settle(this.#ending);
+        done();
+      }),
+    );
+  }
+
+  /** The memory in `transfer` goes to the worker, and is empty here afterwards. */
+  async call<Name extends keyof Operations>(
+    name: Name,
+    parameters: Parameters<Operations[Name]>,
+    transfer: ArrayBuffer[] = [],
+  ): Promise<ReturnType<Operations[Name]>> {
+    const reply =
+      this.#ending ??
+      (await new Promise<Reply>((settle) => {
+        this.#worker.postMessage([name, parameters], transfer);
+        this.#worker.ref();
+        this.#waiting.push(settle);
+      }));
+    if ('failure' in reply) throw this.error(reply.failure);
+    return reply.result as ReturnType<Operations[Name]>;
+  }
+
+  error(message: string): WarpdockError {
+    return new WarpdockError('ERR_FILE', `${this.path}: ${message}`);
+  }
+
+  /** Resolves once the lock is released. Every write is on the disk already, so nothing here can lose one. */
+  async close(): Promise<void> {
+    this.call('close', []).catch(() => {});
+    this.#ending ??= { failure: 'the store is closed.' };
+    await this.#exited;
+  }
+}

@@ -1,0 +1,73 @@
+// Turns filters into masks on the device, and keeps the columns of the keys that were used last.
+import type { LiveSlots } from '../device/live-slots.js';
+import type { Memory } from '../device/memory.js';
+import type { Texts } from '../host/texts.js';
+import { Serial } from '../schedule/serial.js';
+import { Column } from './column.js';
+import { exclude, keepInRanges, type Mask } from './kernels.js';
+import { type Condition, LIMITS } from './parse.js';
+
+/** A search reads this many slots' metadata in its own turn. More would keep other searches waiting. */
+const MOST_BACKLOG_IN_TURN = 2048;
+
+export class Filters {
+  /** The least recently used comes first. */
+  readonly #columns = new Map<string, Column>();
+  readonly #preparing = new Serial();
+  #inUse: readonly string[] = [];
+
+  constructor(
+    readonly memory: Memory,
+    readonly live: LiveSlots,
+    readonly texts: Texts,
+  ) {}
+
+  noteChange(slot: number): void {
+    for (const column of this.#columns.values()) column.noteChange(slot);
+  }
+
+  isNearlyReady(paths: readonly string[]): boolean {
+    return paths.every((path) => (this.#columns.get(path)?.backlog ?? this.live.end) <= MOST_BACKLOG_IN_TURN);
+  }
+
+  /** Does the long part of `update` beforehand, while other searches and writes go on. */
+  prepare(paths: readonly string[]): Promise<void> {
+    return this.#preparing.run(async () => {
+      for (const path of paths) await this.#columnOf(path).update();
+    });
+  }
+
+  /** Makes these columns current, and keeps them until the next call. Nothing may be written meanwhile. */
+  async update(paths: readonly string[]): Promise<void> {
+    this.#inUse = paths;
+    for (const path of paths) await this.#columnOf(path).update();
+  }
+
+  /** The rows of `among` that qualify. Call it in a scope, after `update`. */
+  maskOf(condition: Condition, among: Mask): Mask {
+    if ('path' in condition)
+      return keepInRanges(among, this.#columns.get(condition.path) as Column, condition.bounds);
+    if ('not' in condition)
+      return among.context.scope(() => exclude(among, this.maskOf(condition.not, among)));
+    let mask = among;
+    for (const part of condition.all) {
+      const narrower = this.maskOf(part, mask);
+      if (mask !== among && mask !== narrower) mask.dispose();
+      mask = narrower;
+    }
+    return mask;
+  }
+
+  #columnOf(path: string): Column {
+    const column = this.#columns.get(path) ?? new Column(path, this.memory, this.live, this.texts);
+    this.#columns.delete(path);
+    for (const [other, old] of this.#columns) {
+      if (this.#columns.size < LIMITS.keys) break;
+      if (old.isUpdating || this.#inUse.includes(other)) continue;
+      old.dispose();
+      this.#columns.delete(other);
+    }
+    this.#columns.set(path, column);
+    return column;
+  }
+}

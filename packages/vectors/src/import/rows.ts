@@ -1,0 +1,56 @@
+// Imports a file a batch at a time. It is read on the CPU, so that a card needs room only for the store.
+import { createContext, WarpdockError } from '@warpdock/core';
+import { describeValue, mismatch } from '@warpdock/core/extend';
+import { readChunks } from '@warpdock/io';
+import type { ImportOptions, ImportSource } from '../api.js';
+import { isPlainObject } from '../input/json.js';
+import type { Records } from '../records.js';
+import { chunkOf } from './chunk.js';
+import { type Roles, rolesOf } from './roles.js';
+
+const ROWS_PER_BATCH = 8192;
+
+/** `open` is called once the first rows have given the dimension. Resolves with the number of rows. */
+export async function importRows(
+  source: ImportSource,
+  options: ImportOptions | undefined = {},
+  open: (dimension: number) => Promise<Records>,
+): Promise<number> {
+  if (!isPlainObject(options as unknown))
+    throw mismatch('ERR_ARGUMENT', 'import', 'an object of options', describeValue(options));
+  const { id, idPrefix, vector, metadata, ...readOptions } = options;
+  if (idPrefix !== undefined && typeof idPrefix !== 'string')
+    throw mismatch('ERR_ARGUMENT', 'import idPrefix', 'a string', describeValue(idPrefix));
+  const file =
+    typeof source === 'string' || source instanceof URL ? String(source) : (options.name ?? 'the stream');
+  using host = createContext({ device: 'cpu' });
+  let [records, roles]: [Records?, Roles?] = [];
+  let done = 0;
+  try {
+    for await (const part of readChunks(host, source, readOptions)) {
+      const columns = 'columns' in part ? part.columns : { values: { values: part } };
+      const rows = 'columns' in part ? part.rows : (part.shape[0] as number);
+      roles ??= rolesOf(file, columns, { id, vector, metadata });
+      const chunk = await chunkOf(file, columns, roles, done, idPrefix ?? '');
+      records ??= await open(chunk.dimension);
+      if (done === 0 && records.size > 0 && roles.id === undefined && idPrefix === undefined) {
+        const problem = `it has no ids, and its row numbers could replace some of the store's ${records.size} records`;
+        throw new WarpdockError(
+          'ERR_FILE',
+          `${file}: ${problem}. Give --id, or --id-prefix, which may be empty.`,
+        );
+      }
+      for (let begin = 0; begin < rows; begin += ROWS_PER_BATCH) {
+        const end = Math.min(begin + ROWS_PER_BATCH, rows);
+        await records.upsert(chunk.batchOf(begin, end));
+        done += end - begin;
+      }
+    }
+    return done;
+  } catch (error) {
+    if (done === 0 || !(error instanceof WarpdockError)) throw error;
+    throw new WarpdockError(error.code, `${error.message} The first ${done} rows were imported.`, {
+      cause: error,
+    });
+  }
+}

@@ -1,0 +1,101 @@
+// From what `upsert` is given to checked pieces.
+import { checkOptions, describeValue, mismatch } from '@warpdock/core/extend';
+import { type Piece, rowsPerPiece } from '../file/piece.js';
+import { encodeFloats } from '../numbers/floats.js';
+import { rowOf } from '../numbers/scores.js';
+import type { Pace } from '../schedule/pace.js';
+import type { Settings } from '../settings.js';
+import { isPlainObject, metadataText } from './json.js';
+import { copyVector, listOfVectors, type VectorList, vectorListOf } from './vectors.js';
+
+const MOST_ID_LENGTH = 1024;
+const FIELDS = ['id', 'vector', 'metadata'];
+
+/** Either form of `upsert`'s argument. The caller disposes of `vectors`. */
+export interface Batch {
+  readonly vectors: VectorList;
+  recordAt(index: number): { readonly id?: unknown; readonly metadata?: unknown };
+  /** What errors call a record. */
+  nameOf(index: number): string;
+}
+
+/** `subject` is asked only for an error. */
+export function checkId(subject: () => string, id: unknown): string {
+  if (typeof id !== 'string' || id === '')
+    throw mismatch('ERR_ARGUMENT', subject(), 'a string that is not empty', describeValue(id));
+  if (id.length > MOST_ID_LENGTH)
+    throw mismatch('ERR_RANGE', subject(), `at most ${MOST_ID_LENGTH} characters`, String(id.length));
+  // UTF-8 can't hold half of a surrogate pair, and SQLite's tools stop at a NUL.
+  if (/[\0\p{Surrogate}]/u.test(id))
+    throw mismatch('ERR_ARGUMENT', subject(), 'valid Unicode with no NUL character', describeValue(id));
+  return id;
+}
+
+const nameOf = (index: number): string => `upsert record ${index}`;
+
+export function batchOf(given: unknown, dimension: number): Batch {
+  if (Array.isArray(given)) return batchOfRecords(given.slice());
+  if (!isPlainObject(given) || !('ids' in given)) {
+    const expected = 'an array of { id, vector, metadata }, or { ids, vectors, metadata }';
+    throw mismatch('ERR_ARGUMENT', 'upsert', expected, describeValue(given));
+  }
+  checkOptions('upsert', given, ['ids', 'vectors', 'metadata']);
+  const vectors = vectorListOf('upsert vectors', given.vectors, dimension);
+  const listOf = (name: string): unknown[] => {
+    const list = given[name];
+    if (Array.isArray(list) && list.length === vectors.length) return list.slice();
+    vectors[Symbol.dispose]();
+    const expected = `an array of ${vectors.length}, one for each vector`;
+    if (Array.isArray(list)) throw mismatch('ERR_SHAPE', `upsert ${name}`, expected, `one of ${list.length}`);
+    throw mismatch('ERR_ARGUMENT', `upsert ${name}`, expected, describeValue(list));
+  };
+  const [ids, metadata] = [listOf('ids'), given.metadata === undefined ? [] : listOf('metadata')];
+  return { vectors, nameOf, recordAt: (index) => ({ id: ids[index], metadata: metadata[index] }) };
+}
+
+function batchOfRecords(records: readonly unknown[]): Batch {
+  return {
+    vectors: listOfVectors(records.length, (index) => Object(records[index]).vector),
+    nameOf,
+    recordAt(index) {
+      const record = records[index];
+      if (typeof record !== 'object' || record === null)
+        throw mismatch('ERR_ARGUMENT', nameOf(index), '{ id, vector, metadata }', describeValue(record));
+      const unknown = Object.keys(record).find((key) => !FIELDS.includes(key));
+      if (unknown === undefined) return record;
+      const expected = 'only the fields id, vector and metadata';
+      throw mismatch('ERR_ARGUMENT', nameOf(index), expected, describeValue(unknown), 'Put it in metadata.');
+    },
+  };
+}
+
+/** The pieces have no keys yet. */
+export async function encodeBatch(batch: Batch, settings: Settings, pace: Pace): Promise<Piece[]> {
+  const { dimension, dtype } = settings;
+  const step = Math.min(rowsPerPiece(dimension), batch.vectors.length);
+  const values = new Float64Array(step * dimension);
+  const pieces: Piece[] = [];
+  for (let begin = 0; begin < batch.vectors.length; begin += step) {
+    const vectors = await batch.vectors.slice(begin, Math.min(begin + step, batch.vectors.length));
+    const strings: string[] = [];
+    const offsets = new Uint32Array(2 * vectors.length + 1);
+    let length = 0;
+    await pace.repeat(vectors.length, (row) => {
+      const record = batch.recordAt(begin + row);
+      const id = checkId(() => `${batch.nameOf(begin + row)} id`, record.id);
+      const subject = (field: string) => () => `${batch.nameOf(begin + row)} (${describeValue(id)}) ${field}`;
+      copyVector(subject('vector'), vectors[row], settings, rowOf(values, row, dimension));
+      for (const text of [id, metadataText(subject('metadata'), record.metadata)]) {
+        length += Buffer.byteLength(text);
+        offsets[strings.push(text)] = length;
+      }
+    });
+    const texts = Buffer.allocUnsafeSlow(length);
+    await pace.repeat(strings.length, (index) =>
+      texts.write(strings[index] as string, offsets[index] as number),
+    );
+    const encoded = encodeFloats(values.subarray(0, vectors.length * dimension), dtype);
+    pieces.push({ keys: new Float64Array(vectors.length), texts, offsets, vectors: encoded });
+  }
+  return pieces;
+}

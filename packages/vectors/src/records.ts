@@ -1,0 +1,167 @@
+// Changes the file and the searched copy together. A write goes into free slots, where no search looks, then to the
+// file, and only then becomes visible. So all that can fail has happened before anything has changed.
+import { mismatch } from '@warpdock/core/extend';
+import type { StoredRecord } from './api.js';
+import type { Contents } from './contents.js';
+import { damaged } from './file/failures.js';
+import { asBuffer, memoryOf, offsetsOf, type Piece } from './file/piece.js';
+import type { StoreFile } from './file/store-file.js';
+import { IdIndex } from './host/id-index.js';
+import { type Batch, checkId, encodeBatch } from './input/records.js';
+import { decodeFloats } from './numbers/floats.js';
+import { Calibrator } from './quantize/calibrator.js';
+import { Pace } from './schedule/pace.js';
+import { Serial } from './schedule/serial.js';
+
+/** Slots are int32, and the filters' kernels are compiled for lengths below this. */
+const MOST_SLOTS = 2 ** 29;
+/** Uploads are queued, and block the thread once too many wait behind a long search. */
+const PIECES_BETWEEN_WAITS = 32;
+
+export class Records {
+  /** It changes all at once, where the contents change in slices. */
+  size = 0;
+  #lastKey = 0;
+  readonly #calls = new Serial();
+  readonly #calibrator: Calibrator;
+
+  constructor(
+    readonly contents: Contents,
+    readonly file: StoreFile,
+  ) {
+    this.#calibrator = new Calibrator(contents, file);
+  }
+
+  /** Reads the file's `size` records into the first slots. */
+  async load(size: number): Promise<void> {
+    const { contents, file } = this;
+    const pace = new Pace();
+    contents.reserve(size);
+    for (let next = file.call('readAfter', [0]); this.size < size; ) {
+      const piece = await next;
+      const [first, count] = [this.size, piece.keys.length];
+      if (count === 0 || first + count > size) break;
+      this.#lastKey = piece.keys.at(-1) as number;
+      next = file.call('readAfter', [this.#lastKey]);
+      // It is awaited only after this piece, and may fail before that.
+      next.catch(() => {});
+      const slots = new Int32Array(count).map((_, row) => first + row);
+      await pace.repeat(count, (row) => {
+        this.#setTexts(first + row, piece, row);
+        contents.publish(first + row);
+      });
+      contents.upload(slots, piece.vectors);
+      this.size += count;
+    }
+    if (contents.live.size !== size)
+      throw file.error(damaged(`it should have ${size} ids, and has ${contents.live.size}`).message);
+    await this.#calibrator.noteChanges(size);
+  }
+
+  upsert(batch: Batch): Promise<void> {
+    return this.#calls.run(async () => {
+      const { contents } = this;
+      const pace = new Pace();
+      const pieces = await encodeBatch(batch, contents.settings, pace);
+      if (pieces.length === 0) return;
+      const slots = await contents.live.findFree(batch.vectors.length, pace);
+      const end = (slots.at(-1) as number) + 1;
+      if (end > MOST_SLOTS) throw mismatch('ERR_RANGE', 'upsert', `at most ${MOST_SLOTS} records`, `${end}`);
+      contents.reserve(end);
+      const added = await this.#fill(slots, pieces, pace);
+      await this.#commit(pieces, new Float64Array(0), this.size + added, slots, (slot) =>
+        contents.publish(slot),
+      );
+    });
+  }
+
+  delete(ids: readonly unknown[]): Promise<number> {
+    return this.#calls.run(async () => {
+      const { contents } = this;
+      const seen = new IdIndex(contents.texts);
+      const [slots, keys] = [new Int32Array(ids.length), new Float64Array(ids.length)];
+      let count = 0;
+      await new Pace().repeat(ids.length, (index) => {
+        const id = checkId(() => `delete id ${index}`, ids[index]);
+        const slot = contents.ids.get(id);
+        if (slot === undefined || seen.set(id, slot) !== undefined) return;
+        slots[count] = slot;
+        keys[count++] = contents.texts.keyAt(slot);
+      });
+      const remove = (slot: number): void => contents.remove(slot);
+      if (count > 0)
+        await this.#commit([], keys.subarray(0, count), this.size - count, slots.subarray(0, count), remove);
+      return count;
+    });
+  }
+
+  get(id: string): Promise<StoredRecord | undefined> {
+    return this.#calls.run(async () => {
+      const { ids, texts, settings } = this.contents;
+      const slot = ids.get(id);
+      if (slot === undefined) return undefined;
+      const { vectors } = await this.file.call('read', [Float64Array.of(texts.keyAt(slot))]);
+      return { id, vector: decodeFloats(vectors, settings.dtype), metadata: texts.metadataAt(slot) };
+    });
+  }
+
+  /** Gives a promise if a quantized store has vectors that a failure left unencoded. A search must wait for it. */
+  finishEncoding(): Promise<void> | undefined {
+    if (!this.#calibrator.isUnfinished) return undefined;
+    return this.#calls.run(() => this.contents.turns.run(() => this.#calibrator.noteChanges(0)));
+  }
+
+  #setTexts(slot: number, piece: Piece, row: number): void {
+    const [begin, idEnd, end] = offsetsOf(piece, row);
+    this.contents.texts.set(slot, piece.keys[row] as number, piece.texts.subarray(begin, end), idEnd - begin);
+  }
+
+  /** Gives each record its slot and its key, which is the earlier one for a known id. Returns the number of new ids. */
+  async #fill(slots: Int32Array, pieces: readonly Piece[], pace: Pace): Promise<number> {
+    const { contents } = this;
+    const newIds = new IdIndex(contents.texts);
+    const keyBefore = this.#lastKey;
+    let done = 0;
+    for (const [index, piece] of pieces.entries()) {
+      const own = slots.subarray(done, done + piece.keys.length);
+      const texts = asBuffer(piece.texts);
+      await pace.repeat(own.length, (row) => {
+        const [begin, end] = offsetsOf(piece, row);
+        const id = texts.toString('utf8', begin, end);
+        const earlier = contents.ids.get(id) ?? newIds.set(id, own[row]);
+        piece.keys[row] = earlier === undefined ? ++this.#lastKey : contents.texts.keyAt(earlier);
+        this.#setTexts(own[row] as number, piece, row);
+      });
+      contents.upload(own, piece.vectors);
+      done += own.length;
+      if ((index + 1) % PIECES_BETWEEN_WAITS === 0) await contents.memory.ctx.synchronize();
+    }
+    return this.#lastKey - keyBefore;
+  }
+
+  /** Writes to the file, and then calls `apply` for each slot. */
+  async #commit(
+    pieces: readonly Piece[],
+    removed: Float64Array,
+    size: number,
+    slots: Int32Array,
+    apply: (slot: number) => void,
+  ): Promise<void> {
+    const { turns, settings } = this.contents;
+    const write = (): Promise<void> =>
+      this.file.call(
+        'write',
+        [pieces, removed, size],
+        [removed.buffer as ArrayBuffer, ...pieces.flatMap(memoryOf)],
+      );
+    // The searches of a quantized store read the file, so it may change only between them.
+    if (!settings.quantize) await write();
+    await turns.run(async () => {
+      if (settings.quantize) await write();
+      await new Pace().repeat(slots.length, (index) => apply(slots[index] as number));
+      this.size = size;
+      // The write is safe by now, so it succeeds whatever happens here. The next search meets the failure.
+      await this.#calibrator.noteChanges(slots.length).catch(() => {});
+    });
+  }
+}

@@ -1,0 +1,34 @@
+import { checkOptions, describeValue, mismatch } from '@warpdock/core/extend';
+import { type ParsedFilter, parseFilter } from '../filter/parse.js';
+import { checkWholeNumber, type Settings } from '../settings.js';
+
+/** That of `knn`. */
+const MOST_K = 2048;
+const DEFAULT_OVERSAMPLE = { int8: 4, binary: 20 };
+/** With few matches, a multiple of them would be too few candidates. */
+const LEAST_DEFAULT_K = 10;
+const OPTIONS = ['k', 'filter', 'oversample'];
+
+export interface Request {
+  readonly k: number;
+  /** How many rows the device finds. It is more than k only in a quantized store. */
+  readonly candidates: number;
+  readonly filter: ParsedFilter | undefined;
+}
+
+export interface Query extends Request {
+  readonly vector: Float64Array;
+}
+
+export function requestOf(options: unknown, { quantize }: Settings): Request {
+  const { k: given = 10, filter, oversample } = checkOptions('search', options, OPTIONS);
+  const k = checkWholeNumber('search k', given, MOST_K);
+  if (oversample !== undefined && !(typeof oversample === 'number' && oversample >= 1)) {
+    const code = typeof oversample === 'number' ? 'ERR_RANGE' : 'ERR_ARGUMENT';
+    throw mismatch(code, 'search oversample', 'a number that is 1 or more', describeValue(oversample));
+  }
+  let candidates = k;
+  if (quantize)
+    candidates = oversample ? oversample * k : DEFAULT_OVERSAMPLE[quantize] * Math.max(k, LEAST_DEFAULT_K);
+  return { k, candidates: Math.min(Math.ceil(candidates), MOST_K), filter: parseFilter(filter) };
+}

@@ -1,0 +1,112 @@
+// The object that users hold. It checks that the store is open, and keeps it so until each call has settled.
+import { WarpdockError } from '@warpdock/core';
+import { describeValue, mismatch, type Ownership, registerOwner } from '@warpdock/core/extend';
+import type { ImportOptions, ImportSource, Store, StoredRecord } from './api.js';
+import { batchOf, checkId } from './input/records.js';
+import type { Records } from './records.js';
+import { Batcher } from './search/batcher.js';
+import { search } from './search/search.js';
+
+/** A scope can't wait for a store to close, so the next `openStore` of that file does. */
+export const closing = new Map<string, Promise<void>>();
+
+export class OpenStore implements Store {
+  readonly dimension: Store['dimension'];
+  readonly metric: Store['metric'];
+  readonly dtype: Store['dtype'];
+  readonly quantize: Store['quantize'];
+  readonly #records: Records;
+  readonly #batcher: Batcher;
+  readonly #ownership: Ownership;
+  #pending = 0;
+  #onIdle: (() => void) | undefined;
+  #closed: Promise<void> | undefined;
+
+  constructor(records: Records) {
+    const { settings, memory } = records.contents;
+    ({
+      dimension: this.dimension,
+      metric: this.metric,
+      dtype: this.dtype,
+      quantize: this.quantize,
+    } = settings);
+    this.#records = records;
+    this.#batcher = new Batcher(records);
+    this.#ownership = registerOwner(memory.ctx, this);
+  }
+
+  get size(): number {
+    return this.#records.size;
+  }
+
+  upsert(records: unknown): Promise<void> {
+    return this.#call('upsert', async () => {
+      const batch = batchOf(records, this.dimension);
+      using _ = batch.vectors;
+      await this.#records.upsert(batch);
+    });
+  }
+
+  delete(ids: unknown): Promise<number> {
+    return this.#call('delete', () => {
+      if (Array.isArray(ids)) return this.#records.delete(ids.slice());
+      throw mismatch('ERR_ARGUMENT', 'delete', 'an array of ids', describeValue(ids));
+    });
+  }
+
+  get(id: unknown): Promise<StoredRecord | undefined> {
+    return this.#call('get', () => this.#records.get(checkId(() => 'get id', id)));
+  }
+
+  /** Its overloads are those of `Store`. */
+  search(vectors: unknown, options?: unknown): Promise<never> {
+    return this.#call('search', () => search(this.#batcher, vectors, options) as Promise<never>);
+  }
+
+  import(source: ImportSource, options?: ImportOptions): Promise<number> {
+    return this.#call('import', async () => {
+      const { importRows } = await import('./import/rows.js');
+      return importRows(source, options, async () => this.#records);
+    });
+  }
+
+  close(): Promise<void> {
+    if (this.#closed) return this.#closed;
+    const { location } = this.#records.file;
+    this.#closed = this.#release().finally(() => closing.delete(location));
+    closing.set(location, this.#closed);
+    return this.#closed;
+  }
+
+  [Symbol.dispose](): void {
+    void this.close();
+  }
+
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.close();
+  }
+
+  async #release(): Promise<void> {
+    this.#ownership.dispose();
+    if (this.#pending > 0)
+      await new Promise<void>((resolve) => {
+        this.#onIdle = resolve;
+      });
+    this.#records.contents.memory[Symbol.dispose]();
+    await this.#records.file.close();
+  }
+
+  async #call<T>(subject: string, work: () => Promise<T>): Promise<T> {
+    if (this.#closed) {
+      const remedy = 'If a scope closed it, return the store from that scope or pass it to ctx.keep().';
+      throw new WarpdockError('ERR_DISPOSED', `${subject}: the store is closed. ${remedy}`);
+    }
+    this.#records.contents.memory.assertUsable();
+    this.#pending++;
+    try {
+      return await work();
+    } finally {
+      if (--this.#pending === 0) this.#onIdle?.();
+    }
+  }
+}
