@@ -1,87 +1,88 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { createContext } from '@warpdock/core';
-import { writeArray } from '@warpdock/io';
 import { expect, onTestFinished, test } from 'vitest';
 import { inRoot, temporaryFolder } from './support.js';
 
 const ROWS = 500;
 
-/** Row i is [i, 1], with the tag i % 3. */
-async function startService(dtype, spare) {
-  const cwd = temporaryFolder();
-  const ctx = createContext();
-  const rows = [...Array(ROWS).keys()];
-  await writeArray(
-    join(cwd, 'vectors.npy'),
-    ctx.from(
-      rows.flatMap((row) => [row, 1]),
-      { dtype, shape: [ROWS, 2] },
-    ),
-  );
-  ctx.dispose();
-  writeFileSync(join(cwd, 'tags.csv'), rows.map((row) => `${row % 3}\n`).join(''));
-  const flags = ['--tags', 'tags.csv', '--metric', 'l2', '--spare', String(spare), '--port', '0'];
-  const server = spawn(process.execPath, [inRoot('examples/dist/search/serve.js'), 'vectors.npy', ...flags], {
-    cwd,
-    stdio: ['ignore', 'pipe', 'inherit'],
-  });
+async function startService(cwd, ...flags) {
+  const words = [inRoot('examples/dist/search/serve.js'), 'store.db', '--port', '0', ...flags];
+  const server = spawn(process.execPath, words, { cwd, stdio: ['ignore', 'pipe', 'inherit'] });
   onTestFinished(() => server.kill());
-  const [origin] = /http:\S+/.exec(await once(server.stdout, 'data'));
-  return async (path, body) => {
+  const [origin] = /http:\S+/.exec(await Promise.race([once(server.stdout, 'data'), once(server, 'exit')]));
+  const ask = async (path, body) => {
     const text = typeof body === 'object' ? JSON.stringify(body) : body;
     const response = await fetch(origin + path, { method: body ? 'POST' : 'GET', body: text });
     return { status: response.status, ...(await response.json()) };
   };
+  return { server, ask };
 }
 
-test.each(['float32', 'float16'])(
-  'the service answers concurrent %s searches and appends in flat memory',
-  async (dtype) => {
-    const ask = await startService(dtype, 100);
-    const { device } = await ask('/stats');
-    const search = async (row) => {
-      const [tag, gap] = row % 2 ? [row % 3, 3] : [undefined, 1];
-      const k = 1 + (row % 3);
-      expect(await ask('/search', { vector: [row, 1], k, tag })).toEqual({
-        status: 200,
-        indices: [row, row - gap, row + gap].slice(0, k),
-        scores: [0, gap ** 2, gap ** 2].slice(0, k),
-      });
-    };
-    const append = async (tag) => {
-      const { index } = await ask('/vectors', { vector: [-9, tag], tag });
-      expect(await ask('/search', { vector: [-9, tag + 2], tag })).toEqual({
-        status: 200,
-        indices: [index],
-        scores: [4],
-      });
-    };
-    for (let round = 0; round < 4; round++) {
-      const numbers = Array.from({ length: 100 }, (_, at) => 10 + 100 * round + at);
-      await Promise.all(numbers.map((number) => (number % 5 ? search(number) : append(number))));
-    }
-    expect(await ask('/stats')).toMatchObject({ count: ROWS + 80, device: { used: device.used } });
-  },
-);
+/** The record i is [i, 1], with the tag i % 3. */
+async function startFilled(cwd) {
+  const service = await startService(cwd, '--dimension', '2', '--metric', 'l2', '--dtype', 'float16');
+  const records = [...Array(ROWS).keys()].map((row) => ({
+    id: `${row}`,
+    vector: [row, 1],
+    metadata: { tag: row % 3 },
+  }));
+  expect(await service.ask('/upsert', { records })).toEqual({ status: 200, size: ROWS });
+  return service;
+}
+
+const idsOf = ({ matches }) => matches.map(({ id }) => id);
+
+test('the service answers concurrent searches, upserts and deletes, and keeps them when it is killed', async () => {
+  const cwd = temporaryFolder();
+  const { server, ask } = await startFilled(cwd);
+  const search = async (row) => {
+    const [filter, gap] = row % 2 ? [{ tag: row % 3 }, 3] : [undefined, 1];
+    const k = 1 + (row % 3);
+    const rows = [row, row + gap, row - gap].slice(0, k);
+    expect(await ask('/search', { vector: [row + 0.25, 1], k, filter })).toEqual({
+      status: 200,
+      matches: rows.map((at) => ({ id: `${at}`, score: (row + 0.25 - at) ** 2, metadata: { tag: at % 3 } })),
+    });
+  };
+  const addAndDelete = async (number) => {
+    const [id, query] = [`new ${number}`, { vector: [-9, 0], filter: { number } }];
+    await ask('/upsert', { records: [{ id, vector: [-9, number], metadata: { number } }] });
+    expect(idsOf(await ask('/search', query))).toEqual([id]);
+    expect(await ask('/delete', { ids: [id] })).toEqual({ status: 200, deleted: 1 });
+    expect(idsOf(await ask('/search', query))).toEqual([]);
+  };
+  const numbers = Array.from({ length: 200 }, (_, at) => 10 + at);
+  await Promise.all(numbers.map((number) => (number % 5 ? search(number) : addAndDelete(number))));
+  await ask('/delete', { ids: ['0'] });
+  server.kill('SIGKILL');
+  await once(server, 'exit');
+
+  const again = await startService(cwd);
+  expect(await again.ask('/stats')).toMatchObject({ size: ROWS - 1 });
+  expect(idsOf(await again.ask('/search', { vector: [-9, 0], k: 2 }))).toEqual(['1', '2']);
+});
 
 test('the service refuses bad requests, and goes on', async () => {
-  const ask = await startService('float16', 0);
+  const { ask } = await startFilled(temporaryFolder());
   for (const [path, body, status, words] of [
     ['/search', '{', 400, 'not JSON'],
-    ['/search', 'null', 400, 'array of 2 numbers'],
-    ['/search', { vector: [1] }, 400, 'array of 2 numbers'],
-    ['/search', { vector: [1, '2'] }, 400, 'array of 2 numbers'],
-    ['/vectors', { vector: [1, 1e6] }, 400, '65504'],
-    ['/search', { vector: [1, 2], k: 0 }, 400, 'k must'],
-    ['/search', { vector: [1, 2], tag: 0.5 }, 400, 'tag must'],
-    ['/search', ' '.repeat(200_000), 413, '200000 bytes'],
-    ['/vectors', { vector: [1, 2] }, 507, '--spare'],
+    ['/search', 'null', 400, 'must be an object'],
+    ['/search', {}, 400, 'array of 2 numbers'],
+    ['/search', { vector: [[1, 2]] }, 400, 'array of 2 numbers'],
+    ['/search', { vector: [1] }, 400, 'expected 2 numbers'],
+    ['/search', { vector: [1, '2'] }, 400, 'a finite number'],
+    ['/search', { vector: [1, 2], k: 0 }, 400, 'search k'],
+    ['/search', { vector: [1, 2], filters: {} }, 400, 'unknown field "filters"'],
+    ['/search', { vector: [1, 2], filter: { tag: { $like: 1 } } }, 400, '"$like"'],
+    ['/search', ' '.repeat(2_000_000), 413, '2000000 bytes'],
+    ['/upsert', { records: [{ id: '7', vector: [1, 1e6] }] }, 400, 'fits float16'],
+    ['/upsert', { records: [{ id: '7', vector: [1, 2], tag: 1 }] }, 400, '"tag"'],
+    ['/upsert', { records: [{ id: '7', vector: { readBytes: 1 } }] }, 400, 'an array'],
+    ['/delete', { id: '7' }, 400, 'unknown field "id"'],
+    ['/delete', { ids: '7' }, 400, 'an array of ids'],
     ['/nowhere', undefined, 404, 'POST /search'],
   ]) {
     expect(await ask(path, body)).toEqual({ status, error: expect.stringContaining(words) });
   }
-  expect((await ask('/search', { vector: [7, 1], k: 1 })).indices).toEqual([7]);
+  expect(idsOf(await ask('/search', { vector: [7, 1], k: 1 }))).toEqual(['7']);
 });

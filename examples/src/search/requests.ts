@@ -1,9 +1,15 @@
-// From a request's body to a checked query.
+// From a request to its fields, and from an error to a status. The store checks the fields' values.
 import type { IncomingMessage } from 'node:http';
-import type { Query } from './collection.js';
+import { type ErrorCode, WarpdockError } from '@warpdock/core';
 
-const MOST_K = 1024;
-const BYTES_PER_NUMBER = 64;
+const MOST_BYTES = 2 ** 20;
+
+const STATUSES: Partial<Record<ErrorCode, number>> = {
+  ERR_ARGUMENT: 400,
+  ERR_SHAPE: 400,
+  ERR_RANGE: 400,
+  ERR_OUT_OF_MEMORY: 507,
+};
 
 export class Refusal extends Error {
   constructor(
@@ -14,38 +20,38 @@ export class Refusal extends Error {
   }
 }
 
-async function readJson(request: IncomingMessage, mostBytes: number): Promise<Record<string, unknown>> {
+export function statusOf(error: unknown): number {
+  if (error instanceof Refusal) return error.status;
+  return (error instanceof WarpdockError && STATUSES[error.code]) || 500;
+}
+
+async function readJson(request: IncomingMessage): Promise<unknown> {
   const chunks: Buffer[] = [];
   let bytes = 0;
   // What is over the limit is read but not kept, so that the client still gets its answer.
   for await (const chunk of request) {
     bytes += chunk.length;
-    if (bytes <= mostBytes) chunks.push(chunk);
+    if (bytes <= MOST_BYTES) chunks.push(chunk);
   }
-  if (bytes > mostBytes) throw new Refusal(413, `The body has ${bytes} bytes, and may have ${mostBytes}.`);
+  if (bytes > MOST_BYTES) throw new Refusal(413, `The body has ${bytes} bytes, and may have ${MOST_BYTES}.`);
   try {
-    return Object(JSON.parse(Buffer.concat(chunks).toString()));
+    return JSON.parse(Buffer.concat(chunks).toString());
   } catch (error) {
     throw new Refusal(400, `The body is not JSON: ${(error as Error).message}`);
   }
 }
 
-function isWithin(value: unknown, least: number, most: number): value is number {
-  return Number.isInteger(value) && (value as number) >= least && (value as number) <= most;
-}
-
-/** `greatest` is the greatest magnitude that the vectors' dtype holds. */
-export async function readQuery(
+/** An unknown field is refused, since a misspelt `filter` would otherwise show what it was meant to hide. */
+export async function readFields<Body>(
   request: IncomingMessage,
-  dimension: number,
-  greatest: number,
-): Promise<Query> {
-  const { vector, k = 10, tag } = await readJson(request, 1024 + BYTES_PER_NUMBER * dimension);
-  const fits = (value: unknown): boolean => typeof value === 'number' && Math.abs(value) <= greatest;
-  if (!Array.isArray(vector) || vector.length !== dimension || !vector.every(fits))
-    throw new Refusal(400, `vector must be an array of ${dimension} numbers within ±${greatest}.`);
-  if (!isWithin(k, 1, MOST_K)) throw new Refusal(400, `k must be a whole number from 1 to ${MOST_K}.`);
-  if (tag !== undefined && !isWithin(tag, -(2 ** 31), 2 ** 31 - 1))
-    throw new Refusal(400, 'tag must be a 32-bit integer.');
-  return { vector, k, tag };
+  known: readonly (keyof Body & string)[],
+): Promise<Body> {
+  const body = await readJson(request);
+  const fields = `Its fields are ${known.join(', ')}.`;
+  if (typeof body !== 'object' || body === null || Array.isArray(body))
+    throw new Refusal(400, `The body must be an object. ${fields}`);
+  const unknown = Object.keys(body).find((field) => !(known as readonly string[]).includes(field));
+  if (unknown !== undefined)
+    throw new Refusal(400, `The body has the unknown field ${JSON.stringify(unknown)}. ${fields}`);
+  return body as Body;
 }

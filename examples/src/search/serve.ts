@@ -1,87 +1,88 @@
-// node examples/dist/search/serve.js VECTORS.npy [--tags FILE] [--metric M] [--spare ROWS] [--port N]
+// node examples/dist/search/serve.js STORE [--dimension N] [--metric M] [--dtype D] [--port N]
 import { createServer, type IncomingMessage } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { parseArgs } from 'node:util';
-import { type BufferOf, createContext } from '@warpdock/core';
-import { readArray } from '@warpdock/io';
-import { batched } from './batched.js';
-import { BATCH_SIZE, Collection, type Query } from './collection.js';
-import { Refusal, readQuery } from './requests.js';
-
-const GREATEST = { float16: 65504, float32: 3.4e38 };
+import { createContext } from '@warpdock/core';
+import { openStore, type RecordInput, type SearchOptions, type StoreOptions } from '@warpdock/vectors';
+import { Refusal, readFields, statusOf } from './requests.js';
 
 const { values: flags, positionals } = parseArgs({
   allowPositionals: true,
   options: {
-    tags: { type: 'string' },
-    metric: { type: 'string', default: 'cosine' },
-    spare: { type: 'string', default: '100000' },
+    dimension: { type: 'string' },
+    metric: { type: 'string' },
+    dtype: { type: 'string' },
     port: { type: 'string', default: '8080' },
   },
 });
-const [file] = positionals;
-const metric = (['dot', 'cosine', 'l2'] as const).find((name) => name === flags.metric);
-if (!file) throw new Error('Name a .npy file of vectors.');
-if (!metric) throw new Error('--metric must be dot, cosine or l2.');
-if (!/^\d+$/.test(flags.spare)) throw new Error('--spare must be a whole number.');
+const [path] = positionals;
+if (!path) throw new Error("Name the store's file. A new one also needs --dimension.");
 
 const ctx = createContext();
-const vectors = await readArray(ctx, file);
-if ((vectors.dtype !== 'float32' && vectors.dtype !== 'float16') || vectors.shape.length !== 2)
-  throw new Error(`${file} must be a float32 or float16 matrix, and is ${vectors.dtype} [${vectors.shape}].`);
-const tags = flags.tags
-  ? ((await readArray(ctx, flags.tags, { dtype: 'int32' })) as BufferOf<'int32'>)
-  : undefined;
-const collection = new Collection(vectors, tags, Number(flags.spare), metric);
-const greatest = GREATEST[vectors.dtype];
-vectors.dispose();
-tags?.dispose();
-ctx.trim();
-
-const search = batched(BATCH_SIZE, (queries: Query[]) => collection.search(queries));
+const { metric, dtype } = flags as StoreOptions;
+const store = await openStore(ctx, path, {
+  dimension: flags.dimension ? Number(flags.dimension) : undefined,
+  metric,
+  dtype,
+});
+// Only a new process recovers from a lost device, and the file has every write that was answered.
+ctx.lost.then((cause) => {
+  console.error(cause.message);
+  process.exit(1);
+});
 const delay = monitorEventLoopDelay({ resolution: 1 });
 delay.enable();
 
+function stats(): object {
+  // The timer's own period of 1 ms is included. Each call starts a new sample.
+  const loopMilliseconds = {
+    median: delay.percentile(50) / 1e6,
+    p99: delay.percentile(99) / 1e6,
+    most: delay.max / 1e6,
+  };
+  delay.reset();
+  return { size: store.size, device: ctx.memory(), hostBytes: process.memoryUsage.rss(), loopMilliseconds };
+}
+
 async function answer(request: IncomingMessage): Promise<object> {
   switch (`${request.method} ${request.url}`) {
-    case 'POST /search':
-      return search(await readQuery(request, collection.dimension, greatest));
-    case 'POST /vectors': {
-      const { vector, tag = 0 } = await readQuery(request, collection.dimension, greatest);
-      if (collection.count === collection.capacity)
-        throw new Refusal(507, 'There is no room left: raise --spare.');
-      return { index: collection.append(vector, tag) };
+    case 'POST /search': {
+      const { vector, ...options } = await readFields<SearchOptions & { vector: number[] }>(request, [
+        'vector',
+        'k',
+        'filter',
+      ]);
+      // The store would take a list of vectors too, whose answer could be of any size.
+      if (typeof vector?.[0] !== 'number')
+        throw new Refusal(400, `vector must be an array of ${store.dimension} numbers.`);
+      return { matches: await store.search(vector, options) };
     }
-    case 'GET /stats': {
-      // The timer's own period of 1 ms is included. Each call starts a new sample.
-      const loopMilliseconds = {
-        median: delay.percentile(50) / 1e6,
-        p99: delay.percentile(99) / 1e6,
-        most: delay.max / 1e6,
-      };
-      delay.reset();
-      return {
-        count: collection.count,
-        device: ctx.memory(),
-        hostBytes: process.memoryUsage.rss(),
-        loopMilliseconds,
-      };
+    case 'POST /upsert': {
+      const { records } = await readFields<{ records: RecordInput[] }>(request, ['records']);
+      await store.upsert(records);
+      return { size: store.size };
     }
+    case 'POST /delete': {
+      const { ids } = await readFields<{ ids: string[] }>(request, ['ids']);
+      return { deleted: await store.delete(ids) };
+    }
+    case 'GET /stats':
+      return stats();
     default:
-      throw new Refusal(404, 'The routes are POST /search, POST /vectors and GET /stats.');
+      throw new Refusal(404, 'The routes are POST /search, POST /upsert, POST /delete and GET /stats.');
   }
 }
 
 const server = createServer(async (request, response) => {
   const [status, body] = await answer(request).then(
     (result) => [200, result] as const,
-    (error: Error) => [error instanceof Refusal ? error.status : 500, { error: error.message }] as const,
+    (error: Error) => [statusOf(error), { error: error.message }] as const,
   );
   response.statusCode = status;
   response.setHeader('content-type', 'application/json').end(JSON.stringify(body));
 });
 server.listen(Number(flags.port), '127.0.0.1', () => {
   const { port } = server.address() as AddressInfo;
-  console.log(`${collection.count} vectors on ${ctx.device.name}, at http://127.0.0.1:${port}`);
+  console.log(`${store.size} records on ${ctx.device.name}, at http://127.0.0.1:${port}`);
 });

@@ -57,6 +57,15 @@ program
   .action(async (words) => (await import('./files/convert.js')).convert(words));
 
 program
+  .command('store')
+  .description('import into a vector store, search it, or describe it')
+  .argument('[words...]', 'import, search or info; `warpdock store --help` shows how')
+  .helpOption(false)
+  .passThroughOptions()
+  .allowUnknownOption()
+  .action(async (words) => (await import('./store/command.js')).store(words));
+
+program
   .command('compile')
   .description('compile a .cu file to a fatbin and a typed ES module, which need only a driver')
   .argument('<file>', 'CUDA C++, which may have host code too')

@@ -1,5 +1,5 @@
 import { fileURLToPath } from 'node:url';
-import type { Context } from '@warpdock/core';
+import { type Context, WarpdockError } from '@warpdock/core';
 import { describeValue, mismatch } from '@warpdock/core/extend';
 import type { ImportFileOptions, ImportSource, Store, StoreOptions } from './api.js';
 import { Contents } from './contents.js';
@@ -57,7 +57,7 @@ export async function importFile(
   source: ImportSource,
   { store: storeOptions, ...options }: ImportFileOptions = {},
 ): Promise<{ rows: number; size: number; dimension: number }> {
-  const { importRows } = await import('./import/rows.js');
+  const { importRows, nameOfSource } = await import('./import/rows.js');
   const { dimension: asked, ...rest } = checkStoreOptions(storeOptions);
   let store: Store | undefined;
   try {
@@ -66,7 +66,8 @@ export async function importFile(
       store = ctx.keep(new OpenStore(records));
       return records;
     });
-    store ??= await openStore(ctx, path, storeOptions);
+    if (!store)
+      throw new WarpdockError('ERR_FILE', `${nameOfSource(source, options)}: it has no rows to import.`);
     return { rows, size: store.size, dimension: store.dimension };
   } finally {
     await store?.close();

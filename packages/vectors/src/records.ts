@@ -37,10 +37,11 @@ export class Records {
     const { contents, file } = this;
     const pace = new Pace();
     contents.reserve(size);
-    for (let next = file.call('readAfter', [0]); this.size < size; ) {
+    for (let next = file.call('readAfter', [0]); ; ) {
       const piece = await next;
       const [first, count] = [this.size, piece.keys.length];
-      if (count === 0 || first + count > size) break;
+      this.size += count;
+      if (count === 0 || this.size > size) break;
       this.#lastKey = piece.keys.at(-1) as number;
       next = file.call('readAfter', [this.#lastKey]);
       // It is awaited only after this piece, and may fail before that.
@@ -51,10 +52,9 @@ export class Records {
         contents.publish(first + row);
       });
       contents.upload(slots, piece.vectors);
-      this.size += count;
     }
-    if (contents.live.size !== size)
-      throw file.error(damaged(`it should have ${size} ids, and has ${contents.live.size}`).message);
+    if (this.size !== size || contents.live.size !== size)
+      throw file.error(damaged(`it does not have the ${size} records that it should`).message);
     await this.#calibrator.noteChanges(size);
   }
 

@@ -1,6 +1,8 @@
 // What a store is made with, and how that agrees with what its file says.
+import { WarpdockError } from '@warpdock/core';
 import { checkOptions, describeValue, mismatch } from '@warpdock/core/extend';
 import type { Metric, Quantization, StoreDType, StoreOptions } from './api.js';
+import { damaged } from './file/failures.js';
 
 export interface Settings {
   readonly dimension: number;
@@ -43,6 +45,13 @@ export function newSettings(options: StoreOptions): Settings | undefined {
 
 /** Only `quantize` may differ, since it changes nothing in the file. */
 export function agreedSettings(path: string, stored: Settings, options: StoreOptions): Settings {
+  try {
+    checkStoreOptions(stored);
+  } catch (cause) {
+    throw new WarpdockError('ERR_FILE', `${path}: ${damaged('its settings are not valid').message}`, {
+      cause,
+    });
+  }
   const codes = { dimension: 'ERR_SHAPE', metric: 'ERR_ARGUMENT', dtype: 'ERR_DTYPE' } as const;
   for (const name of ['dimension', 'metric', 'dtype'] as const) {
     if ((options[name] ?? stored[name]) === stored[name]) continue;

@@ -1,7 +1,6 @@
 import { type Context, createContext, type DeviceBuffer, type DType, WarpdockError } from '@warpdock/core';
 import { DTYPES } from '@warpdock/core/extend';
 import {
-  type ColumnDType,
   describeFile,
   type ReadTableOptions,
   readArray,
@@ -10,18 +9,14 @@ import {
   writeArray,
   writeTable,
 } from '@warpdock/io';
-import { Command, InvalidArgumentError } from 'commander';
+import { Command } from 'commander';
 import { UsageError } from '../failure.js';
 import { isBuffer } from '../is-buffer.js';
 import { withProgress } from '../progress.js';
+import { type Casts, parseCast } from './casts.js';
 import { addReadFlags, checkFlagsApply, kindOf, type ReadFlags, readOptionsFor } from './read-flags.js';
 import { type Source, sourceOf } from './source.js';
 import { checkExtension, holdsTables } from './targets.js';
-
-interface Casts {
-  readonly dtype?: DType;
-  readonly dtypes?: Readonly<Record<string, ColumnDType>>;
-}
 
 const ARCHIVE = /\.(npz|safetensors)$/i;
 
@@ -88,14 +83,4 @@ async function readArrays(
     arrays.push([name, await readArray(context, input, { columns: [name], dtype: wanted, cast: true })]);
   }
   return Object.fromEntries(arrays);
-}
-
-function parseCast(text: string, earlier: Casts = {}): Casts {
-  const split = text.lastIndexOf('=');
-  const dtype = text.slice(split + 1) as DType;
-  const allowed = split < 0 ? DTYPES : [...DTYPES, 'text', 'time'];
-  if (!allowed.includes(dtype)) throw new InvalidArgumentError(`Expected one of ${allowed.join(', ')}.`);
-  return split < 0
-    ? { ...earlier, dtype }
-    : { ...earlier, dtypes: { ...earlier.dtypes, [text.slice(0, split)]: dtype } };
 }

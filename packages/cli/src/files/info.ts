@@ -3,6 +3,7 @@ import { type ColumnDescription, describeFile } from '@warpdock/io';
 import { Command, Option } from 'commander';
 import { printable } from '../printable.js';
 import { withProgress } from '../progress.js';
+import { aligned, counted } from '../wording.js';
 import { addReadFlags, checkFlagsApply, type ReadFlags, readOptionsFor } from './read-flags.js';
 import { sourceOf } from './source.js';
 
@@ -34,23 +35,8 @@ export async function info(words: readonly string[]): Promise<void> {
   );
 }
 
-function counted(count: number, noun: string): string {
-  return `${count} ${noun}${count === 1 ? '' : 's'}`;
-}
-
 function cellsOf(column: ColumnDescription): string[] {
   const name = printable(column.name);
   if ('unreadable' in column) return [name, `can't be read: it ${printable(column.unreadable)}`];
   return [name, column.dtype, `[${column.shape.join(', ')}]`, String(column.nulls)];
-}
-
-/** A row's last cell takes no part in the widths. */
-function aligned(rows: readonly string[][]): string[] {
-  const widths: number[] = [];
-  for (const cells of rows)
-    for (const [column, cell] of cells.slice(0, -1).entries())
-      widths[column] = Math.max(widths[column] ?? 0, cell.length);
-  return rows.map((cells) =>
-    `  ${cells.map((cell, column) => cell.padEnd(widths[column] ?? 0)).join('  ')}`.trimEnd(),
-  );
 }

@@ -26,9 +26,8 @@ const SCHEMA = `
     key INTEGER PRIMARY KEY, id TEXT NOT NULL, metadata TEXT NOT NULL, vector BLOB NOT NULL, checksum INTEGER NOT NULL
   ) STRICT;`;
 
-/** libsql's `get` and `pluck` differ from those of better-sqlite3, whose types it has. */
 export function firstRow(statement: Database.Statement, ...parameters: unknown[]): unknown[] {
-  return (statement.raw().all(parameters)[0] ?? []) as unknown[];
+  return (statement.raw().get(parameters) ?? []) as unknown[];
 }
 
 const firstValue = (connection: Connection, sql: string): unknown => firstRow(connection.prepare(sql))[0];

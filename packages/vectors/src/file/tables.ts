@@ -3,7 +3,7 @@ import { crc32 } from 'node:zlib';
 import type Database from 'libsql';
 import { bytesPerVector } from '../numbers/floats.js';
 import { rowOf } from '../numbers/scores.js';
-import { checkStoreOptions, type Settings } from '../settings.js';
+import type { Settings } from '../settings.js';
 import { type Connection, firstRow } from './connect.js';
 import { damaged, Refusal } from './failures.js';
 import { offsetsOf, type Piece, rowsPerPiece } from './piece.js';
@@ -16,10 +16,12 @@ const SELECT_PIECE = `
   SELECT json_group_array(json_array(key, octet_length(id), octet_length(metadata), octet_length(vector), checksum + 0)),
     CAST(group_concat(id || metadata, '') AS BLOB), CAST(group_concat(vector, '') AS BLOB)`;
 
+const MOST_PAGE_BYTES = 2 ** 16;
+
 type Sizes = [key: number, id: number, metadata: number, vector: number, checksum: number];
 
 /** A copy with memory of its own, which can be handed to another thread. */
-const ownBytes = (blob: unknown): Uint8Array => new Uint8Array(new Uint8Array((blob ?? []) as ArrayBuffer));
+const ownBytes = (blob: unknown): Uint8Array => new Uint8Array((blob ?? []) as Buffer);
 
 export class Tables {
   readonly settings: Settings;
@@ -35,21 +37,16 @@ export class Tables {
       if (check !== 1) throw new Error("SQLite's check of its pages failed");
       const columns = 'dimension, metric, dtype, quantize, size, revision';
       const [json] = firstRow(connection.prepare(`SELECT CAST(json_array(${columns}) AS BLOB) FROM store`));
-      const [dimension, metric, dtype, quantize, size, revision] = JSON.parse(
-        Buffer.from(ownBytes(json)).toString(),
-      );
-      this.settings = checkStoreOptions({
-        dimension,
-        metric,
-        dtype,
-        quantize: quantize ?? false,
-      }) as Settings;
-      const [count] = firstRow(connection.prepare('SELECT count(*) FROM records'));
-      if (count !== size) throw new Error(`it should have ${size} records, and has ${count}`);
+      const [dimension, metric, dtype, quantize, size, revision] = JSON.parse(String(json));
+      this.settings = { dimension, metric, dtype, quantize: quantize ?? false };
+      const [pages] = firstRow(connection.prepare('SELECT * FROM pragma_page_count'));
+      if (!(size >= 0 && size * bytesPerVector(this.settings) <= Number(pages) * MOST_PAGE_BYTES))
+        throw new Error(`it is too short for its ${size} records`);
       [this.size, this.#revision] = [size, revision];
       this.#statements = {
         after: connection.prepare(
-          `${SELECT_PIECE} FROM (SELECT * FROM records WHERE key > ? ORDER BY key LIMIT ?)`,
+          `${SELECT_PIECE} FROM records WHERE key > ?1
+            AND key <= (SELECT max(key) FROM (SELECT key FROM records WHERE key > ?1 ORDER BY key LIMIT ?2))`,
         ),
         keyed: connection.prepare(
           `${SELECT_PIECE} FROM (SELECT records.* FROM json_each(?) CROSS JOIN records ON records.key = value)`,

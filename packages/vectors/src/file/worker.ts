@@ -34,7 +34,7 @@ const operations = {
   write: (pieces: readonly Piece[], removed: Float64Array, size: number): void =>
     tables.write(pieces, removed, size),
   /** The best k of a query's candidates, by their places in `keys`. */
-  rank(query: Float64Array, keys: Float64Array, k: number): { places: number[]; scores: number[] } {
+  rank(query: Float32Array, keys: Float64Array, k: number): { places: number[]; scores: number[] } {
     const { metric } = tables.settings;
     const scoreOf = scorerOf(metric, query);
     const scored: { place: number; score: number }[] = [];

@@ -61,7 +61,7 @@ export function rolesOf(file: string, columns: Columns, options: ImportOptions):
     !columns[id]?.labels &&
     !(holdsNumbers(id, 1) && /int/.test(columns[id]?.values.dtype ?? ''))
   ) {
-    const remedy = "In delimited text, give it the dtype 'text', as --text NAME does.";
+    const remedy = "In delimited text, give it the dtype 'text', as --dtype NAME=text does.";
     throw refusal(`the ids in ${describeValue(id)} are neither text nor whole numbers. ${remedy}`);
   }
 

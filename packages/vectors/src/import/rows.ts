@@ -10,6 +10,10 @@ import { type Roles, rolesOf } from './roles.js';
 
 const ROWS_PER_BATCH = 8192;
 
+export function nameOfSource(source: ImportSource, { name = 'the stream' }: ImportOptions): string {
+  return typeof source === 'string' || source instanceof URL ? String(source) : name;
+}
+
 /** `open` is called once the first rows have given the dimension. Resolves with the number of rows. */
 export async function importRows(
   source: ImportSource,
@@ -21,8 +25,7 @@ export async function importRows(
   const { id, idPrefix, vector, metadata, ...readOptions } = options;
   if (idPrefix !== undefined && typeof idPrefix !== 'string')
     throw mismatch('ERR_ARGUMENT', 'import idPrefix', 'a string', describeValue(idPrefix));
-  const file =
-    typeof source === 'string' || source instanceof URL ? String(source) : (options.name ?? 'the stream');
+  const file = nameOfSource(source, options);
   using host = createContext({ device: 'cpu' });
   let [records, roles]: [Records?, Roles?] = [];
   let done = 0;

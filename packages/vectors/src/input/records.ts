@@ -1,7 +1,7 @@
 // From what `upsert` is given to checked pieces.
+import { type Context, createContext } from '@warpdock/core';
 import { checkOptions, describeValue, mismatch } from '@warpdock/core/extend';
 import { type Piece, rowsPerPiece } from '../file/piece.js';
-import { encodeFloats } from '../numbers/floats.js';
 import { rowOf } from '../numbers/scores.js';
 import type { Pace } from '../schedule/pace.js';
 import type { Settings } from '../settings.js';
@@ -69,11 +69,21 @@ function batchOfRecords(records: readonly unknown[]): Batch {
   };
 }
 
+let converter: Context | undefined;
+
+/** Core rounds to 16 bits several times faster than JavaScript can. This context has no other work to wait for. */
+function encodeFloats(values: Float32Array, dtype: Settings['dtype']): Uint8Array {
+  if (dtype === 'float32') return new Uint8Array(values.slice().buffer);
+  converter ??= createContext({ device: 'cpu' });
+  using converted = converter.from(values, { dtype });
+  return converted.readBytesSync();
+}
+
 /** The pieces have no keys yet. */
 export async function encodeBatch(batch: Batch, settings: Settings, pace: Pace): Promise<Piece[]> {
   const { dimension, dtype } = settings;
   const step = Math.min(rowsPerPiece(dimension), batch.vectors.length);
-  const values = new Float64Array(step * dimension);
+  const values = new Float32Array(step * dimension);
   const pieces: Piece[] = [];
   for (let begin = 0; begin < batch.vectors.length; begin += step) {
     const vectors = await batch.vectors.slice(begin, Math.min(begin + step, batch.vectors.length));

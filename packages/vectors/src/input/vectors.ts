@@ -6,7 +6,7 @@ import { OVERFLOW } from '../numbers/floats.js';
 import type { Settings } from '../settings.js';
 
 export const isBuffer = (value: unknown): value is BufferOf<DType> =>
-  typeof value === 'object' && value !== null && 'readBytes' in value;
+  typeof value === 'object' && value !== null && typeof (value as BufferOf<DType>).readBytes === 'function';
 
 export const isList = (value: unknown): value is ArrayLike<unknown> =>
   Array.isArray(value) || types.isTypedArray(value);
@@ -16,7 +16,7 @@ export function copyVector(
   subject: () => string,
   vector: unknown,
   settings: Settings,
-  out: Float64Array,
+  out: Float32Array,
 ): void {
   const { dimension, dtype } = settings;
   if (!isList(vector))
@@ -34,14 +34,14 @@ export function copyVector(
   throw mismatch(code, `${subject()} element ${index}`, expected, describeValue(value));
 }
 
-function copyNumbers(values: readonly unknown[], out: Float64Array): void {
+function copyNumbers(values: readonly unknown[], out: Float32Array): void {
   for (let index = 0; index < out.length; index++) {
     const value = values[index];
     out[index] = typeof value === 'number' ? value : Number.NaN;
   }
 }
 
-function firstBeyond(values: Float64Array, limit: number): number {
+function firstBeyond(values: Float32Array, limit: number): number {
   for (let index = 0; index < values.length; index++)
     if (!(Math.abs(values[index] as number) < limit)) return index;
   return -1;

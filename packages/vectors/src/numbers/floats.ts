@@ -1,47 +1,15 @@
-// Vectors as the file holds them. Node 20 has no Float16Array, and the database's thread has no device.
+// Vectors as the file holds them. Node 20 has no Float16Array, and the file's thread has no context to convert them.
 import type { StoreDType } from '../api.js';
 
-/** The least magnitude that each dtype rounds to infinity. */
+/** The least float32 that each dtype rounds to infinity. */
 export const OVERFLOW: Readonly<Record<StoreDType, number>> = {
   float16: 2 ** 16 - 2 ** 4,
   bfloat16: 2 ** 128 - 2 ** 119,
-  float32: 2 ** 128 - 2 ** 103,
+  float32: Number.POSITIVE_INFINITY,
 };
 
 export function bytesPerVector({ dimension, dtype }: { dimension: number; dtype: StoreDType }): number {
   return dimension * (dtype === 'float32' ? 4 : 2);
-}
-
-const LEAST_NORMAL_FLOAT16 = 2 ** -14;
-/** The difference between the exponent biases of float32 and float16, in its place among float32's bits. */
-const BIAS_DIFFERENCE = (127 - 15) << 23;
-
-/** Rounds each value once, to nearest. All must be under OVERFLOW. */
-export function encodeFloats(values: Float64Array, dtype: StoreDType): Uint8Array {
-  const singles = new Float32Array(values);
-  if (dtype === 'float32') return new Uint8Array(singles.buffer);
-  const words = new Int32Array(singles.buffer);
-  const halves = new Uint16Array(values.length);
-  const isFloat16 = dtype === 'float16';
-  const [droppedBits, bias, leastNormal] = isFloat16
-    ? [13, BIAS_DIFFERENCE, LEAST_NORMAL_FLOAT16]
-    : [16, 0, 0];
-  const tie = 1 << (droppedBits - 1);
-  for (let index = 0; index < values.length; index++) {
-    const word = words[index] as number;
-    const magnitude = Math.abs(values[index] as number);
-    let bits = ((word & 0x7fffffff) - bias + tie) >> droppedBits;
-    if (magnitude < leastNormal) {
-      // Adding 2^52 rounds to a whole number, with ties to even.
-      bits = (magnitude * 2 ** 24 + 2 ** 52 - 2 ** 52) | 0;
-    } else if ((word & (2 * tie - 1)) === tie) {
-      // Rounding to float32 may have made a tie of a value that wasn't one.
-      const single = Math.abs(singles[index] as number);
-      if (magnitude < single || (magnitude === single && bits & 1)) bits--;
-    }
-    halves[index] = ((word >>> 16) & 0x8000) | bits;
-  }
-  return new Uint8Array(halves.buffer);
 }
 
 const tables: Partial<Record<StoreDType, Float32Array>> = {};

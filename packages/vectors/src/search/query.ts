@@ -17,7 +17,7 @@ export interface Request {
 }
 
 export interface Query extends Request {
-  readonly vector: Float64Array;
+  readonly vector: Float32Array;
 }
 
 export function requestOf(options: unknown, { quantize }: Settings): Request {

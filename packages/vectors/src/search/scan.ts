@@ -23,12 +23,12 @@ interface Found {
 
 function uploadQueries({ settings, segments, memory, calibration }: Contents, queries: readonly Query[]) {
   const { dtype, width } = segments.layout;
-  const values = new Float64Array(queries.length * settings.dimension);
+  const values = new Float32Array(queries.length * settings.dimension);
   for (const [row, { vector }] of queries.entries()) values.set(vector, row * settings.dimension);
   const shape = [queries.length, width];
   if (settings.quantize)
     return memory.ctx.fromBytes(encodeQueries(values, settings, calibration as Calibration), dtype, shape);
-  return memory.ctx.from(dtype === 'float32' ? new Float32Array(values) : values, { dtype, shape });
+  return memory.ctx.from(values, { dtype, shape });
 }
 
 /** A mask for each query, or one for all of them, or none if every slot qualifies. */

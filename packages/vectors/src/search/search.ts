@@ -17,7 +17,7 @@ export async function search(
   const { settings } = batcher.records.contents;
   const request = requestOf(options, settings);
   const queryOf = (values: unknown, index?: number): Query => {
-    const vector = new Float64Array(settings.dimension);
+    const vector = new Float32Array(settings.dimension);
     copyVector(() => `search vector ${index ?? ''}`.trimEnd(), values, settings, vector);
     return { ...request, vector };
   };

@@ -1,0 +1,78 @@
+import { Command, InvalidArgumentError, Option } from 'commander';
+import { deviceOption } from '../device-option.js';
+import { parseCast } from '../files/casts.js';
+import { addReadFlags } from '../files/read-flags.js';
+import { importIntoStore } from './import.js';
+import { describeStore } from './info.js';
+import { searchStore } from './search.js';
+
+const INPUT = 'a file, FILE:COLUMNS, or - for standard input';
+
+function parseNumber(text: string): number {
+  if (/^\d+(\.\d+)?$/.test(text)) return Number(text);
+  throw new InvalidArgumentError('Expected a number.');
+}
+
+function parseJson(text: string): unknown {
+  try {
+    // Commander would turn a null into ''.
+    return { value: JSON.parse(text) };
+  } catch {
+    throw new InvalidArgumentError(`Expected JSON, such as '{"year": {"$gte": 2020}}' in single quotes.`);
+  }
+}
+
+export async function store(words: readonly string[]): Promise<void> {
+  const command = new Command('warpdock store')
+    .description('Works with a vector store, which is one file.')
+    .exitOverride();
+
+  const importing = command
+    .command('import')
+    .description("add or replace a file's rows, and make the store if it is not there")
+    .argument('<store>', "the store's file")
+    .argument('<input>', INPUT)
+    .option('--id <column>', 'the ids (default: the column called id, else the row numbers from 0)')
+    .option('--id-prefix <text>', 'goes before each id')
+    .option('--vector <columns>', 'a column of lists, or columns of numbers such as 1-64 (default: all such)')
+    .option('--metadata <columns>', 'the columns to keep (default: all the others)')
+    .addOption(
+      new Option('--metric <metric>', 'of a new store (default: cosine)').choices(['cosine', 'dot', 'l2']),
+    )
+    .option(
+      '--dtype <[column=]dtype>',
+      'float32 (default), float16 or bfloat16 for a new store; or how to read one column, as in id=text',
+      parseCast,
+    )
+    .addOption(
+      new Option('--quantize <form>', 'what a new store keeps on the device').choices(['int8', 'binary']),
+    )
+    .addOption(deviceOption())
+    .option('--json', 'print the counts as JSON')
+    .action(importIntoStore);
+
+  const searching = command
+    .command('search')
+    .description('find the nearest records to each query')
+    .argument('<store>', "the store's file")
+    .argument('<queries>', `a literal such as '[1,2,3]', or ${INPUT}`)
+    .option('-k, --k <count>', 'how many matches for each query (default: 10)', parseNumber)
+    .option('--filter <json>', `conditions on the metadata, such as '{"year": {"$gte": 2020}}'`, parseJson)
+    .option('--oversample <factor>', 'candidates for each match, in a quantized store', parseNumber)
+    .addOption(
+      new Option('--dtype <dtype>', 'of a raw file').choices(['float32', 'float16', 'bfloat16', 'float64']),
+    )
+    .addOption(deviceOption())
+    .option('--json', 'print the matches as JSON')
+    .action(searchStore);
+
+  command
+    .command('info')
+    .description("check every record, and show the store's size and settings")
+    .argument('<store>', "the store's file")
+    .option('--json', 'print the same as JSON')
+    .action(describeStore);
+
+  for (const reading of [importing, searching]) addReadFlags(reading);
+  await command.parseAsync(words, { from: 'user' });
+}

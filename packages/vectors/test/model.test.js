@@ -1,0 +1,86 @@
+// Random histories, compared with a Map and a plain loop.
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { openRecords } from '../dist/open.js';
+import { OpenStore } from '../dist/store.js';
+import { ctx, ranked, temporaryPath } from './support.js';
+
+/** So that 50 records lie in several segments. */
+const SEGMENT_BYTES = 200;
+
+const id = fc.nat(59).map((number) => `id ${number}`);
+/** Small whole numbers, which every dtype holds. */
+const vector = fc.array(fc.integer({ min: -9, max: 9 }), { minLength: 3, maxLength: 3 });
+const metadata = fc.record(
+  { n: fc.nat(5), note: fc.string({ unit: 'grapheme' }) },
+  { requiredKeys: [], noNullPrototype: true },
+);
+const list = (item, maxLength) => fc.array(item, { maxLength, size: 'max' });
+const query = fc.record({ vector, k: fc.integer({ min: 1, max: 70 }), least: fc.option(fc.nat(5)) });
+const step = fc.oneof(
+  { weight: 5, arbitrary: fc.record({ upsert: list(fc.record({ id, vector, metadata }), 30) }) },
+  { weight: 3, arbitrary: fc.record({ remove: list(id, 30) }) },
+  { weight: 1, arbitrary: fc.constant({ reopen: true }) },
+);
+
+async function expectSearch(store, model, { vector, k, least }) {
+  const matches = await store.search(vector, {
+    k,
+    filter: least === null ? undefined : { n: { $gte: least } },
+  });
+  const qualified = [...model.values()].filter(({ metadata }) => least === null || metadata.n >= least);
+  const expected = ranked(qualified, vector, store.metric);
+  // Ties may come in any order, so each match is held to its own record's score and to that of its rank.
+  expect(new Set(matches.map(({ id }) => id)).size).toBe(Math.min(k, expected.length));
+  matches.forEach((match, rank) => {
+    const { id, score, metadata } = expected.find(({ id }) => id === match.id);
+    expect(match).toEqual({ id, score: expect.closeTo(score, 5), metadata });
+    expect(score).toBeCloseTo(expected[rank].score, 5);
+  });
+}
+
+// With so few records, all are candidates, so a quantized store must be exact too.
+test.each([
+  { metric: 'l2', dtype: 'float32' },
+  { metric: 'dot', dtype: 'bfloat16' },
+  { metric: 'cosine', dtype: 'float16' },
+  { metric: 'cosine', dtype: 'float16', quantize: 'binary' },
+])('a store of %o agrees with the model', async (options) => {
+  const history = list(fc.tuple(step, list(query, 3), id), 25);
+  const check = async (steps) => {
+    const path = temporaryPath();
+    const open = async (given) => new OpenStore(await openRecords(ctx, path, given, SEGMENT_BYTES));
+    const model = new Map();
+    let store = await open({ dimension: 3, ...options });
+    try {
+      for (const [{ upsert, remove, reopen }, queries, asked] of steps) {
+        if (upsert) await store.upsert(upsert);
+        for (const record of upsert ?? []) model.set(record.id, record);
+        if (remove)
+          expect(await store.delete(remove)).toBe(remove.filter((gone) => model.delete(gone)).length);
+        if (reopen) store = await store.close().then(() => open());
+        expect(store.size).toBe(model.size);
+        const known = model.get(asked);
+        expect(await store.get(asked)).toEqual(
+          known && { ...known, vector: Float32Array.from(known.vector) },
+        );
+        await Promise.all(queries.map((each) => expectSearch(store, model, each)));
+      }
+    } finally {
+      await store.close();
+    }
+  };
+  await fc.assert(fc.asyncProperty(history, check), { numRuns: 8 });
+  expect(ctx.memory().used).toBe(0);
+});
+
+test('ids are found among many that come and go', async () => {
+  const store = new OpenStore(await openRecords(ctx, ':memory:', { dimension: 1 }));
+  const ids = Array.from({ length: 30_000 }, (_, at) => `${at}`);
+  await store.upsert({ ids, vectors: ids.map(() => [1]) });
+  expect(await store.delete(ids.filter((_, at) => at % 3 > 0))).toBe(20_000);
+  await store.upsert({ ids: ids.slice(0, 15_000), vectors: ids.slice(0, 15_000).map(() => [1]) });
+  expect(store.size).toBe(20_000);
+  expect(await store.delete(ids)).toBe(20_000);
+  await store.close();
+});
