@@ -1,4 +1,4 @@
-// Loads the search example over loopback. Half of the searches are filtered, and one request in a hundred is an append.
+// Loads the search example over loopback. Half of the searches are filtered, and one request in a hundred is an upsert.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { Agent, request } from 'node:http';
@@ -6,31 +6,29 @@ import { join } from 'node:path';
 import { json } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { createContext } from '@warpdock/core';
-import { writeArray } from '@warpdock/io';
+import { openStore } from '@warpdock/vectors';
 import { temporaryFolder } from '../folder.js';
+import { DIMENSION, Embeddings, metadataOf, rowsOr } from '../store/embeddings.js';
 import type { Figures, Table } from '../table.js';
-import { randomVectors } from '../vectors.js';
 
-const [ROWS, DIMENSION, TAGS, SAMPLES, SECONDS] = [1e6, 768, 16, 100, 3];
+const [SAMPLES, SECONDS] = [100, 3];
 const SERVER = fileURLToPath(new URL('../../../examples/dist/search/serve.js', import.meta.url));
 
 interface Answer {
   readonly error?: string;
-  readonly indices: number[];
+  readonly matches: { readonly metadata: { readonly row: number } }[];
   readonly device: { readonly reserved: number };
   readonly hostBytes: number;
   readonly loopMilliseconds: { readonly p99: number };
 }
 
 /** Returns the first vectors, to ask for: each is its own nearest. */
-async function writeFiles(folder: string): Promise<string[]> {
+async function writeStore(path: string): Promise<string[]> {
   using ctx = createContext();
-  const vectors = randomVectors(ctx, 'float16', ROWS, DIMENSION, 1);
-  await writeArray(join(folder, 'vectors.npy'), vectors);
-  await writeArray(join(folder, 'tags.npy'), ctx.from(new Int32Array(ROWS).map((_, row) => row % TAGS)));
-  return Array.from({ length: SAMPLES }, (_, row) =>
-    JSON.stringify([...vectors.subarray(row, row + 1).readSync()]),
-  );
+  await using store = await openStore(ctx, path, { dimension: DIMENSION, dtype: 'float16' });
+  const data = new Embeddings(rowsOr(1e6));
+  await data.fill(store);
+  return Array.from({ length: SAMPLES }, (_, row) => JSON.stringify([...data.vectorOf(row)]));
 }
 
 const agent = new Agent({ keepAlive: true });
@@ -42,6 +40,12 @@ async function ask(url: string, body?: string): Promise<Answer> {
   return answer;
 }
 
+async function search(origin: string, samples: readonly string[], row: number): Promise<void> {
+  const filter = row % 2 ? `,"filter":{"lang":"${metadataOf(row).lang}"}` : '';
+  const { matches } = await ask(`${origin}/search`, `{"vector":${samples[row]}${filter}}`);
+  if (matches[0]?.metadata.row !== row) throw new Error(`Row ${row} was not its own nearest.`);
+}
+
 async function load(origin: string, samples: readonly string[], clients: number): Promise<Figures[number]> {
   const latencies: number[] = [];
   let sent = 0;
@@ -50,9 +54,9 @@ async function load(origin: string, samples: readonly string[], clients: number)
   const client = async (): Promise<void> => {
     for (let start = performance.now(); start < end; start = performance.now()) {
       const row = sent++ % SAMPLES;
-      const body = `{"vector":${samples[row]}${row % 2 ? `,"tag":${row % TAGS}` : ''}}`;
-      const { indices } = await ask(`${origin}/${row === 0 ? 'vectors' : 'search'}`, body);
-      if (row > 0 && indices[0] !== row) throw new Error(`Row ${row} was not its own nearest.`);
+      if (row === 0)
+        await ask(`${origin}/upsert`, `{"records":[{"id":"new ${sent}","vector":${samples[0]}}]}`);
+      else await search(origin, samples, row);
       latencies.push(performance.now() - start);
     }
   };
@@ -75,8 +79,8 @@ export const SERVICE: Table = {
   id: 'service',
   async measure() {
     using folder = temporaryFolder();
-    const samples = await writeFiles(folder.path);
-    const server = spawn(process.execPath, [SERVER, 'vectors.npy', '--tags', 'tags.npy', '--port', '0'], {
+    const samples = await writeStore(join(folder.path, 'store.db'));
+    const server = spawn(process.execPath, [SERVER, 'store.db', '--port', '0'], {
       cwd: folder.path,
       stdio: ['ignore', 'pipe', 'inherit'],
     });
@@ -84,6 +88,8 @@ export const SERVICE: Table = {
       const greeting = await Promise.race([once(server.stdout, 'data'), once(server, 'exit')]);
       const [origin] = /http:\S+/.exec(String(greeting)) ?? [];
       if (!origin) throw new Error('The service did not start.');
+      // The first filter on a key reads all of the metadata.
+      await search(origin, samples, 1);
       const figures = [];
       for (const clients of [1, 8, 64, 64]) figures.push(await load(origin, samples, clients));
       return figures;
