@@ -113,6 +113,19 @@ describe.skipIf(!has('pnpm') || !has('npm') || !existsSync(tsc))('tarballs', () 
     }
   });
 
+  test('the vector store runs without LangChain', () => {
+    const project = projectAfter('The vector store, with npm');
+    expect(existsSync(join(project, 'node_modules/@langchain'))).toBe(false);
+    const program = `
+      import { createContext } from '@warpdock/core';
+      import { openStore } from '@warpdock/vectors';
+      const store = await openStore(createContext(), 'store.db', { dimension: 2, metric: 'dot' });
+      await store.upsert([{ id: 'a', vector: [1, 2], metadata: { n: 1 } }]);
+      console.log(JSON.stringify(await store.search([3, 4], { filter: { n: 1 } })));`;
+    const output = nodeIn(project, '--input-type=module', '-e', program);
+    expect(JSON.parse(output)).toEqual([{ id: 'a', score: 11, metadata: { n: 1 } }]);
+  });
+
   describe.each(['npm', 'pnpm'])('installed by %s', (manager) => {
     test('core and one kernel package run alone, with types', () => {
       const project = projectAfter(`Core and one kernel package, with ${manager}`);

@@ -76,6 +76,8 @@ test.each([
   ['ffi/dist/index.js', 'openLibrary'],
   ['module/dist/index.js', 'compileModule openCompiled openModule'],
   ['jit/dist/index.js', 'elementwise erf grid'],
+  ['vectors/dist/index.js', 'importFile openStore'],
+  ['vectors/dist/langchain.js', 'WarpdockVectorStore'],
 ])('%s exports what is documented', async (entry, names) => {
   expect(
     Object.keys(await import(inRoot(`packages/${entry}`)))

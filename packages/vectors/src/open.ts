@@ -8,6 +8,7 @@ import { SEGMENT_BYTES } from './device/segments.js';
 import { StoreFile } from './file/store-file.js';
 import { prepareFilterKernels } from './filter/kernels.js';
 import { Records } from './records.js';
+import { loadKernels } from './search/load-kernels.js';
 import { agreedSettings, checkStoreOptions, newSettings } from './settings.js';
 import { closing, OpenStore } from './store.js';
 
@@ -36,6 +37,7 @@ export async function openRecords(
       new Contents(agreedSettings(name, settings, options), memory, segmentBytes),
       file,
     );
+    await loadKernels(records.contents);
     await records.load(size);
     return records;
   } catch (error) {

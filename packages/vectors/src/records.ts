@@ -4,8 +4,8 @@ import { mismatch } from '@warpdock/core/extend';
 import type { StoredRecord } from './api.js';
 import type { Contents } from './contents.js';
 import { damaged } from './file/failures.js';
-import { asBuffer, memoryOf, offsetsOf, type Piece } from './file/piece.js';
-import type { StoreFile } from './file/store-file.js';
+import { asBuffer, offsetsOf, type Piece } from './file/piece.js';
+import type { Changes, StoreFile } from './file/store-file.js';
 import { IdIndex } from './host/id-index.js';
 import { type Batch, checkId, encodeBatch } from './input/records.js';
 import { decodeFloats } from './numbers/floats.js';
@@ -68,9 +68,10 @@ export class Records {
       const end = (slots.at(-1) as number) + 1;
       if (end > MOST_SLOTS) throw mismatch('ERR_RANGE', 'upsert', `at most ${MOST_SLOTS} records`, `${end}`);
       contents.reserve(end);
-      const added = await this.#fill(slots, pieces, pace);
-      await this.#commit(pieces, new Float64Array(0), this.size + added, slots, (slot) =>
-        contents.publish(slot),
+      await this.#commit(
+        async (changes) => this.size + (await this.#fill(slots, pieces, changes, pace)),
+        slots,
+        (slot) => contents.publish(slot),
       );
     });
   }
@@ -88,9 +89,12 @@ export class Records {
         slots[count] = slot;
         keys[count++] = contents.texts.keyAt(slot);
       });
-      const remove = (slot: number): void => contents.remove(slot);
-      if (count > 0)
-        await this.#commit([], keys.subarray(0, count), this.size - count, slots.subarray(0, count), remove);
+      if (count === 0) return 0;
+      const removeKeys = (changes: Changes): number => {
+        changes.remove(keys.subarray(0, count));
+        return this.size - count;
+      };
+      await this.#commit(removeKeys, slots.subarray(0, count), (slot) => contents.remove(slot));
       return count;
     });
   }
@@ -117,7 +121,7 @@ export class Records {
   }
 
   /** Gives each record its slot and its key, which is the earlier one for a known id. Returns the number of new ids. */
-  async #fill(slots: Int32Array, pieces: readonly Piece[], pace: Pace): Promise<number> {
+  async #fill(slots: Int32Array, pieces: readonly Piece[], changes: Changes, pace: Pace): Promise<number> {
     const { contents } = this;
     const newIds = new IdIndex(contents.texts);
     const keyBefore = this.#lastKey;
@@ -133,6 +137,7 @@ export class Records {
         this.#setTexts(own[row] as number, piece, row);
       });
       contents.upload(own, piece.vectors);
+      changes.put(piece);
       done += own.length;
       if ((index + 1) % PIECES_BETWEEN_WAITS === 0) await contents.memory.ctx.synchronize();
     }
@@ -141,23 +146,15 @@ export class Records {
 
   /** Writes to the file, and then calls `apply` for each slot. */
   async #commit(
-    pieces: readonly Piece[],
-    removed: Float64Array,
-    size: number,
+    fill: Parameters<StoreFile['transact']>[0],
     slots: Int32Array,
     apply: (slot: number) => void,
   ): Promise<void> {
     const { turns, settings } = this.contents;
-    const write = (): Promise<void> =>
-      this.file.call(
-        'write',
-        [pieces, removed, size],
-        [removed.buffer as ArrayBuffer, ...pieces.flatMap(memoryOf)],
-      );
     // The searches of a quantized store read the file, so it may change only between them.
-    if (!settings.quantize) await write();
+    const written = settings.quantize ? undefined : await this.file.transact(fill);
     await turns.run(async () => {
-      if (settings.quantize) await write();
+      const size = written ?? (await this.file.transact(fill));
       await new Pace().repeat(slots.length, (index) => apply(slots[index] as number));
       this.size = size;
       // The write is safe by now, so it succeeds whatever happens here. The next search meets the failure.

@@ -125,6 +125,13 @@ test('a store fills most of the memory, then refuses a batch whole, and can stil
   expect((await open(path)).size).toBe(size);
 });
 
+test('searches that have no room together are answered apart', async () => {
+  const store = await open(':memory:', LINE, createContext({ memoryLimit: 2 ** 22 }));
+  await store.upsert(points(40_000, (at) => ({ rest: at % 100 })));
+  const searches = points(100).map((_, rest) => store.search([0], { k: 1, filter: { rest } }));
+  expect((await Promise.all(searches)).flatMap(idsOf)).toEqual(idsOf(points(100)));
+});
+
 test('a second writer is refused, in this process or another, until the first has closed', async () => {
   const path = temporaryPath();
   const first = await open(path, LINE);

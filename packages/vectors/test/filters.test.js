@@ -117,7 +117,7 @@ test('a filter that is not understood, or is too large, is refused', async () =>
     [cyclic, 'ERR_RANGE', '16 levels'],
     [{ a: 'x'.repeat(4097) }, 'ERR_RANGE', '4096 characters'],
     [{ a: { $in: new Array(1e9) } }, 'ERR_RANGE', '10000 values'],
-    [{ $or: many(257, (a) => ({ a })) }, 'ERR_RANGE', '256 conditions'],
+    [{ $or: many(129, (a) => ({ a })) }, 'ERR_RANGE', '128 conditions'],
     [Object.fromEntries(many(33, (at) => [at, 1])), 'ERR_RANGE', '32 keys'],
   ])
     await expectRefusal(find(filter), code, words);

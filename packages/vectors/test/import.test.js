@@ -63,7 +63,7 @@ test('JSON Lines in the form of records is imported as it is', async () => {
 test('columns of numbers make the vector, by default or as they are picked', async () => {
   const store = await open(':memory:', PLANE);
   await store.import(streamOf('ID,x,y,kind\n007,1,2,cat\n008,3,4,dog\n'));
-  await store.import(streamOf('key,x,y,digit,note\nk,5,6,9,unused\n'), { id: 'key', metadata: 'digit' });
+  await store.import(streamOf('key,x,y,digit,note\nk,5,6,9,unused\n'), { id: 'KEY', metadata: 'digit' });
   await store.import(streamOf('7,8,3\n9,10,4\n'), { vector: '1-2', idPrefix: 'row-' });
   expect(await Promise.all(['007', 'k', 'row-1'].map((id) => store.get(id)))).toEqual([
     record('007', [1, 2], { kind: 'cat' }),

@@ -28,9 +28,9 @@ export class Memory implements Disposable {
     return larger;
   }
 
-  /** The same if `buffer` has fewer than `rows`, with some to spare. */
+  /** The same if `buffer` has fewer than `rows`, rounded up to a power of two. */
   atLeast<D extends DType>(buffer: BufferOf<D>, rows: number): BufferOf<D> {
-    return rows <= (buffer.shape[0] as number) ? buffer : this.grown(buffer, Math.ceil(1.5 * rows));
+    return rows <= (buffer.shape[0] as number) ? buffer : this.grown(buffer, 2 ** Math.ceil(Math.log2(rows)));
   }
 
   /** Throws if the context is lost or disposed of. */

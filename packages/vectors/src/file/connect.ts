@@ -99,8 +99,12 @@ function create(connection: Connection, settings: Settings | undefined): void {
     .run([dimension, metric, dtype, quantize || null]);
 }
 
+export function rollBack(connection: Connection): void {
+  if (connection.inTransaction) connection.exec('ROLLBACK');
+}
+
 /** libsql keeps the file, and so the lock, until its statements are collected. The end of the thread sees to that. */
 export function disconnect(connection: Connection): void {
-  if (connection.inTransaction) connection.exec('ROLLBACK');
+  rollBack(connection);
   connection.close();
 }

@@ -2,7 +2,14 @@
 import { resolve } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { WarpdockError } from '@warpdock/core';
+import { memoryOf, type Piece } from './piece.js';
 import type { Operations, Reply } from './worker.js';
+
+/** The arrays that these are given go to the worker, and are empty afterwards. */
+export interface Changes {
+  put(piece: Piece): void;
+  remove(keys: Float64Array): void;
+}
 
 export class StoreFile {
   /** What the connection is given. It is absolute, so that libsql can't take it for a URL. */
@@ -51,6 +58,32 @@ export class StoreFile {
       }));
     if ('failure' in reply) throw this.error(reply.failure);
     return reply.result as ReturnType<Operations[Name]>;
+  }
+
+  /**
+   * `fill` hands over the changes without waiting for each, so that both threads work at once. It gives the size that the
+   * store will have.
+   */
+  async transact(fill: (changes: Changes) => number | Promise<number>): Promise<number> {
+    const steps: Promise<void>[] = [];
+    const track = (step: Promise<void>): void => {
+      // It is awaited only after the rest, and may fail before that.
+      step.catch(() => {});
+      steps.push(step);
+    };
+    try {
+      track(this.call('begin', []));
+      const size = await fill({
+        put: (piece) => track(this.call('put', [piece], memoryOf(piece))),
+        remove: (keys) => track(this.call('remove', [keys], [keys.buffer as ArrayBuffer])),
+      });
+      await Promise.all(steps);
+      await this.call('commit', [size]);
+      return size;
+    } catch (error) {
+      await this.call('rollBack', []);
+      throw error;
+    }
   }
 
   error(message: string): WarpdockError {

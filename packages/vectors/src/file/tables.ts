@@ -16,6 +16,14 @@ const SELECT_PIECE = `
   SELECT json_group_array(json_array(key, octet_length(id), octet_length(metadata), octet_length(vector), checksum + 0)),
     CAST(group_concat(id || metadata, '') AS BLOB), CAST(group_concat(vector, '') AS BLOB)`;
 
+/** Likewise a whole piece goes as one statement, which cuts each record's values out of its blobs. */
+const PUT_PIECE = `
+  REPLACE INTO records
+  SELECT value ->> 0, CAST(substr(?2, value ->> 1, value ->> 2) AS TEXT), CAST(substr(?2, value ->> 3, value ->> 4) AS TEXT),
+    substr(?3, piece.key * ?4 + 1, ?4), value ->> 5
+  FROM json_each(?1) AS piece`;
+
+const KEYS_PER_DELETE = 4096;
 const MOST_PAGE_BYTES = 2 ** 16;
 
 type Sizes = [key: number, id: number, metadata: number, vector: number, checksum: number];
@@ -51,8 +59,8 @@ export class Tables {
         keyed: connection.prepare(
           `${SELECT_PIECE} FROM (SELECT records.* FROM json_each(?) CROSS JOIN records ON records.key = value)`,
         ),
-        put: connection.prepare('REPLACE INTO records VALUES (?, CAST(? AS TEXT), CAST(? AS TEXT), ?, ?)'),
-        remove: connection.prepare('DELETE FROM records WHERE key = ?'),
+        put: connection.prepare(PUT_PIECE),
+        remove: connection.prepare('DELETE FROM records WHERE key IN (SELECT value FROM json_each(?))'),
         advance: connection.prepare('UPDATE store SET size = ?, revision = revision + 1 WHERE revision = ?'),
       };
     } catch (error) {
@@ -72,38 +80,50 @@ export class Tables {
     return piece;
   }
 
-  /** One transaction, after which the store has `size` records. */
-  write(pieces: readonly Piece[], removed: Float64Array, size: number): void {
-    const { put, remove, advance } = this.#statements;
+  begin(): void {
     this.#connection.exec('BEGIN');
-    try {
-      // A commit that reported a failure may have reached the disk all the same.
-      if (advance.run([size, this.#revision]).changes !== 1)
-        throw new Refusal('it holds a write that this store does not know of. Close it, and open it again.');
-      for (const key of removed) remove.run([key]);
-      for (const piece of pieces) {
-        piece.keys.forEach((key, row) => {
-          const [id, metadata, end] = offsetsOf(piece, row);
-          const texts = [piece.texts.subarray(id, metadata), piece.texts.subarray(metadata, end)];
-          put.run([key, ...texts, this.#vectorOf(piece, row), this.#checksumOf(piece, row)]);
-        });
-      }
-      this.#connection.exec('COMMIT');
-      this.#revision++;
-    } finally {
-      if (this.#connection.inTransaction) this.#connection.exec('ROLLBACK');
-    }
   }
 
-  #vectorOf(piece: Piece, row: number): Uint8Array {
-    return rowOf(piece.vectors, row, bytesPerVector(this.settings));
+  put(piece: Piece): void {
+    this.#assertInTransaction();
+    const rows = Array.from(piece.keys, (key, row) => {
+      const [id, metadata, end] = offsetsOf(piece, row);
+      return [key, id + 1, metadata - id, metadata + 1, end - metadata, this.#checksumOf(piece, row)];
+    });
+    this.#statements.put.run([
+      JSON.stringify(rows),
+      piece.texts,
+      piece.vectors,
+      bytesPerVector(this.settings),
+    ]);
+  }
+
+  remove(keys: Float64Array): void {
+    this.#assertInTransaction();
+    for (let begin = 0; begin < keys.length; begin += KEYS_PER_DELETE)
+      this.#statements.remove.run([`[${keys.subarray(begin, begin + KEYS_PER_DELETE)}]`]);
+  }
+
+  /** The store then has `size` records. */
+  commit(size: number): void {
+    this.#assertInTransaction();
+    // An earlier commit that reported a failure may have reached the disk all the same.
+    if (this.#statements.advance.run([size, this.#revision]).changes !== 1)
+      throw new Refusal('it holds a write that this store does not know of. Close it, and open it again.');
+    this.#connection.exec('COMMIT');
+    this.#revision++;
+  }
+
+  /** SQLite ends a transaction at some failures, and would then commit each later statement by itself. */
+  #assertInTransaction(): void {
+    if (!this.#connection.inTransaction) throw new Refusal('an earlier part of this write failed.');
   }
 
   /** SQLite checks the structure of its pages, but not the values in them. */
   #checksumOf(piece: Piece, row: number): number {
     const [begin, , end] = offsetsOf(piece, row);
     const ofTexts = crc32(piece.texts.subarray(begin, end), (piece.keys[row] as number) >>> 0);
-    return crc32(this.#vectorOf(piece, row), ofTexts);
+    return crc32(rowOf(piece.vectors, row, bytesPerVector(this.settings)), ofTexts);
   }
 
   #readPiece(statement: Database.Statement, ...parameters: unknown[]): Piece {

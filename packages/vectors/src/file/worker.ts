@@ -4,7 +4,7 @@ import { decodeFloats } from '../numbers/floats.js';
 import { rowOf, scorerOf } from '../numbers/scores.js';
 import { type Calibration, calibrate } from '../quantize/calibration.js';
 import type { Settings } from '../settings.js';
-import { type Connection, connect, disconnect } from './connect.js';
+import { type Connection, connect, disconnect, rollBack } from './connect.js';
 import { describeFailure } from './failures.js';
 import { memoryOf, type Piece, rowsPerPiece } from './piece.js';
 import { Tables } from './tables.js';
@@ -31,8 +31,11 @@ const operations = {
   },
   readAfter: (key: number): Piece => tables.readAfter(key),
   read: (keys: Float64Array): Piece => tables.read(keys),
-  write: (pieces: readonly Piece[], removed: Float64Array, size: number): void =>
-    tables.write(pieces, removed, size),
+  begin: (): void => tables.begin(),
+  put: (piece: Piece): void => tables.put(piece),
+  remove: (keys: Float64Array): void => tables.remove(keys),
+  commit: (size: number): void => tables.commit(size),
+  rollBack: (): void => rollBack(connection as Connection),
   /** The best k of a query's candidates, by their places in `keys`. */
   rank(query: Float32Array, keys: Float64Array, k: number): { places: number[]; scores: number[] } {
     const { metric } = tables.settings;

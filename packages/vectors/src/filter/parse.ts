@@ -18,7 +18,7 @@ export interface ParsedFilter {
   readonly cost: number;
 }
 
-export const LIMITS = { conditions: 256, keys: 32, levels: 16, values: 10_000, characters: 2 ** 19 } as const;
+export const LIMITS = { conditions: 128, keys: 32, levels: 16, values: 10_000, characters: 2 ** 19 } as const;
 
 const OPERATORS = '$eq, $ne, $in, $nin, $gt, $gte, $lt, $lte, $exists, $and, $or and $not';
 const BEYOND_ALL_TERMS = '\uffff';

@@ -83,8 +83,9 @@ export async function chunkOf(
 
   for (const { name, valid } of ids ? [ids, ...parts] : parts) {
     const row = valid?.indexOf(0) ?? -1;
-    if (row >= 0)
-      throw new WarpdockError('ERR_FILE', `${nameOf(row)} has no value for ${describeValue(name)}.`);
+    if (row < 0) continue;
+    const remedy = 'Fill it in, or if the whole row of delimited text is empty, pass --empty-rows skip.';
+    throw new WarpdockError('ERR_FILE', `${nameOf(row)} has no value for ${describeValue(name)}. ${remedy}`);
   }
   const idAt = (row: number): string => {
     const value = ids ? (ids.values[row] as number | bigint) : firstRow + row;

@@ -15,6 +15,8 @@ export interface Roles {
 
 const RANGE = /^(\d+)(-?)(\d*)$/;
 
+const folded = (name: string): string => name.normalize().toLowerCase();
+
 function listOf(names: readonly string[]): string {
   const more = names.length > 8 ? ` and ${names.length - 8} more` : '';
   return names.slice(0, 8).map(describeValue).join(', ') + more;
@@ -30,7 +32,7 @@ function pick(file: string, option: string, wanted: unknown, names: readonly str
       throw mismatch('ERR_ARGUMENT', `import ${option}`, 'names of columns', describeValue(item));
     if (names.includes(item)) return [item];
     const text = item.trim();
-    const named = names.filter((name) => name === text || name.startsWith(`${text}.`));
+    const named = names.filter((name) => `${folded(name)}.`.startsWith(`${folded(text)}.`));
     if (named.length > 0 || text === '') return named;
     const [, from, dash, to] = RANGE.exec(text) ?? [];
     const [first, last] = [Number(from), Number(to || (dash ? names.length : from))];
@@ -53,7 +55,7 @@ export function rolesOf(file: string, columns: Columns, options: ImportOptions):
     return !labels && !isTime && values.shape.length === axes;
   };
 
-  const ids = picked('id') ?? names.filter((name) => name.toLowerCase() === 'id');
+  const ids = picked('id') ?? names.filter((name) => folded(name) === 'id');
   const [id] = ids;
   if (ids.length > 1) throw refusal(`the ids must be one column, and not ${listOf(ids)}. Name it with --id.`);
   if (

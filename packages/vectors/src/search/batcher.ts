@@ -1,5 +1,6 @@
 // Queries that arrive while one batch is being answered make up the next. A lone one waits for no timer.
 import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { WarpdockError } from '@warpdock/core';
 import type { Match } from '../api.js';
 import { rowsPerPiece } from '../file/piece.js';
 import { LIMITS } from '../filter/parse.js';
@@ -41,22 +42,31 @@ export class Batcher {
   }
 
   async #drain(): Promise<void> {
-    const { contents, file } = this.records;
     this.#isBusy = true;
     while (this.#waiting.length > 0) {
       // Callers that were just answered, or that are in the same turn as the first, join the batch meanwhile.
       await nextTurn();
-      const batch = this.#waiting.splice(0, this.#countThatFit());
-      const queries = batch.map(({ query }) => query);
-      try {
-        await this.records.finishEncoding();
-        const answers = await contents.turns.run(() => answer(contents, file, queries));
-        for (const [index, { resolve }] of batch.entries()) resolve(answers[index] as Match[]);
-      } catch (error) {
-        for (const { reject } of batch) reject(error);
-      }
+      await this.#settle(this.#waiting.splice(0, this.#countThatFit()));
     }
     this.#isBusy = false;
+  }
+
+  async #settle(batch: readonly Waiting[]): Promise<void> {
+    const { contents, file } = this.records;
+    const queries = batch.map(({ query }) => query);
+    try {
+      await this.records.finishEncoding();
+      const answers = await contents.turns.run(() => answer(contents, file, queries));
+      for (const [index, { resolve }] of batch.entries()) resolve(answers[index] as Match[]);
+    } catch (error) {
+      if ((error as WarpdockError).code !== 'ERR_OUT_OF_MEMORY' || batch.length === 1) {
+        for (const { reject } of batch) reject(error);
+        return;
+      }
+      // A query that has room by itself must not fail because of the others.
+      await this.#settle(batch.slice(0, batch.length >> 1));
+      await this.#settle(batch.slice(batch.length >> 1));
+    }
   }
 
   #countThatFit(): number {

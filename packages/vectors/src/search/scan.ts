@@ -1,8 +1,9 @@
 // One pass over the vectors on the device, for a batch of queries.
-import type { BufferOf } from '@warpdock/core';
+import { viewBytes } from '@warpdock/core/extend';
 import { knn } from '@warpdock/kernels-search';
 import { concat } from '@warpdock/kernels-shape';
 import type { Contents } from '../contents.js';
+import type { Segment } from '../device/segments.js';
 import type { Mask } from '../filter/kernels.js';
 import type { Calibration } from '../quantize/calibration.js';
 import { encodeQueries } from '../quantize/codes.js';
@@ -14,14 +15,19 @@ export interface Ranking {
   readonly scores: number[];
 }
 
-/** What `knn` found in one segment. */
+/** What `knn` found, as [segments, queries, k]. */
 interface Found {
-  readonly begin: number;
-  readonly indices: BigInt64Array;
+  /** Two for each int64, of which the first is enough. */
+  readonly indices: Int32Array;
   readonly scores: Float32Array;
+  /** Each segment's first slot. */
+  readonly begins: readonly number[];
 }
 
-function uploadQueries({ settings, segments, memory, calibration }: Contents, queries: readonly Query[]) {
+function uploadQueries(
+  { settings, segments, memory, calibration }: Contents,
+  queries: readonly Query[],
+): Segment['vectors'] {
   const { dtype, width } = segments.layout;
   const values = new Float32Array(queries.length * settings.dimension);
   for (const [row, { vector }] of queries.entries()) values.set(vector, row * settings.dimension);
@@ -49,20 +55,49 @@ function maskOfSegment(masks: readonly Mask[], begin: number, rows: number): Mas
   return parts.length > 1 ? concat(parts).reshape([parts.length, rows]) : parts[0];
 }
 
-/** Merges the segments' results for one query. Of equal scores the lowest slot comes first, as within a segment. */
-function merge(found: readonly Found[], first: number, count: number, isLeastBest: boolean): Ranking {
+/** Call it in a scope. One read fetches everything, so the device is waited for once. */
+function find(contents: Contents, queries: readonly Query[], k: number): Promise<Found> {
+  const { ctx } = contents.memory;
+  const { metric } = contents.segments.layout;
+  const segments = contents.segments.below(contents.live.end);
+  const [batch, masks] = [uploadQueries(contents, queries), masksOf(contents, queries)];
+  const shape = [segments.length * queries.length, k];
+  const [indices, scores] = [ctx.empty('int64', shape), ctx.empty('float32', shape)];
+  segments.forEach(({ begin, vectors }, index) => {
+    const [first, end] = [index * queries.length, (index + 1) * queries.length];
+    const out = { indices: indices.subarray(first, end), scores: scores.subarray(first, end) };
+    ctx.scope(() =>
+      knn(vectors, batch, { k, metric, out, mask: maskOfSegment(masks, begin, vectors.shape[0] as number) }),
+    );
+  });
+  return concat([viewBytes(indices), viewBytes(scores)])
+    .read()
+    .then(({ buffer }) => ({
+      indices: new Int32Array(buffer, 0, 2 * indices.length),
+      scores: new Float32Array(buffer, indices.byteLength),
+      begins: segments.map(({ begin }) => begin),
+    }));
+}
+
+/** Merges one query's results from each segment. Of equal scores the lowest slot comes first, as within a segment. */
+function merge({ indices, scores, begins }: Found, first: number, count: number, sign: 1 | -1): Ranking {
   const ranking: Ranking = { slots: [], scores: [] };
-  const cursors = found.map((segment) => ({ ...segment, at: first }));
+  const places = begins.map((_, segment) => first + (segment * scores.length) / begins.length);
   while (ranking.slots.length < count) {
-    let [best, bestScore] = [undefined as (typeof cursors)[number] | undefined, 0];
-    for (const cursor of cursors) {
-      if ((cursor.indices[cursor.at] as bigint) < 0n) continue;
-      const score = cursor.scores[cursor.at] as number;
-      if (!best || (isLeastBest ? score < bestScore : score > bestScore)) [best, bestScore] = [cursor, score];
+    let best = -1;
+    let bestScore = 0;
+    for (let segment = 0; segment < places.length; segment++) {
+      const place = places[segment] as number;
+      const score = scores[place] as number;
+      if (indices[2 * place] === -1 || (best >= 0 && sign * score <= sign * bestScore)) continue;
+      best = segment;
+      bestScore = score;
     }
-    if (!best) break;
-    ranking.slots.push(best.begin + Number(best.indices[best.at++]));
+    if (best < 0) break;
+    const place = places[best] as number;
+    ranking.slots.push((begins[best] as number) + (indices[2 * place] as number));
     ranking.scores.push(bestScore);
+    places[best] = place + 1;
   }
   return ranking;
 }
@@ -73,37 +108,8 @@ export async function scan(
   queries: readonly Query[],
 ): Promise<(index: number) => Ranking> {
   const { memory, segments, live } = contents;
-  const { metric } = segments.layout;
   const k = Math.min(Math.max(...queries.map(({ candidates }) => candidates)), live.size);
-  const found = await memory.ctx.scope(() => {
-    const [batch, masks] = [uploadQueries(contents, queries), masksOf(contents, queries)];
-    // Every segment's work is queued before any read, so that the device is never left waiting.
-    const results = segments.below(live.end).map(({ begin, vectors }) =>
-      memory.ctx.scope(() => {
-        const mask = maskOfSegment(masks, begin, vectors.shape[0] as number);
-        const { indices, scores } = knn(vectors as BufferOf<'float32'>, batch as BufferOf<'float32'>, {
-          k,
-          metric: metric as 'l2',
-          mask,
-        });
-        return { begin, indices, scores };
-      }),
-    );
-    const joined = <B extends BufferOf<'int64'> | BufferOf<'float32'>>(parts: B[]): B =>
-      (parts.length === 1 ? parts[0] : concat(parts as BufferOf<'int64'>[])) as B;
-    const reads = [
-      joined(results.map(({ indices }) => indices)).read(),
-      joined(results.map(({ scores }) => scores)).read(),
-    ] as const;
-    const size = queries.length * k;
-    return Promise.all(reads).then(([indices, scores]) =>
-      results.map(({ begin }, part) => ({
-        begin,
-        indices: indices.subarray(part * size),
-        scores: scores.subarray(part * size),
-      })),
-    );
-  });
-  const isLeastBest = metric === 'l2' || metric === 'hamming';
-  return (index) => merge(found, index * k, Math.min(k, (queries[index] as Query).candidates), isLeastBest);
+  const found = await memory.ctx.scope(() => find(contents, queries, k));
+  const sign = ['l2', 'hamming'].includes(segments.layout.metric) ? -1 : 1;
+  return (index) => merge(found, index * k, Math.min(k, (queries[index] as Query).candidates), sign);
 }
