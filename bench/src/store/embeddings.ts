@@ -1,5 +1,4 @@
 // Random records that cost nothing to make, so that filling a store measures only the store.
-import { createHash } from 'node:crypto';
 import { createContext } from '@warpdock/core';
 import type { RecordInput, Store } from '@warpdock/vectors';
 import { randomVectors } from '../vectors.js';
@@ -10,12 +9,11 @@ export const LANGUAGES = ['en', 'de', 'fr', 'es', 'it', 'pt', 'nl', 'pl'];
 /** A smaller number makes a trial run on a small machine. */
 export const rowsOr = (full: number): number => Number(process.env.WARPDOCK_STORE_ROWS ?? full);
 
-/** In no order, and as long as a UUID. */
-export const idOf = (row: number): string =>
-  createHash('md5')
-    .update(`${row}`)
-    .digest('hex')
-    .replace(/(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-');
+/** In no order, and as long as a UUID. Multiplying by an odd number gives each row its own. */
+export function idOf(row: number): string {
+  const word = (Math.imul(row + 1, 0x9e3779b1) >>> 0).toString(16).padStart(8, '0');
+  return `${word}-0000-4000-8000-0000${word}`;
+}
 
 export function metadataOf(row: number): { lang: string; year: number; row: number } {
   return { lang: LANGUAGES[row % LANGUAGES.length] as string, year: 2000 + (row % 25), row };
