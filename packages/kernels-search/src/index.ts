@@ -1,2 +1,3 @@
 export * from './knn.js';
 export * from './normalize.js';
+export * from './within.js';

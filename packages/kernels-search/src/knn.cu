@@ -1,4 +1,4 @@
-#include "search.hpp"
+#include <kernels/knn.hpp>
 
 #if WD_CUDA
 #include "cuda/knn.cuh"
@@ -6,4 +6,12 @@
 #include "cpu/knn.hpp"
 #endif
 
-WD_DEFINE_WORK(Knn, findNearest(work, Search<T>(*this)))
+template <typename T>
+void runKnn(wd::Workspace& work, const KnnKernel<T>& kernel) {
+  const auto search = Search<T>::of(kernel, kernel.queries);
+  if (search.queryCount == 0) return;
+  findNearest(work, search,
+              {kernel.indices.data, kernel.scores.data, static_cast<int>(kernel.k), search.metric});
+}
+
+WD_DEFINE_WORK(Knn, runKnn(work, *this))

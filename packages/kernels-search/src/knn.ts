@@ -1,49 +1,30 @@
-import type { Shape, WarpdockError } from '@warpdock/core';
-import { defineKernel, describeShape, mismatch } from '@warpdock/core/extend';
-import { knnExamples, nearest } from './reference.js';
-
-/** A row's index is ranked as 32 bits. */
-const MOST_ROWS = 2 ** 32 - 1;
-
-function misshapen(subject: string, expected: string, got: Shape): WarpdockError {
-  return mismatch('ERR_SHAPE', `knn ${subject}`, expected, `the shape ${describeShape(got)}`);
-}
+import { defineKernel } from '@warpdock/core/extend';
+import { checkSearch, QUERIES_SUMMARY, SEARCH_DTYPES, SEARCH_OPTIONS, VECTORS_SUMMARY } from './arguments.js';
+import { knnExamples } from './examples.js';
+import { nearest } from './reference.js';
 
 /**
  * Gives `{ indices, scores }`, each [queries, k], or [k] for a query with one axis. The best come first, ties go to
  * the lowest index, and a NaN score comes after every number. When fewer than k rows qualify, the rest have the
- * index -1 and the worst score: Infinity for 'l2', else -Infinity. The cosine of a zero vector is 0.
+ * index -1 and the worst score: Infinity for a distance, else -Infinity. The cosine of a zero vector is 0.
  */
 export const knn = defineKernel(import.meta.url, {
   name: 'knn',
   summary: 'Finds the k rows of vectors that are nearest to each query, exactly.',
-  dtypes: ['float16', 'bfloat16', 'float32'],
+  dtypes: SEARCH_DTYPES,
   inputs: [
-    { name: 'vectors', summary: '[n, dimension]' },
-    { name: 'queries', summary: '[queries, dimension], or [dimension] for one' },
+    { name: 'vectors', summary: VECTORS_SUMMARY },
+    { name: 'queries', summary: QUERIES_SUMMARY },
   ],
   options: {
     k: { type: 'integer', min: 1, max: 2048, summary: 'How many rows for each query, up to 2048' },
-    metric: {
-      type: 'enum',
-      values: ['dot', 'cosine', 'l2'],
-      default: 'dot',
-      summary: 'The greatest dot product or cosine is best, or the least squared distance',
-    },
-    mask: { type: 'buffer', dtype: 'bool', summary: 'The rows that qualify: [n], or [queries, n]' },
+    ...SEARCH_OPTIONS,
   },
   outputs: { indices: { dtype: 'int64' }, scores: { dtype: 'float32' } },
   scratch: true,
-  shape({ vectors, queries }, { k, mask }) {
-    const [rows = 0, dimension] = vectors;
-    if (vectors.length !== 2) throw misshapen('vectors', '[n, dimension]', vectors);
-    if (rows > MOST_ROWS) throw misshapen('vectors', `at most ${MOST_ROWS} rows`, vectors);
-    if (queries.length > 2 || queries.at(-1) !== dimension)
-      throw misshapen('queries', `[queries, ${dimension}] or [${dimension}], to match vectors`, queries);
-    const count = queries.at(-2) ?? 1;
-    if (mask && ![`${rows}`, `${count},${rows}`].includes(mask.join()))
-      throw misshapen('option mask', `[${rows}] or [${count}, ${rows}]`, mask);
-    return queries.with(-1, k);
+  shape({ vectors, queries }, options, dtype) {
+    checkSearch('knn', vectors, queries, options, dtype);
+    return queries.with(-1, options.k);
   },
   examples: knnExamples,
   reference: { all: (inputs, { k, metric }) => nearest(inputs, k, metric) },

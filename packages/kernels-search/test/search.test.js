@@ -1,66 +1,18 @@
-import { createContext } from '@warpdock/core';
 import { knn, normalize } from '@warpdock/kernels-search';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-
-const ctx = createContext();
-const valuesOf = (buffer) => [...buffer.readSync()];
-const matrix = (rows, dtype = 'float32') =>
-  ctx.from(rows.flat(), { dtype, shape: [rows.length, rows[0].length] });
-const resultOf = ({ indices, scores }) => [valuesOf(indices).map(Number), valuesOf(scores)];
-
-function noise(index) {
-  const mixed = Math.imul(index ^ (index >>> 9), 0x9e3779b1);
-  return (Math.imul(mixed ^ (mixed >>> 15), 0x85ebca6b) >>> 0) / 2 ** 31 - 1;
-}
-
-function filled(dtype, [rows, dimension], valueAt) {
-  return ctx.from(
-    new Float32Array(rows * dimension).map((_, at) => valueAt(at)),
-    { dtype, shape: [rows, dimension] },
-  );
-}
-
-/** In float64, with the greatest best. */
-function meritsOf(data, query, metric) {
-  return new Float64Array(data.length / query.length).map((_, row) => {
-    let [dot, distance, squares, querySquares] = [0, 0, 0, 0];
-    for (let at = 0; at < query.length; at++) {
-      const [a, b] = [data[row * query.length + at], query[at]];
-      dot += a * b;
-      distance += (a - b) ** 2;
-      squares += a * a;
-      querySquares += b * b;
-    }
-    return { dot, l2: -distance, cosine: dot / (Math.sqrt(squares * querySquares) || 1) }[metric];
-  });
-}
-
-/** Each rank has the right score, and a row that has that score, to a share of the widest score. */
-function expectNearest(vectors, queries, options, { tolerance = 2e-6, step = 1 } = {}) {
-  const { k, metric, mask } = options;
-  const [indices, scores] = resultOf(knn(vectors, queries, options));
-  const [data, all, admitted] = [vectors, queries, mask].map((buffer) => buffer?.readSync());
-  const [rows, dimension] = vectors.shape;
-  for (let query = 0; query < queries.shape[0]; query += step) {
-    const merits = meritsOf(data, all.subarray(query * dimension, (query + 1) * dimension), metric);
-    const allowed = tolerance * merits.reduce((most, merit) => Math.max(most, Math.abs(merit)), 0);
-    const isAdmitted = (row) => !mask || admitted[(query * rows + row) % admitted.length];
-    const best = merits
-      .filter((_, row) => isAdmitted(row))
-      .sort()
-      .reverse()
-      .subarray(0, k);
-    const found = indices.slice(query * k, query * k + best.length);
-    expect(new Set(found.filter(isAdmitted)).size).toBe(best.length);
-    expect(indices.slice(query * k + best.length, (query + 1) * k)).toEqual(Array(k - best.length).fill(-1));
-    const errors = found.flatMap((row, rank) => [
-      merits[row] - best[rank],
-      scores[query * k + rank] * (metric === 'l2' ? -1 : 1) - best[rank],
-    ]);
-    expect(Math.max(0, ...errors.map(Math.abs))).toBeLessThanOrEqual(allowed);
-  }
-}
+import {
+  ctx,
+  expectNearest,
+  filled,
+  KINDS,
+  maskOf,
+  matrix,
+  noise,
+  resultOf,
+  valuesOf,
+  wholeNumbers,
+} from './support.js';
 
 describe.each(['float32', 'float16', 'bfloat16'])('%s', (dtype) => {
   test.each(['dot', 'cosine', 'l2'])('%s agrees with float64 for every width of batch', (metric) => {
@@ -137,24 +89,23 @@ describe.each(['float32', 'float16', 'bfloat16'])('%s', (dtype) => {
 test('any shape and mask agrees with float64', () => {
   const upTo = (max) => fc.integer({ min: 1, max });
   const call = fc.record({
-    dtype: fc.constantFrom('float32', 'float16', 'bfloat16'),
-    metric: fc.constantFrom('dot', 'cosine', 'l2'),
+    kind: fc.constantFrom(...KINDS),
     sizes: fc.tuple(upTo(3000), upTo(70), upTo(40), upTo(60)),
     maskAxes: fc.nat(2),
     share: fc.constantFrom(0, 0.02, 0.5),
+    offset: fc.nat(3),
   });
   fc.assert(
-    fc.property(call, ({ dtype, metric, sizes: [rows, dimension, count, k], maskAxes, share }) =>
-      ctx.scope(() => {
-        const shape = [count, rows].slice(-maskAxes);
-        const bits = new Uint8Array(shape.reduce((a, b) => a * b)).map(
-          (_, at) => Math.abs(noise(at)) < share,
-        );
-        const mask = maskAxes > 0 ? ctx.fromBytes(bits, 'bool', shape) : undefined;
-        const whole = (at) => Math.round(9 * noise(at));
-        const queries = filled(dtype, [count, dimension], (at) => whole(-1 - at));
-        expectNearest(filled(dtype, [rows, dimension], whole), queries, { k, metric, mask });
-      }),
+    fc.property(
+      call,
+      ({ kind: [dtype, metric], sizes: [rows, dimension, count, k], maskAxes, share, offset }) =>
+        ctx.scope(() => {
+          const [vectors, queries] = [
+            wholeNumbers(dtype, [rows, dimension], 0, offset),
+            wholeNumbers(dtype, [count, dimension], -1e6),
+          ];
+          expectNearest(vectors, queries, { k, metric, mask: maskOf(maskAxes, count, rows, share) });
+        }),
     ),
     { numRuns: 60 },
   );
@@ -226,6 +177,34 @@ test('what does not fit is refused with its shape', () => {
   expect(() => knn(x, x, { k: 1, mask: ctx.empty('bool', [2, 3]) })).toThrow(/\[3\] or \[3, 3\]/);
   for (const k of [0, 2049])
     expect(() => knn(x, x, { k })).toThrow(expect.objectContaining({ code: 'ERR_RANGE' }));
+});
+
+test('bits and int8 take their own metrics, up to the longest rows whose sums are exact', () => {
+  const [bits, numbers] = [
+    matrix(
+      [
+        [0b1011, 255],
+        [0, 0],
+      ],
+      'uint8',
+    ),
+    matrix([[1, 2]]),
+  ];
+  expect(resultOf(knn(bits, matrix([[0b0011, 0]], 'uint8'), { k: 3, metric: 'hamming' }))).toEqual([
+    [1, 0, -1],
+    [2, 9, Infinity],
+  ]);
+  expect(() => knn(bits, bits, { k: 1 })).toThrow(
+    expect.objectContaining({ code: 'ERR_DTYPE', message: expect.stringContaining("'hamming'") }),
+  );
+  expect(() => knn(numbers, numbers, { k: 1, metric: 'hamming' })).toThrow(/bits packed in uint8/);
+
+  const ends = filled('int8', [200, 2 ** 15], (at) => (at >> 15 === 7 ? 127 : -128));
+  expect(
+    resultOf(knn(ends, ends.subarray(0, 1), { k: 200, metric: 'l2' })).map((values) => values.at(-1)),
+  ).toEqual([7, 255 ** 2 * 2 ** 15]);
+  const longer = ctx.empty('int8', [1, 2 ** 15 + 1]);
+  expect(() => knn(longer, longer, { k: 1 })).toThrow(/at most 32768 elements/);
 });
 
 test('normalize keeps zeros, spreads NaN, and neither overflows nor vanishes', () => {

@@ -57,7 +57,7 @@ export async function measureKernel(
   size: number,
 ): Promise<Measurement> {
   const { declaration, runTime } = kernel.descriptor;
-  const { shapes, options, values } = examplesOf(declaration, size)[0] as Example;
+  const { shapes, options, values } = examplesOf(declaration, size, dtype)[0] as Example;
   const buffers: DeviceBuffer[] = [];
   const make = (name: string, fixed: DType | undefined): DeviceBuffer => {
     buffers.push(

@@ -160,8 +160,9 @@ export interface KernelDeclaration<
   /**
    * Valid calls whose largest input has about `size` elements, for benchmarks (the first) and checks (all).
    * Whatever one leaves out gets a default: inputs of their declared shapes or else [size], and the least required options.
+   * `dtype` is the call's, for a kernel whose valid options or values depend on it.
    */
-  examples?(size: number): readonly Partial<Example>[];
+  examples?(size: number, dtype?: Dtypes[number]): readonly Partial<Example>[];
   /** What it should compute, for the conformance suite. */
   readonly reference?: Reference<
     Dtypes[number],

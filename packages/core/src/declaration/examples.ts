@@ -1,3 +1,4 @@
+import type { DType } from '../dtype/dtype.js';
 import type { Shape } from '../shape/shape.js';
 import type { Example, KernelDeclaration, NamedShape, OptionDeclaration } from './declaration.js';
 import {
@@ -15,14 +16,14 @@ const LIST_LENGTH = 3;
  * Calls whose largest input has about `size` elements. By default there is one, with all inputs of that length. With
  * named shapes there are two: one with axes of similar lengths, and one with a long first axis.
  */
-export function examplesOf(declaration: KernelDeclaration, size: number): Example[] {
+export function examplesOf(declaration: KernelDeclaration, size: number, dtype?: DType): Example[] {
   const named = new Map(namedShapesOf(declaration));
   const required = Object.entries(declaration.options ?? {}).flatMap(([name, option]) =>
     option.type === 'buffer' || 'default' in option || 'optional' in option
       ? []
       : [[name, anyValueOf(option)]],
   );
-  const examples = declaration.examples?.(size) ?? (named.size > 0 ? [{}, {}] : [{}]);
+  const examples = declaration.examples?.(size, dtype) ?? (named.size > 0 ? [{}, {}] : [{}]);
   return examples.map(({ shapes: given = {}, options: chosen, values = {} }, index) => {
     const options = { ...Object.fromEntries(required), ...chosen };
     const known = lengthsFromOptions(declaration, options);

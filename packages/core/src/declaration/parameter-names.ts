@@ -17,6 +17,7 @@ interface ParametersByName<T> {
   mask: [mask: T];
   parts: [parts: T];
   queries: [queries: T];
+  queryVectors: [queryVectors: T];
   rowKeys: [rowKeys: T];
   rows: [rows: T];
   rowValues: [rowValues: T];

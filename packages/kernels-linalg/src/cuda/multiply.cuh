@@ -7,14 +7,14 @@
 
 // Two stages of each fit in 64 KiB. The wide tiles reuse each element most, and there an aligned copy of a
 // factor costs little.
-using WideForHalves = Tiling<wd::TileShape<256, 128, 64, 64, 64, false>, 1>;
-using WideForFloats = Tiling<wd::TileShape<128, 128, 64, 64, 64, false>, 2>;
-using MediumForHalves = Tiling<wd::TileShape<128, 64, 64, 32, 128, true>, 3>;
-using MediumForFloats = Tiling<wd::TileShape<128, 64, 64, 32, 64, true>, 3>;
-using MediumForDoubles = Tiling<wd::TileShape<128, 64, 64, 32, 64, true>, 2>;
+using WideForHalves = Tiling<wd::TileShape<256, 128, 64, 64, 64, 16>, 1>;
+using WideForFloats = Tiling<wd::TileShape<128, 128, 64, 64, 64, 16>, 2>;
+using MediumForHalves = Tiling<wd::TileShape<128, 64, 64, 32, 128, 4>, 3>;
+using MediumForFloats = Tiling<wd::TileShape<128, 64, 64, 32, 64, 4>, 3>;
+using MediumForDoubles = Tiling<wd::TileShape<128, 64, 64, 32, 64, 4>, 2>;
 template <typename T>
-using Narrow = Tiling<wd::TileShape<128, 16, 32, 16, sizeof(T) == 2 ? 128 : 64, true>, 4>;
-using Small = Tiling<wd::TileShape<32, 32, 32, 32, 64, true>, 12>;
+using Narrow = Tiling<wd::TileShape<128, 16, 32, 16, sizeof(T) == 2 ? 128 : 64, 4>, 4>;
+using Small = Tiling<wd::TileShape<32, 32, 32, 32, 64, 4>, 12>;
 
 template <typename T>
 void multiplyOurselves(wd::Workspace& work, Product<T>& product) {

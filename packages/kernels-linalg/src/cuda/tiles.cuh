@@ -137,7 +137,7 @@ template <typename Tile, typename T>
 void multiplyInTiles(wd::Workspace& work, Product<T>& product) {
   using wd::Along;
   for (Factors<T>* factors : {&product.a, &product.b}) {
-    if (!factors->first.isAlignedTo(Tile::kMayBeUnaligned ? 4 : 16)) align(work, *factors);
+    if (!factors->first.isAlignedTo(Tile::kAlignment)) align(work, *factors);
   }
   const bool isAlongDepth = product.b.first.along == Along::depth;
   if (product.a.first.along == Along::depth)

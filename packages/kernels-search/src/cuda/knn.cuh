@@ -2,131 +2,144 @@
 // and only k chunks are scored again. Its time depends neither on the order of the rows nor on ties.
 #pragma once
 
-#include <warpdock/visit.hpp>
+#include "doubts.cuh"
+#include "method.hpp"
+#include "rescore.cuh"
 
-#include "refine.cuh"
+struct ClearMatch {
+  __device__ void operator()(int64_t query) const { *lists.of(query) = kNoMatch; }
 
-// With the chosen chunks, at most 4 MiB, the scratch stays within 64 MiB.
-constexpr int64_t kMostKeys = (32 << 20) / sizeof(uint32_t), kMostCandidates = (24 << 20) / sizeof(Match);
-constexpr int64_t kMostBatched = 256;
-// So few pairs of a query and a row would make too few tiles to fill a card, and are all candidates.
-constexpr int64_t kMostPairs = 16384;
-
-// Longer chunks leave fewer to choose among, but more rows to score again. A block chooses among one in about
-// the time that the card reads this many bytes.
-constexpr int64_t kBytesPerChoice = 3000;
-
-template <typename T>
-int chunkBitsFor(const Search<T>& search, int processors) {
-  // Even the shortest row takes a warp.
-  const int64_t rowBytes = std::max<int64_t>(search.rowBytes(), 512);
-  const int64_t concurrent = std::min<int64_t>(search.queryCount, processors);
-  const auto costAt = [&](int bits) {
-    const int64_t candidates = int64_t{search.k} << bits;
-    return ((search.rowCount >> bits) + candidates) * kBytesPerChoice + concurrent * candidates * rowBytes;
-  };
-  int bits = kLeastChunkBits;
-  while (bits < kMostChunkBits && costAt(bits + 1) < costAt(bits)) ++bits;
-  return bits;
-}
-
-// Distances from dot products are off by about a millionth of the query's squared length. A warp tells
-// whether that is much beside the last distance that was found. If that is 0, nothing can be nearer.
-template <typename T>
-__global__ void findDoubts(bool* doubts, Search<T> search) {
-  wd::awaitEarlierWork();
-  constexpr float kLeastShare = 1.f / 64;
-  float squares = 0;
-  wd::visitPart(search.query(blockIdx.x), search.dimension, 0, search.dimension, threadIdx.x, wd::kWarp,
-                [&](T element, int64_t) { squares = fmaf(wd::widen(element), wd::widen(element), squares); });
-  squares = wd::sumOfLanes(squares);
-  const int at = (blockIdx.x + 1) * search.k - 1;
-  const float last = search.scores[at];
-  // A squared length can overflow where the distance doesn't.
-  const bool mayOverflow = isinf(4 * squares) || (!(last < 0x1p124f) && search.indices[at] != -1);
-  if (threadIdx.x == 0) doubts[blockIdx.x] = last != 0 && (last < kLeastShare * squares || mayOverflow);
-}
-
-// A warp tells whether a query is too long or too short for a cosine in float32.
-template <typename T>
-__global__ void findExtremeQueries(bool* isExtreme, Search<T> search) {
-  wd::awaitEarlierWork();
-  float squares = 0;
-  bool isZero = true;
-  wd::visitPart(search.query(blockIdx.x), search.dimension, 0, search.dimension, threadIdx.x, wd::kWarp,
-                [&](T element, int64_t) {
-                  squares = fmaf(wd::widen(element), wd::widen(element), squares);
-                  isZero &= wd::widen(element) == 0;
-                });
-  squares = wd::sumOfLanes(squares);
-  isZero = __all_sync(~0u, isZero);
-  if (threadIdx.x == 0) isExtreme[blockIdx.x] = !isZero && !isModerate(squares);
-}
+  Lists lists;
+};
 
 // The scratch for a batch of queries, and the launches that use it.
 template <typename T>
-class ChunkedSearch {
+class BatchedSearch {
  public:
-  ChunkedSearch(wd::Workspace& work, const Search<T>& search)
-      : work_(work), chunkBits_(chunkBitsFor(search, work.call().device().processor_count)) {
-    const int64_t candidates = int64_t{search.k} << chunkBits_;
-    while (batch * candidates > kMostCandidates) batch /= 2;
-    batch = std::min(batch, search.queryCount);
-    segmentRows_ = (kMostKeys / batch << chunkBits_) / kTileRows * kTileRows;
-    keys_ = work.take<uint32_t>(batch * chunksIn(std::min(segmentRows_, search.rowCount)));
-    chosen_ = work.take<Match>(batch * search.k);
-    candidates_ = work.take<Match>(batch * candidates);
-  }
-
-  void run(const Search<T>& part) const {
-    // Once even with no rows, which leaves nothing chosen.
-    for (int64_t row = 0; row == 0 || row < part.rowCount; row += segmentRows_) {
-      const int64_t end = std::min(row + segmentRows_, part.rowCount);
-      const Segment segment{keys_, row, end, chunksIn(end - row), chunkBits_};
-      scan(work_, part, segment);
-      work_.launchEarly(wd::selectGrid<Match>(part.queryCount, segment.count + part.k, part.k),
-                        chooseChunks<T>, part, chosen_, segment);
+  BatchedSearch(wd::Workspace& work, const Search<T>& search, const Method& method)
+      : work_(work),
+        method_(method),
+        division_(search, method),
+        batch_(division_.batch),
+        pieces_(work, batch_ * method.candidates(), search.rowBytes()) {
+    candidates_ = work.take<Match>(batch_ * method.candidates());
+    if (!method.hasPass) return;
+    const wd_device& device = work.call().device();
+    segmentRows_ = division_.segmentRows;
+    if (method.keep == Keep::keys) {
+      keyPitch_ = wd::divideUp(chunksIn(segmentRows_), kLaneRows) * kLaneRows;
+      keys_ = work.take<uint32_t>(batch_ * keyPitch_);
+      parts_ = partsFor(batch_, keyPitch_, method.kept, device.processor_count);
     }
-    refine(work_, part, {candidates_, part.k << chunkBits_, chosen_, chunkBits_});
+    // A query's first list has its best so far. The others are for the parts of one segment.
+    chosen_.pitch = method.kept * (parts_ > 1 || segmentRows_ < search.rowCount ? 1 + parts_ : 1);
+    chosen_.matches = work.take<Match>(batch_ * chosen_.pitch);
+    const bool needsLengths =
+        search.metric == Metric::cosine || (search.metric == Metric::l2 && !method.subtracts);
+    if (needsLengths) {
+      queryTerms_ = work.take<Terms<T>>(batch_);
+      rowTerms_ = measuredRows(work, search);
+    }
+    layout_ = repeatLayout_ = layoutFor(device, search.batch(0, batch_), segmentRows_, method.subtracts);
+    if (mayCancel(search, method)) {
+      repeatLayout_ = layoutFor(device, search.batch(0, batch_), segmentRows_, true);
+      bool* const flags = work.take<bool>(batch_ + 1);
+      doubts_ = {flags + 1, flags};
+    }
+    splits_ = work.take<char>(std::max(layout_.scratchBytes, repeatLayout_.scratchBytes));
   }
 
-  int64_t batch = kMostBatched;
+  void run(const Search<T>& whole, const Nearest& results) const {
+    for (int64_t first = 0; first < whole.queryCount; first += batch_) {
+      const Search<T> search = whole.batch(first, batch_);
+      const Nearest nearest = results.from(first);
+      if (queryTerms_) measure(work_, search.queryFactor(), search.metric, queryTerms_);
+      Pass<T> pass{
+          search,           0, 0, method_.keep, keys_, keyPitch_, method_.subtracts, queryTerms_, rowTerms_,
+          method_.chunkBits};
+      searchOnce(pass, layout_, method_.rescoring, nearest);
+      if constexpr (!kIsInteger<T>) {
+        if (!doubts_.any) continue;
+        wd::forEach(work_, 1, ClearDoubts{doubts_});
+        wd::forEach(work_, search.queryCount,
+                    FindDoubt<T>{queryTerms_, nearest, chosen_, method_.kept, search.dimension, doubts_});
+        pass.subtracts = true;
+        pass.queryTerms = nullptr;
+        pass.doubts = doubts_;
+        searchOnce(pass, repeatLayout_, pass.chunkBits > 0 ? Rescoring::all : Rescoring::none, nearest);
+      }
+    }
+  }
 
  private:
-  int chunksIn(int64_t rows) const { return wd::divideUp(rows, 1 << chunkBits_); }
+  int64_t chunksIn(int64_t rows) const { return wd::divideUp(rows, 1 << method_.chunkBits); }
+
+  void searchOnce(const Pass<T>& pass, const Layout& layout, Rescoring rescoring,
+                  const Nearest& nearest) const {
+    const int64_t queries = pass.search.queryCount;
+    const bool isFinal = rescoring == Rescoring::none;
+    if (method_.hasPass && method_.keep == Keep::best) {
+      findBest(pass, layout);
+      if (isFinal) choose(work_, queries, chosen_, 1, Choice::into(nearest), pass.doubts);
+    } else if (method_.hasPass) {
+      chooseChunks(pass, layout, isFinal ? Choice::into(nearest) : Choice::into(chosen_, method_.kept));
+    }
+    if (isFinal) return;
+    const int count = method_.candidates();
+    const Terms<T>* const nearOnly = rescoring == Rescoring::near ? queryTerms_ : nullptr;
+    launchRescore(
+        work_, Candidates<T>{pass.search, chosen_, pass.chunkBits, wd::Divisor(count), nearOnly, pass.doubts},
+        pieces_, candidates_);
+    choose(work_, queries, {candidates_, count}, count, Choice::into(nearest), pass.doubts);
+  }
+
+  void findBest(Pass<T> pass, const Layout& layout) const {
+    wd::forEach(work_, pass.search.queryCount, ClearMatch{chosen_});
+    pass.endRow = pass.search.rowCount;
+    pass.out = chosen_.matches;
+    scan(work_, pass, layout, splits_);
+  }
+
+  void chooseChunks(Pass<T> pass, const Layout& layout, const Choice& last) const {
+    const int64_t queries = pass.search.queryCount, rows = pass.search.rowCount, kept = method_.kept;
+    const Lists ofParts{chosen_.matches + kept, chosen_.pitch};
+    for (; pass.firstRow < rows; pass.firstRow += segmentRows_) {
+      pass.endRow = std::min(pass.firstRow + segmentRows_, rows);
+      scan(work_, pass, layout, splits_);
+      const Keys keys{keys_, keyPitch_, pass.firstRow >> pass.chunkBits,
+                      static_cast<int>(chunksIn(pass.endRow - pass.firstRow)), parts_};
+      const Choice choice = pass.endRow == rows ? last : Choice::into(chosen_, kept);
+      const bool isFirst = pass.firstRow == 0;
+      if (isFirst && parts_ == 1) {
+        choose(work_, queries, keys, choice, pass.doubts);
+        continue;
+      }
+      choose(work_, queries, keys, Choice::into(ofParts, kept), pass.doubts);
+      choose(work_, queries, isFirst ? ofParts : chosen_, (parts_ + !isFirst) * kept, choice, pass.doubts);
+    }
+  }
 
   const wd::Workspace& work_;
-  int chunkBits_;
-  int64_t segmentRows_;
-  uint32_t* keys_;
-  Match *chosen_, *candidates_;
+  const Method method_;
+  const Division division_;
+  const int64_t batch_;
+  const Pieces<T> pieces_;
+  int64_t segmentRows_ = 0;
+  uint32_t keyPitch_ = 0;
+  int parts_ = 1;
+  Layout layout_ = {}, repeatLayout_ = {};
+  uint32_t* keys_ = nullptr;
+  Lists chosen_ = {};
+  Match* candidates_ = nullptr;
+  Terms<T>* queryTerms_ = nullptr;
+  const Terms<T>* rowTerms_ = nullptr;
+  Doubts doubts_;
+  void* splits_ = nullptr;
 };
 
 template <typename T>
-void findNearest(wd::Workspace& work, const Search<T>& search) {
-  if (search.queryCount == 0) return;
-  if (search.queryCount <= kMostPairs / std::max<int64_t>(1, search.rowCount)) {
-    const Candidates all{work.take<Match>(search.queryCount * search.rowCount),
-                         static_cast<int>(search.rowCount)};
-    return refine(work, search, all, sumInPieces(work, search));
-  }
-  const ChunkedSearch<T> chunked(work, search);
-  // One for each query. No metric needs both kinds.
-  bool* const flags = work.take<bool>(chunked.batch);
-  for (int64_t first = 0; first < search.queryCount && !work.isPlanning(); first += chunked.batch) {
-    Search<T> part = search.batch(first, chunked.batch);
-    if constexpr (!kSquaresAreModerate<T>) {
-      if (search.metric == KnnMetric::cosine) {
-        work.launchEarly({part.queryCount, wd::kWarp}, findExtremeQueries<T>, flags, part);
-        part.extremeQueries = flags;
-      }
-    }
-    chunked.run(part);
-    if constexpr (sizeof(T) == 2) {
-      if (search.metric != KnnMetric::l2) continue;
-      work.launchEarly({part.queryCount, wd::kWarp}, findDoubts<T>, flags, part);
-      part.doubts = flags;
-      chunked.run(part);
-    }
-  }
+void findNearest(wd::Workspace& work, const Search<T>& search, const Nearest& nearest) {
+  const BatchedSearch<T> batched(work, search,
+                                 Planner<T>(work.call().device(), search, nearest.k).quickest());
+  if (!work.isPlanning()) batched.run(search, nearest);
 }

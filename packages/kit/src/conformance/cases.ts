@@ -60,7 +60,7 @@ export function* casesOf(descriptor: KernelDescriptor): Generator<Case> {
   const variants = variantsToTry(descriptor);
   const second = Object.entries(declaration.options ?? {}).find(([, option]) => option.type === 'dtype')?.[0];
   const calls = (check: CheckName, variant: Variant, size: number): Case[] =>
-    examplesOf(declaration, size).map((example) => {
+    examplesOf(declaration, size, variant.dtype).map((example) => {
       const options = { ...example.options, ...(second && { [second]: variant.secondDtype }) };
       return { ...example, options, check, variant, size };
     });

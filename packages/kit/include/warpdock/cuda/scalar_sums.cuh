@@ -6,7 +6,7 @@
 
 namespace wd::detail {
 
-template <typename SlabA, typename SlabB, int kRows, int kColumns>
+template <typename SlabA, typename SlabB, int kRows, int kColumns, bool kSubtracts>
 class ScalarSums {
   using T = typename SlabA::Element;
   using Sum = Wide<T>;
@@ -33,7 +33,8 @@ class ScalarSums {
 #pragma unroll
           for (int turn = 0; turn < kOwnColumns; ++turn) {
             const int j = i % 2 ? kOwnColumns - 1 - turn : turn;
-            sums_[i][j] = fma(rows[k][i], columns[k][j], sums_[i][j]);
+            const Sum x = rows[k][i], y = columns[k][j];
+            sums_[i][j] = kSubtracts ? fma(x - y, x - y, sums_[i][j]) : fma(x, y, sums_[i][j]);
           }
         }
       }

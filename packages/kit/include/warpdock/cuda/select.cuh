@@ -154,8 +154,11 @@ template <typename Item>
 Grid selectGrid(int64_t blocks, int64_t count, int k) {
   using namespace detail;
   const int capacity = selectCapacity(k);
+  // With enough blocks to fill the card, small ones hide each other's barriers.
+  const bool isFull = blocks >= 512;
   const int threads =
-      powerOfTwoFrom(std::max<int64_t>(count / kItemsInFlight, capacity / 2), kWarp, kSelectThreads);
+      powerOfTwoFrom(std::max<int64_t>(count / kItemsInFlight, capacity / (isFull ? kHeldItems : 2)), kWarp,
+                     isFull ? kMostSelected / kHeldItems : kSelectThreads);
   return {blocks, threads, std::max(capacity * sizeof(Item), kBinsPerThread * threads * sizeof(int))};
 }
 

@@ -2,12 +2,12 @@
 // the factor's order, in lines of 16-byte units, so that it can be copied without passing through registers.
 #pragma once
 
+#include <warpdock/cuda/unit.cuh>
 #include <warpdock/factor.hpp>
-#include <warpdock/launch.hpp>
 
 namespace wd::detail {
 
-template <typename T, int kSide, int kDepth, Along kAlong>
+template <typename T, int kSide, int kDepth, Along kAlong, bool kIsShuffled>
 struct Slab {
   using Element = T;
   static constexpr bool kIsAlongDepth = kAlong == Along::depth;
@@ -18,7 +18,6 @@ struct Slab {
   // Eight neighbouring lines must put each unit into different banks. For the tensor cores the units are
   // shuffled within a line. For plain arithmetic, whose loop has no instructions to spare for that, lines are
   // padded.
-  static constexpr bool kIsShuffled = sizeof(T) == 2;
   static constexpr int kPitch = kLineUnits + (!kIsShuffled && kIsAlongDepth), kUnits = kLines * kPitch;
 
   static __device__ uint32_t placeOf(uint32_t line, uint32_t unit) {
@@ -54,8 +53,16 @@ inline __device__ void endGroupOfCopies() {
 #endif
 }
 
+// A barrier for what a warpgroup's instructions will read. They reach shared memory by another route, which a
+// barrier alone doesn't order.
+inline __device__ void syncForWarpgroups() {
+  asm volatile("fence.proxy.async.shared::cta;" ::: "memory");
+  __syncthreads();
+}
+
 // For the whole block: waits for all but the latest `pending` groups, of which there may be up to two.
-inline __device__ void awaitCopies([[maybe_unused]] int pending) {
+template <bool kForWarpgroup = false>
+__device__ void awaitCopies([[maybe_unused]] int pending) {
 #if __CUDA_ARCH__ >= 800
   if (pending >= 2) {
     asm volatile("cp.async.wait_group 2;" ::: "memory");
@@ -65,11 +72,14 @@ inline __device__ void awaitCopies([[maybe_unused]] int pending) {
     asm volatile("cp.async.wait_group 0;" ::: "memory");
   }
 #endif
-  __syncthreads();
+  if constexpr (kForWarpgroup)
+    syncForWarpgroups();
+  else
+    __syncthreads();
 }
 
 // Copies a factor's slabs one after another, with zeros beyond its edges.
-template <typename Slab, int kThreads, bool kMayBeUnaligned>
+template <typename Slab, int kThreads, int kAlignment>
 class SlabLoader {
   using T = typename Slab::Element;
   // What is copied at a time from lines that aren't aligned to 16 bytes.
@@ -77,9 +87,11 @@ class SlabLoader {
 
  public:
   __device__ explicit SlabLoader(const Factor<T>& factor)
-      : isAligned_(!kMayBeUnaligned || factor.isAlignedTo(16)), pitch_(factor.pitch) {
+      : isAligned_(kAlignment == 16 || factor.isAlignedTo(16)),
+        splitsWords_(kAlignment < 4 && sizeof(T) < 4 && !factor.isAlignedTo(4)),
+        pitch_(factor.pitch) {
     constexpr int kLineBytes = 16 * Slab::kLineUnits;
-    const uint32_t place = threadIdx.x * (isAligned_ ? 16 : sizeof(SmallWord));
+    const uint32_t place = threadIdx.x * (isAligned_ || splitsWords_ ? 16 : sizeof(SmallWord));
     const int line = place / kLineBytes, byte = place % kLineBytes;
     const int side = std::min<int64_t>(factor.side, 1 << 20), depth = factor.depth;
     from_ = reinterpret_cast<const char*>(factor.data + line * pitch_) + byte;
@@ -90,7 +102,9 @@ class SlabLoader {
   // Copies part `part` of `parts` of the next slab.
   __device__ void copy(uint4* slab, int part = 0, int parts = 1) const {
     if (isAligned_) return copyWords<uint4>(slab, part, parts);
-    if (part == 0) copyWords<SmallWord>(slab, 0, 1);
+    if (part > 0) return;
+    if (splitsWords_) return copyThroughRegisters(slab);
+    copyWords<SmallWord>(slab, 0, 1);
   }
 
   __device__ void advance() {
@@ -118,7 +132,26 @@ class SlabLoader {
     }
   }
 
-  bool isAligned_;
+  // An asynchronous copy can't begin within a word.
+  __device__ void copyThroughRegisters(uint4* slab) const {
+    constexpr int kLinesAtOnce = kThreads / Slab::kLineUnits, kRounds = divideUp(Slab::kLines, kLinesAtOnce);
+    constexpr int kInFlight = std::min(kRounds, 4);
+    const uint32_t line = threadIdx.x / Slab::kLineUnits, unit = threadIdx.x % Slab::kLineUnits;
+    const int bytes = min(elementsLeft_, Slab::kUnitElements) * static_cast<int>(sizeof(T));
+    if (line >= Slab::kLines) return;
+#pragma unroll 1
+    for (int first = 0; first < Slab::kLines; first += kInFlight * kLinesAtOnce) {
+      uint4 units[kInFlight];
+#pragma unroll
+      for (int i = 0, down = first; i < kInFlight; ++i, down += kLinesAtOnce)
+        units[i] = loadUnit(from_ + down * sizeof(T) * pitch_, down < linesLeft_ ? bytes : 0);
+#pragma unroll
+      for (int i = 0; i < kInFlight; ++i)
+        slab[Slab::placeOf(line + first + i * kLinesAtOnce, unit)] = units[i];
+    }
+  }
+
+  bool isAligned_, splitsWords_;
   int64_t pitch_;
   const char* from_;
   int linesLeft_, elementsLeft_;

@@ -1,24 +1,27 @@
 // A warp's part of a tile, on the tensor cores. They multiply 16-bit floats exactly and add in float32.
 #pragma once
 
+#include <warpdock/cuda/mma.cuh>
 #include <warpdock/cuda/slab.cuh>
 
 namespace wd::detail {
 
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 800
 template <typename T>
-constexpr bool kHasTensorCores = std::is_same_v<T, float16>;
+constexpr bool kHasTensorCores = sizeof(T) == 1 || std::is_same_v<T, float16>;
 #else
 template <typename T>
-constexpr bool kHasTensorCores = sizeof(T) == 2;
+constexpr bool kHasTensorCores = sizeof(T) <= 2;
 #endif
 
 template <typename SlabA, typename SlabB, int kRows, int kColumns>
 class TensorSums {
- public:
-  static constexpr int kSteps = SlabA::kDepthElements / 16;
+  using T = typename SlabA::Element;
 
-  // The registers of one step of 16 along the depth.
+ public:
+  static constexpr int kSteps = SlabA::kDepthElements * sizeof(T) / 32;
+
+  // The registers of one step of 32 bytes along the depth.
   struct Fragments {
     uint4 a[kRows / 16], b[kColumns / 16];
   };
@@ -37,15 +40,10 @@ class TensorSums {
   }
 
   __device__ void add(const Fragments& from) {
-#pragma unroll
-    for (int j = 0; j < kColumns / 8; ++j) {
-      const uint4 b = from.b[j / 2];
-#pragma unroll
-      for (int turn = 0; turn < kRows / 16; ++turn) {
-        // Going back and forth lets each instruction reuse a register of the last.
-        const int i = j % 2 ? kRows / 16 - 1 - turn : turn;
-        multiply(sums_[i][j], from.a[i], j % 2 ? b.z : b.x, j % 2 ? b.w : b.y);
-      }
+    if constexpr (sizeof(T) == 4) {
+      addSplit(from);
+    } else {
+      addWhole(from);
     }
   }
 
@@ -82,32 +80,48 @@ class TensorSums {
     return m;
   }
 
-  static __device__ void multiply(float (&c)[4], uint4 a, uint32_t b0, uint32_t b1) {
-#if __CUDA_ARCH__ >= 800
-#define WD_DETAIL_MULTIPLY(types)                                                     \
-  asm volatile("mma.sync.aligned.m16n8k16.row.col.f32." types                         \
-               ".f32 {%0, %1, %2, %3}, {%4, %5, %6, %7}, {%8, %9}, {%0, %1, %2, %3};" \
-               : "+f"(c[0]), "+f"(c[1]), "+f"(c[2]), "+f"(c[3])                       \
-               : "r"(a.x), "r"(a.y), "r"(a.z), "r"(a.w), "r"(b0), "r"(b1))
-    if constexpr (std::is_same_v<typename SlabA::Element, float16>) {
-      WD_DETAIL_MULTIPLY("f16.f16");
-    } else {
-      WD_DETAIL_MULTIPLY("bf16.bf16");
+  static __device__ uint2 halfOf(uint4 columns, int j) {
+    return j % 2 ? uint2{columns.z, columns.w} : uint2{columns.x, columns.y};
+  }
+
+  // The tensor cores round their sums towards zero, which would add up over the depth. So each step starts
+  // from zero, and an ordinary addition takes it in.
+  __device__ void addSplit(const Fragments& from) {
+    SplitFloats a[kRows / 16];
+#pragma unroll
+    for (int i = 0; i < kRows / 16; ++i) a[i] = SplitFloats(from.a[i]);
+#pragma unroll
+    for (int j = 0; j < kColumns / 8; ++j) {
+      const SplitFloats b(from.b[j / 2]);
+      float step[kRows / 16][4] = {};
+#pragma unroll
+      for (int part = 0; part < 3; ++part) {
+#pragma unroll
+        for (int i = 0; i < kRows / 16; ++i)
+          multiplyAdd<T>(step[i], part == 0 ? a[i].low : a[i].high, halfOf(part == 1 ? b.low : b.high, j));
+      }
+#pragma unroll
+      for (int i = 0; i < kRows / 16; ++i) {
+#pragma unroll
+        for (int c = 0; c < 4; ++c) sums_[i][j][c] += step[i][c];
+      }
     }
-#undef WD_DETAIL_MULTIPLY
-#else
-    for (const uint3 half : {uint3{a.x, a.y, b0}, uint3{a.z, a.w, b1}}) {
-      asm volatile(
-          "mma.sync.aligned.m16n8k8.row.col.f32.f16.f16.f32 {%0, %1, %2, %3}, {%4, %5}, {%6}, {%0, %1, %2, "
-          "%3};"
-          : "+f"(c[0]), "+f"(c[1]), "+f"(c[2]), "+f"(c[3])
-          : "r"(half.x), "r"(half.y), "r"(half.z));
+  }
+
+  __device__ void addWhole(const Fragments& from) {
+#pragma unroll
+    for (int j = 0; j < kColumns / 8; ++j) {
+#pragma unroll
+      for (int turn = 0; turn < kRows / 16; ++turn) {
+        // Going back and forth lets each instruction reuse a register of the last.
+        const int i = j % 2 ? kRows / 16 - 1 - turn : turn;
+        multiplyAdd<T>(sums_[i][j], from.a[i], halfOf(from.b[j / 2], j));
+      }
     }
-#endif
   }
 
   uint32_t firstRow_, firstColumn_;
-  float sums_[kRows / 16][kColumns / 8][4] = {};
+  TileSum<T> sums_[kRows / 16][kColumns / 8][4] = {};
 };
 
 }  // namespace wd::detail
