@@ -129,3 +129,45 @@ test('the kernel reference is what the declarations give', () => {
     outputOf(process.execPath, [inRoot('scripts/kernel-reference.js')]),
   );
 });
+
+test('k-means finds three clusters, each at the mean of its points', () => {
+  const file = join(temporaryFolder(), 'points.csv');
+  // Each cluster is a square of 5 × 5 points, whose squared distances to its middle add up to 100.
+  const square = ([x, y]) =>
+    Array.from({ length: 25 }, (_, at) => `${x + (at % 5) - 2},${y + Math.floor(at / 5) - 2}\n`);
+  writeFileSync(
+    file,
+    [
+      'x,y\n',
+      ...[
+        [0, 0],
+        [100, 10],
+        [20, -40],
+      ].flatMap(square),
+    ].join(''),
+  );
+  expect(
+    outputOf(process.execPath, [inRoot('examples/dist/k-means.js'), file, '3'])
+      .trim()
+      .split('\n'),
+  ).toEqual([
+    '25 points around 0.00, 0.00',
+    '25 points around 100.00, 10.00',
+    '25 points around 20.00, -40.00',
+    'After 2 steps, the squared distances to the centres add up to 300.000.',
+  ]);
+});
+
+test('near-duplicates are grouped, also through a row between them', () => {
+  const file = join(temporaryFolder(), 'vectors.csv');
+  // A cosine of 0.99 is an angle of 8.1 degrees.
+  const rows = [0, 90, 14, 45, 90, 7].map((degrees, at) =>
+    [Math.cos, Math.sin].map((part) => (at + 1) * part((degrees * Math.PI) / 180)),
+  );
+  writeFileSync(file, rows.join('\n'));
+  expect(
+    outputOf(process.execPath, [inRoot('examples/dist/near-duplicates.js'), file])
+      .trim()
+      .split('\n'),
+  ).toEqual(['Rows 0, 2, 5', 'Rows 1, 4', '3 of 6 rows repeat an earlier one.']);
+});
