@@ -10,6 +10,7 @@ import numpy
 import torch
 from arrays import ARRAY_ROWS, matmul
 from fused import JIT_ROWS, Forms
+from search import kmeans_step, search
 
 LARGE = 2**28
 SMALL = 1024
@@ -132,21 +133,6 @@ def topk(order: str) -> Forms:
     yield "CuPy", partial(cupy.argpartition, cupy.asarray(x), SORTED - 100)
 
 
-def knn(dtype: str, rows: str, dimension: str, count: str, k: str) -> Forms:
-    """CuPy is left out of large searches, where its selection, a full sort, takes far longer."""
-    like = {"dtype": getattr(torch, dtype), "device": "cuda"}
-    vectors, queries = (torch.randn(int(length), int(dimension), **like) for length in (rows, count))
-    scores = queries @ vectors.T
-    best = tuple(torch.topk(scores, int(k)))
-    yield "PyTorch", lambda: torch.topk(torch.mm(queries, vectors.T, out=scores), int(k), out=best)
-    if len(queries) == 1:
-        query, row, own = queries[0], scores[0], tuple(part[0] for part in best)
-        yield "PyTorch", lambda: torch.topk(torch.mv(vectors, query, out=row), int(k), out=own)
-    if scores.numel() <= 2**25:
-        cv, cq, cs = map(cupy.asarray, (vectors, queries, scores))
-        yield "CuPy", lambda: cupy.argpartition(cupy.matmul(cq, cv.T, out=cs), -int(k))
-
-
 ROWS: dict[str, Callable[[], Forms]] = {
     "add-float32": partial(add, LARGE, torch.float32),
     "add-float16": partial(add, LARGE, torch.float16),
@@ -175,6 +161,8 @@ ROWS: dict[str, Callable[[], Forms]] = {
     "upload-pinned": partial(transfer, True, True),
     "download-pinned": partial(transfer, False, True),
     "host-to-host": host_to_host,
+    "knn-kmeans": kmeans_step,
+    "knn-within": tuple,
     **JIT_ROWS,
     **ARRAY_ROWS,
 }
@@ -184,6 +172,6 @@ def forms_of(row: str) -> Forms:
     """The id of a search or a matrix product spells out its sizes."""
     if row.startswith(("cublas-", "matmul-")):
         return matmul(*row.split("-")[1:])
-    if row.startswith("knn-dot-"):
-        return knn(*row.split("-")[2:])
+    if row.startswith(("knn-", "sweep-")) and row not in ROWS:
+        return search(*row.split("-"))
     return ROWS.get(row, tuple)()

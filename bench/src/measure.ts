@@ -7,7 +7,11 @@ import { median } from './table.js';
 const ROUNDS = 5;
 
 /** Microseconds a call, by the host's clock around a synchronised batch. */
-async function timeRound(ctx: Context, work: Work, { calls, per = 1 }: Row): Promise<number> {
+export async function timeRound(
+  ctx: Context,
+  work: Pick<Work, 'run'>,
+  { calls, per = 1 }: Pick<Row, 'calls' | 'per'>,
+): Promise<number> {
   ctx.synchronizeSync();
   const start = performance.now();
   for (let call = 0; call < calls; call++) {

@@ -8,7 +8,7 @@ export type PeerTimes = Readonly<Record<string, number>>;
 
 export interface Peers {
   readonly versions: Readonly<Record<string, string>>;
-  timeRound(row: Row): Promise<PeerTimes>;
+  timeRound(row: Pick<Row, 'id' | 'calls' | 'per'>): Promise<PeerTimes>;
   close(): void;
 }
 

@@ -4,7 +4,7 @@ import { cast, divide, multiply, negate, sqrt, subtract } from '@warpdock/kernel
 import { normal } from '@warpdock/kernels-random';
 import { sum } from '@warpdock/kernels-sum';
 
-export type Embedding = 'float32' | 'float16';
+export type Embedding = 'float32' | 'float16' | 'int8';
 export type Metric = 'dot' | 'cosine' | 'l2';
 type Doubles = BufferOf<'float64'>;
 
@@ -21,7 +21,8 @@ export function randomVectors<D extends Embedding>(
   for (let row = 0; row < rows; row += CHUNK_ROWS) {
     ctx.scope(() => {
       const out = vectors.subarray(row, row + CHUNK_ROWS);
-      cast(normal(ctx.empty('float32', out.shape), { seed, offset: row * dimension }), { to: dtype, out });
+      const values = normal(ctx.empty('float32', out.shape), { seed, offset: row * dimension });
+      cast(dtype === 'int8' ? multiply(values, 40, { out: values }) : values, { to: dtype, out });
     });
   }
   return vectors;

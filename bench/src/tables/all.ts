@@ -8,9 +8,13 @@ import { ELEMENTWISE } from './elementwise.js';
 import { JIT_CPU } from './jit-cpu.js';
 import { JIT_LAYOUTS } from './jit-layouts.js';
 import { MEMORY } from './memory.js';
+import { NUMPY_KNN } from './numpy-knn.js';
 import { NUMPY_MATMUL } from './numpy-matmul.js';
+import { SEARCH_SWEEP } from './search-sweep.js';
 import { SERVICE } from './service.js';
 import { LENGTHS, SHAPES } from './sizes.js';
+import { STORE_PEERS } from './store-peers.js';
+import { STORE_SPEED } from './store-speed.js';
 
 export const TABLES = [
   ELEMENTWISE,
@@ -20,10 +24,14 @@ export const TABLES = [
   MEMORY,
   CPU,
   SERVICE,
+  STORE_SPEED,
+  STORE_PEERS,
   JIT_LAYOUTS,
   JIT_CPU,
   ARRAY_LAYOUTS,
   NUMPY_MATMUL,
+  NUMPY_KNN,
+  SEARCH_SWEEP,
 ];
 
 /** In a fresh process, so that earlier work can't slow its plain JavaScript loops. */

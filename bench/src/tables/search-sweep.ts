@@ -1,0 +1,153 @@
+// `knn` beside PyTorch on shapes from tiny to huge: every corner of a grid, and then random ones, which
+// WARPDOCK_SEED chooses. Each shape's times go to standard error.
+import { type BufferOf, type Context, createContext } from '@warpdock/core';
+import { sizeOf } from '@warpdock/core/extend';
+import { uniform } from '@warpdock/kernels-random';
+import { knn } from '@warpdock/kernels-search';
+import { timeRound } from '../measure.js';
+import { checkNearest } from '../nearest.js';
+import { type Peers, startPeers } from '../peers.js';
+import { formatLead } from '../report.js';
+import { type Figures, formatNumber, median, type Table } from '../table.js';
+import { type Metric, randomVectors } from '../vectors.js';
+
+type Dtype = (typeof DTYPES)[number];
+
+interface Case {
+  readonly metric: Metric;
+  readonly dtype: Dtype;
+  readonly rows: number;
+  readonly dimension: number;
+  readonly queries: number;
+  readonly k: number;
+}
+
+interface Timed extends Case {
+  readonly ours: number;
+  readonly lead: number;
+}
+
+const DTYPES = ['float16', 'float32'] as const;
+const METRICS = ['dot', 'cosine', 'l2'] as const;
+const ROWS = [8, 256, 10_000, 300_000, 4e6];
+const QUERIES = [1, 20, 500, 20_000, 1e6];
+const DIMENSIONS = [3, 32, 768, 16_384, 1e6];
+const [DRAWS, ROUNDS, BAR] = [200, 3, 0.9];
+/** What PyTorch can hold, and can compute in some tens of milliseconds. */
+const [MOST_ELEMENTS, MOST_PAIRS, MOST_RESULTS, MOST_TERM_BYTES] = [2 ** 29, 2 ** 30, 2 ** 26, 2e12];
+
+function fits({ dtype, rows, dimension, queries, k }: Case): boolean {
+  const pairs = rows * queries;
+  return (
+    Math.max(rows, queries) * dimension <= MOST_ELEMENTS &&
+    pairs <= MOST_PAIRS &&
+    queries * k <= MOST_RESULTS &&
+    pairs * dimension * sizeOf(dtype) <= MOST_TERM_BYTES
+  );
+}
+
+const CORNERS: readonly Case[] = DTYPES.flatMap((dtype) =>
+  ROWS.flatMap((rows) =>
+    QUERIES.flatMap((queries) =>
+      DIMENSIONS.flatMap((dimension) =>
+        [1, Math.min(10, rows)].map((k) => ({ metric: 'dot' as const, dtype, rows, dimension, queries, k })),
+      ),
+    ),
+  ),
+).filter(fits);
+
+function drawCases(ctx: Context, seed: number): Case[] {
+  const randoms = uniform(ctx.empty('float64', 100 * DRAWS), { seed })
+    .readSync()
+    .values();
+  const next = (): number => randoms.next().value as number;
+  const upTo = (most: number): number => Math.round(most ** next());
+  const among = <T>(choices: readonly T[]): T => choices[Math.floor(next() * choices.length)] as T;
+  const cases: Case[] = [];
+  while (cases.length < DRAWS) {
+    const [rows, length] = [upTo(4e6), upTo(30_000)];
+    // Most real dimensions are multiples of 8.
+    const dimension = next() < 0.5 ? length : Math.ceil(length / 8) * 8;
+    const drawn = {
+      metric: among(METRICS),
+      dtype: among(DTYPES),
+      rows,
+      dimension,
+      queries: upTo(1e6),
+      k: next() < 0.25 ? 1 : upTo(Math.min(rows, 2048)),
+    };
+    if (fits(drawn)) cases.push(drawn);
+  }
+  return cases;
+}
+
+const describe = ({ metric, dtype, rows, dimension, queries, k }: Case): string =>
+  `${metric}, ${formatNumber(rows, 0)} × ${formatNumber(dimension, 0)} ${dtype}, ${formatNumber(queries, 0)} ${queries === 1 ? 'query' : 'queries'}, k = ${k}`;
+
+async function time(ctx: Context, peers: Peers, pool: BufferOf<Dtype>, drawn: Case): Promise<Timed> {
+  const { metric, dtype, rows, dimension, k } = drawn;
+  const cut = (first: number, count: number): BufferOf<Dtype> =>
+    pool.subarray(first, first + count * dimension).reshape([count, dimension]);
+  const [vectors, queries] = [cut(0, rows), cut(MOST_ELEMENTS, drawn.queries)];
+  const out = { ...knn(vectors, queries, { k, metric }) };
+  const work = { run: () => knn(vectors, queries, { k, metric, out }) };
+  const calls = Math.ceil(1000 / Math.max(await timeRound(ctx, work, { calls: 1 }), 50));
+  const row = { id: ['sweep', metric, dtype, rows, dimension, drawn.queries, k].join('-'), calls };
+  const rounds: [number, number][] = [];
+  for (let round = 0; round < ROUNDS; round++)
+    rounds.push([await timeRound(ctx, work, row), (await peers.timeRound(row)).PyTorch as number]);
+  const [ours, theirs] = [median(rounds.map(([own]) => own)), median(rounds.map(([, other]) => other))];
+  console.error(
+    `${formatLead(theirs / ours)}\t${formatNumber(ours)}\t${formatNumber(theirs)}\t${describe(drawn)}`,
+  );
+  // Rounding grows with the number of terms, and a few rows may have no score that is wide for their length.
+  try {
+    checkNearest({ vectors, queries, metric }, out, 1, 1e-5 * Math.max(1, Math.sqrt(dimension / 768)));
+  } catch (error) {
+    console.error(`WRONG ${error}`);
+  }
+  return { ...drawn, ours, lead: theirs / ours };
+}
+
+function summaryOf(title: string, timed: readonly Timed[]): Figures[number] {
+  const [worst] = timed.toSorted((a, b) => a.lead - b.lead) as [Timed];
+  return {
+    Shapes: title,
+    Count: timed.length,
+    'Median lead': formatLead(median(timed.map(({ lead }) => lead))),
+    [`Under ${BAR}×`]: timed.filter(({ lead }) => lead < BAR).length,
+    'Worst lead': formatLead(worst.lead),
+    'Worst shape': describe(worst),
+  };
+}
+
+export const SEARCH_SWEEP: Table = {
+  id: 'search-sweep',
+  async measure() {
+    using ctx = createContext();
+    const peers = await startPeers(process.env.WARPDOCK_PYTHON ?? 'python3');
+    const seed = Number(process.env.WARPDOCK_SEED ?? 1);
+    const figures: Figures[number][] = [];
+    // V8 takes some thousands of calls to compile the call path, which would otherwise slow the first shapes.
+    for (const dtype of DTYPES) {
+      const tiny = randomVectors(ctx, dtype, 8, 8, 1);
+      const out = { ...knn(tiny, tiny, { k: 1 }) };
+      await timeRound(ctx, { run: () => knn(tiny, tiny, { k: 1, metric: 'dot', out }) }, { calls: 20_000 });
+    }
+    try {
+      const groups = { Corners: CORNERS, [`Drawn with the seed ${seed}`]: drawCases(ctx, seed) };
+      for (const dtype of DTYPES) {
+        using pool = randomVectors(ctx, dtype, (2 * MOST_ELEMENTS) / 1024, 1024, 1);
+        for (const [title, cases] of Object.entries(groups)) {
+          const timed: Timed[] = [];
+          for (const drawn of cases.filter((other) => other.dtype === dtype))
+            timed.push(await ctx.scopeAsync(() => time(ctx, peers, pool.reshape([-1]), drawn)));
+          figures.push(summaryOf(`${title}, ${dtype}`, timed));
+        }
+      }
+    } finally {
+      peers.close();
+    }
+    return figures;
+  },
+};
