@@ -7,7 +7,7 @@ import { damaged } from './file/failures.js';
 import { asBuffer, offsetsOf, type Piece } from './file/piece.js';
 import type { Changes, StoreFile } from './file/store-file.js';
 import { IdIndex } from './host/id-index.js';
-import { type Batch, checkId, encodeBatch } from './input/records.js';
+import { type Batch, checkId, encodeBatch, type Pieces } from './input/records.js';
 import { decodeFloats } from './numbers/floats.js';
 import { Calibrator } from './quantize/calibrator.js';
 import { Pace } from './schedule/pace.js';
@@ -62,8 +62,8 @@ export class Records {
     return this.#calls.run(async () => {
       const { contents } = this;
       const pace = new Pace();
+      if (batch.vectors.length === 0) return;
       const pieces = await encodeBatch(batch, contents.settings, pace);
-      if (pieces.length === 0) return;
       const slots = await contents.live.findFree(batch.vectors.length, pace);
       const end = (slots.at(-1) as number) + 1;
       if (end > MOST_SLOTS) throw mismatch('ERR_RANGE', 'upsert', `at most ${MOST_SLOTS} records`, `${end}`);
@@ -121,12 +121,12 @@ export class Records {
   }
 
   /** Gives each record its slot and its key, which is the earlier one for a known id. Returns the number of new ids. */
-  async #fill(slots: Int32Array, pieces: readonly Piece[], changes: Changes, pace: Pace): Promise<number> {
+  async #fill(slots: Int32Array, pieces: Pieces, changes: Changes, pace: Pace): Promise<number> {
     const { contents } = this;
     const newIds = new IdIndex(contents.texts);
     const keyBefore = this.#lastKey;
-    let done = 0;
-    for (const [index, piece] of pieces.entries()) {
+    let [done, count] = [0, 0];
+    for await (const piece of pieces) {
       const own = slots.subarray(done, done + piece.keys.length);
       const texts = asBuffer(piece.texts);
       await pace.repeat(own.length, (row) => {
@@ -137,9 +137,9 @@ export class Records {
         this.#setTexts(own[row] as number, piece, row);
       });
       contents.upload(own, piece.vectors);
-      changes.put(piece);
+      await changes.put(piece);
       done += own.length;
-      if ((index + 1) % PIECES_BETWEEN_WAITS === 0) await contents.memory.ctx.synchronize();
+      if (++count % PIECES_BETWEEN_WAITS === 0) await contents.memory.ctx.synchronize();
     }
     return this.#lastKey - keyBefore;
   }

@@ -237,6 +237,22 @@ describe('bad input', () => {
     ]);
   });
 
+  test('checks a batch that is too large to hold before it writes any of it', async () => {
+    const store = await open(':memory:', { dimension: 8192, metric: 'dot' });
+    const records = Array.from({ length: 1100 }, (_, at) => ({
+      id: `${at}`,
+      vector: new Float32Array(8192).fill(1, at, at + 1),
+    }));
+    const { used } = ctx.memory();
+    await expectRefusal(store.upsert([...records, good]), 'ERR_SHAPE', 'record 1100');
+    expect([store.size, ctx.memory().used]).toEqual([0, used]);
+    await store.upsert(records);
+    expect([store.size, await store.search(records[1099].vector, { k: 1 })]).toEqual([
+      1100,
+      [{ id: '1099', score: 1, metadata: {} }],
+    ]);
+  });
+
   test('refuses one search, and not the others of its batch', async () => {
     const store = await open(':memory:', LINE);
     await store.upsert(points(2));

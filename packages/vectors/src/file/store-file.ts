@@ -7,9 +7,13 @@ import type { Operations, Reply } from './worker.js';
 
 /** The arrays that these are given go to the worker, and are empty afterwards. */
 export interface Changes {
-  put(piece: Piece): void;
+  /** Gives a promise to wait for if the worker has fallen behind. */
+  put(piece: Piece): Promise<void> | undefined;
   remove(keys: Float64Array): void;
 }
+
+/** This bounds the memory of a large write whose disk is slow. */
+const MOST_PIECES_AHEAD = 16;
 
 export class StoreFile {
   /** What the connection is given. It is absolute, so that libsql can't take it for a URL. */
@@ -74,7 +78,10 @@ export class StoreFile {
     try {
       track(this.call('begin', []));
       const size = await fill({
-        put: (piece) => track(this.call('put', [piece], memoryOf(piece))),
+        put: (piece) => {
+          track(this.call('put', [piece], memoryOf(piece)));
+          return steps.at(-MOST_PIECES_AHEAD);
+        },
         remove: (keys) => track(this.call('remove', [keys], [keys.buffer as ArrayBuffer])),
       });
       await Promise.all(steps);

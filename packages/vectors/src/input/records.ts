@@ -9,6 +9,7 @@ import { isPlainObject, metadataText } from './json.js';
 import { copyVector, listOfVectors, type VectorList, vectorListOf } from './vectors.js';
 
 const MOST_ID_LENGTH = 1024;
+const MOST_HELD_PIECES = 64;
 const FIELDS = ['id', 'vector', 'metadata'];
 
 /** Either form of `upsert`'s argument. The caller disposes of `vectors`. */
@@ -79,12 +80,10 @@ function encodeFloats(values: Float32Array, dtype: Settings['dtype']): Uint8Arra
   return converted.readBytesSync();
 }
 
-/** The pieces have no keys yet. */
-export async function encodeBatch(batch: Batch, settings: Settings, pace: Pace): Promise<Piece[]> {
+async function* encodePieces(batch: Batch, settings: Settings, pace: Pace): AsyncGenerator<Piece> {
   const { dimension, dtype } = settings;
   const step = Math.min(rowsPerPiece(dimension), batch.vectors.length);
   const values = new Float32Array(step * dimension);
-  const pieces: Piece[] = [];
   for (let begin = 0; begin < batch.vectors.length; begin += step) {
     const vectors = await batch.vectors.slice(begin, Math.min(begin + step, batch.vectors.length));
     const strings: string[] = [];
@@ -105,7 +104,19 @@ export async function encodeBatch(batch: Batch, settings: Settings, pace: Pace):
       texts.write(strings[index] as string, offsets[index] as number),
     );
     const encoded = encodeFloats(values.subarray(0, vectors.length * dimension), dtype);
-    pieces.push({ keys: new Float64Array(vectors.length), texts, offsets, vectors: encoded });
+    yield { keys: new Float64Array(vectors.length), texts, offsets, vectors: encoded };
   }
-  return pieces;
+}
+
+export type Pieces = Iterable<Piece> | AsyncIterable<Piece>;
+
+/**
+ * Checks the whole batch, and gives its pieces, which have no keys yet. A large batch is encoded a second time as it is
+ * written, since holding all of it would make V8 collect its whole heap again and again.
+ */
+export async function encodeBatch(batch: Batch, settings: Settings, pace: Pace): Promise<Pieces> {
+  const held: Piece[] = [];
+  const isLarge = batch.vectors.length > MOST_HELD_PIECES * rowsPerPiece(settings.dimension);
+  for await (const piece of encodePieces(batch, settings, pace)) if (!isLarge) held.push(piece);
+  return isLarge ? encodePieces(batch, settings, pace) : held;
 }
