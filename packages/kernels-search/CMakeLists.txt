@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.20)
 project(kernels LANGUAGES CXX)
 include("${WARPDOCK_KIT}/cmake/Warpdock.cmake")
 warpdock_add_kernels(src/knn.cu src/within.cu src/normalize.cu)
+target_sources(cpu PRIVATE src/cpu/score.cpp)
 
 if(WARPDOCK_WITH_CUDA)
   # Its instructions exist only in code for sm_90a, so it is built for that, whatever the rest is built for.

@@ -5,34 +5,47 @@
 
 #include "../search.hpp"
 
-// Separate sums, which the compiler keeps in vector registers. Their order is the same on every processor.
-constexpr int kLanes = 32;
+// Four registers of separate sums. Their order is the same on every processor.
+typedef float Lanes __attribute__((vector_size(32)));
+constexpr int kRegisters = 4, kLanes = kRegisters * sizeof(Lanes) / sizeof(float);
 // The processor's own prefetching stops at each page.
 constexpr int kPrefetchBytes = 4096;
 
-template <typename T, typename Term>
-Sum<T> sumOf(const T* vector, const T* query, int64_t dimension, Term term) {
-  if constexpr (kIsInteger<T>) {
-    int32_t sum = 0;
-    for (int64_t i = 0; i < dimension; ++i) sum += term(int16_t{vector[i]}, int16_t{query[i]});
-    return sum;
+template <typename T>
+void load(Lanes (&to)[kRegisters], const T* from) {
+  if constexpr (sizeof(T) == 4) {
+    typedef Lanes Unaligned __attribute__((aligned(4), may_alias));
+#pragma GCC unroll 4
+    for (int i = 0; i < kRegisters; ++i) to[i] = reinterpret_cast<const Unaligned*>(from)[i];
   } else {
-    float sums[kLanes] = {};
+    float values[kLanes];
+    // Unrolled, it would not be vectorised.
+#pragma GCC unroll 1
+    for (int i = 0; i < kLanes; ++i) values[i] = wd::widen(from[i]);
+    load(to, values);
+  }
+}
+
+// add(sum, a, b) takes numbers or Lanes.
+template <typename T, typename Add>
+Sum<T> sumOf(const T* vector, const T* query, int64_t dimension, Add add) {
+  Sum<T> rest = 0;
+  if constexpr (kIsInteger<T>) {
+    for (int64_t i = 0; i < dimension; ++i) add(rest, int16_t{vector[i]}, int16_t{query[i]});
+    return rest;
+  } else {
+    Lanes sums[kRegisters] = {}, a[kRegisters], b[kRegisters];
     int64_t first = 0;
     for (; first + kLanes <= dimension; first += kLanes) {
       for (size_t line = 0; line < kLanes * sizeof(T); line += 64)
         __builtin_prefetch(reinterpret_cast<const char*>(vector + first) + kPrefetchBytes + line);
-#pragma GCC unroll 4
-      for (int group = 0; group < kLanes; group += 8) {
-        for (int i = group; i < group + 8; ++i)
-          sums[i] += term(wd::widen(vector[first + i]), wd::widen(query[first + i]));
-      }
+      load(a, vector + first);
+      load(b, query + first);
+      for (int i = 0; i < kRegisters; ++i) add(sums[i], a[i], b[i]);
     }
-    float rest = 0;
-    for (; first < dimension; ++first) rest += term(wd::widen(vector[first]), wd::widen(query[first]));
+    for (; first < dimension; ++first) add(rest, wd::widen(vector[first]), wd::widen(query[first]));
     if (dimension < kLanes) return rest;
-    float parts[8];
-    for (int i = 0; i < 8; ++i) parts[i] = (sums[i] + sums[i + 8]) + (sums[i + 16] + sums[i + 24]);
+    const Lanes parts = (sums[0] + sums[1]) + (sums[2] + sums[3]);
     return ((parts[0] + parts[4]) + (parts[2] + parts[6])) + ((parts[1] + parts[5]) + (parts[3] + parts[7])) +
            rest;
   }
@@ -40,14 +53,14 @@ Sum<T> sumOf(const T* vector, const T* query, int64_t dimension, Term term) {
 
 template <typename T>
 Sum<T> dotOf(const T* vector, const T* query, int64_t dimension) {
-  return sumOf(vector, query, dimension, [](auto a, auto b) { return a * b; });
+  return sumOf(vector, query, dimension, [](auto& sum, const auto& a, const auto& b) { sum += a * b; });
 }
 
 template <typename T>
 Sum<T> distanceOf(const T* vector, const T* query, int64_t dimension) {
-  return sumOf(vector, query, dimension, [](auto a, auto b) {
-    const decltype(a) difference = a - b;
-    return difference * difference;
+  return sumOf(vector, query, dimension, [](auto& sum, const auto& a, const auto& b) {
+    const std::decay_t<decltype(a)> difference = a - b;
+    sum += difference * difference;
   });
 }
 
@@ -63,20 +76,7 @@ inline int32_t differingBits(const uint8_t* vector, const uint8_t* query, int64_
   return count;
 }
 
-template <typename T>
-bool isZero(const T* vector, int64_t dimension) {
-  return sumOf(vector, vector, dimension, [](auto a, auto) { return std::abs(a); }) == 0;
-}
-
-// What `exactCost` needs to know of a vector. Only a cosine needs anything. A zero vector gets 1, which gives
-// the same cosine and spares it the slow path in float64.
-template <typename T>
-Sum<T> squaresFor(const Search<T>& search, const T* vector) {
-  if (search.metric != Metric::cosine) return 0;
-  const Sum<T> squares = dotOf(vector, vector, search.dimension);
-  return squares == 0 && isZero(vector, search.dimension) ? 1 : squares;
-}
-
+// Only a cosine needs the squared lengths.
 template <typename T>
 float exactCost(const Search<T>& search, const T* vector, Sum<T> squares, const T* query,
                 Sum<T> querySquares) {

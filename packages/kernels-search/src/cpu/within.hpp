@@ -3,6 +3,24 @@
 
 #include "scan.hpp"
 
+class BitKeeper final : public Keeper {
+ public:
+  BitKeeper(const PairBits& bits, int64_t firstQuery, float mostCost)
+      : bits_(bits), firstQuery_(firstQuery), mostCost_(mostCost) {}
+
+  float bar(int) const override { return mostCost_; }
+  void take(int query, int64_t row, float cost) override {
+    const int64_t place = row - bits_.firstRow;
+    uint32_t& word = bits_.words[(firstQuery_ + query) * bits_.pitch() + place / PairBits::kWordBits];
+    if (cost <= mostCost_) word |= 1u << place % PairBits::kWordBits;
+  }
+
+ private:
+  PairBits bits_;
+  int64_t firstQuery_;
+  float mostCost_;
+};
+
 template <typename T>
 class Marker {
  public:
@@ -10,24 +28,11 @@ class Marker {
 
   void mark(const Search<T>& search, float mostCost, const PairBits& bits) const {
     std::fill_n(bits.words, search.queryCount * bits.pitch(), 0);
-    scan_.run(search, bits.firstRow, bits.endRow, [&](int64_t first, int, int64_t) {
-      return Keeper{{bits.words + first * bits.pitch(), bits.firstRow, bits.endRow}, mostCost};
-    });
+    scan_.run(search, bits.firstRow, bits.endRow,
+              [&](int64_t first, int, int64_t) { return BitKeeper(bits, first, mostCost); });
   }
 
  private:
-  struct Keeper {
-    float bar(int) const { return mostCost; }
-    void take(int query, int64_t row, float cost) const {
-      const int64_t bit = query * bits.pitch() * bits.kWordBits + row - bits.firstRow;
-      if (cost <= mostCost) bits.words[bit / bits.kWordBits] |= 1u << bit % bits.kWordBits;
-    }
-    void finish() const {}
-
-    PairBits bits;
-    float mostCost;
-  };
-
   Scan<T> scan_;
 };
 
@@ -35,14 +40,7 @@ template <typename T>
 void scoreFound(const wd::Workspace& work, const Search<T>& search, const Found& found) {
   work.parallelFor(
       found.given(), wd::divideUp(1 << 18, search.dimension + 16), [&](int64_t begin, int64_t end) {
-        wd::vectorised([&] {
-          for (int64_t at = begin; at < end; ++at) {
-            const T *const vector = search.vector(found.rows[at]), *const query =
-                                                                       search.query(found.queries[at]);
-            const float cost =
-                exactCost(search, vector, squaresFor(search, vector), query, squaresFor(search, query));
-            found.scores[at] = flipped(search.metric, cost);
-          }
-        });
+        for (int64_t at = begin; at < end; ++at)
+          found.scores[at] = flipped(search.metric, scorePair(search, found.queries[at], found.rows[at]));
       });
 }

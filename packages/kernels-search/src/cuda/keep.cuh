@@ -20,6 +20,9 @@ inline __device__ unsigned bitsOf(uint2 bytes) {
 // The least key within each group of `lanes`, which are at most kMostLanes.
 template <int kMostLanes>
 __device__ uint32_t leastKey(uint32_t key, int lanes = kMostLanes) {
+#if __CUDA_ARCH__ >= 800
+  if (kMostLanes == wd::kWarp && lanes == wd::kWarp) return __reduce_min_sync(~0u, key);
+#endif
 #pragma unroll
   for (int step = 1; step < kMostLanes && step < lanes; step *= 2)
     key = min(key, __shfl_xor_sync(~0u, key, step));

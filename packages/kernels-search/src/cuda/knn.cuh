@@ -3,7 +3,7 @@
 #pragma once
 
 #include "doubts.cuh"
-#include "method.hpp"
+#include "planner.hpp"
 #include "rescore.cuh"
 
 struct ClearMatch {

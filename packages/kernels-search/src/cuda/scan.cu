@@ -124,11 +124,13 @@ Layout wantedLayout(const wd_device& device, const Search<T>& search, int64_t ro
     const int64_t down = wd::divideUp(rows, Tiles::kRows),
                   across = wd::divideUp(search.queryCount, Tiles::kQueries);
     const int64_t whole = down * across / resident * resident / down, others = (across - whole) * down;
-    // The launch that adds them up takes as long as a dozen slabs, and each split a fifth of a slab more.
-    if (others == 0 || slabs < (whole > 0 || 2 * others > processors ? 48 : 20)) return;
+    // The launch that adds them up takes as long as a dozen slabs, and each split a fifth of a slab more. A
+    // slab of differences counts as eight.
+    const int64_t length = kSubtracts ? 8 * slabs : slabs;
+    if (others == 0 || length < (whole > 0 || 2 * others > processors ? 48 : 20)) return;
     layout.wholeQueries = whole * Tiles::kQueries;
-    layout.splits =
-        std::min<int64_t>({resident / others, static_cast<int64_t>(std::sqrt(5 * slabs)), slabs / 3});
+    layout.splits = std::min<int64_t>(
+        {resident / others, static_cast<int64_t>(std::sqrt(5 * length)), length / 3, slabs});
   });
   return layout;
 }

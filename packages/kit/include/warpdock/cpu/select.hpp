@@ -20,9 +20,6 @@ class Least {
     if (size_ == roomFor(k_)) keepBest();
   }
 
-  // Only an item below it can still be among the least.
-  Item bar() const { return bar_; }
-
   // k items, at the start of the room.
   const Item* sorted() {
     if (size_ > k_) keepBest();

@@ -45,6 +45,13 @@ class TileProduct {
   typedef Sum Vector __attribute__((vector_size(32)));
   static constexpr int64_t kPitch = kColumns + kBlockColumns;
 
+  template <int kWidth>
+  static void interleave(Sum* __restrict panel, const Sum* __restrict lines, int64_t pitch, int64_t depth) {
+    for (int64_t k = 0; k < depth; ++k) {
+      for (int i = 0; i < kWidth; ++i) panel[k * kWidth + i] = lines[i * pitch + k];
+    }
+  }
+
   // Each panel has kWidth positions of the side for every k in turn, with zeros past the end.
   template <int kWidth>
   static void pack(Sum* __restrict panels, const Factor<T>& factor, int64_t side) {
@@ -59,9 +66,16 @@ class TileProduct {
       }
     } else {
       for (int64_t first = 0; first < whole; first += kWidth) {
-        for (int64_t k = 0; k < depth; ++k) {
-          for (int i = 0; i < kWidth; ++i)
-            panels[first * depth + k * kWidth + i] = widen(data[(first + i) * factor.pitch + k]);
+        if constexpr (std::is_same_v<T, Sum>) {
+          interleave<kWidth>(panels + first * depth, data + first * factor.pitch, factor.pitch, depth);
+        } else {
+          // Widening is vectorised only along a line.
+          Sum lines[kWidth * kDepth];
+          for (int i = 0; i < kWidth; ++i) {
+            for (int64_t k = 0; k < depth; ++k)
+              lines[i * kDepth + k] = widen(data[(first + i) * factor.pitch + k]);
+          }
+          interleave<kWidth>(panels + first * depth, lines, kDepth, depth);
         }
       }
     }
