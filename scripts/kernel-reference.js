@@ -25,7 +25,7 @@ Generated from the declarations by \`scripts/kernel-reference.js\`. Every kernel
   [Searching and sorting](search.md) have the rules of those kernels.
 - Error is the most that the conformance suite allows from JavaScript's own result, in units in the last place.
   There is no fast math: its samples include subnormals and huge arguments. Those of \`knn\`, \`matmul\` and \`groupBy\` are
-  whole numbers. On others, \`knn\` [rounds as float32 does](search.md#how-exact-it-is), \`matmul\` rounds at each addition, and
+  whole numbers. On others, \`knn\` [rounds as float32 does](search.md#how-exact-the-searches-are), \`matmul\` rounds at each addition, and
   \`groupBy\` rounds as \`sum\` does.
 `;
 

@@ -45,7 +45,7 @@ const { values: flags, positionals: prefixes } = parseArgs({
 // These groups are runs of their own, each with its own file of results.
 const isChosen = ({ id }: { id: string }): boolean =>
   prefixes.length === 0
-    ? !/^(jit|module|arrays|cublas|matmul|numpy|knn|search|store)-/.test(id)
+    ? !/^(jit|module|arrays|cublas|matmul|numpy|knn|store)-/.test(id)
     : prefixes.some((prefix) => id.startsWith(prefix));
 const rows = ROWS.filter(isChosen);
 if (rows.length === 0 && !TABLES.some(isChosen))

@@ -12,6 +12,8 @@ import type { Row } from '../row.js';
 import { type Embedding, type Metric, randomVectors } from '../vectors.js';
 
 const TOLERANCE = 1e-6;
+/** With many queries for few rows, the scores of 768 float16 are the tensor cores' own, as docs/search.md says. */
+const TILE_TOLERANCE = 2e-6;
 const CHECKED_QUERIES = 8;
 
 interface Variation {
@@ -20,12 +22,13 @@ interface Variation {
   readonly rows?: number;
   readonly dimension?: number;
   readonly k?: number;
+  readonly tolerance?: number;
 }
 
 const counted = (count: number): string => (count >= 1e6 ? `${count / 1e6}M` : count.toLocaleString('en-US'));
 
 function searchRow(dtype: Embedding, count: number, variation: Variation): Row {
-  const { target, metric = 'dot', rows = 1e6, dimension = 768, k = 10 } = variation;
+  const { target, metric = 'dot', rows = 1e6, dimension = 768, k = 10, tolerance = TOLERANCE } = variation;
   const queryCount = count === 1 ? '1 query' : `${counted(count)} queries`;
   return {
     id: ['knn', metric, dtype, rows, dimension, count, k].join('-'),
@@ -37,7 +40,7 @@ function searchRow(dtype: Embedding, count: number, variation: Variation): Row {
       const vectors = randomVectors(ctx, dtype, rows, dimension, 1);
       const queries = randomVectors(ctx, dtype, count, dimension, 2);
       const out = { ...knn(vectors, queries, { k, metric }) };
-      const check = (): void => checkNearest({ vectors, queries, metric }, out, CHECKED_QUERIES, TOLERANCE);
+      const check = (): void => checkNearest({ vectors, queries, metric }, out, CHECKED_QUERIES, tolerance);
       return { run: () => knn(vectors, queries, { k, metric, out }), check };
     },
   };
@@ -145,7 +148,7 @@ export const SEARCH_ROWS: readonly Row[] = [
   ]),
   searchRow('float16', 1, { rows: 1e7 }),
   searchRow('float16', 32, { rows: 1e7 }),
-  searchRow('float16', 1e6, { rows: 1024, k: 1, target: 0.9 }),
+  searchRow('float16', 1e6, { rows: 1024, k: 1, target: 0.9, tolerance: TILE_TOLERANCE }),
   searchRow('float32', 4e6, { rows: 256, dimension: 3, k: 1, target: 4 }),
   searchRow('float32', 10_000, { rows: 60_000, dimension: 784, k: 5, target: 1 }),
   searchRow('int8', 32, { target: 2.2 }),

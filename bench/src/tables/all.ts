@@ -7,10 +7,10 @@ import { CROSSOVER } from './crossover.js';
 import { ELEMENTWISE } from './elementwise.js';
 import { JIT_CPU } from './jit-cpu.js';
 import { JIT_LAYOUTS } from './jit-layouts.js';
+import { KNN_SWEEP } from './knn-sweep.js';
 import { MEMORY } from './memory.js';
 import { NUMPY_KNN } from './numpy-knn.js';
 import { NUMPY_MATMUL } from './numpy-matmul.js';
-import { SEARCH_SWEEP } from './search-sweep.js';
 import { SERVICE } from './service.js';
 import { LENGTHS, SHAPES } from './sizes.js';
 import { STORE_PEERS } from './store-peers.js';
@@ -31,7 +31,7 @@ export const TABLES = [
   ARRAY_LAYOUTS,
   NUMPY_MATMUL,
   NUMPY_KNN,
-  SEARCH_SWEEP,
+  KNN_SWEEP,
 ];
 
 /** In a fresh process, so that earlier work can't slow its plain JavaScript loops. */

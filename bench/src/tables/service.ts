@@ -76,7 +76,7 @@ async function load(origin: string, samples: readonly string[], clients: number)
 }
 
 export const SERVICE: Table = {
-  id: 'service',
+  id: 'store-service',
   async measure() {
     using folder = temporaryFolder();
     const samples = await writeStore(join(folder.path, 'store.db'));

@@ -33,6 +33,7 @@ const ROWS = [8, 256, 10_000, 300_000, 4e6];
 const QUERIES = [1, 20, 500, 20_000, 1e6];
 const DIMENSIONS = [3, 32, 768, 16_384, 1e6];
 const [DRAWS, ROUNDS, BAR] = [200, 3, 0.9];
+const ROUND_MICROSECONDS = 4000;
 /** What PyTorch can hold, and can compute in some tens of milliseconds. */
 const [MOST_ELEMENTS, MOST_PAIRS, MOST_RESULTS, MOST_TERM_BYTES] = [2 ** 29, 2 ** 30, 2 ** 26, 2e12];
 
@@ -91,7 +92,7 @@ async function time(ctx: Context, peers: Peers, pool: BufferOf<Dtype>, drawn: Ca
   const [vectors, queries] = [cut(0, rows), cut(MOST_ELEMENTS, drawn.queries)];
   const out = { ...knn(vectors, queries, { k, metric }) };
   const work = { run: () => knn(vectors, queries, { k, metric, out }) };
-  const calls = Math.ceil(1000 / Math.max(await timeRound(ctx, work, { calls: 1 }), 50));
+  const calls = Math.ceil(ROUND_MICROSECONDS / (await timeRound(ctx, work, { calls: 3 })));
   const row = { id: ['sweep', metric, dtype, rows, dimension, drawn.queries, k].join('-'), calls };
   const rounds: [number, number][] = [];
   for (let round = 0; round < ROUNDS; round++)
@@ -101,11 +102,7 @@ async function time(ctx: Context, peers: Peers, pool: BufferOf<Dtype>, drawn: Ca
     `${formatLead(theirs / ours)}\t${formatNumber(ours)}\t${formatNumber(theirs)}\t${describe(drawn)}`,
   );
   // Rounding grows with the number of terms, and a few rows may have no score that is wide for their length.
-  try {
-    checkNearest({ vectors, queries, metric }, out, 1, 1e-5 * Math.max(1, Math.sqrt(dimension / 768)));
-  } catch (error) {
-    console.error(`WRONG ${error}`);
-  }
+  checkNearest({ vectors, queries, metric }, out, 1, 1e-5 * Math.max(1, Math.sqrt(dimension / 768)));
   return { ...drawn, ours, lead: theirs / ours };
 }
 
@@ -121,8 +118,8 @@ function summaryOf(title: string, timed: readonly Timed[]): Figures[number] {
   };
 }
 
-export const SEARCH_SWEEP: Table = {
-  id: 'search-sweep',
+export const KNN_SWEEP: Table = {
+  id: 'knn-sweep',
   async measure() {
     using ctx = createContext();
     const peers = await startPeers(process.env.WARPDOCK_PYTHON ?? 'python3');
