@@ -12,12 +12,9 @@ constexpr int kHeldItems = 8;
 template <typename Item>
 __device__ void bitonicSortInRegisters(Item* items, int size) {
   const int threads = size / kHeldItems, thread = threadIdx.x;
-  if (thread >= threads) return;
-  const auto sync = [&] { asm volatile("bar.sync 1, %0;" ::"r"(threads) : "memory"); };
-  Item held[kHeldItems];
-  // Any order will do at the start, and this one meets in no bank.
-#pragma unroll
-  for (int i = 0; i < kHeldItems; ++i) held[i] = items[i * threads + thread];
+  // The other warps only keep step at the barriers.
+  const bool holds = thread < threads;
+  Item held[kHeldItems] = {};
   const auto mergeHeld = [&](int firstStep, auto risesAt) {
 #pragma unroll
     for (int step = kHeldItems / 2; step > 0; step /= 2) {
@@ -31,14 +28,25 @@ __device__ void bitonicSortInRegisters(Item* items, int size) {
       }
     }
   };
-  mergeHeld(1, [](int i) { return (i & 2) == 0; });
-  mergeHeld(2, [](int i) { return (i & 4) == 0; });
+  const auto share = [&](int first, int stride) {
+    __syncthreads();
+#pragma unroll
+    for (int i = 0; holds && i < kHeldItems; ++i) items[first + i * stride] = held[i];
+    __syncthreads();
+  };
+  if (holds) {
+    // Any order will do at the start, and this one meets in no bank.
+#pragma unroll
+    for (int i = 0; i < kHeldItems; ++i) held[i] = items[i * threads + thread];
+    mergeHeld(1, [](int i) { return (i & 2) == 0; });
+    mergeHeld(2, [](int i) { return (i & 4) == 0; });
+  }
   // From here on, runs and steps count threads.
 #pragma unroll 1
   for (int run = 1; run <= threads; run *= 2) {
     const bool rises = (thread & run) == 0;
 #pragma unroll 1
-    for (int step = run / 2; step > 0; step /= 2) {
+    for (int step = run / 2; step >= (holds ? 1 : kWarp); step /= 2) {
       const bool keepsLess = ((thread & step) == 0) == rises;
       const auto keep = [&](int i, Item other) {
         held[i] = (other < held[i]) == keepsLess ? other : held[i];
@@ -48,27 +56,20 @@ __device__ void bitonicSortInRegisters(Item* items, int size) {
         for (int i = 0; i < kHeldItems; ++i) keep(i, stateOfLane(held[i], thread ^ step));
         continue;
       }
-      sync();
+      share(thread, threads);
 #pragma unroll
-      for (int i = 0; i < kHeldItems; ++i) items[i * threads + thread] = held[i];
-      sync();
-#pragma unroll
-      for (int i = 0; i < kHeldItems; ++i) keep(i, items[i * threads + (thread ^ step)]);
+      for (int i = 0; holds && i < kHeldItems; ++i) keep(i, items[i * threads + (thread ^ step)]);
     }
-    mergeHeld(kHeldItems / 2, [&](int) { return rises; });
+    if (holds) mergeHeld(kHeldItems / 2, [&](int) { return rises; });
   }
-  sync();
-#pragma unroll
-  for (int i = 0; i < kHeldItems; ++i) items[thread * kHeldItems + i] = held[i];
+  share(thread * kHeldItems, 1);
 }
 
 // `size` is a power of two.
 template <typename Item>
 __device__ void bitonicSort(Item* items, int size) {
-  if (size >= kHeldItems * kWarp && size <= kHeldItems * blockDim.x) {
-    bitonicSortInRegisters(items, size);
-    return __syncthreads();
-  }
+  if (size >= kHeldItems * kWarp && size <= kHeldItems * blockDim.x)
+    return bitonicSortInRegisters(items, size);
   // The other warps would only take turns from these.
   const int threads = min(max(size / 2, kWarp), static_cast<int>(blockDim.x));
   for (int run = 2; run <= size && threadIdx.x < threads; run *= 2) {
