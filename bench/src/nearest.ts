@@ -15,13 +15,14 @@ export interface Search {
 
 /**
  * For up to `checked` queries: the rows found are distinct, and both their true scores and the reported ones are those of
- * their ranks, to a share of the widest score.
+ * their ranks, to a share of that rank's score. A few rows may have a score near 0, so such shapes take the share of the widest.
  */
 export function checkNearest(
   { vectors, queries, metric }: Search,
   found: Nearest,
   checked: number,
   share: number,
+  scale: 'own' | 'widest' = 'own',
 ): void {
   const [count = 0] = queries.shape;
   for (let query = count - 1; query >= 0; query -= Math.ceil(count / checked)) {
@@ -34,9 +35,10 @@ export function checkNearest(
       .filter((merit) => merit >= least)
       .sort()
       .reverse();
-    const allowed = share * merits.reduce((widest, merit) => Math.max(widest, Math.abs(merit)), 0);
+    const widest = merits.reduce((most, merit) => Math.max(most, Math.abs(merit)), 0);
     const isRight = (merit: number, rank: number): boolean =>
-      Math.abs(merit - (best[rank] as number)) <= allowed;
+      Math.abs(merit - (best[rank] as number)) <=
+      share * (scale === 'own' ? Math.abs(best[rank] as number) : widest);
     const sign = metric === 'l2' ? -1 : 1;
     if (
       new Set(indices).size === indices.length &&

@@ -102,7 +102,13 @@ async function time(ctx: Context, peers: Peers, pool: BufferOf<Dtype>, drawn: Ca
     `${formatLead(theirs / ours)}\t${formatNumber(ours)}\t${formatNumber(theirs)}\t${describe(drawn)}`,
   );
   // Rounding grows with the number of terms, and a few rows may have no score that is wide for their length.
-  checkNearest({ vectors, queries, metric }, out, 1, 1e-5 * Math.max(1, Math.sqrt(dimension / 768)));
+  checkNearest(
+    { vectors, queries, metric },
+    out,
+    1,
+    1e-5 * Math.max(1, Math.sqrt(dimension / 768)),
+    'widest',
+  );
   return { ...drawn, ours, lead: theirs / ours };
 }
 
