@@ -1,15 +1,13 @@
 // `knn` on the CPU backend, beside NumPy on the same cores.
-import { execFileSync } from 'node:child_process';
-import { fileURLToPath } from 'node:url';
 import { type Context, createContext } from '@warpdock/core';
 import { knn } from '@warpdock/kernels-search';
 import { checkNearest } from '../nearest.js';
-import { type Figures, formatNumber, millisecondsOf, type Table } from '../table.js';
+import { besideNumpy } from '../numpy.js';
+import { type Figures, millisecondsOf, type Table } from '../table.js';
 import { randomVectors } from '../vectors.js';
 
 type Sizes = readonly [rows: number, dimension: number, queries: number, k: number];
 
-const TARGET = 0.5;
 const SEARCHES: readonly Sizes[] = [
   [60_000, 784, 10_000, 1],
   [200_000, 768, 1, 10],
@@ -34,18 +32,7 @@ function compare(ctx: Context, sizes: Sizes): Figures[number] {
     ctx.synchronizeSync(),
   ]);
   checkNearest({ vectors, queries, metric: 'l2' }, out, 2, 1e-6);
-  const script = fileURLToPath(new URL('../../peers/numpy_knn.py', import.meta.url));
-  const theirs = Number(execFileSync('python3', [script, ...sizes.map(String)], { encoding: 'utf8' }));
-  return {
-    Rows: rows,
-    Dimension: dimension,
-    Queries: count,
-    k,
-    'Warpdock, ms': time,
-    'NumPy, ms': theirs,
-    Lead: `${formatNumber(theirs / time)}×`,
-    Target: `${TARGET}×${theirs / time < TARGET ? ', missed' : ''}`,
-  };
+  return { Rows: rows, Dimension: dimension, Queries: count, k, ...besideNumpy(time, 'numpy_knn.py', sizes) };
 }
 
 export const NUMPY_KNN: Table = {

@@ -1,11 +1,10 @@
 // `matmul` on the CPU backend, beside NumPy on the same cores.
-import { execFileSync } from 'node:child_process';
-import { fileURLToPath } from 'node:url';
 import { type Context, createContext } from '@warpdock/core';
 import { matmul } from '@warpdock/kernels-linalg';
 import { uniform } from '@warpdock/kernels-random';
 import { checkEach } from '../data.js';
-import { type Figures, formatNumber, millisecondsOf, type Table } from '../table.js';
+import { besideNumpy } from '../numpy.js';
+import { type Figures, millisecondsOf, type Table } from '../table.js';
 
 type Product = readonly [
   dtype: 'float32' | 'float64',
@@ -15,7 +14,6 @@ type Product = readonly [
   transposeA?: true,
 ];
 
-const TARGET = 0.5;
 const PRODUCTS: Readonly<Record<string, Product>> = {
   'float32, 2,048³': ['float32', 2048, 2048, 2048],
   'float64, 2,048³': ['float64', 2048, 2048, 2048],
@@ -49,15 +47,9 @@ function compare(
   };
   checkEach(out.subarray(-1).readSync(), ofLastRow, 1e-5);
 
-  const script = fileURLToPath(new URL('../../peers/numpy_matmul.py', import.meta.url));
-  const words = [dtype, rows, depth, columns, transposeA ? 1 : 0].map(String);
-  const theirs = Number(execFileSync('python3', [script, ...words], { encoding: 'utf8' }));
   return {
     Work: title,
-    'Warpdock, ms': time,
-    'NumPy, ms': theirs,
-    Lead: `${formatNumber(theirs / time)}×`,
-    Target: `${TARGET}×${theirs / time < TARGET ? ', missed' : ''}`,
+    ...besideNumpy(time, 'numpy_matmul.py', [dtype, rows, depth, columns, transposeA ? 1 : 0]),
   };
 }
 
