@@ -5,7 +5,7 @@ import { parseArgs } from 'node:util';
 import { createContext } from '@warpdock/core';
 import { COPY_ROW, measure } from './measure.js';
 import { startPeers } from './peers.js';
-import { type Report, type Result, TABLE_HEAD, tableLine } from './report.js';
+import { GROUPS, type Report, type Result, TABLE_HEAD, tableLine } from './report.js';
 import { ARRAY_ROWS } from './rows/arrays.js';
 import { CALL_ROWS } from './rows/calls.js';
 import { DISTRIBUTION_ROWS } from './rows/distributions.js';
@@ -42,10 +42,9 @@ const { values: flags, positionals: prefixes } = parseArgs({
   allowPositionals: true,
   options: { json: { type: 'string' }, 'no-peers': { type: 'boolean' }, python: { type: 'string' } },
 });
-// These groups are runs of their own, each with its own file of results.
 const isChosen = ({ id }: { id: string }): boolean =>
   prefixes.length === 0
-    ? !/^(jit|module|arrays|cublas|matmul|numpy|knn|store)-/.test(id)
+    ? !GROUPS.some((group) => id.startsWith(`${group}-`))
     : prefixes.some((prefix) => id.startsWith(prefix));
 const rows = ROWS.filter(isChosen);
 if (rows.length === 0 && !TABLES.some(isChosen))

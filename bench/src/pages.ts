@@ -1,12 +1,10 @@
 // The parts of the docs that come from the recorded results.
 import { readFileSync } from 'node:fs';
 import { chartOf } from './chart.js';
-import { formatLead, leadOf, type Report, TABLE_HEAD, tableLine } from './report.js';
+import { formatLead, GROUPS, leadOf, type Report, TABLE_HEAD, tableLine } from './report.js';
 import { markdownOf } from './table.js';
 
 const HEADLINES = ['add-float32', 'knn-dot-float16-1000000-768-32-10', 'topk-random', 'call', 'upload'];
-
-const GROUPS = ['jit', 'module', 'arrays', 'cublas', 'matmul', 'numpy', 'knn', 'store'];
 
 const inRoot = (path: string): URL => new URL(`../../${path}`, import.meta.url);
 

@@ -18,6 +18,9 @@ export interface Report {
   readonly tables: Readonly<Record<string, Figures>>;
 }
 
+/** Each is a run of its own, with its own file of results. Its ids start with its name. */
+export const GROUPS = ['jit', 'module', 'arrays', 'cublas', 'matmul', 'numpy', 'knn', 'store'];
+
 export const TABLE_HEAD = [
   '| Work | Warpdock, µs | PyTorch, µs | CuPy, µs | Lead | Target | Of copy bandwidth |',
   '|---|--:|--:|--:|--:|--:|--:|',
