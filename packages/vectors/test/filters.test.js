@@ -95,6 +95,45 @@ test('each form of filter means what the manual says', async () => {
     expect(await find(filter), JSON.stringify(filter).slice(0, 80)).toEqual(expected);
 });
 
+test('long lists of values, asked for at once, each find their own rows', async () => {
+  const value = fc.oneof(
+    fc.integer({ min: -3000, max: 3000 }),
+    fc.string({ unit: fc.constantFrom('a', 'b', '\0', '\ud800'), maxLength: 8, size: 'max' }),
+  );
+  const values = fc.sample(value, 1500);
+  const find = await storeOf(values.map((a) => ({ a })));
+  const lists = [0, 1, 32, 33, 512, 513, 1025, 4000].map((length) =>
+    fc.sample(value, { numRuns: length, seed: length }),
+  );
+  const rowsWhere = (holds) => [...values.keys()].filter((at) => holds(values[at]));
+  const found = await Promise.all(
+    lists.flatMap((list) => [find({ a: { $in: list } }), find({ a: { $nin: list } })]),
+  );
+  expect(found).toEqual(
+    lists.flatMap((list) => [rowsWhere((a) => list.includes(a)), rowsWhere((a) => !list.includes(a))]),
+  );
+});
+
+test('a filter may be changed as soon as the search is called', async () => {
+  const find = await storeOf([{ a: new Date(0) }, { a: new Date(1) }, { a: 5 }, { a: 6 }]);
+  const list = [new Date(0), 5, ...Array.from({ length: 5000 }, (_, at) => -at)];
+  const found = find({ a: { $in: list } });
+  list[0].setTime(1);
+  list[1] = 6;
+  expect(await found).toEqual([0, 2]);
+});
+
+test('a search with a small filter does not wait for those with large ones', async () => {
+  const find = await storeOf([{ a: 1 }]);
+  await find({ a: 0 });
+  const order = [];
+  const large = { a: { $in: Array.from({ length: 10_000 }, (_, at) => `${(at * 7919) % 10_000}`) } };
+  await Promise.all(
+    [...Array(8).fill(large), { a: 1 }].map((filter, at) => find(filter).then(() => order.push(at))),
+  );
+  expect(order.indexOf(8)).toBeLessThan(order.indexOf(7));
+});
+
 test('a filter that is not understood, or is too large, is refused', async () => {
   const find = await storeOf([{}]);
   const cyclic = {};

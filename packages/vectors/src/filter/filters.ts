@@ -1,9 +1,11 @@
 // Turns filters into masks on the device, and keeps the columns of the keys that were used last.
+import type { BufferOf } from '@warpdock/core';
 import type { LiveSlots } from '../device/live-slots.js';
 import type { Memory } from '../device/memory.js';
 import type { Texts } from '../host/texts.js';
 import { Serial } from '../schedule/serial.js';
 import { Column } from './column.js';
+import type { CompiledFilter, PackedTest } from './compile.js';
 import { exclude, keepInRanges, type Mask } from './kernels.js';
 import { type Condition, LIMITS } from './parse.js';
 
@@ -43,15 +45,36 @@ export class Filters {
     for (const path of paths) await this.#columnOf(path).update();
   }
 
-  /** The rows of `among` that qualify. Call it in a scope, after `update`. */
-  maskOf(condition: Condition, among: Mask): Mask {
-    if ('path' in condition)
-      return keepInRanges(among, this.#columns.get(condition.path) as Column, condition.bounds);
+  /** For each filter, the rows of `among` that qualify. Call it in a scope, after `update`. */
+  masksOf(filters: readonly CompiledFilter[], among: Mask): Mask[] {
+    if (filters.length === 0) return [];
+    // One upload serves them all, since each costs about as much as a kernel call.
+    const bytes = Buffer.concat(filters.map(({ bounds }) => bounds));
+    using uploaded = among.context.fromBytes(bytes, 'int32', [bytes.length / 4]);
+    let offset = 0;
+    return filters.map(({ condition, bounds }) => {
+      const mask = this.#maskOf(condition, among, uploaded, offset);
+      offset += bounds.length / 4;
+      return mask;
+    });
+  }
+
+  /** The filter's own bounds start at `offset`. */
+  #maskOf(condition: Condition<PackedTest>, among: Mask, bounds: BufferOf<'int32'>, offset: number): Mask {
+    if ('path' in condition) {
+      const { path, begin, end, count } = condition;
+      return keepInRanges(
+        among,
+        this.#columns.get(path) as Column,
+        bounds.subarray(offset + begin, offset + end),
+        count,
+      );
+    }
     if ('not' in condition)
-      return among.context.scope(() => exclude(among, this.maskOf(condition.not, among)));
+      return among.context.scope(() => exclude(among, this.#maskOf(condition.not, among, bounds, offset)));
     let mask = among;
     for (const part of condition.all) {
-      const narrower = this.maskOf(part, mask);
+      const narrower = this.#maskOf(part, mask, bounds, offset);
       if (mask !== among && mask !== narrower) mask.dispose();
       mask = narrower;
     }

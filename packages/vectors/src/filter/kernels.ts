@@ -35,27 +35,19 @@ const inRanges = grid(
 
 const without = grid('([row], among, excluded) => among[row] && !excluded[row]', { to: 'bool' });
 
-/** Where each bound starts, where the last ends, and then their characters. */
-function packBounds(bounds: readonly string[]): Int32Array {
-  const packed = new Int32Array(bounds.reduce((length, bound) => length + 1 + bound.length, 1));
-  let end = bounds.length + 1;
-  bounds.forEach((bound, index) => {
-    packed[index] = end;
-    for (let at = 0; at < bound.length; at++) packed[end++] = bound.charCodeAt(at);
-  });
-  packed[bounds.length] = end;
-  return packed;
-}
-
 export interface DeviceColumn {
   readonly starts: BufferOf<'uint32'>;
   readonly terms: BufferOf<'uint16'>;
 }
 
-/** The rows of `among` that have a term in the ranges. */
-export function keepInRanges(among: Mask, { starts, terms }: DeviceColumn, bounds: readonly string[]): Mask {
-  using packed = among.context.from(packBounds(bounds));
-  return inRanges(among, starts, terms, packed, bounds.length);
+/** The rows of `among` that have a term in the ranges. `bounds` starts with `count` of them, as compile.ts packs them. */
+export function keepInRanges(
+  among: Mask,
+  { starts, terms }: DeviceColumn,
+  bounds: BufferOf<'int32'>,
+  count: number,
+): Mask {
+  return inRanges(among, starts, terms, bounds, count);
 }
 
 export function exclude(among: Mask, excluded: Mask): Mask {

@@ -1,21 +1,22 @@
-// From a filter as it is written to a tree of three kinds of node.
+// Checks a filter as it is written, and copies it into a tree, so that the caller may change it at once.
 import { describeValue, mismatch } from '@warpdock/core/extend';
 import { isPlainObject, isValidDate } from '../input/json.js';
-import { after, MISSING, MOST_STRING_LENGTH, NULL, rangeOfType, termOf } from './terms.js';
+import { after, MOST_STRING_LENGTH, NULL, rangeOfType, termOf } from './terms.js';
 
-export type Condition =
-  /** Some value at `path` is in a range. Each pair of the sorted `bounds` is a first term and one past the last. */
-  | { readonly path: string; readonly bounds: readonly string[] }
-  | { readonly all: readonly Condition[] }
-  | { readonly not: Condition };
+export type Value = string | number | boolean | null | Date;
+
+/** Some value at `path` is one of `values`, or has a term from the first of `bounds` to just before the second. */
+export type Test =
+  | { readonly path: string; readonly values: readonly Value[] }
+  | { readonly path: string; readonly bounds: readonly [string, string] };
+
+export type Condition<Leaf = Test> =
+  Leaf | { readonly all: readonly Condition<Leaf>[] } | { readonly not: Condition<Leaf> };
 
 export interface ParsedFilter {
   readonly condition: Condition;
   readonly paths: readonly string[];
-  /** Equal filters have equal texts. */
-  readonly text: string;
-  /** About how many kernel calls its mask takes. */
-  readonly cost: number;
+  readonly counts: Readonly<Record<keyof typeof LIMITS, number>>;
 }
 
 export const LIMITS = { conditions: 128, keys: 32, levels: 16, values: 10_000, characters: 2 ** 19 } as const;
@@ -87,7 +88,7 @@ class Parser {
         return not(this.#oneOf(key(), list()));
       case '$exists': {
         if (typeof operand !== 'boolean') throw wrong(where, 'true or false', operand);
-        const exists = this.#inRanges(key(), [NULL, BEYOND_ALL_TERMS]);
+        const exists = this.#counted({ path: key(), bounds: [NULL, BEYOND_ALL_TERMS] });
         return operand ? exists : not(exists);
       }
       case '$gt':
@@ -96,47 +97,46 @@ class Parser {
       case '$lte': {
         if (operand === null || typeof operand === 'boolean')
           throw wrong(where, 'a number, a string or a Date', operand);
-        const term = this.#termOf(where, operand);
+        this.#count('values', 1);
+        const term = termOf(this.#checkValue(where, operand));
         const [least, beyond] = rangeOfType(term);
         const edge = operator === '$gt' || operator === '$lte' ? after(term) : term;
-        return this.#inRanges(key(), operator.startsWith('$g') ? [edge, beyond] : [least, edge]);
+        return this.#counted({
+          path: key(),
+          bounds: operator.startsWith('$g') ? [edge, beyond] : [least, edge],
+        });
       }
       default:
         throw wrong(path ?? '', `one of the operators ${OPERATORS}`, operator);
     }
   }
 
-  #oneOf(path: string, values: readonly unknown[]): Condition {
-    const terms = values.map((value) => this.#termOf(path, value));
-    if (values.includes(null)) terms.push(MISSING);
-    const bounds: string[] = [];
-    for (const term of terms.sort()) if (term !== bounds.at(-2)) bounds.push(term, after(term));
-    return this.#inRanges(path, bounds);
+  #oneOf(path: string, values: readonly unknown[]): Test {
+    this.#count('values', values.length);
+    return this.#counted({ path, values: values.map((value) => this.#checkValue(path, value)) });
   }
 
-  #inRanges(path: string, bounds: readonly string[]): Condition {
+  #counted(test: Test): Test {
     this.#count('conditions', 1);
-    if (!this.paths.has(path)) this.#count('keys', 1);
-    this.paths.add(path);
-    return { path, bounds };
+    if (!this.paths.has(test.path)) this.#count('keys', 1);
+    this.paths.add(test.path);
+    return test;
   }
 
-  #termOf(where: string, given: unknown): string {
-    const value = isValidDate(given) ? given.toISOString() : given;
-    this.#count('values', 1);
+  #checkValue(where: string, value: unknown): Value {
     if (typeof value === 'string') {
       if (value.length > MOST_STRING_LENGTH) {
         const expected = `a string of at most ${MOST_STRING_LENGTH} characters`;
         throw mismatch('ERR_RANGE', `search filter ${where}`, expected, `one of ${value.length}`);
       }
       this.#count('characters', value.length);
-    } else if (
-      !(value === null || typeof value === 'boolean' || (typeof value === 'number' && !Number.isNaN(value)))
-    ) {
-      const remedy = Array.isArray(value) ? 'Use $in for any of its values, or $and for all of them.' : '';
-      throw wrong(where, 'a string, a number, a boolean, null or a Date', value, remedy);
+      return value;
     }
-    return termOf(value);
+    if (value === null || typeof value === 'boolean' || (typeof value === 'number' && !Number.isNaN(value)))
+      return value;
+    if (isValidDate(value)) return new Date(value.getTime());
+    const remedy = Array.isArray(value) ? 'Use $in for any of its values, or $and for all of them.' : '';
+    throw wrong(where, 'a string, a number, a boolean, null or a Date', value, remedy);
   }
 
   #count(what: keyof typeof LIMITS, more: number): void {
@@ -152,7 +152,5 @@ export function parseFilter(filter: unknown): ParsedFilter | undefined {
   const parser = new Parser();
   const condition = parser.parseObject(filter, undefined);
   if ('all' in condition && condition.all.length === 0) return undefined;
-  const { conditions, values, characters } = parser.counts;
-  const cost = conditions + values / 64 + characters / 2048;
-  return { condition, paths: [...parser.paths], text: JSON.stringify(condition), cost };
+  return { condition, paths: [...parser.paths], counts: parser.counts };
 }

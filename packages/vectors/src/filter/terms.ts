@@ -27,6 +27,7 @@ export function termOf(value: unknown): string {
   if (typeof value === 'string') return STRING + value.slice(0, MOST_STRING_LENGTH + 1);
   if (typeof value === 'number') return numberTerm(value);
   if (typeof value === 'boolean') return BOOLEAN + Number(value);
+  if (value instanceof Date) return STRING + value.toISOString();
   return value === null ? NULL : OTHER;
 }
 

@@ -4,6 +4,9 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 /** A write, a filter's first use and a search may each take a slice in the same turn. */
 const SLICE_MILLISECONDS = 1.5;
 
+/** A computation that yields wherever it may be paused. */
+export type Steps<Result> = Generator<void, Result>;
+
 /** Measures the time that one task has held the event loop. */
 export class Pace {
   #deadline = performance.now() + SLICE_MILLISECONDS;
@@ -15,6 +18,13 @@ export class Pace {
   async pause(): Promise<void> {
     await nextTurn();
     this.#deadline = performance.now() + SLICE_MILLISECONDS;
+  }
+
+  async run<Result>(steps: Steps<Result>): Promise<Result> {
+    for (let step = steps.next(); ; step = steps.next()) {
+      if (step.done) return step.value;
+      if (this.isDue) await this.pause();
+    }
   }
 
   async repeat(count: number, step: (index: number) => void): Promise<void> {

@@ -1,4 +1,5 @@
 import { checkOptions, describeValue, mismatch } from '@warpdock/core/extend';
+import type { CompiledFilter } from '../filter/compile.js';
 import { type ParsedFilter, parseFilter } from '../filter/parse.js';
 import { checkWholeNumber, type Settings } from '../settings.js';
 
@@ -16,7 +17,8 @@ export interface Request {
   readonly filter: ParsedFilter | undefined;
 }
 
-export interface Query extends Request {
+export interface Query extends Omit<Request, 'filter'> {
+  readonly filter: CompiledFilter | undefined;
   readonly vector: Float32Array;
 }
 

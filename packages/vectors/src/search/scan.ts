@@ -40,12 +40,13 @@ function uploadQueries(
 /** A mask for each query, or one for all of them, or none if every slot qualifies. */
 function masksOf({ live, filters }: Contents, queries: readonly Query[]): Mask[] {
   const among = live.mask;
-  const shared = new Map<string, Mask>();
-  const masks = queries.map(({ filter }) => {
-    if (!filter) return among;
-    if (!shared.has(filter.text)) shared.set(filter.text, filters.maskOf(filter.condition, among));
-    return shared.get(filter.text) as Mask;
-  });
+  const distinct = [
+    ...new Map(queries.flatMap(({ filter }) => (filter ? [[filter.text, filter]] : []))).values(),
+  ];
+  const shared = new Map(
+    filters.masksOf(distinct, among).map((mask, index) => [distinct[index]?.text, mask]),
+  );
+  const masks = queries.map(({ filter }) => shared.get(filter?.text) ?? among);
   if (masks.some((mask) => mask !== masks[0])) return masks;
   return shared.size === 0 && live.size === live.end ? [] : masks.slice(0, 1);
 }

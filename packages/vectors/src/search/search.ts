@@ -1,8 +1,9 @@
 // From what `search` is given to checked queries.
 import type { Match } from '../api.js';
+import { compileFilter } from '../filter/compile.js';
 import { copyVector, isBuffer, isList, vectorListOf } from '../input/vectors.js';
 import type { Batcher } from './batcher.js';
-import { type Query, requestOf } from './query.js';
+import { requestOf } from './query.js';
 
 const SLAB_LENGTH = 2 ** 15;
 let slab = new Float32Array(0);
@@ -26,23 +27,27 @@ export async function search(
   options: unknown,
 ): Promise<Match[] | Match[][]> {
   const { settings } = batcher.records.contents;
-  const { k, candidates, filter } = requestOf(options, settings);
-  const queryOf = (values: unknown, index?: number): Query => {
+  const { k, candidates, filter: parsed } = requestOf(options, settings);
+  const copyOf = (values: unknown, index?: number): Float32Array => {
     const vector = newVector(settings.dimension);
     copyVector(() => `search vector ${index ?? ''}`.trimEnd(), values, settings, vector);
-    return { k, candidates, filter, vector };
+    return vector;
   };
   if (!isSeveral(given)) {
-    const [matches] = await batcher.search([queryOf(isBuffer(given) ? await given.read() : given)]);
+    const vector = copyOf(isBuffer(given) ? await given.read() : given);
+    const filter = parsed && (await compileFilter(parsed));
+    const [matches] = await batcher.search([{ k, candidates, filter, vector }]);
     return matches as Match[];
   }
 
   // One batch at a time, so that other callers get their turns in between.
   using vectors = vectorListOf('search vectors', given, settings.dimension);
+  const filter = parsed && (await compileFilter(parsed));
   const answers: Match[][] = [];
   for (let begin = 0; begin < vectors.length; begin += batcher.mostQueries) {
     const rows = await vectors.slice(begin, Math.min(begin + batcher.mostQueries, vectors.length));
-    answers.push(...(await batcher.search(rows.map((row, index) => queryOf(row, begin + index)))));
+    const queries = rows.map((row, index) => ({ k, candidates, filter, vector: copyOf(row, begin + index) }));
+    answers.push(...(await batcher.search(queries)));
   }
   return answers;
 }
