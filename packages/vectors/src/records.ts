@@ -37,15 +37,11 @@ export class Records {
     const { contents, file } = this;
     const pace = new Pace();
     contents.reserve(size);
-    for (let next = file.call('readAfter', [0]); ; ) {
-      const piece = await next;
+    for await (const piece of file.readAll()) {
       const [first, count] = [this.size, piece.keys.length];
       this.size += count;
-      if (count === 0 || this.size > size) break;
+      if (this.size > size) break;
       this.#lastKey = piece.keys.at(-1) as number;
-      next = file.call('readAfter', [this.#lastKey]);
-      // It is awaited only after this piece, and may fail before that.
-      next.catch(() => {});
       const slots = new Int32Array(count).map((_, row) => first + row);
       await pace.repeat(count, (row) => {
         this.#setTexts(first + row, piece, row);

@@ -2,6 +2,7 @@
 import { resolve } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { WarpdockError } from '@warpdock/core';
+import { awaitedLater } from '../schedule/awaited-later.js';
 import { memoryOf, type Piece } from './piece.js';
 import type { Operations, Reply } from './worker.js';
 
@@ -12,7 +13,7 @@ export interface Changes {
   remove(keys: Float64Array): void;
 }
 
-/** This bounds the memory of a large write whose disk is slow. */
+/** This bounds the memory between the threads, when one of them is the slower. */
 const MOST_PIECES_AHEAD = 16;
 
 export class StoreFile {
@@ -64,17 +65,23 @@ export class StoreFile {
     return reply.result as ReturnType<Operations[Name]>;
   }
 
+  /** Every record, in the order of the keys. The worker reads ahead, so that neither thread waits for the other. Call it once. */
+  async *readAll(): AsyncGenerator<Piece> {
+    const readNext = (): Promise<Piece> => awaitedLater(this.call('readNext', []));
+    for (const ahead = Array.from({ length: MOST_PIECES_AHEAD }, readNext); ; ahead.push(readNext())) {
+      const piece = await (ahead.shift() as Promise<Piece>);
+      if (piece.keys.length === 0) return;
+      yield piece;
+    }
+  }
+
   /**
    * `fill` hands over the changes without waiting for each, so that both threads work at once. It gives the size that the
    * store will have.
    */
   async transact(fill: (changes: Changes) => number | Promise<number>): Promise<number> {
     const steps: Promise<void>[] = [];
-    const track = (step: Promise<void>): void => {
-      // It is awaited only after the rest, and may fail before that.
-      step.catch(() => {});
-      steps.push(step);
-    };
+    const track = (step: Promise<void>): void => void steps.push(awaitedLater(step));
     try {
       track(this.call('begin', []));
       const size = await fill({

@@ -35,6 +35,7 @@ export class Tables {
   readonly settings: Settings;
   readonly size: number;
   #revision: number;
+  #lastKeyRead = 0;
   readonly #connection: Connection;
   readonly #statements: Record<'after' | 'keyed' | 'put' | 'remove' | 'advance', Database.Statement>;
 
@@ -69,8 +70,14 @@ export class Tables {
   }
 
   /** The next records in the order of their keys, which are none at the end. */
-  readAfter(key: number): Piece {
-    return this.#readPiece(this.#statements.after, key, rowsPerPiece(this.settings.dimension));
+  readNext(): Piece {
+    const piece = this.#readPiece(
+      this.#statements.after,
+      this.#lastKeyRead,
+      rowsPerPiece(this.settings.dimension),
+    );
+    this.#lastKeyRead = piece.keys.at(-1) ?? this.#lastKeyRead;
+    return piece;
   }
 
   /** For at most `rowsPerPiece` keys, all of which must be there. */

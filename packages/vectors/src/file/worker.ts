@@ -29,7 +29,7 @@ const operations = {
     tables = new Tables(connection);
     return { settings: tables.settings, size: tables.size };
   },
-  readAfter: (key: number): Piece => tables.readAfter(key),
+  readNext: (): Piece => tables.readNext(),
   read: (keys: Float64Array): Piece => tables.read(keys),
   begin: (): void => tables.begin(),
   put: (piece: Piece): void => tables.put(piece),

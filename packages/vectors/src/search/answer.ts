@@ -2,6 +2,7 @@
 import type { Match } from '../api.js';
 import type { Contents } from '../contents.js';
 import type { StoreFile } from '../file/store-file.js';
+import { awaitedLater } from '../schedule/awaited-later.js';
 import { Pace } from '../schedule/pace.js';
 import type { Query } from './query.js';
 import { type Ranking, scan } from './scan.js';
@@ -35,10 +36,7 @@ export async function answer(
   await pace.repeat(queries.length, (index) => {
     const ranking = rankingOf(index);
     if (!settings.quantize) return void pending.push(ranking);
-    const better = scoreAgain(contents, file, queries[index] as Query, ranking.slots);
-    // It is awaited only after the loop, and may fail before that.
-    better.catch(() => {});
-    pending.push(better);
+    pending.push(awaitedLater(scoreAgain(contents, file, queries[index] as Query, ranking.slots)));
   });
   const answers: Match[][] = [];
   for (const { slots, scores } of await Promise.all(pending)) {
