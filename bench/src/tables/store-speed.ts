@@ -33,6 +33,18 @@ async function checkAgainstLoop(store: Store, data: Embeddings): Promise<void> {
   }
 }
 
+/** As an access list would, it names rows one by one. It has as many as a filter may. */
+async function holdOfLongList(store: Store, data: Embeddings): Promise<number> {
+  const rows = Array.from({ length: 10_000 }, (_, step) => (7919 * step) % data.rows);
+  const search = async (row: number): Promise<void> => {
+    const [best] = await store.search(data.vectorOf(row), { k: K, filter: { row: { $in: rows } } });
+    if (best?.metadata.row !== row) throw new Error(`Row ${row} was not its own nearest.`);
+  };
+  // The first builds the key's column.
+  await search(0);
+  return longestHoldOf(() => Promise.all(rows.slice(0, 4).map(search)));
+}
+
 async function measureSearches(store: Store, data: Embeddings): Promise<[string, number][]> {
   let sent = 0;
   const search = async (isFiltered: boolean): Promise<void> => {
@@ -82,6 +94,10 @@ async function measure(): Promise<Figures> {
     ['Upserts a second, in batches of 1,000', Math.round(data.rows / (await data.fill(store)))],
     ['Device memory, bytes a record', Math.round(ctx.memory().used / data.rows)],
     ...(await measureSearches(store, data)),
+    [
+      '4 callers, each with a list of 10,000 values: longest hold of the event loop, ms',
+      await holdOfLongList(store, data),
+    ],
   ];
   const replaced = data.recordsOf(0, data.rows / 10);
   const hold = await longestHoldOf(() => store.upsert(replaced));
