@@ -72,7 +72,7 @@ __device__ Sums<Sum<T>> sumUnits(Metric metric, const T* vector, const T* query,
 }
 
 // This lane's share of the bytes from `begin`, a multiple of 16, to `end`. With kIsRare it gives the
-// same in a fifth of the code.
+// same with less code.
 template <bool kIsRare = false, typename T>
 __device__ Sums<Sum<T>> shareOf(const Search<T>& search, int64_t query, int64_t row, int64_t begin,
                                 int64_t end, int lanes) {

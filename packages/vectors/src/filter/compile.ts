@@ -58,7 +58,7 @@ function* distinctTerms(values: readonly Value[]): Steps<string[]> {
   return distinct;
 }
 
-/** The terms are the bounds, or else each is a range of its own, which ends at itself with a 0 added. */
+/** A comparison's two terms are its bounds. Each term of a list gives two: itself, and itself with a 0 added. */
 interface Ranges {
   readonly terms: readonly string[];
   readonly boundsPerTerm: 1 | 2;
