@@ -4,7 +4,6 @@ import type { LiveSlots } from '../device/live-slots.js';
 import { type Memory, writeRows } from '../device/memory.js';
 import type { Texts } from '../host/texts.js';
 import { Pace } from '../schedule/pace.js';
-import type { DeviceColumn } from './kernels.js';
 import { termsAt } from './terms.js';
 
 /** Rows with the same short list of terms share it, up to this many lists. */
@@ -13,7 +12,7 @@ const MOST_SHARED_LENGTH = 128;
 /** Below this, a column is too small to be worth making again. */
 const LEAST_WASTE = 1024;
 
-export class Column implements DeviceColumn {
+export class Column {
   starts: BufferOf<'uint32'>;
   terms: BufferOf<'uint16'>;
   #termsUsed = 0;

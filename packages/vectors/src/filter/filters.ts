@@ -6,7 +6,7 @@ import type { Texts } from '../host/texts.js';
 import { Serial } from '../schedule/serial.js';
 import { Column } from './column.js';
 import type { CompiledFilter, PackedTest } from './compile.js';
-import { exclude, keepInRanges, type Mask } from './kernels.js';
+import { inRanges, type Mask, without } from './kernels.js';
 import { type Condition, LIMITS } from './parse.js';
 
 /** A search reads this many slots' metadata in its own turn. More would keep other searches waiting. */
@@ -45,33 +45,31 @@ export class Filters {
     for (const path of paths) await this.#columnOf(path).update();
   }
 
-  /** For each filter, the rows of `among` that qualify. Call it in a scope, after `update`. */
-  masksOf(filters: readonly CompiledFilter[], among: Mask): Mask[] {
-    if (filters.length === 0) return [];
+  /** The rows of `among` that each filter allows, by the filter's text. Call it in a scope, after `update`. */
+  masksOf(filters: readonly CompiledFilter[], among: Mask): Map<string, Mask> {
+    const masks = new Map<string, Mask>();
+    if (filters.length === 0) return masks;
+    const distinct = [...new Map(filters.map((filter) => [filter.text, filter])).values()];
     // One upload serves them all, since each costs about as much as a kernel call.
-    const bytes = Buffer.concat(filters.map(({ bounds }) => bounds));
+    const bytes = Buffer.concat(distinct.map(({ bounds }) => bounds));
     using uploaded = among.context.fromBytes(bytes, 'int32', [bytes.length / 4]);
     let offset = 0;
-    return filters.map(({ condition, bounds }) => {
-      const mask = this.#maskOf(condition, among, uploaded, offset);
+    for (const { text, condition, bounds } of distinct) {
+      masks.set(text, this.#maskOf(condition, among, uploaded, offset));
       offset += bounds.length / 4;
-      return mask;
-    });
+    }
+    return masks;
   }
 
   /** The filter's own bounds start at `offset`. */
   #maskOf(condition: Condition<PackedTest>, among: Mask, bounds: BufferOf<'int32'>, offset: number): Mask {
     if ('path' in condition) {
       const { path, begin, end, count } = condition;
-      return keepInRanges(
-        among,
-        this.#columns.get(path) as Column,
-        bounds.subarray(offset + begin, offset + end),
-        count,
-      );
+      const { starts, terms } = this.#columns.get(path) as Column;
+      return inRanges(among, starts, terms, bounds.subarray(offset + begin, offset + end), count);
     }
     if ('not' in condition)
-      return among.context.scope(() => exclude(among, this.#maskOf(condition.not, among, bounds, offset)));
+      return among.context.scope(() => without(among, this.#maskOf(condition.not, among, bounds, offset)));
     let mask = among;
     for (const part of condition.all) {
       const narrower = this.#maskOf(part, mask, bounds, offset);

@@ -5,10 +5,11 @@ import { grid } from '@warpdock/jit';
 export type Mask = BufferOf<'bool'>;
 
 /**
+ * The rows of `among` that have a term in the ranges, whose `count` bounds are as compile.ts packs them.
  * A row's terms start at `starts[row]` in `terms`. Each is its length and then its characters, and a length of 0 ends
  * them. A term is in one of the ranges if an odd number of the bounds are at or before it.
  */
-const inRanges = grid(
+export const inRanges = grid(
   `([row], among, starts, terms, bounds, count) => {
     if (!among[row]) return false;
     for (let at = starts[row]; terms[at] > 0; at += terms[at] + 1) {
@@ -33,26 +34,7 @@ const inRanges = grid(
   { to: 'bool' },
 );
 
-const without = grid('([row], among, excluded) => among[row] && !excluded[row]', { to: 'bool' });
-
-export interface DeviceColumn {
-  readonly starts: BufferOf<'uint32'>;
-  readonly terms: BufferOf<'uint16'>;
-}
-
-/** The rows of `among` that have a term in the ranges. `bounds` starts with `count` of them, as compile.ts packs them. */
-export function keepInRanges(
-  among: Mask,
-  { starts, terms }: DeviceColumn,
-  bounds: BufferOf<'int32'>,
-  count: number,
-): Mask {
-  return inRanges(among, starts, terms, bounds, count);
-}
-
-export function exclude(among: Mask, excluded: Mask): Mask {
-  return without(among, excluded);
-}
+export const without = grid('([row], among, excluded) => among[row] && !excluded[row]', { to: 'bool' });
 
 /** Compiles both off the event loop, so that no search has to. */
 export function prepareFilterKernels(ctx: Context): Promise<unknown> {

@@ -40,13 +40,9 @@ function uploadQueries(
 /** A mask for each query, or one for all of them, or none if every slot qualifies. */
 function masksOf({ live, filters }: Contents, queries: readonly Query[]): Mask[] {
   const among = live.mask;
-  const distinct = [
-    ...new Map(queries.flatMap(({ filter }) => (filter ? [[filter.text, filter]] : []))).values(),
-  ];
-  const shared = new Map(
-    filters.masksOf(distinct, among).map((mask, index) => [distinct[index]?.text, mask]),
-  );
-  const masks = queries.map(({ filter }) => shared.get(filter?.text) ?? among);
+  const given = queries.flatMap(({ filter }) => filter ?? []);
+  const shared = filters.masksOf(given, among);
+  const masks = queries.map(({ filter }) => (filter ? (shared.get(filter.text) as Mask) : among));
   if (masks.some((mask) => mask !== masks[0])) return masks;
   return shared.size === 0 && live.size === live.end ? [] : masks.slice(0, 1);
 }
