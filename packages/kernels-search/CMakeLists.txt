@@ -5,8 +5,8 @@ warpdock_add_kernels(src/knn.cu src/within.cu src/normalize.cu)
 target_sources(cpu PRIVATE src/cpu/score.cpp)
 
 if(WARPDOCK_WITH_CUDA)
-  # Its instructions exist only in code for sm_90a, so it is built for that, whatever the rest is built for.
-  add_library(warpgroup OBJECT src/cuda/warpgroup.cu)
+  # Their instructions exist only in code for sm_90a, so they are built for that, whatever the rest is built for.
+  add_library(warpgroup OBJECT src/cuda/warpgroup.cu src/cuda/pipeline.cu)
   set_target_properties(warpgroup PROPERTIES CUDA_ARCHITECTURES 90a-real CUDA_STANDARD 17 CUDA_VISIBILITY_PRESET hidden)
   target_include_directories(warpgroup PRIVATE "$<TARGET_PROPERTY:cuda,INCLUDE_DIRECTORIES>")
   target_compile_options(warpgroup PRIVATE "$<TARGET_PROPERTY:cuda,COMPILE_OPTIONS>")

@@ -30,6 +30,11 @@ const SHAPES = {
   'wide tiles and one match': [1000, 144, 2100, 1],
   'unaligned rows and many matches': [700, 67, 500, 200],
   'few tiles of long rows': [130, 4112, 150, 4],
+  'an odd number of tiles of long rows': [300, 528, 260, 1],
+  'many tiles of long rows': [2100, 560, 1100, 3],
+  'a few long rows and a few queries': [9, 4104, 21, 3],
+  'a handful of unaligned rows': [7, 707, 1500, 1],
+  'a handful of long rows': [6, 6000, 140, 2],
 };
 
 /** The rows that qualify for one query, in order, each with its merit in float32. */

@@ -46,6 +46,22 @@ __device__ uint4 unitAt(const void* line, int64_t offset, int64_t end) {
     return wd::loadUnit(from, std::min<int64_t>(end - offset, 16));
 }
 
+// The same for a unit with 16 bytes of its line on each side. Two wide loads take half as long as four or
+// five narrow ones.
+inline __device__ uint4 innerUnitAt(const void* line, int64_t offset) {
+  const uintptr_t address = reinterpret_cast<uintptr_t>(line) + offset;
+  const uint4* const aligned = reinterpret_cast<const uint4*>(address / 16 * 16);
+  const uint4 low = __ldg(aligned), high = __ldg(aligned + 1);
+  uint32_t words[] = {low.x, low.y, low.z, low.w, high.x, high.y, high.z, high.w};
+#pragma unroll
+  for (int i = 0; i < 6; ++i) words[i] = address & 8 ? words[i + 2] : words[i];
+#pragma unroll
+  for (int i = 0; i < 5; ++i) words[i] = address & 4 ? words[i + 1] : words[i];
+#pragma unroll
+  for (int i = 0; i < 4; ++i) words[i] = __funnelshift_r(words[i], words[i + 1], 8 * address);
+  return {words[0], words[1], words[2], words[3]};
+}
+
 // So many lanes share a pair, each with about four units.
 WD_FUNCTION int lanesFor(int64_t rowBytes) { return wd::powerOfTwoFrom(rowBytes / 64, 1, wd::kWarp); }
 
@@ -55,9 +71,8 @@ __device__ Sums<Sum<T>> sumUnits(Metric metric, const T* vector, const T* query,
   const bool needsSquares =
       !std::is_same_v<T, uint8_t> && (metric == Metric::cosine || (kIsInteger<T> && metric == Metric::l2));
   Sums<Sum<T>> sums;
-#pragma unroll kInFlight
-  for (int64_t offset = begin + (threadIdx.x & (lanes - 1)) * 16; offset < end; offset += lanes * 16) {
-    const Unit<T> a(unitAt<kIsAligned>(vector, offset, end)), b(unitAt<kIsAligned>(query, offset, end));
+  const auto add = [&](uint4 ofVector, uint4 ofQuery) {
+    const Unit<T> a(ofVector), b(ofQuery);
 #pragma unroll
     for (int i = 0; i < a.kCount; ++i) {
       const Sum<T> x = a.values[i], y = b.values[i];
@@ -66,7 +81,18 @@ __device__ Sums<Sum<T>> sumUnits(Metric metric, const T* vector, const T* query,
       sums.vectorSquares = addProduct(x, x, sums.vectorSquares);
       sums.querySquares = addProduct(y, y, sums.querySquares);
     }
+  };
+  const int step = lanes * 16;
+  int64_t offset = begin + (threadIdx.x & (lanes - 1)) * 16;
+  if (!kIsAligned && kInFlight > 1 && end - begin >= 4 * step) {
+    add(unitAt<false>(vector, offset, end), unitAt<false>(query, offset, end));
+#pragma unroll kInFlight
+    for (offset += step; offset + 32 <= end; offset += step)
+      add(innerUnitAt(vector, offset), innerUnitAt(query, offset));
   }
+#pragma unroll kInFlight
+  for (; offset < end; offset += step)
+    add(unitAt<kIsAligned>(vector, offset, end), unitAt<kIsAligned>(query, offset, end));
   if (kIsInteger<T> && metric == Metric::l2) sums.sum = sums.vectorSquares + sums.querySquares - 2 * sums.sum;
   return sums;
 }

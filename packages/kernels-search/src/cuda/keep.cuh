@@ -82,7 +82,7 @@ template <int kThreads, bool kKeepsBits, bool kIsWhole, typename T, typename Til
 __device__ void keepQueries(const Pass<T>& pass, const Tile& tile, const TilePlace& place) {
   constexpr uint32_t kAtOnce = kThreads / Tile::kLanes, kOfWarp = wd::kWarp / Tile::kLanes;
   const Search<T>& search = pass.search;
-  const uint32_t lane = threadIdx.x % Tile::kLanes, first = threadIdx.x / Tile::kLanes,
+  const uint32_t lane = threadIdx.x % Tile::kLanes, first = threadIdx.x % kThreads / Tile::kLanes,
                  queries = place.queries;
   const uint32_t end = (queries + kOfWarp - 1) / kOfWarp * kOfWarp,
                  firstRow = place.firstRow + lane * kLaneRows;
@@ -130,7 +130,7 @@ __device__ void keepQueries(const Pass<T>& pass, const Tile& tile, const TilePla
   }
 }
 
-// For the whole block, once the tile is complete.
+// For kThreads neighbouring threads, once the tile is complete.
 template <int kThreads = kScanThreads, typename T, typename Tile>
 __device__ void keepTile(const Pass<T>& pass, const Tile& tile, const TilePlace& place) {
   if (pass.keep == Keep::bits) return keepQueries<kThreads, true, false>(pass, tile, place);

@@ -6,13 +6,18 @@
 enum class Tiling {
   shortRows,
   shortAndFewRows,
+  fewestRows,
   fewRows,
+  fewOfBoth,
   queries16,
   queries32,
   queries64,
   queries128,
+  pipeline,
   oneQuery
 };
+
+constexpr int kFewestRows = 8;
 
 // The parts of a pass that are the same for every batch and range of rows, so that equal rows always tie.
 struct Layout {
@@ -25,10 +30,11 @@ struct Layout {
 };
 
 // Rows of a few elements would fill a slab mostly with zeros, and with few queries they would give a block
-// too little to read.
+// too little to read. Some are also so close together that distances from dot products would be repeated.
 template <typename T>
 bool hasShortRows(const Search<T>& search) {
-  return search.dimension <= (search.queryCount <= 4 ? 24 : 4);
+  const bool mayCancel = !kIsInteger<T> && search.metric == Metric::l2;
+  return search.dimension <= (search.queryCount <= 4 ? 24 : mayCancel ? 8 : 4);
 }
 
 template <typename T>

@@ -80,7 +80,12 @@ class Planner {
     const bool isDirect = hasShortRows(search_) || streamsRows(search_);
     const double ofTerms =
         isDirect || subtracts ? 0.00013 * dimension : (sizeof(T) == 4 ? 6e-6 : 2e-6) * bytes;
-    const double height = rows <= 64 ? 32 : 128, width = isDirect ? 1 : subtracts ? 32 : 16;
+    const double height = subtracts && !isDirect && rows <= kFewestRows ? kFewestRows
+                          : rows <= 64                                  ? 32
+                                                                        : 128,
+                 width = isDirect    ? 1
+                         : subtracts ? 32
+                                     : 16;
     const double pairs = std::ceil(rows / height) * height * std::ceil(queries / width) * width;
     const double latency =
         std::min(3 * bytes, 7000 + 20 * std::sqrt(bytes)) * (subtracts && !isDirect ? 4 : 1);

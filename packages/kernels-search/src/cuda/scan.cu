@@ -14,7 +14,11 @@ struct Tiles {
   using Shape = wd::TileShape<kRows, kQueries, kWarpRows, kWarpQueries, kSlabBytes, 1>;
 };
 
+// Only for differences, where each row of a tile costs plain arithmetic, even if it lies past the last.
+using FewestRows = Tiles<kFewestRows, 128, kFewestRows, 32, 4>;
 using FewRows = Tiles<32, 128, 32, 32, 4>;
+// So few lines need long slabs, to have enough reads in flight.
+using FewOfBoth = Tiles<32, 32, 16, 16, 4, 256>;
 using Queries16 = Tiles<128, 16, 32, 16, 4>;
 using Queries32 = Tiles<128, 32, 32, 32, 4>;
 template <typename T>
@@ -28,6 +32,9 @@ struct WarpgroupTiles {
 
 template <typename T>
 constexpr bool kHasWarpgroupTiles = !std::is_same_v<T, uint8_t>;
+
+template <typename T>
+constexpr bool kHasPipeline = kHasWarpgroupTiles<T> && sizeof(T) < 4;
 
 template <typename T, typename Tiles, bool kSubtracts>
 __global__ void __launch_bounds__(kScanThreads, Tiles::kBlocks)
@@ -71,29 +78,37 @@ struct Occupancy {
 template <typename T, typename Use>
 void withTiles(Tiling tiling, bool subtracts, Use use) {
   if constexpr (!kIsInteger<T>) {
+    if (tiling == Tiling::fewestRows) return use(FewestRows{}, std::true_type{});
     if (subtracts)
-      return tiling == Tiling::fewRows ? use(FewRows{}, std::true_type{})
-                                       : use(Queries32{}, std::true_type{});
+      return tiling == Tiling::fewRows || tiling == Tiling::fewOfBoth ? use(FewRows{}, std::true_type{})
+                                                                      : use(Queries32{}, std::true_type{});
   }
   if constexpr (kHasWarpgroupTiles<T>) {
-    if (tiling == Tiling::queries128) return use(WarpgroupTiles<T>{}, std::false_type{});
+    if (tiling == Tiling::queries128 || tiling == Tiling::pipeline)
+      return use(WarpgroupTiles<T>{}, std::false_type{});
   }
   if (tiling == Tiling::fewRows) return use(FewRows{}, std::false_type{});
+  if (tiling == Tiling::fewOfBoth) return use(FewOfBoth{}, std::false_type{});
   if (tiling == Tiling::queries16) return use(Queries16{}, std::false_type{});
   if (tiling == Tiling::queries32) return use(Queries32{}, std::false_type{});
   use(Queries64<T>{}, std::false_type{});
 }
 
 template <typename T>
-Tiling tilingFor(const wd_device& device, const Search<T>& search) {
+Tiling tilingFor(const wd_device& device, const Search<T>& search, bool subtracts) {
   const int64_t rows = search.rowCount, queries = search.queryCount;
   if (streamsRows(search)) return Tiling::oneQuery;
   if (hasShortRows(search)) return rows <= 96 && queries > 16 ? Tiling::shortAndFewRows : Tiling::shortRows;
+  if (subtracts && rows <= kFewestRows && queries > rows) return Tiling::fewestRows;
+  if (rows <= 32 && queries <= 32 && search.rowBytes() >= 2048) return Tiling::fewOfBoth;
   if (rows <= (sizeof(T) == 4 && device.compute_capability != 90 ? 96 : 64) && queries > rows)
     return Tiling::fewRows;
   if (queries <= 16) return Tiling::queries16;
   if (queries <= 32 || Occupancy<T, Queries64<T>, false>(device, search.dimension).blocks < 2)
     return Tiling::queries32;
+  if (kHasPipeline<T> && device.compute_capability == 90 && !subtracts && search.isAligned() &&
+      search.rowBytes() >= 512 && queries > 64)
+    return Tiling::pipeline;
   // A wide tile of float32 is alone on its multiprocessor, so nothing hides the start and the end of a
   // shallow one.
   const bool paysOff = sizeof(T) < 4 || (search.dimension >= 80 && queries > 64);
@@ -110,7 +125,7 @@ int64_t splitDepth(const Search<T>& search, int64_t splits) {
 
 template <typename T>
 Layout wantedLayout(const wd_device& device, const Search<T>& search, int64_t rows, bool subtracts) {
-  Layout layout{tilingFor(device, search)};
+  Layout layout{tilingFor(device, search, subtracts)};
   const int64_t slabs = search.rowBytes() / 128, processors = device.processor_count;
   if (layout.tiling == Tiling::shortRows || layout.tiling == Tiling::shortAndFewRows) return layout;
   if (layout.tiling == Tiling::oneQuery) {
@@ -120,7 +135,10 @@ Layout wantedLayout(const wd_device& device, const Search<T>& search, int64_t ro
   }
   withTiles<T>(layout.tiling, subtracts, [&](auto tiles, auto kSubtracts) {
     using Tiles = decltype(tiles);
-    const int64_t resident = Occupancy<T, Tiles, kSubtracts>(device, search.dimension).blocks * processors;
+    const int64_t resident = (layout.tiling == Tiling::pipeline
+                                  ? 1
+                                  : Occupancy<T, Tiles, kSubtracts>(device, search.dimension).blocks) *
+                             processors;
     const int64_t down = wd::divideUp(rows, Tiles::kRows),
                   across = wd::divideUp(search.queryCount, Tiles::kQueries);
     const int64_t whole = down * across / resident * resident / down, others = (across - whole) * down;
@@ -150,6 +168,9 @@ Layout layoutFor(const wd_device& device, const Search<T>& search, int64_t rows,
 template <typename T>
 void launchTiles(const wd::Workspace& work, const Pass<T>& pass, Tiling tiling, const Splits<T>& splits) {
   const wd_device& device = work.call().device();
+  if constexpr (kHasPipeline<T>) {
+    if (tiling == Tiling::pipeline) return launchPipeline(work, pass, splits);
+  }
   withTiles<T>(tiling, pass.subtracts, [&](auto tiles, auto kSubtracts) {
     using Tiles = decltype(tiles);
     const TileGrid grid(pass, Tiles::kRows, Tiles::kQueries);

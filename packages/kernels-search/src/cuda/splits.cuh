@@ -23,6 +23,23 @@ struct Splits {
     return sums[(split * queries + query) * rows + row];
   }
 
+  // Each thread gives the length of its own row of the tile.
+  __device__ void storeLength(const Pass<T>& pass, const TilePlace& place, int split,
+                              Length<T> length) const {
+    if (place.firstQuery == 0 && static_cast<int>(threadIdx.x) < place.rows)
+      lengthOf(split, place.firstRow - pass.firstRow + threadIdx.x) = length;
+  }
+
+  template <int kThreads, typename Tile>
+  __device__ void storeSums(const Pass<T>& pass, const TilePlace& place, int split, Tile& tile) const {
+    const int own = threadIdx.x % Tile::kRows, row = place.firstRow - pass.firstRow + own;
+    if (own >= place.rows) return;
+#pragma unroll 4
+    for (int query = threadIdx.x % kThreads / Tile::kRows; query < place.queries;
+         query += kThreads / Tile::kRows)
+      sumOf(split, place.firstQuery + query, row) = tile.at(query, own);
+  }
+
   int count;
   // Of each split, in elements.
   int64_t depth;

@@ -48,6 +48,34 @@ __device__ void spoilTinyLines(Tile& tile, const TilePlace& place, TinyLine row,
   for (int i = 0; query.isTiny() && i < place.rows; ++i) tile.at(threadIdx.x, i) = NAN;
 }
 
+// The terms of a tile's lines, with a thread for each line. Rows that weren't measured before the pass are
+// measured as their slabs go by.
+template <typename T, typename Sums>
+struct TileLengths {
+  __device__ TileLengths(const Pass<T>& pass, const TilePlace& place, bool areNeeded)
+      : areNeeded(areNeeded), measures(areNeeded && !pass.rowTerms && line() < place.rows) {
+    if (areNeeded && pass.rowTerms && line() < place.rows) ofRow = pass.rowTerms[place.firstRow + line()];
+    if (areNeeded && line() < place.queries) ofQuery = pass.queryTerms[place.firstQuery + line()];
+  }
+
+  __device__ void observe(const uint4* stage) {
+    if (measures) Sums::visitLine(stage, line(), [&](uint4 unit) { measured.add(unit); });
+  }
+
+  template <typename Tile>
+  __device__ void writeTo(Tile& tile, Metric metric) const {
+    if (areNeeded && line() < Tile::kRows)
+      tile.termsOfRow(line()) = measures ? measured.termsFor(metric) : ofRow;
+    if (areNeeded && line() < Tile::kQueries) tile.queryTerms[line()] = ofQuery;
+  }
+
+  static __device__ int line() { return threadIdx.x; }
+
+  bool areNeeded, measures;
+  Terms<T> ofRow = {}, ofQuery = {};
+  Length<T> measured;
+};
+
 template <typename T, typename Shape, bool kSubtracts>
 __device__ void scanTile(const Pass<T>& pass, const TileGrid& grid, const Splits<T>& splits, uint32_t task,
                          uint4* memory, int stages) {
@@ -59,39 +87,27 @@ __device__ void scanTile(const Pass<T>& pass, const TileGrid& grid, const Splits
   const TilePlace place = grid.placeOf(pass, task - split * grid.count());
   if (kSubtracts && __syncthreads_and(pass.doubts.excludes(place.firstQuery + line % place.queries))) return;
 
-  const bool hasLengths = !kSubtracts && !std::is_same_v<T, uint8_t> && pass.queryTerms;
   const bool watchesTiny = kIsSplit && search.metric == Metric::dot;
-  const bool measures = hasLengths && !pass.rowTerms && line < place.rows;
-  Terms<T> rowTerms = {}, queryTerms = {};
-  if (hasLengths && pass.rowTerms && line < place.rows) rowTerms = pass.rowTerms[place.firstRow + line];
-  if (hasLengths && line < place.queries) queryTerms = pass.queryTerms[place.firstQuery + line];
-  Length<T> length;
+  TileLengths<T, Sums> lengths(pass, place, !kSubtracts && !std::is_same_v<T, uint8_t> && pass.queryTerms);
   TinyLine tinyRow, tinyQuery;
   Sums sums;
   const int64_t first = int64_t{split} * splits.depth;
   sums.add(search.vectorFactor().from(place.firstRow, first, splits.depth),
            search.queryFactor().from(place.firstQuery, first, splits.depth), memory, stages,
            [&](const uint4* stage) {
-             if (measures) Sums::visitLine(stage, line, [&](uint4 unit) { length.add(unit); });
+             lengths.observe(stage);
              if (watchesTiny && line < place.rows) tinyRow.observe<Sums>(stage, line);
              if (watchesTiny && line < place.queries) tinyQuery.observe<Sums>(stage, Shape::kRows + line);
            });
 
   Tile& tile = *reinterpret_cast<Tile*>(memory);
   sums.visit([&](int row, int query, Sum<T> sum) { tile.at(query, row) = sum; });
-  if (hasLengths && line < Shape::kRows)
-    tile.termsOfRow(line) = measures ? length.termsFor(search.metric) : rowTerms;
-  if (hasLengths && line < Shape::kColumns) tile.queryTerms[line] = queryTerms;
+  lengths.writeTo(tile, search.metric);
   if constexpr (kIsSplit) spoilTinyLines(tile, place, tinyRow, tinyQuery);
   __syncthreads();
   if (splits.count == 1) return keepTile<Shape::kThreads>(pass, tile, place);
-
-  if (line >= place.rows) return;
-  const int row = place.firstRow - pass.firstRow + line;
-  if (place.firstQuery == 0) splits.lengthOf(split, row) = length;
-#pragma unroll 4
-  for (int query = 0; query < place.queries; ++query)
-    splits.sumOf(split, place.firstQuery + query, row) = tile.at(query, line);
+  splits.storeLength(pass, place, split, lengths.measured);
+  splits.template storeSums<Shape::kThreads>(pass, place, split, tile);
 }
 
 // A pass by differences usually repeats a few queries or none, so its blocks are few, and each takes many
@@ -113,7 +129,10 @@ __device__ void scanOwnTiles(const Pass<T>& pass, const TileGrid& grid, const Sp
 template <typename T>
 constexpr int kWarpgroupBlocks = sizeof(T) == 4 ? 1 : 2;
 
-// It is in warpgroup.cu, which alone is built for sm_90a.
+// These two are in warpgroup.cu and pipeline.cu, which alone are built for sm_90a.
 template <typename T>
 void launchWarpgroupTiles(const wd::Workspace& work, wd::Grid blocks, const Pass<T>& pass, TileGrid grid,
                           Splits<T> splits, int stages);
+
+template <typename T>
+void launchPipeline(const wd::Workspace& work, const Pass<T>& pass, const Splits<T>& splits);

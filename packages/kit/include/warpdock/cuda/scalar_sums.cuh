@@ -69,7 +69,8 @@ class ScalarSums {
   static __device__ void load(Sum (&to)[kRun][kOwn], const uint4* slab, uint32_t first, int depth) {
 #pragma unroll
     for (int read = 0; read < kOwn; ++read) {
-      const int k = read / (kOwn / kRun), i = read % (kOwn / kRun) * kRun;
+      constexpr int kRuns = divideUp(kOwn, kRun);
+      const int k = read / kRuns, i = read % kRuns * kRun;
       const auto run = Slab::kIsAlongDepth ? runAt<Slab>(slab, first + offsetOf<Slab, kLanes>(read), depth)
                                            : runAt<Slab>(slab, depth + k, first + offsetOf<Slab, kLanes>(i));
 #pragma unroll
