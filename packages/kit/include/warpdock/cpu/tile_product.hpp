@@ -2,7 +2,11 @@
 // innermost loop keeps a small block of sums in vector registers.
 #pragma once
 
+#ifdef __x86_64__
 #include <immintrin.h>
+#else
+#include <arm_neon.h>
+#endif
 
 #include <algorithm>
 #include <warpdock/call.hpp>
@@ -15,7 +19,7 @@ namespace wd {
 template <typename T>
 class TileProduct {
   using Sum = Wide<T>;
-  // Twelve registers of AVX2, which leaves four for the factors.
+  // Twelve registers of AVX2 or twenty-four of NEON, which leaves a quarter of them for the factors.
   static constexpr int kLanes = 32 / sizeof(Sum), kBlockRows = 6, kBlockColumns = 2 * kLanes, kDepth = 256;
 
  public:
@@ -24,7 +28,11 @@ class TileProduct {
   // The tile begins where the factors do.
   void multiply(const Factor<T>& a, const Factor<T>& b) {
     const int64_t rows = std::min(a.side, kRows), columns = std::min(b.side, kColumns);
+#ifdef __x86_64__
     const auto multiplyBlock = detail::hasAvx2() ? multiplyWithAvx2 : multiplyPlainly;
+#else
+    const auto multiplyBlock = multiplyWithNeon;
+#endif
     vectorised([&] {
       for (int64_t first = 0; first < a.depth; first += kDepth) {
         const int depth = std::min<int64_t>(kDepth, a.depth - first);
@@ -42,7 +50,6 @@ class TileProduct {
   const Sum* sumsOf(int64_t row) const { return sums_[row]; }
 
  private:
-  typedef Sum Vector __attribute__((vector_size(32)));
   static constexpr int64_t kPitch = kColumns + kBlockColumns;
 
   template <int kWidth>
@@ -88,7 +95,11 @@ class TileProduct {
     }
   }
 
-  // The compiler can't be relied on to vectorise this loop, so it is written out for AVX2.
+  // The compiler can't be relied on to vectorise this loop, so it is written out for each kind of processor.
+  // All the forms give the same bits.
+#ifdef __x86_64__
+  typedef Sum Vector __attribute__((vector_size(32)));
+
   __attribute__((target("avx2,fma"))) static void multiplyWithAvx2(Sum* sums, const Sum* a, const Sum* b,
                                                                    int depth, bool adds) {
     Vector block[2 * kBlockRows] = {};
@@ -111,7 +122,6 @@ class TileProduct {
     }
   }
 
-  // It gives the same bits.
   static void multiplyPlainly(Sum* sums, const Sum* a, const Sum* b, int depth, bool adds) {
     for (int row = 0; row < kBlockRows; ++row, sums += kPitch) {
       for (int column = 0; column < kBlockColumns; ++column) {
@@ -122,6 +132,29 @@ class TileProduct {
       }
     }
   }
+#else
+  typedef Sum Vector __attribute__((vector_size(16)));
+
+  static void multiplyWithNeon(Sum* sums, const Sum* a, const Sum* b, int depth, bool adds) {
+    Vector block[4 * kBlockRows] = {};
+    for (int k = 0; k < depth; ++k, a += kBlockRows, b += kBlockColumns) {
+#pragma GCC unroll 24
+      for (int i = 0; i < 4 * kBlockRows; ++i) {
+        const Vector columns = reinterpret_cast<const Vector*>(b)[i % 4];
+        if constexpr (sizeof(Sum) == 4) {
+          block[i] = vfmaq_n_f32(block[i], columns, a[i / 4]);
+        } else {
+          block[i] = vfmaq_n_f64(block[i], columns, a[i / 4]);
+        }
+      }
+    }
+#pragma GCC unroll 24
+    for (int i = 0; i < 4 * kBlockRows; ++i) {
+      Vector& to = reinterpret_cast<Vector*>(sums + i / 4 * kPitch)[i % 4];
+      to = adds ? to + block[i] : block[i];
+    }
+  }
+#endif
 
   alignas(64) Sum panelsA_[kRows * kDepth];
   alignas(64) Sum panelsB_[kColumns * kDepth];

@@ -1,6 +1,8 @@
 #pragma once
 
 namespace wd {
+
+#ifdef __x86_64__
 namespace detail {
 
 inline bool hasAvx2() { return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"); }
@@ -21,5 +23,13 @@ void vectorised(const Body& body) {
     body();
   }
 }
+#else
+// Every arm64 processor has NEON, so one form serves. Inlining what `body` calls lets its loops be
+// vectorised.
+template <typename Body>
+__attribute__((flatten)) void vectorised(const Body& body) {
+  body();
+}
+#endif
 
 }  // namespace wd
