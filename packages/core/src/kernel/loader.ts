@@ -7,6 +7,7 @@ import { WarpdockError } from '../errors/error.js';
 import type { Handle, LibraryTable } from '../native/addon.js';
 import { loadAddon } from '../native/load.js';
 import { findPackage, type PackageInfo } from '../package/find-package.js';
+import { libraryFolder } from '../package/library-folder.js';
 import type { Runtime } from '../runtime/runtime.js';
 import { checkRunsOn } from './compatibility.js';
 import type { Layout } from './layout.js';
@@ -43,9 +44,9 @@ export function loadKernel({ declaration, module, signature }: KernelDescriptor,
 }
 
 export function libraryPath({ directory }: PackageInfo, backend: Device['kind']): string | undefined {
-  const path = join(directory, 'lib', `${backend}.so`);
+  const path = join(libraryFolder(directory), `${backend}.so`);
   // A cache that restores a CPU-only build leaves an older cuda.so in place, so the list has the last word.
-  const list = join(directory, 'lib', 'backends.json');
+  const list = join(libraryFolder(directory), 'backends.json');
   const isListed = !existsSync(list) || JSON.parse(readFileSync(list, 'utf8')).includes(backend);
   return isListed && existsSync(path) ? path : undefined;
 }
@@ -57,7 +58,7 @@ export function openLibrary(owner: PackageInfo, backend: Device['kind']): Librar
       backend === 'cuda' && libraryPath(owner, 'cpu')
         ? "It was built without CUDA: build it with nvcc on the PATH, or choose the device 'cpu'."
         : REBUILD;
-    const folder = join(owner.directory, 'lib');
+    const folder = libraryFolder(owner.directory);
     throw new WarpdockError('ERR_KERNEL_LOAD', `${owner.name} has no ${backend}.so in ${folder}. ${remedy}`);
   }
   const table = tables.get(path) ?? loadAddon().openLibrary(path);

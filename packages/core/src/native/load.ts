@@ -1,7 +1,9 @@
 import { createRequire } from 'node:module';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { isMainThread } from 'node:worker_threads';
 import { WarpdockError } from '../errors/error.js';
+import { libraryFolder } from '../package/library-folder.js';
 import type { Addon } from './addon.js';
 import { errorFromFailure } from './failures.js';
 import { endWait } from './waits.js';
@@ -11,7 +13,7 @@ export let native: Addon;
 
 export function loadAddon(): Addon {
   if (native) return native;
-  const path = fileURLToPath(new URL('../../lib/warpdock.node', import.meta.url));
+  const path = join(libraryFolder(fileURLToPath(new URL('../..', import.meta.url))), 'warpdock.node');
   let addon: Addon;
   try {
     addon = createRequire(import.meta.url)(path);
