@@ -195,6 +195,29 @@ test('a reset by someone else is noticed before any old handle is used', () => {
   expect([next, lost]).toEqual([outcome('ERR_CONTEXT_LOST', /reset/), 'ERR_CONTEXT_LOST']);
 });
 
+test.each([
+  [{}, 4],
+  [{ STAND_IN_POOLS: '0' }, 4],
+  [{ STAND_IN_PEERS: '0' }, 0],
+  [{ STAND_IN_FAIL: 'cuMemPoolSetAccess:2' }, 1],
+  [{ STAND_IN_FAIL: 'cuDeviceCanAccessPeer:3' }, 0],
+])('copies between cards go directly where they can, with %j', (env, direct) => {
+  const result = resultWithStandIn(
+    async ({ createContext, standIn }) => {
+      const [a, b, c] = [0, 1, 1].map((card) => createContext({ device: `cuda:${card}` }).empty('int32', 1));
+      const unpooled = a.context.empty('int32', 1, { shareable: true });
+      b.copyFrom(standIn.assign(a, 3));
+      a.copyFrom(standIn.plus(b, b));
+      unpooled.copyFrom(b);
+      c.copyFrom(a);
+      standIn.meddle(b, { action: 'countDirectCopies' });
+      return [await unpooled.item(), await c.item(), await b.item()];
+    },
+    { STAND_IN_DEVICES: '2', ...env },
+  );
+  expect(result).toEqual([3, 6, direct]);
+});
+
 test('two cards and the CPU copy to each other, and a fault on one card spares the other', () => {
   const result = resultWithStandIn(
     async ({ attempt, createContext, devices, standIn }) => {

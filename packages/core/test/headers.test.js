@@ -56,6 +56,9 @@ test.skipIf(!has('nvcc'))("the driver's API is declared as the toolkit declares 
     static_assert(sizeof(IpcHandle) == sizeof(CUipcMemHandle));
     template <> struct Ours<CUuuid> { using type = Uuid; };
     template <> struct Ours<const CUmemPoolProps> { using type = const PoolProperties; };
+    template <> struct Ours<const CUmemAccessDesc> { using type = const PoolAccess; };
+    static_assert(sizeof(PoolAccess) == sizeof(CUmemAccessDesc) &&
+      offsetof(PoolAccess, flags) == offsetof(CUmemAccessDesc, flags));
     #define X(name, suffix, version, parameters) \\
       static_assert(std::is_same_v<int(*) parameters, Ours<PFN_##name##_v##version>::type>, #name);
     WARPDOCK_CUDA_FUNCTIONS(X)

@@ -34,9 +34,15 @@ struct Session : ResourceOf<Kind::Session> {
   explicit Session(Device& device)
       : ResourceOf(this), device(device), staging(Staging::of(device)), pool(device.createPool()) {}
 
+  // It waits for the first copy with that device, so that a program with one card never touches the others.
+  void openTo(Device& peer) {
+    if (&peer != &device && peers.insert(&peer).second) pool->openTo(peer);
+  }
+
   Device& device;
   Staging& staging;
   const std::unique_ptr<Pool> pool;
+  std::set<Device*> peers;
 };
 
 struct Queue : ResourceOf<Kind::Queue> {

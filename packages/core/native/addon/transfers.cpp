@@ -64,10 +64,12 @@ void dropStaged(const Call& call) { call.state.handles.take<StagedPiece>(call.nu
 // copy(queue, to, toOffset, from, fromOffset, bytes): within one backend.
 void copy(const Call& call) {
   const Queue& queue = call.get<Queue>(0);
-  const Bound bound(queue.session->device);
+  Session &target = *queue.session, &source = *call.get<Memory>(3).session;
+  source.openTo(target.device);
+  target.openTo(source.device);
+  const Bound bound(target.device);
   const size_t bytes = call.size(5);
-  queue.stream->copyFromPeer(call.deviceRange(1, bytes), call.get<Memory>(3).session->device,
-                             call.deviceRange(3, bytes), bytes);
+  queue.stream->copyFromPeer(call.deviceRange(1, bytes), source.device, call.deviceRange(3, bytes), bytes);
 }
 
 // copyAcrossBackends(cardQueue, to, toOffset, from, fromOffset, bytes): the CPU's memory must be at rest.

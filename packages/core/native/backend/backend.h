@@ -66,6 +66,8 @@ class Pool {
   virtual void* allocate(Stream& stream, size_t bytes) = 0;
   virtual void free(Stream& stream, void* address, size_t bytes) = 0;
   virtual void trim() = 0;
+  // Lets another device of the same backend reach this memory directly, if the two are connected.
+  virtual void openTo(Device&) {}
 };
 
 // One per device and process, never destroyed. Everything made by it is used while it is `Bound`.

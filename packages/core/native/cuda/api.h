@@ -43,6 +43,12 @@ struct PoolProperties {
   unsigned char reserved[64];
 };
 
+struct PoolAccess {
+  int locationType;
+  int locationId;
+  int flags;
+};
+
 // X(our name, the toolkit's name, value)
 #define WARPDOCK_CUDA_CONSTANTS(X)                                                     \
   X(kSuccess, CUDA_SUCCESS, 0)                                                         \
@@ -87,6 +93,7 @@ struct PoolProperties {
   X(kIpcLazyPeerAccess, CU_IPC_MEM_LAZY_ENABLE_PEER_ACCESS, 1)                         \
   X(kHostPortable, CU_MEMHOSTALLOC_PORTABLE, 1)                                        \
   X(kAllocationPinned, CU_MEM_ALLOCATION_TYPE_PINNED, 1)                               \
+  X(kAccessReadWrite, CU_MEM_ACCESS_FLAGS_PROT_READWRITE, 3)                           \
   X(kJitErrorLog, CU_JIT_ERROR_LOG_BUFFER, 5)                                          \
   X(kJitErrorLogSize, CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES, 6)                           \
   X(kLocationDevice, CU_MEM_LOCATION_TYPE_DEVICE, 1)
@@ -114,12 +121,15 @@ WARPDOCK_CUDA_RECENT_CONSTANTS(X)
   X(cuDeviceGetUuid, _v2, 11040, (Uuid*, int))                                                       \
   X(cuDeviceTotalMem, _v2, 3020, (size_t*, int))                                                     \
   X(cuDeviceGetAttribute, , 2000, (int*, int, int))                                                  \
+  X(cuDeviceCanAccessPeer, , 4000, (int*, int, int))                                                 \
   X(cuDevicePrimaryCtxRetain, , 7000, (Context*, int))                                               \
   X(cuCtxGetCurrent, , 4000, (Context*))                                                             \
   X(cuCtxSetCurrent, , 4000, (Context))                                                              \
   X(cuCtxGetId, , 12000, (Context, unsigned long long*))                                             \
+  X(cuCtxEnablePeerAccess, , 4000, (Context, unsigned))                                              \
   X(cuMemPoolCreate, , 11020, (MemoryPool*, const PoolProperties*))                                  \
   X(cuMemPoolDestroy, , 11020, (MemoryPool))                                                         \
+  X(cuMemPoolSetAccess, , 11020, (MemoryPool, const PoolAccess*, size_t))                            \
   X(cuMemPoolTrimTo, , 11020, (MemoryPool, size_t))                                                  \
   X(cuMemAllocFromPoolAsync, , 11020, (Address*, size_t, MemoryPool, Stream))                        \
   X(cuMemFreeAsync, , 11020, (Address, Stream))                                                      \

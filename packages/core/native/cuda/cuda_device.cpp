@@ -92,6 +92,16 @@ bool CudaDevice::checkReady(cu::Result result, const char* call) {
   return true;
 }
 
+bool CudaDevice::openTo(CudaDevice& peer) {
+  int isConnected = 0;
+  if (api.cuDeviceCanAccessPeer(&isConnected, peer.handle, handle) != cu::kSuccess || !isConnected)
+    return false;
+  const Bound bound(peer);
+  // It fails if it is enabled already, or if the card has too many peers. Copies work all the same.
+  api.cuCtxEnablePeerAccess(context, 0);
+  return true;
+}
+
 std::unique_ptr<Stream> CudaDevice::createStream() {
   auto stream = std::make_unique<CudaStream>(*this);
   const std::lock_guard lock(streamsMutex_);

@@ -22,6 +22,9 @@ class CudaDevice final : public Device {
   void freeHost(void* address, size_t bytes) noexcept override;
   bool wouldFreeingWait() noexcept override;
 
+  // Lets `peer` reach this card's memory outside the pools. Gives whether the two are connected.
+  bool openTo(CudaDevice& peer);
+
   // Called by a stream before it is destroyed.
   void forget(Stream& stream);
 

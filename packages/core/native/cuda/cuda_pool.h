@@ -31,6 +31,14 @@ class CudaPool final : public Pool {
     WARPDOCK_CALL(device_, cuMemFreeAsync, addressOf(address), CudaStream::handleOf(stream));
   }
   void trim() override { WARPDOCK_CALL(device_, cuMemPoolTrimTo, handle_, 0); }
+  void openTo(Device& other) override {
+    auto& peer = static_cast<CudaDevice&>(other);
+    const Bound bound(device_);
+    if (!device_.openTo(peer)) return;
+    const cu::PoolAccess access{cu::kLocationDevice, peer.handle, cu::kAccessReadWrite};
+    // If this fails, copies still work, through the host.
+    device_.api.cuMemPoolSetAccess(handle_, &access, 1);
+  }
 
  private:
   CudaDevice& device_;

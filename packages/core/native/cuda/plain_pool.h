@@ -26,6 +26,10 @@ class PlainPool final : public Pool {
   }
   // Freed memory is already back with the driver.
   void trim() override {}
+  void openTo(Device& peer) override {
+    const Bound bound(device_);
+    device_.openTo(static_cast<CudaDevice&>(peer));
+  }
 
  private:
   CudaDevice& device_;
