@@ -141,6 +141,9 @@ importers:
       '@warpdock/module':
         specifier: workspace:^
         version: link:../packages/module
+      '@warpdock/nccl':
+        specifier: workspace:^
+        version: link:../packages/nccl
       '@warpdock/vectors':
         specifier: workspace:^
         version: link:../packages/vectors
@@ -386,6 +389,16 @@ importers:
         specifier: workspace:^
         version: link:../core
 
+  packages/nccl:
+    dependencies:
+      koffi:
+        specifier: ^3.3.6
+        version: 3.3.6
+    devDependencies:
+      '@warpdock/core':
+        specifier: workspace:^
+        version: link:../core
+
   packages/vectors:
     dependencies:
       '@warpdock/io':
@@ -467,6 +480,9 @@ importers:
       '@warpdock/module':
         specifier: workspace:^
         version: link:../packages/module
+      '@warpdock/nccl':
+        specifier: workspace:^
+        version: link:../packages/nccl
       '@warpdock/vectors':
         specifier: workspace:^
         version: link:../packages/vectors

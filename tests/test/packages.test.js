@@ -67,7 +67,7 @@ test.each([
   [
     'core/dist/extend.js',
     'DTYPES FLOAT_DTYPES INTEGER_DTYPES MEAN_DTYPES NUMERIC_DTYPES SUM_DTYPES axisOf broadcastShapes checkBuffer checkLoads checkOptions ' +
-      'checkShape declareKernel defineKernel demangle describeKernel describeShape describeValue examplesOf freeForeign holdBuffer ' +
+      'checkShape declareKernel defineKernel demangle describeKernel describeShape describeValue examplesOf freeForeign holdBuffer holdContext ' +
       'inspectLibraries isPooled lanesOf lengthOf loadKernelPackage loadModule mismatch reduction ' +
       'registerOwner sizeOf viewBytes',
   ],
@@ -75,6 +75,7 @@ test.each([
   ['io/dist/index.js', 'describeFile fromArrow readArray readChunks readTable toArrow writeArray writeTable'],
   ['ffi/dist/index.js', 'openLibrary'],
   ['module/dist/index.js', 'compileModule openCompiled openModule'],
+  ['nccl/dist/index.js', 'createGroupId joinGroup'],
   ['jit/dist/index.js', 'elementwise erf grid'],
   ['vectors/dist/index.js', 'importFile openStore'],
   ['vectors/dist/langchain.js', 'WarpdockVectorStore'],

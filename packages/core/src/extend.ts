@@ -2,6 +2,7 @@
 
 export { checkBuffer, holdBuffer, viewBytes } from './context/buffer-handle.js';
 export { freeForeign, isPooled } from './context/foreign-pointers.js';
+export { holdContext } from './context/hold-context.js';
 export { registerOwner } from './context/register-owner.js';
 export type {
   Example,
