@@ -5,6 +5,7 @@ import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from
 import { delimiter, join } from 'node:path';
 import { createContext } from '@warpdock/core';
 import { expect, test } from 'vitest';
+import { isReal, STAND_INS, sharingOneCard } from '../../packages/nccl/test/support.js';
 import { has, inRoot, outputOf, outputOfModule, temporaryFolder } from './support.js';
 
 const pages = [
@@ -20,6 +21,7 @@ const pages = [
 const AVAILABLE = {
   '': true,
   nvcc: has('nvcc'),
+  nccl: true,
   card: has('nvcc') && createContext().device.kind === 'cuda',
 };
 
@@ -31,7 +33,7 @@ function fencesIn(page, language) {
 function blocksOf(language) {
   return pages.flatMap((page) =>
     fencesIn(page, language).flatMap(({ word, text }, index) =>
-      AVAILABLE[word] ? [[page, index + 1, text]] : [],
+      AVAILABLE[word] ? [[page, index + 1, text, word]] : [],
     ),
   );
 }
@@ -49,10 +51,16 @@ function project(page) {
   };
 }
 
-test.each(blocksOf('js'))('%s, program %i', (page, _, source) => {
+test.each(blocksOf('js'))('%s, program %i', (page, _, source, needs) => {
   const expected = [...source.matchAll(/console\.log\(.*\); \/\/ (.*)$/gm)].map(([, line]) => `${line}\n`);
   expect(expected).not.toEqual([]);
-  expect(outputOfModule(source, project(page))).toBe(expected.join(''));
+  const where = project(page);
+  if (needs === 'nccl')
+    Object.assign(
+      where.env,
+      isReal ? sharingOneCard(0) : { ...STAND_INS, WARPDOCK_DEVICE: 'cuda', TMPDIR: where.cwd },
+    );
+  expect(outputOfModule(source, where)).toBe(expected.join(''));
 });
 
 test.each(blocksOf('console'))('%s, commands %i', (page, _, text) => {
