@@ -400,9 +400,6 @@ importers:
       '@warpdock/kernels-shape':
         specifier: workspace:^
         version: link:../kernels-shape
-      libsql:
-        specifier: ^0.5.29
-        version: 0.5.29
     devDependencies:
       '@langchain/core':
         specifier: ^1.5.1
@@ -413,6 +410,10 @@ importers:
       sift:
         specifier: ^17.1.3
         version: 17.1.4
+    optionalDependencies:
+      libsql:
+        specifier: ^0.5.29
+        version: 0.5.29
 
   tests:
     dependencies:
@@ -480,6 +481,9 @@ importers:
       esbuild:
         specifier: ^0.28.2
         version: 0.28.2
+      semver:
+        specifier: ^7.8.6
+        version: 7.8.6
       terser:
         specifier: ^5.51.4
         version: 5.51.4
@@ -2779,7 +2783,8 @@ snapshots:
       globby: 11.1.0
       read-yaml-file: 1.1.0
 
-  '@neon-rs/load@0.0.4': {}
+  '@neon-rs/load@0.0.4':
+    optional: true
 
   '@nodelib/fs.scandir@2.1.5':
     dependencies:
@@ -3103,7 +3108,8 @@ snapshots:
 
   detect-indent@6.1.0: {}
 
-  detect-libc@2.0.2: {}
+  detect-libc@2.0.2:
+    optional: true
 
   detect-libc@2.1.2: {}
 
@@ -3349,6 +3355,7 @@ snapshots:
       '@libsql/linux-x64-gnu': 0.5.29
       '@libsql/linux-x64-musl': 0.5.29
       '@libsql/win32-x64-msvc': 0.5.29
+    optional: true
 
   lightningcss-android-arm64@1.33.0:
     optional: true

@@ -1,5 +1,5 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname, join, posix } from 'node:path';
 import { manifestOf, packAll } from './packages.js';
 import { inRoot, run } from './support.js';
 
@@ -22,7 +22,7 @@ export function bundleInto(bundle) {
   // An export can't point into node_modules, so each entry point gets a file that passes it on.
   for (const { name, exports = {} } of packages) {
     for (const subpath of Object.keys(exports).filter((key) => !key.endsWith('.json'))) {
-      const specifier = join(name, subpath);
+      const specifier = posix.join(name, subpath);
       const path = specifier.replace('@warpdock/', 'exports/');
       for (const extension of ['js', 'd.ts']) write(`${path}.${extension}`, `export * from '${specifier}';`);
     }

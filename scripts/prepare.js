@@ -9,12 +9,23 @@ const BUNDLE = inRoot('bundle');
 // npm prepares a git dependency in a temporary clone that it names so.
 const isGitDependency = /^git-clone-?\w{6,8}$/.test(basename(inRoot('')));
 
+/** Elsewhere only the TypeScript is built, so that imports and types work, and opening a context says what is wrong. */
+function canRunKernels() {
+  const { header } = /** @type {{ header: { glibcVersionRuntime?: string } }} */ (process.report.getReport());
+  return (
+    process.platform === 'linux' && ['x64', 'arm64'].includes(process.arch) && !!header.glibcVersionRuntime
+  );
+}
+
 // npm runs this script twice, and the pnpm install below runs it again: the folder marks the first run.
 if (isGitDependency && !existsSync(BUNDLE)) {
   mkdirSync(BUNDLE);
   // npm has filled it in its own layout.
   rmSync(inRoot('node_modules'), { recursive: true, force: true });
-  setUp();
-  pnpm(['exec', 'turbo', 'run', 'build', '--filter=./packages/*', '--output-logs=errors-only']);
+  const isNative = canRunKernels();
+  if (isNative) setUp();
+  else pnpm(['install', '--frozen-lockfile', '--prefer-offline', '--config.confirmModulesPurge=false']);
+  const task = isNative ? 'build' : 'build:ts';
+  pnpm(['exec', 'turbo', 'run', task, '--filter=./packages/*', '--output-logs=errors-only']);
   bundleInto(BUNDLE);
 }

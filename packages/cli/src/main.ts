@@ -106,7 +106,7 @@ program
 
 program
   .command('doctor')
-  .description('check the driver, the devices, the toolkit and each package')
+  .description('check the system, the driver, the devices, nvcc, cuBLAS, NCCL and each package')
   .option('--json', 'print the findings as JSON')
   .action(async (flags) => (await import('./doctor/command.js')).doctor(flags));
 

@@ -1,10 +1,11 @@
 import { fileURLToPath } from 'node:url';
 import { type Context, WarpdockError } from '@warpdock/core';
 import { describeValue, mismatch } from '@warpdock/core/extend';
-import koffi, { type LibraryHandle } from 'koffi';
+import type { LibraryHandle } from 'koffi';
 import { bind, type FindFunction } from './bind.js';
 import { checkDeclaration } from './check-declaration.js';
 import type { FunctionDeclaration, Library } from './declaration.js';
+import { loadKoffi } from './koffi.js';
 
 /** Never unloaded: their kernels may still be queued. */
 const loaded = new Map<string, LibraryHandle>();
@@ -26,6 +27,7 @@ export function openLibrary<const Declarations extends Readonly<Record<string, F
     throw mismatch('ERR_ARGUMENT', 'openLibrary', 'a Context, a path and an object of declarations', got);
   }
   for (const [name, declaration] of Object.entries(declarations)) checkDeclaration(name, declaration);
+  const koffi = loadKoffi();
   const library = loaded.get(file) ?? orLoadError(`${file} did not load`, () => koffi.load(file));
   loaded.set(file, library);
   const find: FindFunction = (symbol, result, parameters) =>

@@ -1,10 +1,10 @@
 // How each kind of parameter crosses into C, and how what the function wrote comes back.
 import { type BufferOf, type DType, WarpdockError } from '@warpdock/core';
-import koffi from 'koffi';
 import type { Values } from './arguments.js';
 import { koffiTypeOf, resultAs } from './c-types.js';
 import type { FunctionDeclaration, HandleType, Parameter } from './declaration.js';
 import { LibraryHandle } from './handles.js';
+import { loadKoffi } from './koffi.js';
 
 /** Device pointers and handles cross as 64-bit integers, which the x64 calling convention treats alike. */
 const POINTER = 'uint64_t';
@@ -48,7 +48,7 @@ export class Passing {
       if (!type) return value;
       // No value here is wider than this, and it has the alignment of any.
       const cell = new BigUint64Array(1);
-      if (value !== undefined) koffi.encode(cell, type, value);
+      if (value !== undefined) loadKoffi().encode(cell, type, value);
       return cell;
     });
   }
@@ -59,7 +59,7 @@ export class Passing {
     this.parameters.forEach((parameter, index) => {
       const type = cellTypeOf(parameter);
       if (!type) return;
-      const value = koffi.decode(this.args[index], type);
+      const value = loadKoffi().decode(this.args[index], type);
       if (parameter.kind === 'out') results[parameter.name] = BigInt(value);
       else if (parameter.kind === 'address' && parameter.access !== 'read')
         results[parameter.name] = resultAs(parameter.type, value);

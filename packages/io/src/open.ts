@@ -3,6 +3,7 @@ import { fileURLToPath } from 'node:url';
 import { type Context, WarpdockError } from '@warpdock/core';
 import { gunzipped, isGzip } from './bytes/gzip.js';
 import { ByteSource } from './bytes/source.js';
+import { loadNpz } from './dependencies.js';
 import { asFileError } from './errors.js';
 import {
   DELIMITERS,
@@ -101,7 +102,7 @@ async function openFormat(
     case 'arrows':
       return (await import('./arrow/read.js')).openArrow(source, request);
     case 'npz':
-      return (await import('./stored/npz.js')).openNpz(source, request);
+      return (await loadNpz()).openNpz(source, request);
     case 'safetensors':
       return (await import('./stored/safetensors.js')).openSafetensors(source, request);
     default:

@@ -1,6 +1,7 @@
 // From columns on a device to the writer of their format. Most writers are imported only when they are needed.
 import { type BufferOf, type DType, WarpdockError } from '@warpdock/core';
 import type { Write } from './bytes/sink.js';
+import { loadNpz } from './dependencies.js';
 import { download, type HeldColumns } from './device/download.js';
 import { quote } from './errors.js';
 import { DELIMITERS, type Format } from './format.js';
@@ -26,11 +27,7 @@ export async function writeColumns(
     case 'arrows':
       return (await import('./arrow/write.js')).writeArrow(format, batches('arrow'), write);
     case 'npz':
-      return (await import('./stored/npz.js')).writeNpz(
-        await plainArrays(format, columns),
-        write,
-        onProgress,
-      );
+      return (await loadNpz()).writeNpz(await plainArrays(format, columns), write, onProgress);
     case 'safetensors':
       return (await import('./stored/safetensors.js')).writeSafetensors(
         await plainArrays(format, columns),

@@ -1,5 +1,5 @@
 import { existsSync, realpathSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { ancestorsOf, manifestOf } from './folders.js';
 import { workspaceAround } from './workspace.js';
@@ -13,7 +13,7 @@ export function discoverPackages(): [name: string, folder: string][] {
     ...(project ? [project, ...dependenciesOf(project)] : []),
     ...workspaceAround(process.cwd()),
     ...dependenciesOf(CLI),
-    ...(CLI.includes('/node_modules/') ? [] : workspaceAround(CLI)),
+    ...(CLI.split(sep).includes('node_modules') ? [] : workspaceAround(CLI)),
   ];
   const found = new Map<string, string>();
   for (const folder of candidates) {

@@ -1,38 +1,57 @@
-import { fork, spawnSync } from 'node:child_process';
+import { fork } from 'node:child_process';
 import { once } from 'node:events';
 import { createContext, type Device, devices, type WarpdockError } from '@warpdock/core';
 import { discoverPackages } from '../discovery/packages.js';
 import type { Examination } from './examine.js';
-
-interface Finding {
-  readonly status: 'ok' | 'note' | 'problem';
-  readonly text: string;
-}
+import type { Finding } from './finding.js';
+import { examineTensorCores } from './tensor-cores.js';
+import { examineCublas, examineNccl, examineNvcc } from './toolkit.js';
 
 const MARKS = { ok: '✓', note: '-', problem: '✗' };
 const PATIENCE_MILLISECONDS = 60_000;
 
 export async function doctor({ json }: { json?: boolean }): Promise<void> {
-  const folders = discoverPackages();
-  const packages = await Promise.all(
-    folders.map(async ([name, folder]) => ({ name, folder, ...(await examine(folder)) })),
-  );
-  const [driver, found] = examineDriver();
-  const toolkit = examineToolkit();
-  const sections: Record<string, readonly Finding[]> = {
-    Driver: [driver],
-    Devices: found.map((device) => ({ status: 'ok', text: describeDevice(device) })),
-    Toolkit: [toolkit],
-    Packages: packages.map(describePackage),
-  };
+  const system = examineSystem();
+  // Without core's addon, every other finding would only repeat this one.
+  const [sections, data] =
+    system.status === 'ok'
+      ? await examineAll(system)
+      : [{ System: [system] }, { system, driver: system, devices: [], toolkit: examineNvcc(), packages: [] }];
   const findings = Object.values(sections).flat();
   if (findings.some(({ status }) => status === 'problem')) process.exitCode = 1;
   if (json) {
-    console.log(JSON.stringify({ driver, devices: found, toolkit, packages }, null, 2));
+    console.log(JSON.stringify(data, null, 2));
     return;
   }
   for (const [title, section] of Object.entries(sections)) {
     console.log([title, ...section.map(({ status, text }) => `  ${MARKS[status]} ${text}`)].join('\n'));
+  }
+}
+
+/** The findings by heading, and the same as JSON gives them. */
+async function examineAll(system: Finding): Promise<[Record<string, readonly Finding[]>, object]> {
+  const packages = await Promise.all(
+    discoverPackages().map(async ([name, folder]) => ({ name, folder, ...(await examine(folder)) })),
+  );
+  const [driver, found] = examineDriver();
+  const [toolkit, cublas, nccl] = [examineNvcc(), examineCublas(), examineNccl()];
+  const tensorCores = found.flatMap((device) => examineTensorCores(device, packages));
+  const sections: Record<string, readonly Finding[]> = {
+    System: [system],
+    Driver: [driver],
+    Devices: found.map((device) => ({ status: 'ok', text: describeDevice(device) })),
+    Toolkit: [toolkit, cublas, nccl],
+    Packages: [...packages.map(describePackage), ...tensorCores],
+  };
+  return [sections, { system, driver, devices: found, toolkit, cublas, nccl, packages, tensorCores }];
+}
+
+function examineSystem(): Finding {
+  try {
+    createContext({ device: 'cpu' }).dispose();
+    return { status: 'ok', text: `Linux on ${process.arch}, with Node ${process.versions.node}` };
+  } catch (error) {
+    return { status: 'problem', text: (error as Error).message };
   }
 }
 
@@ -55,16 +74,6 @@ function examineDriver(): [Finding, Device[]] {
 function describeDevice(device: Device): string {
   const architecture = device.kind === 'cuda' ? `, sm_${device.computeCapability}` : '';
   return `${device.id}: ${device.name}, ${(device.memory / 2 ** 30).toFixed(0)} GiB${architecture}`;
-}
-
-function examineToolkit(): Finding {
-  const { stdout } = spawnSync(process.env.CUDACXX || 'nvcc', ['--version'], { encoding: 'utf8' });
-  const version = /, V([\d.]+)/.exec(stdout ?? '')?.[1];
-  if (version) return { status: 'ok', text: `nvcc ${version}` };
-  return {
-    status: 'note',
-    text: 'nvcc was not found. Only building kernels needs it: put it on the PATH, or set CUDACXX.',
-  };
 }
 
 async function examine(folder: string): Promise<Examination> {

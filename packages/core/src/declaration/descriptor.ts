@@ -30,6 +30,9 @@ export interface Variant extends CallDtypes {
 /** A registered symbol, so that a tool reads kernels that use another copy of core. */
 export const DESCRIPTOR = Symbol.for('warpdock.kernel');
 
+// Not `new URL`, which throws in a CommonJS bundle, and which webpack takes for a file to copy.
+const CORE_URL = String(import.meta.url).replace(/declaration\/descriptor\.js(\?.*)?$/, 'index.js');
+
 /** Undefined for anything that isn't a kernel. */
 export function describeKernel(value: unknown): KernelDescriptor | undefined {
   return typeof value === 'function' ? Reflect.get(value, DESCRIPTOR) : undefined;
@@ -48,7 +51,7 @@ export function createDescriptor(module: string, declaration: KernelDeclaration)
   return {
     declaration,
     module,
-    core: new URL('../index.js', import.meta.url).href,
+    core: CORE_URL,
     signature: signatureOf(declaration),
     variants,
   };

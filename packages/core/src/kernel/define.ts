@@ -9,8 +9,10 @@ import { createDescriptor, DESCRIPTOR, type RunTimeTraits } from '../declaration
 import type { KernelFunction } from '../declaration/function-type.js';
 import type { DType } from '../dtype/dtype.js';
 import { describeValue, mismatch } from '../errors/wording.js';
+import { bundlerAdvice } from '../package/bundlers.js';
 import { callKernel } from './call.js';
 import { Layout } from './layout.js';
+import { explainLoadFailure } from './load-failure.js';
 
 /**
  * Makes a kernel's function from its declaration. `module` is the caller's `import.meta.url`: the shared
@@ -26,7 +28,8 @@ export function defineKernel<
   declaration: KernelDeclaration<Dtypes, Inputs, Options, Outputs>,
 ): KernelFunction<Dtypes, Inputs, Options, Outputs> {
   if (typeof module !== 'string' || !module.startsWith('file:')) {
-    throw mismatch('ERR_ARGUMENT', 'defineKernel', 'import.meta.url first', describeValue(module));
+    const remedy = module === undefined ? `A CommonJS bundle has none. ${bundlerAdvice(module)}` : '';
+    throw mismatch('ERR_ARGUMENT', 'defineKernel', 'import.meta.url first', describeValue(module), remedy);
   }
   const untyped = declaration as unknown as KernelDeclaration;
   checkDeclaration(untyped);
@@ -34,7 +37,11 @@ export function defineKernel<
   let layout: Layout | undefined;
   const kernel = (...args: unknown[]): unknown => {
     layout ??= new Layout(descriptor);
-    return callKernel(layout, args);
+    try {
+      return callKernel(layout, args);
+    } catch (error) {
+      throw explainLoadFailure(error, descriptor);
+    }
   };
   return Object.defineProperties(kernel, {
     name: { value: declaration.name },

@@ -1,31 +1,25 @@
+import { existsSync } from 'node:fs';
 import { createRequire } from 'node:module';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { isMainThread } from 'node:worker_threads';
 import { WarpdockError } from '../errors/error.js';
+import { bundlerAdvice } from '../package/bundlers.js';
+import { coreFolder } from '../package/core-folder.js';
 import { libraryFolder } from '../package/library-folder.js';
+import { linuxProblem, oldLibraryProblem, platformProblem, processorProblem } from '../package/system.js';
 import type { Addon } from './addon.js';
 import { errorFromFailure } from './failures.js';
 import { endWait } from './waits.js';
+
+const CORE = '@warpdock/core';
+const ADDON = 'warpdock.node';
 
 /** Set by `loadAddon`, which runs before any Context exists. Importing core loads nothing. */
 export let native: Addon;
 
 export function loadAddon(): Addon {
   if (native) return native;
-  const path = join(libraryFolder(fileURLToPath(new URL('../..', import.meta.url))), 'warpdock.node');
-  let addon: Addon;
-  try {
-    addon = createRequire(import.meta.url)(path);
-  } catch (cause) {
-    const reason = (cause as Error).message.split('\n')[0];
-    throw new WarpdockError(
-      'ERR_UNSUPPORTED',
-      `Core's addon did not load on ${process.platform} ${process.arch}: ${reason}. ` +
-        'Warpdock needs Linux x64 with glibc; in a checkout, run `pnpm build`.',
-      { cause },
-    );
-  }
+  const addon = requireAddon();
   addon.connect(
     errorFromFailure,
     (ticket, reason, detail = '', card = 0) =>
@@ -34,4 +28,34 @@ export function loadAddon(): Addon {
   );
   native = addon;
   return addon;
+}
+
+function requireAddon(): Addon {
+  const problem = platformProblem();
+  if (problem) throw new WarpdockError('ERR_UNSUPPORTED', problem);
+  const folder = coreFolder();
+  if (!folder) throw new WarpdockError('ERR_UNSUPPORTED', describeBundled());
+  const path = join(libraryFolder(folder), ADDON);
+  try {
+    return createRequire(import.meta.url)(path);
+  } catch (cause) {
+    throw new WarpdockError('ERR_UNSUPPORTED', explain(cause as NodeJS.ErrnoException, folder, path), {
+      cause,
+    });
+  }
+}
+
+function explain({ code, message }: NodeJS.ErrnoException, folder: string, path: string): string {
+  // webpack and Next.js keep a module's URL, but put a `require` of their own in the place of Node's.
+  if (code === 'MODULE_NOT_FOUND' && existsSync(path)) return describeBundled();
+  return (
+    oldLibraryProblem(CORE, message) ??
+    linuxProblem() ??
+    processorProblem(CORE, folder, ADDON) ??
+    `Core's addon did not load: ${message.split('\n')[0]}. Reinstall ${CORE}, or in a checkout, run \`pnpm build\`.`
+  );
+}
+
+function describeBundled(): string {
+  return `${CORE} is in a bundle, away from its addon. ${bundlerAdvice(import.meta.url)}`;
 }

@@ -1,7 +1,8 @@
-import { existsSync, readFileSync } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { WarpdockError } from '../errors/error.js';
+import { bundlerAdvice } from './bundlers.js';
+import { manifestOf, nearestWith } from './manifest.js';
 
 export interface PackageInfo {
   readonly name: string;
@@ -11,17 +12,15 @@ export interface PackageInfo {
 
 /** The package that holds a module. */
 export function findPackage(moduleUrl: string): PackageInfo {
-  for (let directory = dirname(fileURLToPath(moduleUrl)); ; directory = dirname(directory)) {
-    const manifest = join(directory, 'package.json');
-    if (existsSync(manifest)) {
-      const { name = directory, version = '0.0.0' } = JSON.parse(readFileSync(manifest, 'utf8'));
-      return { name, version, directory };
-    }
-    if (directory === dirname(directory)) {
-      throw new WarpdockError(
-        'ERR_KERNEL_LOAD',
-        `No package.json was found above ${moduleUrl}. Keep Warpdock's packages out of bundles.`,
-      );
-    }
+  const directory = packageFolderOf(moduleUrl);
+  if (!directory) {
+    const message = `No package.json was found above ${moduleUrl}, so it seems to be a bundle.`;
+    throw new WarpdockError('ERR_KERNEL_LOAD', `${message} ${bundlerAdvice(moduleUrl)}`);
   }
+  const { name = directory, version = '0.0.0' } = manifestOf(directory);
+  return { name, version, directory };
+}
+
+export function packageFolderOf(moduleUrl: string): string | undefined {
+  return nearestWith('package.json', dirname(fileURLToPath(moduleUrl)));
 }

@@ -10,9 +10,9 @@ import {
 import type { BufferRegion } from 'apache-arrow/ipc/metadata/message';
 import { VectorLoader } from 'apache-arrow/visitor/vectorloader';
 import { decompressZstd } from 'hyparquet-compressors';
-import { decompressFrameSync } from 'lz4-napi';
 import type { RandomAccessFile } from '../bytes/random-access.js';
 import type { ByteSource } from '../bytes/source.js';
+import { loadLz4 } from '../dependencies.js';
 import { asDamage, badFile } from '../errors.js';
 import type { Batch } from '../host/column.js';
 import type { Contents, Request } from '../host/contents.js';
@@ -109,7 +109,9 @@ class BufferLoader extends VectorLoader {
     const packed = stored.subarray(PREFIX_BYTES);
     if (size === -1 || size === 0) return packed.subarray(0, size === 0 ? 0 : undefined);
     const bytes =
-      header.compression.type === CompressionType.ZSTD ? decompressZstd(packed) : decompressFrameSync(packed);
+      header.compression.type === CompressionType.ZSTD
+        ? decompressZstd(packed)
+        : loadLz4().decompressFrameSync(packed);
     if (bytes.length !== size) throw new Error("a buffer doesn't have the length that it promises");
     // A typed array can't start at an odd place, where zstd's result may.
     return bytes.byteOffset % 8 === 0 ? bytes : new Uint8Array(bytes);

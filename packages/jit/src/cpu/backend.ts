@@ -1,3 +1,4 @@
+import { homeUrl } from '../home.js';
 import type { Recipe, Work } from '../layout/recipe.js';
 import { encode } from './bytecode.js';
 
@@ -11,7 +12,7 @@ export function cpuRecipe({ program, domain: { extents, masks }, axes }: Work): 
   };
   return {
     key: `${extents.length} ${masks}`,
-    source: () => ({ image: encode(program, masks), interpreter: import.meta.url }),
+    source: () => ({ image: encode(program, masks), interpreter: homeUrl() }),
     launches: [{ entry: axes ? 'reduce' : 'map', numbers }],
     temporaryLength: 0,
   };

@@ -1,6 +1,7 @@
 // The PTX that nvcc made, when the package was built, for the operations that take more than one instruction.
 import { readFileSync } from 'node:fs';
 import { WarpdockError } from '@warpdock/core';
+import { homeUrl } from '../home.js';
 
 export interface Library {
   /** By the name of an operation's instance. The text names its operands %a and %b, and its result %result. */
@@ -17,19 +18,21 @@ export interface Piece {
 
 let library: Library | undefined;
 
-const read = (file: string): unknown =>
-  JSON.parse(readFileSync(new URL(`../../lib/${file}`, import.meta.url), 'utf8'));
-
 export function loadLibrary(): Library {
+  library ??= readLibrary();
+  if (library.templates) return library;
+  const message =
+    "@warpdock/jit was built without CUDA: build it with nvcc on the PATH, or choose the device 'cpu'.";
+  throw new WarpdockError('ERR_KERNEL_LOAD', message);
+}
+
+function readLibrary(): Library {
+  const file = new URL('../lib/ptx.json', homeUrl());
   try {
-    library ??= read('ptx.json') as Library;
+    return JSON.parse(readFileSync(file, 'utf8'));
   } catch (cause) {
     const message =
       '@warpdock/jit has no readable lib/ptx.json. Rebuild the package (`pnpm build` in a checkout), or reinstall it.';
     throw new WarpdockError('ERR_KERNEL_LOAD', message, { cause });
   }
-  if (library.templates) return library;
-  const message =
-    "@warpdock/jit was built without CUDA: build it with nvcc on the PATH, or choose the device 'cpu'.";
-  throw new WarpdockError('ERR_KERNEL_LOAD', message);
 }

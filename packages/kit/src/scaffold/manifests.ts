@@ -30,8 +30,6 @@ export function manifestsFor(packageName: string, isInWorkspace: boolean): Recor
     ...(isInWorkspace && { license: 'MIT' }),
     type: 'module',
     engines: { node: '>=20.5' },
-    os: ['linux'],
-    cpu: ['x64'],
     exports: {
       '.': { types: './dist/index.d.ts', default: './dist/index.js' },
       './package.json': './package.json',

@@ -1,5 +1,7 @@
 // Compiles for a caller that can't wait for a promise, by waiting for a process that can.
 import { execFileSync } from 'node:child_process';
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { deserialize } from 'node:v8';
 import { type ErrorCode, WarpdockError } from '@warpdock/core';
@@ -9,7 +11,7 @@ import type { Request } from './request.js';
 export type Answer = Compiled | { readonly code: ErrorCode; readonly message: string };
 
 export function compileBlocking(request: Request): Compiled {
-  const script = fileURLToPath(new URL('child.js', import.meta.url));
+  const script = childPath();
   // Preloaded modules could print, and standard output carries the answer.
   const env = { ...process.env, NODE_OPTIONS: '' };
   const answer: Answer = deserialize(
@@ -17,4 +19,16 @@ export function compileBlocking(request: Request): Compiled {
   );
   if ('code' in answer) throw new WarpdockError(answer.code, answer.message);
   return answer;
+}
+
+/** Beside a bundle, a file of that name would be somebody else's. */
+function childPath(): string {
+  const url: string | undefined = import.meta.url;
+  const path = url?.endsWith('/compile/blocking.js') && join(fileURLToPath(url), '../child.js');
+  if (path && existsSync(path)) return path;
+  throw new WarpdockError(
+    'ERR_UNSUPPORTED',
+    '@warpdock/module is in a bundle, away from the script that compiles templates. Leave it out: with esbuild, add ' +
+      '`--external:@warpdock/*`, or `--external:warpdock` for the git install.',
+  );
 }

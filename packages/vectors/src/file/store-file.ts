@@ -1,5 +1,7 @@
 // The main thread's side of worker.ts.
-import { resolve } from 'node:path';
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { Worker } from 'node:worker_threads';
 import { WarpdockError } from '@warpdock/core';
 import { awaitedLater } from '../schedule/awaited-later.js';
@@ -28,16 +30,17 @@ export class StoreFile {
   constructor(readonly path: string) {
     this.location = path === ':memory:' ? path : resolve(path);
     // The process's own flags, such as --input-type, may not suit a worker.
-    this.#worker = new Worker(new URL('worker.js', import.meta.url), { execArgv: [] });
+    this.#worker = new Worker(workerPath(), { execArgv: [] });
     this.#worker.on('message', (reply: Reply) => {
       this.#waiting.shift()?.(reply);
       // An idle store must not keep the process alive.
       if (this.#waiting.length === 0 && !this.#ending) this.#worker.unref();
     });
     this.#worker.on('error', (error) => {
-      this.#ending = {
-        failure: `the store's thread failed (${error.message}). Close it, and open it again.`,
-      };
+      const remedy = /MODULE_NOT_FOUND$/.test((error as NodeJS.ErrnoException).code ?? '')
+        ? 'Install the packages again on this system, with their optional dependencies.'
+        : 'Close it, and open it again.';
+      this.#ending = { failure: `the store's thread failed (${error.message}). ${remedy}` };
     });
     this.#exited = new Promise((done) =>
       this.#worker.once('exit', () => {
@@ -110,4 +113,16 @@ export class StoreFile {
     this.#ending ??= { failure: 'the store is closed.' };
     await this.#exited;
   }
+}
+
+/** Beside a bundle, a file of that name would be somebody else's. */
+function workerPath(): string {
+  const url: string | undefined = import.meta.url;
+  const path = url?.endsWith('/file/store-file.js') && join(fileURLToPath(url), '../worker.js');
+  if (path && existsSync(path)) return path;
+  throw new WarpdockError(
+    'ERR_UNSUPPORTED',
+    "@warpdock/vectors is in a bundle, away from its worker's file. Leave it out: with esbuild, add " +
+      '`--external:@warpdock/*`, or `--external:warpdock` for the git install.',
+  );
 }
