@@ -1,13 +1,17 @@
 // koffi loads its binary as it is imported, so that waits until a library is opened.
-import { createRequire } from 'node:module';
+import Module from 'node:module';
 import { WarpdockError } from '@warpdock/core';
 import type Koffi from 'koffi';
 
 let koffi: typeof Koffi | undefined;
 
+/** webpack and Turbopack follow a plain call of `createRequire`, and then fail on the binary. */
+const requireHere = (name: string): unknown =>
+  Reflect.apply(Module.createRequire, Module, [import.meta.url])(name);
+
 export function loadKoffi(): typeof Koffi {
   try {
-    koffi ??= createRequire(import.meta.url)('koffi') as typeof Koffi;
+    koffi ??= requireHere('koffi') as typeof Koffi;
     return koffi;
   } catch (cause) {
     const isBundled = !import.meta.url?.endsWith('/dist/koffi.js');

@@ -1,15 +1,19 @@
 // The libraries that can fail to load, since they hold a binary or don't survive a bundler.
-import { createRequire } from 'node:module';
+import Module from 'node:module';
 import { WarpdockError } from '@warpdock/core';
 
 type Lz4 = typeof import('lz4-napi');
 
 let lz4: Lz4 | undefined;
 
+/** webpack and Turbopack follow a plain call of `createRequire`, and then fail on the binary. */
+const requireHere = (name: string): unknown =>
+  Reflect.apply(Module.createRequire, Module, [import.meta.url])(name);
+
 /** Required rather than imported, so that only a file with LZ4 needs its binary, and a bundler never meets it. */
 export function loadLz4(): Lz4 {
   try {
-    lz4 ??= createRequire(import.meta.url)('lz4-napi') as Lz4;
+    lz4 ??= requireHere('lz4-napi') as Lz4;
     return lz4;
   } catch (cause) {
     throw didNotLoad('lz4-napi', cause);

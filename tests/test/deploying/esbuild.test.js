@@ -1,0 +1,97 @@
+// A bundle either works, or fails with the setting that makes it work.
+import { spawnSync } from 'node:child_process';
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { buildSync } from 'esbuild';
+import { describe, expect, test } from 'vitest';
+import { inRoot, outputOf, temporaryFolder } from '../support.js';
+import { furnish, ON_THE_CPU, programOf, resultsOf } from './programs.js';
+
+const OURS = '--external:@warpdock/*';
+const BOTH = `\`${OURS} --external:strangers-kernels\``;
+
+function project() {
+  const cwd = temporaryFolder();
+  furnish(cwd);
+  symlinkSync(inRoot('tests/node_modules/@warpdock'), join(cwd, 'node_modules/@warpdock'));
+  return cwd;
+}
+
+describe.each(['esm', 'cjs'])('as %s', (format) => {
+  /** What the bundle prints: its results, or the error that ended it. */
+  function run(contents, external, { cwd = project(), outfile = join(cwd, 'dist/main') } = {}) {
+    outfile += format === 'esm' ? '.mjs' : '.cjs';
+    const stdin = { contents, resolveDir: cwd };
+    buildSync({ stdin, bundle: true, platform: 'node', format, external, outfile, logLevel: 'error' });
+    // pnpm sets NODE_PATH, through which a bundle would find every package's dependencies.
+    const env = { ...process.env, NODE_PATH: '' };
+    const { status, stdout, stderr } = spawnSync(process.execPath, [outfile], { cwd, env, encoding: 'utf8' });
+    return status === 0 ? stdout : /^\w*Error.*/m.exec(stderr)?.[0];
+  }
+
+  test('everything works with the packages left out', () => {
+    const output = run(programOf(ON_THE_CPU), ['@warpdock/*', 'strangers-kernels']);
+    expect(JSON.parse(output)).toEqual(resultsOf(ON_THE_CPU));
+  });
+
+  test.each([
+    ['nothing', ON_THE_CPU, []],
+    ['nothing of a program without kernel packages', ['core', 'jit'], []],
+    ['only a kernel package', ['sum'], ['@warpdock/kernels-sum']],
+    ['only core', ['sum'], ['@warpdock/core']],
+    ["all but a stranger's package", ['stranger'], ['@warpdock/*']],
+  ])('with %s left out, the error gives every flag', (_, uses, external) => {
+    expect(run(programOf(uses), external)).toContain(BOTH);
+  });
+
+  test('a bundle that is far from any package.json gives the flags', () => {
+    expect(run(programOf(['core']), [], { outfile: join(temporaryFolder(), 'main') })).toContain(BOTH);
+  });
+
+  test('each library that is bundled beside an external core works, or names itself and the flag', () => {
+    const advice = (name) =>
+      expect.stringMatching(`^@warpdock/${name} is in a bundle.*\`--external:@warpdock/\\*\``);
+    const output = run(programOf(['jit', 'lz4', 'npz', 'ffi', 'vectors']), [
+      '@warpdock/core',
+      '@warpdock/kernels-*',
+    ]);
+    expect(JSON.parse(output)).toEqual({
+      jit: advice('jit'),
+      lz4: advice('io'),
+      npz: format === 'esm' ? advice('io') : resultsOf(['npz']).npz,
+      ffi: advice('ffi'),
+      vectors: advice('vectors'),
+    });
+  });
+
+  // Through its public functions this would take nvcc and a driver.
+  test("module names the flag when it needs its compiler's script", () => {
+    const file = JSON.stringify(inRoot('packages/module/dist/compile/blocking.js'));
+    const output = run(`import { compileBlocking } from ${file}; compileBlocking({});`, ['@warpdock/core']);
+    expect(output).toMatch(/@warpdock\/module is in a bundle/);
+    expect(output).toContain(OURS);
+  });
+
+  test('the single package of the git install is named, and works when it is left out', () => {
+    const cwd = temporaryFolder();
+    const home = join(cwd, 'node_modules/warpdock');
+    mkdirSync(home, { recursive: true });
+    symlinkSync(inRoot('tests/node_modules'), join(home, 'node_modules'));
+    writeFileSync(
+      join(home, 'package.json'),
+      JSON.stringify({ type: 'module', exports: { './*': './*.js' } }),
+    );
+    for (const name of ['core', 'kernels-sum'])
+      writeFileSync(join(home, `${name}.js`), `export * from '@warpdock/${name}';`);
+    writeFileSync(join(cwd, 'package.json'), JSON.stringify({ dependencies: { warpdock: '*' } }));
+    const program = programOf(['sum']).replaceAll('@warpdock/', 'warpdock/');
+    expect(run(program, [], { cwd })).toContain('`--external:warpdock`');
+    expect(JSON.parse(run(program, ['warpdock'], { cwd }))).toEqual(resultsOf(['sum']));
+  });
+});
+
+test('every package can be required', () => {
+  const cwd = project();
+  writeFileSync(join(cwd, 'main.cjs'), programOf(ON_THE_CPU, 'require'));
+  expect(JSON.parse(outputOf(process.execPath, ['main.cjs'], { cwd }))).toEqual(resultsOf(ON_THE_CPU));
+});
