@@ -102,6 +102,7 @@ test('WARPDOCK_NCCL names the library, and one that is missing or too old is a n
   expect(nccl(join(libraryNamed('libnccl.so.2.17.1', 'link'), 'link'))).toEqual(
     note(/too old.*2\.18 or later/),
   );
+  expect(nccl(fileURLToPath(import.meta.url))).toEqual(note(/did not load.*ELF/));
   expect(nccl(join(folder, 'absent.so'))).toEqual(note(/not found where WARPDOCK_NCCL points.*libnccl2/));
 });
 

@@ -55,7 +55,8 @@ import { openCompiled } from '@warpdock/module';
 
 const description = ${quoted(description, null, 2)};
 
-export const open = (context) => openCompiled(context, new URL(${quoted(`./${encodeURIComponent(name)}.fatbin`)}, import.meta.url), description);
+// A CommonJS bundle has no import.meta.url, which openCompiled explains.
+export const open = (context) => openCompiled(context, import.meta.url && new URL(${quoted(`./${encodeURIComponent(name)}.fatbin`)}, import.meta.url), description);
 `;
 }
 

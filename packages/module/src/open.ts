@@ -52,8 +52,23 @@ export async function openCompiled(
       describeValue(description?.version),
       'Update @warpdock/module.',
     );
-  const { path } = (await checkInput('open', fatbin)) as { path: string };
+  const path = await findFatbin(fatbin);
   return new LoadedModule(context, await load(context, await readBinary(path)), description);
+}
+
+/** A bundler moves a generated module away from its fatbin. */
+async function findFatbin(fatbin: string | URL | undefined): Promise<string> {
+  const copy = 'copy the .fatbin file into the same folder as the bundle';
+  if (fatbin === undefined) {
+    const remedy = `A CommonJS bundle can't find it: with esbuild, add \`--format=esm\`, and ${copy}.`;
+    throw mismatch('ERR_ARGUMENT', 'open', "the fatbin's path", 'undefined', remedy);
+  }
+  try {
+    return ((await checkInput('open', fatbin)) as { path: string }).path;
+  } catch (cause) {
+    if (!(cause instanceof WarpdockError) || cause.code !== 'ERR_FILE') throw cause;
+    throw new WarpdockError('ERR_FILE', `${cause.message} If its module was bundled, ${copy}.`, { cause });
+  }
 }
 
 function capabilityOf(subject: string, context: Context): number {

@@ -1,11 +1,13 @@
 // A bundle either works, or fails with the setting that makes it work.
 import { spawnSync } from 'node:child_process';
-import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { compileModule } from '@warpdock/module';
 import { buildSync } from 'esbuild';
-import { describe, expect, test } from 'vitest';
-import { inRoot, outputOf, temporaryFolder } from '../support.js';
-import { furnish, ON_THE_CPU, programOf, resultsOf } from './programs.js';
+import { afterAll, describe, expect, test } from 'vitest';
+import { has, inRoot, outputOf, temporaryFolder } from '../support.js';
+import { furnish, ON_THE_CPU, programOf, resultsOf, STAND_IN } from './programs.js';
 
 const OURS = '--external:@warpdock/*';
 const BOTH = `\`${OURS} --external:strangers-kernels\``;
@@ -17,6 +19,18 @@ function project() {
   return cwd;
 }
 
+const generated = mkdtempSync(join(tmpdir(), 'warpdock-'));
+afterAll(() => rmSync(generated, { recursive: true }));
+
+let compiling;
+/** nvcc takes seconds, so both formats share what it makes. */
+async function compiled() {
+  writeFileSync(join(generated, 'one.cu'), '__global__ void one() {}');
+  compiling ??= compileModule(join(generated, 'one.cu'), generated, { architectures: ['80'] });
+  await compiling;
+  return generated;
+}
+
 describe.each(['esm', 'cjs'])('as %s', (format) => {
   /** What the bundle prints: its results, or the error that ended it. */
   function run(contents, external, { cwd = project(), outfile = join(cwd, 'dist/main') } = {}) {
@@ -24,7 +38,7 @@ describe.each(['esm', 'cjs'])('as %s', (format) => {
     const stdin = { contents, resolveDir: cwd };
     buildSync({ stdin, bundle: true, platform: 'node', format, external, outfile, logLevel: 'error' });
     // pnpm sets NODE_PATH, through which a bundle would find every package's dependencies.
-    const env = { ...process.env, NODE_PATH: '' };
+    const env = { ...process.env, ...STAND_IN, NODE_PATH: '' };
     const { status, stdout, stderr } = spawnSync(process.execPath, [outfile], { cwd, env, encoding: 'utf8' });
     return status === 0 ? stdout : /^\w*Error.*/m.exec(stderr)?.[0];
   }
@@ -70,6 +84,21 @@ describe.each(['esm', 'cjs'])('as %s', (format) => {
     const output = run(`import { compileBlocking } from ${file}; compileBlocking({});`, ['@warpdock/core']);
     expect(output).toMatch(/@warpdock\/module is in a bundle/);
     expect(output).toContain(OURS);
+  });
+
+  test.skipIf(!has('nvcc'))('a module from `warpdock compile` says how to reach its fatbin', async () => {
+    const cwd = project();
+    const module = join(await compiled(), 'one.mjs');
+    const program = `
+      import { createContext } from '@warpdock/core';
+      import { open } from ${JSON.stringify(module)};
+      open(createContext({ device: 'cuda' })).then(() => 'opened', (error) => error.message).then(console.log);`;
+    expect(run(program, ['@warpdock/*'], { cwd })).toMatch(
+      format === 'esm' ? /copy the \.fatbin/ : /--format=esm/,
+    );
+    if (format !== 'esm') return;
+    copyFileSync(module.replace(/mjs$/, 'fatbin'), join(cwd, 'dist/one.fatbin'));
+    expect(run(program, ['@warpdock/*'], { cwd })).toBe('opened\n');
   });
 
   test('the single package of the git install is named, and works when it is left out', () => {

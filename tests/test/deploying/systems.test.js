@@ -69,11 +69,16 @@ test.each([
     /^ERR_KERNEL_LOAD @warpdock\/kernels-sum needs glibc 9\.\d+.* or later/,
   ],
 ])('%s says so when its %s needs a later %s than the system has', (name, file, version, message) => {
+  let needed;
   const output = failureAfter((path) => {
     const bytes = readFileSync(path(name, file), 'latin1');
+    needed = bytes
+      .match(new RegExp(`(?<=${version})[.\\d]+`, 'g'))
+      .sort((a, b) => a.localeCompare(b, 'en', { numeric: true }));
     writeFileSync(path(name, file), bytes.replaceAll(`${version}.`, `${version.slice(0, -1)}9.`), 'latin1');
   });
   expect(output).toMatch(message);
+  expect(output).toContain(`9${needed.at(-1)}`);
 });
 
 test.each([

@@ -1,7 +1,10 @@
 // Tries the tarballs with other people's tools, and with the settings of docs/deploying.md. It downloads those tools
 // and takes minutes, so it runs only when WARPDOCK_TEST_TOOLS is set.
-import { spawnSync } from 'node:child_process';
+
+import { spawn, spawnSync } from 'node:child_process';
+import { once } from 'node:events';
 import {
+  cpSync,
   mkdirSync,
   mkdtempSync,
   readdirSync,
@@ -10,10 +13,12 @@ import {
   rmSync,
   writeFileSync,
 } from 'node:fs';
+import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
+import { createInterface } from 'node:readline';
 import { minVersion, Range } from 'semver';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { publicPackages } from '../../../scripts/packages.js';
 import { has, inRoot, outputOf, outputOfModule, temporaryFolder } from '../support.js';
 import { importingAll, PRETENDING_MUSL, pretending } from './entry-points.js';
@@ -30,6 +35,14 @@ function documented(file) {
   return new RegExp(`^// ${file}\\n(.*?)^\`\`\``, 'ms')
     .exec(page)[1]
     .replaceAll('my-kernels', 'strangers-kernels');
+}
+
+async function freePort() {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address();
+  await once(server.close(), 'close');
+  return port;
 }
 
 describe.runIf(process.env.WARPDOCK_TEST_TOOLS)('the tarballs', { timeout: TIMEOUT }, () => {
@@ -162,33 +175,48 @@ describe.runIf(process.env.WARPDOCK_TEST_TOOLS)('the tarballs', { timeout: TIMEO
       expect(JSON.parse(bundle(documented('webpack.config.mjs')))).toEqual(resultsOf(USES));
     });
 
-    test('names the setting without it', () => {
+    test('works without it, or names the setting', () => {
       expectResultsOrAdvice(bundle("export default { target: 'node20' };"), '`externals`');
     });
   });
 
   describe.each(['--turbopack', '--webpack'])('Next.js %s', (bundler) => {
-    /** A static route runs during the build, from the server's bundle. */
-    function build(config) {
+    function build(config, dynamic) {
       write('next.config.mjs', config);
       const handler = 'export const GET = async () => Response.json(await run());';
-      write('app/api/route.js', `${sourceOf(USES)}\nexport const dynamic = 'force-static';\n${handler}`);
+      write('app/api/route.js', `${sourceOf(USES)}\nexport const dynamic = '${dynamic}';\n${handler}`);
       rmSync(join(project, '.next'), { recursive: true, force: true });
       run(tool('next'), ['build', bundler], { NODE_ENV: 'production' });
-      return readFileSync(join(project, '.next/server/app/api.body'), 'utf8');
     }
 
-    test('works with the documented setting', () => {
-      expect(JSON.parse(build(documented('next.config.mjs')))).toEqual(resultsOf(USES));
+    test('works with the documented settings, from standalone output that was moved', async () => {
+      build(documented('next.config.mjs'), 'force-dynamic');
+      const cwd = temporaryFolder();
+      cpSync(join(project, '.next/standalone'), cwd, { recursive: true, verbatimSymlinks: true });
+      cpSync(join(project, 'lz4.arrow'), join(cwd, 'lz4.arrow'));
+      const port = await freePort();
+      const env = { ...process.env, ...settings().env, HOSTNAME: '127.0.0.1', PORT: String(port) };
+      const server = spawn(process.execPath, ['server.js'], {
+        cwd,
+        env,
+        stdio: ['ignore', 'pipe', 'inherit'],
+      });
+      onTestFinished(() => void server.kill());
+      for await (const line of createInterface(server.stdout)) if (line.includes('Ready')) break;
+      expect(await (await fetch(`http://127.0.0.1:${port}/api`)).json()).toEqual(resultsOf(USES));
     });
 
-    test('names the setting without it', () => {
-      expectResultsOrAdvice(build('export default {};'), '`serverExternalPackages`');
+    test('works without it, or names the setting', () => {
+      // A static route runs during the build.
+      build('export default {};', 'force-static');
+      expectResultsOrAdvice(
+        readFileSync(join(project, '.next/server/app/api.body'), 'utf8'),
+        '`serverExternalPackages`',
+      );
     });
   });
 
   test('work in Jest, with two test files in one process', () => {
-    write('jest.config.mjs', documented('jest.config.mjs'));
     const check = `test('uses', async () => expect(await run()).toEqual(${JSON.stringify(resultsOf(USES))}), 100000);`;
     for (const name of ['first', 'second']) write(`jest/${name}.test.mjs`, `${sourceOf(USES)}\n${check}`);
     const { cwd, env } = settings({ NODE_OPTIONS: '--experimental-vm-modules' });

@@ -36,10 +36,12 @@ export function examineNccl(): Finding {
     `Install NCCL 2.${LEAST_NCCL_MINOR} or later (libnccl2, conda-forge's nccl, or PyTorch's nvidia-nccl wheel), ` +
     'and add its folder to LD_LIBRARY_PATH or set WARPDOCK_NCCL to its path.';
   const { WARPDOCK_NCCL } = process.env;
-  const location = locate(WARPDOCK_NCCL || 'libnccl.so.2');
+  const library = WARPDOCK_NCCL || 'libnccl.so.2';
+  const location = locate(library);
   if ('reason' in location) {
+    const outcome = location.reason.startsWith(`${library}: cannot open`) ? 'was not found' : 'did not load';
     const where = WARPDOCK_NCCL ? ' where WARPDOCK_NCCL points' : '';
-    return { status: 'note', text: `NCCL was not found${where} (${location.reason}). ${purpose}. ${remedy}` };
+    return { status: 'note', text: `NCCL ${outcome}${where} (${location.reason}). ${purpose}. ${remedy}` };
   }
   // The wheel's file has no version in its name, and asking the library itself would take an FFI.
   const minor = /\.so\.2\.(\d+)/.exec(location.path)?.[1];

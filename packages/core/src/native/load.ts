@@ -13,6 +13,8 @@ import { endWait } from './waits.js';
 
 const CORE = '@warpdock/core';
 const ADDON = 'warpdock.node';
+const TRACED =
+  " With Next.js's standalone output, list the packages' lib folders in `outputFileTracingIncludes`.";
 
 /** Set by `loadAddon`, which runs before any Context exists. Importing core loads nothing. */
 export let native: Addon;
@@ -52,7 +54,7 @@ function explain({ code, message }: NodeJS.ErrnoException, folder: string, path:
     oldLibraryProblem(CORE, message) ??
     linuxProblem() ??
     processorProblem(CORE, folder, ADDON) ??
-    `Core's addon did not load: ${message.split('\n')[0]}. Reinstall ${CORE}, or in a checkout, run \`pnpm build\`.`
+    `Core's addon did not load: ${message.split('\n')[0]}. Reinstall ${CORE}, or in a checkout, run \`pnpm build\`.${existsSync(path) ? '' : TRACED}`
   );
 }
 

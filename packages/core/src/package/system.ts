@@ -1,5 +1,5 @@
 // Why a package's binaries can't run on this system, and what to do about it.
-import { existsSync } from 'node:fs';
+import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { libraryFolder } from './library-folder.js';
 
@@ -34,14 +34,22 @@ export function linuxProblem(): string | undefined {
 
 /** `reason` holds the dynamic loader's words. */
 export function oldLibraryProblem(packageName: string, reason: string): string | undefined {
-  const [, symbolVersion, prefix, number] =
-    /version `((GLIBC|GLIBCXX|CXXABI)_([\d.]+))' not found/.exec(reason) ?? [];
-  if (!symbolVersion) return undefined;
-  const need = prefix === 'GLIBC' ? `glibc ${number} or later` : `a libstdc++ with ${symbolVersion}`;
+  const [, prefix, missing, path] =
+    /version `(GLIBC|GLIBCXX|CXXABI)_([\d.]+)' not found(?: \(required by (.+)\))?/.exec(reason) ?? [];
+  if (!prefix) return undefined;
+  const version = (path && latestVersionIn(path, prefix)) || missing;
+  const need = prefix === 'GLIBC' ? `glibc ${version} or later` : `a libstdc++ with ${prefix}_${version}`;
   return (
     `${packageName} needs ${need}, and this system's is older. ` +
     `Use a newer Linux or a container, ${IMAGE}, or build the package on this system.`
   );
+}
+
+/** The loader names only the first version that it misses, and the binary may need a later one too. */
+function latestVersionIn(path: string, prefix: string): string | undefined {
+  if (!existsSync(path)) return undefined;
+  const versions = readFileSync(path, 'latin1').match(new RegExp(`(?<=\\0${prefix}_)[\\d.]+(?=\\0)`, 'g'));
+  return versions?.sort(new Intl.Collator('en', { numeric: true }).compare).at(-1);
 }
 
 /** For a package that has `file` for the other processor only. */
