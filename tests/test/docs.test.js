@@ -56,10 +56,7 @@ test.each(blocksOf('js'))('%s, program %i', (page, _, source, needs) => {
   expect(expected).not.toEqual([]);
   const where = project(page);
   if (needs === 'nccl')
-    Object.assign(
-      where.env,
-      isReal ? sharingOneCard(0) : { ...STAND_INS, WARPDOCK_DEVICE: 'cuda', TMPDIR: where.cwd },
-    );
+    Object.assign(where.env, isReal ? sharingOneCard(0) : { ...STAND_INS, WARPDOCK_DEVICE: 'cuda' });
   expect(outputOfModule(source, where)).toBe(expected.join(''));
 });
 

@@ -12,8 +12,9 @@ import {
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { isReal, STAND_INS, sharingOneCard } from '../../packages/nccl/test/support.js';
 import { publicPackages } from '../../scripts/packages.js';
-import { has, inRoot, outputOf, temporaryFolder } from './support.js';
+import { has, inRoot, outputOf, outputOfModule, temporaryFolder } from './support.js';
 
 const tsc = inRoot('node_modules/typescript/bin/tsc');
 
@@ -124,6 +125,21 @@ describe.skipIf(!has('pnpm') || !has('npm') || !existsSync(tsc))('tarballs', () 
       console.log(JSON.stringify(await store.search([3, 4], { filter: { n: 1 } })));`;
     const output = nodeIn(project, '--input-type=module', '-e', program);
     expect(JSON.parse(output)).toEqual([{ id: 'a', score: 11, metadata: { n: 1 } }]);
+  });
+
+  test('core and nccl alone form a group', () => {
+    const project = projectAfter('Core and nccl, with npm');
+    expect(readdirSync(join(project, 'node_modules/@warpdock'))).toEqual(['core', 'nccl']);
+    const [, program] = /^```js nccl\n(.*?)^```/ms.exec(
+      readFileSync(inRoot('packages/nccl/README.md'), 'utf8'),
+    );
+    const env = {
+      ...(isReal ? sharingOneCard(0) : STAND_INS),
+      WARPDOCK_DEVICE: 'cuda',
+      PATH: '',
+      NODE_PATH: '',
+    };
+    expect(outputOfModule(program, { cwd: project, env })).toBe('[ [ 0, 7 ] ]\n');
   });
 
   describe.each(['npm', 'pnpm'])('installed by %s', (manager) => {

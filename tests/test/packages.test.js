@@ -68,7 +68,7 @@ test.each([
     'core/dist/extend.js',
     'DTYPES FLOAT_DTYPES INTEGER_DTYPES MEAN_DTYPES NUMERIC_DTYPES SUM_DTYPES axisOf broadcastShapes checkBuffer checkLoads checkOptions ' +
       'checkShape declareKernel defineKernel demangle describeKernel describeShape describeValue examplesOf freeForeign holdBuffer holdContext ' +
-      'inspectLibraries isPooled lanesOf lengthOf loadKernelPackage loadModule mismatch reduction ' +
+      'inspectLibraries installedPackage isPooled lanesOf lengthOf loadKernelPackage loadModule mismatch reduction ' +
       'registerOwner sizeOf viewBytes',
   ],
   ['kit/dist/index.js', 'RELEASE_ARCHITECTURES assertConforms checkPackage describeFailure scaffoldPackage'],

@@ -55,7 +55,7 @@ const LAUNCHERS = {
 function launch(launcher, size, example, args, files) {
   const cwd = temporaryFolder();
   for (const [name, rows] of Object.entries(files)) writeFileSync(join(cwd, name), `${rows.join('\n')}\n`);
-  const env = { ...process.env, ...sharingOneCard(0), TMPDIR: cwd };
+  const env = { ...process.env, ...sharingOneCard(0) };
   const script = inRoot(`examples/dist/ranks/${example}.js`);
   return LAUNCHERS[launcher](size, [script, 'id', ...args, ...Object.keys(files)], {
     cwd,

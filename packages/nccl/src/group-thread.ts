@@ -1,6 +1,8 @@
 // The main thread's side of thread/worker.ts. Requests go to it one at a time, in the order of the calls.
+import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { WarpdockError } from '@warpdock/core';
+import { installedPackage } from '@warpdock/core/extend';
 import type { Failure, Reply, Request, Settings } from './protocol.js';
 
 /** The thread keeps the timeout itself. This is how much longer NCCL may take to give up. */
@@ -19,7 +21,10 @@ export class GroupThread {
 
   constructor(readonly settings: Settings) {
     // The process's own flags, such as --input-type, may not suit a worker.
-    this.#worker = new Worker(new URL('thread/worker.js', import.meta.url), { execArgv: [] });
+    this.#worker = new Worker(
+      join(installedPackage(import.meta.url, '@warpdock/nccl').folder, 'dist/thread/worker.js'),
+      { execArgv: [] },
+    );
     this.#worker.on('message', (reply: Reply) => this.#onReply?.(reply));
     this.#worker.on('error', (error) =>
       this.#onReply?.(failureOf(`the group's thread failed: ${error.message}`)),

@@ -1,7 +1,7 @@
 // NCCL's functions, found at run time. The values here are those of nccl.h.
-import { createRequire } from 'node:module';
 import { WarpdockError } from '@warpdock/core';
-import type { LibraryHandle } from 'koffi';
+import { installedPackage } from '@warpdock/core/extend';
+import type { default as Koffi, LibraryHandle } from 'koffi';
 
 export const [SUCCESS, IN_PROGRESS] = [0, 7];
 export const ID_BYTES = 128;
@@ -28,8 +28,7 @@ const REMEDY =
 
 export type Nccl = ReturnType<typeof bind>;
 
-/** It is loaded at its first use, because importing this package must work on systems that koffi has no binary for. */
-export const koffi = (): typeof import('koffi') => createRequire(import.meta.url)('koffi');
+export const koffi = (): typeof Koffi => installedPackage(import.meta.url, '@warpdock/nccl').load('koffi');
 
 // Addresses, communicators and streams cross as 64-bit integers, which are passed as pointers are.
 function bind(library: LibraryHandle) {
@@ -75,11 +74,13 @@ function open(path: string): Nccl {
 let loaded: Nccl | undefined;
 
 export function loadNccl(): Nccl {
+  if (loaded) return loaded;
   const path = process.env.WARPDOCK_NCCL || 'libnccl.so.2';
   try {
-    loaded ??= open(path);
+    loaded = open(path);
     return loaded;
   } catch (cause) {
+    if (cause instanceof WarpdockError) throw cause;
     const remedy = process.platform === 'linux' ? REMEDY : 'It needs Linux: use a Linux container, or WSL 2.';
     const message = `NCCL could not be loaded from ${path}: ${(cause as Error).message}. ${remedy}`;
     throw new WarpdockError('ERR_UNSUPPORTED', message, { cause });

@@ -53,7 +53,6 @@ export function runRank(scenario, { rank, size, folder, env, ...values }) {
     const result = await (${scenario})(toolsFor(${JSON.stringify({ rank, size, folder, ...values })}));
     console.log(JSON.stringify(result ?? null));`;
   return resultOf(process.execPath, ['--input-type=module', '-e', source], {
-    TMPDIR: folder,
     WARPDOCK_DEVICE: 'cuda',
     ...(isReal ? sharingOneCard(rank) : STAND_INS),
     ...env,

@@ -7,7 +7,7 @@ import { compileModule } from '@warpdock/module';
 import { buildSync } from 'esbuild';
 import { afterAll, describe, expect, test } from 'vitest';
 import { has, inRoot, outputOf, temporaryFolder } from '../support.js';
-import { furnish, ON_THE_CPU, programOf, resultsOf, STAND_IN } from './programs.js';
+import { furnish, programOf, resultsOf, STAND_INS, WITHOUT_NVCC } from './programs.js';
 
 const OURS = '--external:@warpdock/*';
 const BOTH = `\`${OURS} --external:strangers-kernels\``;
@@ -38,18 +38,18 @@ describe.each(['esm', 'cjs'])('as %s', (format) => {
     const stdin = { contents, resolveDir: cwd };
     buildSync({ stdin, bundle: true, platform: 'node', format, external, outfile, logLevel: 'error' });
     // pnpm sets NODE_PATH, through which a bundle would find every package's dependencies.
-    const env = { ...process.env, ...STAND_IN, NODE_PATH: '' };
+    const env = { ...process.env, ...STAND_INS, NODE_PATH: '' };
     const { status, stdout, stderr } = spawnSync(process.execPath, [outfile], { cwd, env, encoding: 'utf8' });
     return status === 0 ? stdout : /^\w*Error.*/m.exec(stderr)?.[0];
   }
 
   test('everything works with the packages left out', () => {
-    const output = run(programOf(ON_THE_CPU), ['@warpdock/*', 'strangers-kernels']);
-    expect(JSON.parse(output)).toEqual(resultsOf(ON_THE_CPU));
+    const output = run(programOf(WITHOUT_NVCC), ['@warpdock/*', 'strangers-kernels']);
+    expect(JSON.parse(output)).toEqual(resultsOf(WITHOUT_NVCC));
   });
 
   test.each([
-    ['nothing', ON_THE_CPU, []],
+    ['nothing', WITHOUT_NVCC, []],
     ['nothing of a program without kernel packages', ['core', 'jit'], []],
     ['only a kernel package', ['sum'], ['@warpdock/kernels-sum']],
     ['only core', ['sum'], ['@warpdock/core']],
@@ -64,8 +64,8 @@ describe.each(['esm', 'cjs'])('as %s', (format) => {
 
   test('each library that is bundled beside an external core works, or names itself and the flag', () => {
     const advice = (name) =>
-      expect.stringMatching(`^@warpdock/${name} is in a bundle.*\`--external:@warpdock/\\*\``);
-    const output = run(programOf(['jit', 'lz4', 'npz', 'ffi', 'vectors']), [
+      expect.stringMatching(`^@warpdock/${name} is in a bundle.*${BOTH.replace('*', '\\*')}`);
+    const output = run(programOf(['jit', 'lz4', 'npz', 'ffi', 'vectors', 'nccl']), [
       '@warpdock/core',
       '@warpdock/kernels-*',
     ]);
@@ -75,6 +75,7 @@ describe.each(['esm', 'cjs'])('as %s', (format) => {
       npz: format === 'esm' ? advice('io') : resultsOf(['npz']).npz,
       ffi: advice('ffi'),
       vectors: advice('vectors'),
+      nccl: advice('nccl'),
     });
   });
 
@@ -121,6 +122,8 @@ describe.each(['esm', 'cjs'])('as %s', (format) => {
 
 test('every package can be required', () => {
   const cwd = project();
-  writeFileSync(join(cwd, 'main.cjs'), programOf(ON_THE_CPU, 'require'));
-  expect(JSON.parse(outputOf(process.execPath, ['main.cjs'], { cwd }))).toEqual(resultsOf(ON_THE_CPU));
+  writeFileSync(join(cwd, 'main.cjs'), programOf(WITHOUT_NVCC, 'require'));
+  expect(JSON.parse(outputOf(process.execPath, ['main.cjs'], { cwd, env: STAND_INS }))).toEqual(
+    resultsOf(WITHOUT_NVCC),
+  );
 });

@@ -41,7 +41,7 @@ function importsOf(folder) {
   const required = files.flatMap((file) =>
     [
       ...readFileSync(file, 'utf8').matchAll(
-        /(?:requireHere|createRequire\(import\.meta\.url\)(?:\.resolve)?)\('([^']+)'/g,
+        /(?:installedPackage\([^)]*\)\.load|createRequire\(import\.meta\.url\)(?:\.resolve)?)\('([^']+)'/g,
       ),
     ].map(([, path]) => path),
   );

@@ -4,6 +4,8 @@ import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { inRoot } from '../support.js';
 
+export { STAND_INS } from '../../../packages/nccl/test/support.js';
+
 /** The name, the import, the body of an async function of `ctx`, and what that gives. */
 const USES = {
   core: ['@warpdock/core', 'devices', 'return devices().at(-1).id;', 'cpu'],
@@ -59,11 +61,18 @@ const USES = {
     return 'launched';`,
     'launched',
   ],
+  nccl: [
+    '@warpdock/nccl',
+    'joinGroup',
+    `const group = await joinGroup(createContext({ device: 'cuda' }), { idFile: 'group.id', rank: 0, size: 1 });
+    const gathered = await group.allGather(group.context.from(Int8Array.of(3)));
+    await group.dispose();
+    return gathered.toArray();`,
+    [[3]],
+  ],
 };
 
-export const ON_THE_CPU = Object.keys(USES).filter((name) => name !== 'module');
-
-export const STAND_IN = { LD_LIBRARY_PATH: inRoot('packages/core/test/fixtures/stand-in/lib') };
+export const WITHOUT_NVCC = Object.keys(USES).filter((name) => name !== 'module');
 
 export const resultsOf = (names) => Object.fromEntries(names.map((name) => [name, USES[name][3]]));
 

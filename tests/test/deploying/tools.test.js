@@ -22,11 +22,11 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vit
 import { publicPackages } from '../../../scripts/packages.js';
 import { has, inRoot, outputOf, outputOfModule, temporaryFolder } from '../support.js';
 import { importingAll, PRETENDING_MUSL, pretending } from './entry-points.js';
-import { furnish, ON_THE_CPU, programOf, resultsOf, STAND_IN, sourceOf } from './programs.js';
+import { furnish, programOf, resultsOf, STAND_INS, sourceOf, WITHOUT_NVCC } from './programs.js';
 
 const TOOLS = ['webpack@5', 'next@16', 'react@19', 'react-dom@19', 'jest@30', 'bun@1', 'deno@2'];
 const QUIET = { NEXT_TELEMETRY_DISABLED: '1', DENO_NO_UPDATE_CHECK: '1', DO_NOT_TRACK: '1', NODE_PATH: '' };
-const USES = has('nvcc') ? [...ON_THE_CPU, 'module'] : ON_THE_CPU;
+const USES = has('nvcc') ? [...WITHOUT_NVCC, 'module'] : WITHOUT_NVCC;
 const TIMEOUT = 600_000;
 
 /** The code block that begins with a comment naming the file. */
@@ -58,7 +58,7 @@ describe.runIf(process.env.WARPDOCK_TEST_TOOLS)('the tarballs', { timeout: TIMEO
     );
   const settings = (env) => ({
     cwd: project,
-    env: { ...QUIET, ...STAND_IN, WARPDOCK_CACHE: join(root, 'cache'), ...env },
+    env: { ...QUIET, ...STAND_INS, WARPDOCK_CACHE: join(root, 'cache'), ...env },
   });
   const run = (program, args, env) => outputOf(program, args, settings(env));
   const tool = (name) => join(project, 'node_modules/.bin', name);

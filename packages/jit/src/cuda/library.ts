@@ -27,7 +27,7 @@ export function loadLibrary(): Library {
 }
 
 function readLibrary(): Library {
-  const file = new URL('../lib/ptx.json', homeUrl());
+  const file = new URL('lib/ptx.json', homeUrl());
   try {
     return JSON.parse(readFileSync(file, 'utf8'));
   } catch (cause) {

@@ -1,9 +1,8 @@
 // The main thread's side of worker.ts.
-import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { Worker } from 'node:worker_threads';
 import { WarpdockError } from '@warpdock/core';
+import { installedPackage } from '@warpdock/core/extend';
 import { awaitedLater } from '../schedule/awaited-later.js';
 import { memoryOf, type Piece } from './piece.js';
 import type { Operations, Reply } from './worker.js';
@@ -30,7 +29,10 @@ export class StoreFile {
   constructor(readonly path: string) {
     this.location = path === ':memory:' ? path : resolve(path);
     // The process's own flags, such as --input-type, may not suit a worker.
-    this.#worker = new Worker(workerPath(), { execArgv: [] });
+    this.#worker = new Worker(
+      join(installedPackage(import.meta.url, '@warpdock/vectors').folder, 'dist/file/worker.js'),
+      { execArgv: [] },
+    );
     this.#worker.on('message', (reply: Reply) => {
       this.#waiting.shift()?.(reply);
       // An idle store must not keep the process alive.
@@ -113,16 +115,4 @@ export class StoreFile {
     this.#ending ??= { failure: 'the store is closed.' };
     await this.#exited;
   }
-}
-
-/** Beside a bundle, a file of that name would be somebody else's. */
-function workerPath(): string {
-  const url: string | undefined = import.meta.url;
-  const path = url?.endsWith('/file/store-file.js') && join(fileURLToPath(url), '../worker.js');
-  if (path && existsSync(path)) return path;
-  throw new WarpdockError(
-    'ERR_UNSUPPORTED',
-    "@warpdock/vectors is in a bundle, away from its worker's file. Leave it out: with esbuild, add " +
-      '`--external:@warpdock/*`, or `--external:warpdock` for the git install.',
-  );
 }
