@@ -3,13 +3,12 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildWithCMake } from '../packages/kit/dist/native-build/cmake.js';
 import { installFile } from '../packages/kit/dist/native-build/files.js';
+import { libraryFolder } from '../packages/kit/dist/native-build/processors.js';
 import { inRoot, reportingErrors } from './support.js';
 
 reportingErrors(() => {
   const directory = inRoot('packages/core');
-  const built = buildWithCMake({
-    directory,
-    toolchain: readFileSync(inRoot('.toolchain/host.json'), 'utf8'),
-  });
-  installFile(join(built, 'warpdock.node'), join(directory, 'lib/warpdock.node'));
+  const host = JSON.parse(readFileSync(inRoot('.toolchain/host.json'), 'utf8'));
+  const built = buildWithCMake({ directory, toolchain: host, processor: host.processor });
+  installFile(join(built, 'warpdock.node'), join(libraryFolder(directory, host.processor), 'warpdock.node'));
 });

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { INSTANCES } from '../packages/jit/dist/ir/operations.js';
 import { buildWithCMake } from '../packages/kit/dist/native-build/cmake.js';
 import { installFile, writeIfChanged } from '../packages/kit/dist/native-build/files.js';
+import { libraryFolder } from '../packages/kit/dist/native-build/processors.js';
 import { detectToolchain } from '../packages/kit/dist/native-build/toolchain.js';
 import { operationsHeader, templatesSource } from './jit/sources.js';
 import { libraryFrom } from './jit/templates.js';
@@ -38,13 +39,14 @@ reportingErrors(() => {
   const built = buildWithCMake({
     directory: JIT,
     toolchain: host,
+    processor: host.processor,
     variables: { WARPDOCK_KIT: KIT, WARPDOCK_CORE: CORE },
     generated: new Map([
       ['generated/operations.hpp', operationsHeader(INSTANCES)],
       ['generated/templates.cu', templatesSource(INSTANCES)],
     ]),
   });
-  installFile(join(built, 'cpu.so'), join(JIT, 'lib/cpu.so'));
+  installFile(join(built, 'cpu.so'), join(libraryFolder(JIT, host.processor), 'cpu.so'));
   // It is written without CUDA too, because a cache that restores such a build would leave an older file in place.
   writeIfChanged(
     join(JIT, 'lib/ptx.json'),

@@ -3,7 +3,7 @@ import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { basename } from 'node:path';
 import { bundleInto } from './bundle.js';
 import { setUp } from './set-up.js';
-import { inRoot, pnpm } from './support.js';
+import { inRoot, outputOf, pnpm } from './support.js';
 
 const BUNDLE = inRoot('bundle');
 // npm prepares a git dependency in a temporary clone that it names so.
@@ -15,6 +15,9 @@ if (isGitDependency && !existsSync(BUNDLE)) {
   // npm has filled it in its own layout.
   rmSync(inRoot('node_modules'), { recursive: true, force: true });
   setUp();
+  // With no card in sight, as in `docker build`, the build would be for sm_75 alone, and npm hides its notice
+  // of that. Code for sm_80, with its PTX, gives every later card its tensor cores.
+  if (!outputOf('nvidia-smi', ['--list-gpus'])) process.env.CUDAARCHS ||= '75-real;80';
   pnpm(['exec', 'turbo', 'run', 'build', '--filter=./packages/*', '--output-logs=errors-only']);
   bundleInto(BUNDLE);
 }

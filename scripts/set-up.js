@@ -15,7 +15,10 @@ function missingPrerequisites() {
   const [compiler = 'c++'] = (process.env.CXX || 'c++').trim().split(/\s+/);
   /** @type {[isMet: unknown, remedy: string][]} */
   const needs = [
-    [process.platform === 'linux' && process.arch === 'x64', 'Linux on x64: no other platform is supported.'],
+    [
+      process.platform === 'linux' && ['x64', 'arm64'].includes(process.arch),
+      'Linux on x64 or arm64: no other platform is supported.',
+    ],
     [isAtLeast(process.version, 20, 19), 'Node 20.19 or later: install it from nodejs.org.'],
     [isAtLeast(outputOf('cmake', ['--version']), 3, 20), 'CMake 3.20 or later: `apt install cmake`.'],
     [outputOf(compiler, ['--version']), `A C++ compiler ("${compiler}"): \`apt install g++\`, or set CXX.`],

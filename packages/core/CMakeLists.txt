@@ -25,3 +25,6 @@ find_package(Threads REQUIRED)
 target_link_libraries(warpdock PRIVATE Threads::Threads ${CMAKE_DL_LIBS})
 # Our threads outlive the worker that loaded the addon, so its code must stay mapped.
 target_link_options(warpdock PRIVATE -Wl,-z,nodelete)
+# A release links libstdc++ in, and the addon's calls must not be bound to the different one that Node has loaded.
+target_link_options(warpdock PRIVATE "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/native/support/exports.map")
+set_property(TARGET warpdock PROPERTY LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/native/support/exports.map")

@@ -10,13 +10,21 @@ export function requireCuda() {
   throw new Error(`A release needs CUDA, but "${nvcc}" does not run. Install the toolkit, or set CUDACXX.`);
 }
 
-export async function buildRelease() {
+/**
+ * @param {boolean} withArm64
+ * @returns {Promise<import('../../packages/kit/dist/release/settings.js').ReleasePlan>} what was built
+ */
+export async function buildRelease(withArm64) {
   pnpm(['exec', 'turbo', 'run', 'build:ts', '--filter=@warpdock/kit', '--output-logs=errors-only']);
-  const { RELEASE_ENVIRONMENT } = await import('../../packages/kit/dist/release/settings.js');
+  const { planRelease } = await import('../../packages/kit/dist/release/settings.js');
+  const { RHEL_9 } = await import('../../packages/kit/dist/release/systems.js');
+  const plan = planRelease({ withArm64, system: RHEL_9 });
   // tsc keeps the output of a deleted source, and turbo's cache would bring it back.
   for (const { folder } of publicPackages()) {
     for (const output of ['dist', 'lib']) rmSync(join(folder, output), { recursive: true, force: true });
   }
-  const build = ['run', 'build', '--filter=./packages/*', '--force', '--output-logs=errors-only'];
-  pnpm(['exec', 'turbo', ...build], { env: RELEASE_ENVIRONMENT });
+  // The cache is neither read nor written: one processor's build would be stored with the other's libraries.
+  const build = ['run', 'build', '--filter=./packages/*', '--cache=local:', '--output-logs=errors-only'];
+  for (const { environment } of plan.builds) pnpm(['exec', 'turbo', ...build], { env: environment });
+  return plan;
 }

@@ -1,5 +1,6 @@
-// Builds, packs and checks the release tarballs. It publishes nothing.
+// node scripts/release/pack.js [--arm64]: builds, packs and checks the release tarballs. It publishes nothing.
 import { renameSync, rmSync } from 'node:fs';
+import { parseArgs } from 'node:util';
 import { packAll } from '../packages.js';
 import { inRoot, reportingErrors } from '../support.js';
 import { buildRelease, requireCuda } from './build.js';
@@ -10,14 +11,25 @@ const RELEASE = inRoot('release');
 const UNCHECKED = inRoot('build/unchecked-release');
 
 await reportingErrors(async () => {
+  const { arm64 = false } = parseArgs({ options: { arm64: { type: 'boolean' } } }).values;
   requireCuda();
   for (const folder of [RELEASE, UNCHECKED]) rmSync(folder, { recursive: true, force: true });
-  await buildRelease();
+  const { system, builds } = await buildRelease(arm64);
   const packages = packAll(UNCHECKED);
-  for (const packed of packages) checkContents(packed);
-  // This is imported only now, since a fresh checkout has no built kit.
+  // These are imported only now, since a fresh checkout has no built kit.
+  const { libraryFolder, OWN_PROCESSOR } = await import('../../packages/kit/dist/native-build/processors.js');
   const { checkLibraries } = await import('../../packages/kit/dist/release/libraries.js');
-  console.log(checkLibraries(packages.map(({ folder }) => folder)).join('\n'));
+  const folders = {
+    all: builds.map(({ processor }) => libraryFolder('.', processor)),
+    cuda: libraryFolder('.', OWN_PROCESSOR),
+  };
+  for (const packed of packages) checkContents(packed, folders);
+  console.log(
+    checkLibraries(
+      packages.map(({ folder }) => folder),
+      system,
+    ).join('\n'),
+  );
   checkSizes(packages);
   renameSync(UNCHECKED, RELEASE);
   console.log(`The tarballs are in ${RELEASE}.`);

@@ -10,14 +10,20 @@ const SMALLEST_INSTALL_LIMIT = 3e6;
 /** @param {number} bytes */
 const megabytes = (bytes) => `${(bytes / 1e6).toFixed(2)} MB`;
 
-/** @param {PackedPackage} packed */
-export function checkContents({ name, tarball, warpdock }) {
+/**
+ * @param {PackedPackage} packed
+ * @param {{ all: string[], cuda: string }} folders The folder of each processor, and that of the one with CUDA.
+ */
+export function checkContents({ name, tarball, warpdock }, folders) {
+  /** @param {string} file */
+  const forEachProcessor = (file) => folders.all.map((folder) => `${folder}/${file}`);
   const entries = outputOf('tar', ['-tzf', tarball])?.split('\n') ?? [];
   const required = [
     'LICENSE',
     'README.md',
-    ...(warpdock ? ['lib/cpu.so', 'lib/cuda.so'] : []),
-    ...(name === '@warpdock/jit' ? ['lib/cpu.so', 'lib/ptx.json'] : []),
+    ...(name === '@warpdock/core' ? forEachProcessor('warpdock.node') : []),
+    ...(warpdock ? [...forEachProcessor('cpu.so'), `${folders.cuda}/cuda.so`] : []),
+    ...(name === '@warpdock/jit' ? [...forEachProcessor('cpu.so'), 'lib/ptx.json'] : []),
   ];
   const missing = required.filter((file) => !entries.includes(`package/${file}`));
   if (missing.length > 0) throw new Error(`${basename(tarball)} lacks ${missing.join(' and ')}.`);

@@ -1,7 +1,11 @@
 #include "support/host_copy.h"
 
-#include <immintrin.h>
 #include <sys/mman.h>
+#include <unistd.h>
+
+#ifdef __x86_64__
+#include <immintrin.h>
+#endif
 
 #include <algorithm>
 #include <cstdint>
@@ -10,9 +14,11 @@
 namespace warpdock {
 namespace {
 
+constexpr size_t kHugePageBytes = size_t{2} << 20;
+
+#ifdef __x86_64__
 constexpr size_t kLineBytes = 64;
 constexpr size_t kPageBytes = 4096;
-constexpr size_t kHugePageBytes = size_t{2} << 20;
 
 __attribute__((target("avx2"))) inline void streamLine(char* to, const char* from) {
   const auto* source = reinterpret_cast<const __m256i*>(from);
@@ -37,22 +43,33 @@ __attribute__((target("avx2"))) void copyPastCache(char* to, const char* from, s
   _mm_sfence();
 }
 
+void copyPart(char* to, const char* from, size_t bytes) {
+  if (__builtin_cpu_supports("avx2")) return copyPastCache(to, from, bytes);
+  std::memcpy(to, from, bytes);
+}
+#else
+// An arm64 core notices whole lines being written, and stops reading them first by itself.
+void copyPart(char* to, const char* from, size_t bytes) { std::memcpy(to, from, bytes); }
+#endif
+
 }  // namespace
 
 void copyOnHost(void* to, const void* from, size_t bytes) {
-  if (bytes < kParallelBytes || !__builtin_cpu_supports("avx2")) {
+  if (bytes < kParallelBytes) {
     std::memcpy(to, from, bytes);
     return;
   }
   inParts(bytes, [=](size_t offset, size_t size) {
-    copyPastCache(static_cast<char*>(to) + offset, static_cast<const char*>(from) + offset, size);
+    copyPart(static_cast<char*>(to) + offset, static_cast<const char*>(from) + offset, size);
   });
 }
 
 void preferHugePages(void* address, size_t bytes) {
   if (bytes < 2 * kHugePageBytes) return;
-  const size_t skipped = -reinterpret_cast<uintptr_t>(address) % kPageBytes;
-  madvise(static_cast<char*>(address) + skipped, (bytes - skipped) / kPageBytes * kPageBytes, MADV_HUGEPAGE);
+  // On arm64 a page may be 4, 16 or 64 KiB.
+  static const size_t pageBytes = sysconf(_SC_PAGESIZE);
+  const size_t skipped = -reinterpret_cast<uintptr_t>(address) % pageBytes;
+  madvise(static_cast<char*>(address) + skipped, (bytes - skipped) / pageBytes * pageBytes, MADV_HUGEPAGE);
 }
 
 }  // namespace warpdock

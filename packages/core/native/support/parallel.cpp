@@ -5,8 +5,9 @@
 #include <algorithm>
 #include <atomic>
 #include <chrono>
+#include <cinttypes>
 #include <condition_variable>
-#include <fstream>
+#include <cstdio>
 #include <mutex>
 #include <thread>
 #include <vector>
@@ -98,10 +99,14 @@ class ThreadPool {
 int countCores() {
   cpu_set_t set;
   int64_t cores = sched_getaffinity(0, sizeof set, &set) == 0 ? CPU_COUNT(&set) : 1;
-  int64_t quota = 0;
-  int64_t period = 0;
-  if (std::ifstream("/sys/fs/cgroup/cpu.max") >> quota >> period && period > 0) {
-    cores = std::min(cores, (quota + period - 1) / period);
+  // A release links libstdc++ in, and its streams would be most of the addon's size.
+  if (std::FILE* file = std::fopen("/sys/fs/cgroup/cpu.max", "re")) {
+    int64_t quota = 0;
+    int64_t period = 0;
+    if (std::fscanf(file, "%" SCNd64 " %" SCNd64, &quota, &period) == 2 && period > 0) {
+      cores = std::min(cores, (quota + period - 1) / period);
+    }
+    std::fclose(file);
   }
   return static_cast<int>(std::max<int64_t>(cores, 1));
 }

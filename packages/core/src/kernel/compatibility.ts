@@ -4,8 +4,14 @@ import type { LibraryTable } from '../native/addon.js';
 import { loadAddon } from '../native/load.js';
 
 const OLDEST_CAPABILITY = 75;
+/** Code for earlier cards doesn't use tensor cores. */
+const TENSOR_CAPABILITY = 80;
+/** Machine code isn't shared between Jetson's chips and the cards of their generation. */
+const JETSON_CAPABILITIES = [53, 62, 72, 87, 101];
 /** The first driver series of each major version of CUDA. */
 const FIRST_DRIVERS: Readonly<Record<number, number>> = { 12: 525, 13: 580 };
+
+let hasWarnedOfOldCode = false;
 
 /** Refuses, with a remedy, what would otherwise fail at the first launch with a bare error number. */
 export function checkRunsOn(device: CudaDevice, table: LibraryTable, packageName: string): void {
@@ -28,7 +34,10 @@ export function checkRunsOn(device: CudaDevice, table: LibraryTable, packageName
   // Machine code runs on any driver of its major version. PTX needs one as new as its compiler.
   const major = Math.floor(runtimeVersion / 1000);
   const hasMachineCode = usable.some((architecture) => architecture.startsWith('sm_'));
-  if (loadAddon().startDriver().version >= (hasMachineCode ? major * 1000 : runtimeVersion)) return;
+  if (loadAddon().startDriver().version >= (hasMachineCode ? major * 1000 : runtimeVersion)) {
+    warnOfOldCode(device, usable, packageName);
+    return;
+  }
   const series = hasMachineCode && FIRST_DRIVERS[major] ? ` to ${FIRST_DRIVERS[major]} or later` : '';
   throw new WarpdockError(
     'ERR_DRIVER',
@@ -37,10 +46,29 @@ export function checkRunsOn(device: CudaDevice, table: LibraryTable, packageName
   );
 }
 
+/** A build that saw no card is for sm_75. It works on later cards, so only its speed would give it away. */
+function warnOfOldCode(device: CudaDevice, usable: readonly string[], packageName: string): void {
+  const capability = device.computeCapability;
+  if (hasWarnedOfOldCode || capability < TENSOR_CAPABILITY) return;
+  if (usable.some((architecture) => parseArchitecture(architecture).built >= TENSOR_CAPABILITY)) return;
+  hasWarnedOfOldCode = true;
+  process.emitWarning(
+    `${packageName} runs on ${device.name}, which is sm_${capability}, from code for ${usable.join(' ')}. ` +
+      'Such code is slow to load and leaves the tensor cores unused. It is what a build makes when it sees no ' +
+      `card. Rebuild or reinstall the kernel packages with CUDAARCHS=${capability}.`,
+    'WarpdockWarning',
+  );
+}
+
+function parseArchitecture(architecture: string): { form: string; built: number; suffix: string } {
+  const [, form = '', digits, suffix = ''] = /^(sm|compute)_(\d+)([af]?)$/.exec(architecture) ?? [];
+  return { form, built: Number(digits), suffix };
+}
+
 function runsOn(architecture: string, capability: number): boolean {
-  const [, form, digits, suffix] = /^(sm|compute)_(\d+)([af]?)$/.exec(architecture) ?? [];
-  const built = Number(digits);
-  if (suffix === 'a') return built === capability;
-  const isPortable = form === 'compute' && suffix === '';
-  return built <= capability && (isPortable || Math.floor(built / 10) === Math.floor(capability / 10));
+  const { form, built, suffix } = parseArchitecture(architecture);
+  if (form === 'compute' && suffix === '') return built <= capability;
+  const isJetson = JETSON_CAPABILITIES.includes(built) || JETSON_CAPABILITIES.includes(capability);
+  if (suffix === 'a' || isJetson) return built === capability;
+  return built <= capability && Math.floor(built / 10) === Math.floor(capability / 10);
 }

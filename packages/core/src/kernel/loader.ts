@@ -54,10 +54,7 @@ export function libraryPath({ directory }: PackageInfo, backend: Device['kind'])
 export function openLibrary(owner: PackageInfo, backend: Device['kind']): LibraryTable {
   const path = libraryPath(owner, backend);
   if (!path) {
-    const remedy =
-      backend === 'cuda' && libraryPath(owner, 'cpu')
-        ? "It was built without CUDA: build it with nvcc on the PATH, or choose the device 'cpu'."
-        : REBUILD;
+    const remedy = explainAbsence(owner, backend);
     const folder = libraryFolder(owner.directory);
     throw new WarpdockError('ERR_KERNEL_LOAD', `${owner.name} has no ${backend}.so in ${folder}. ${remedy}`);
   }
@@ -74,4 +71,16 @@ export function openLibrary(owner: PackageInfo, backend: Device['kind']): Librar
     throw new WarpdockError('ERR_KERNEL_LOAD', `${path} holds the ${table.backend} backend. ${REBUILD}`);
   }
   return table;
+}
+
+function explainAbsence(owner: PackageInfo, backend: Device['kind']): string {
+  const { arch } = process;
+  if (backend === 'cuda' && libraryPath(owner, 'cpu')) {
+    return arch === 'x64'
+      ? "It was built without CUDA: build it with nvcc on the PATH, or choose the device 'cpu'."
+      : `It was built without CUDA for ${arch}: build it on an ${arch} machine with nvcc on the PATH, or choose the device 'cpu'.`;
+  }
+  const [other, folder] = arch === 'x64' ? ['arm64', 'lib/arm64'] : ['x64', 'lib'];
+  if (libraryPath(owner, 'cpu') || !existsSync(join(owner.directory, folder, 'cpu.so'))) return REBUILD;
+  return `It was built for ${other} only, and this Node runs on ${arch}. Install a release that has ${arch}, or build the package on this machine.`;
 }

@@ -9,6 +9,7 @@ import { fileURLToPath } from 'node:url';
 import { createContext, type DeviceChoice, WarpdockError } from '@warpdock/core';
 import { type ExportedKernel, loadKernelPackage } from '@warpdock/core/extend';
 import { isCudaOnly } from '../generate/library.js';
+import { libraryFolder, OWN_PROCESSOR } from '../native-build/processors.js';
 import { describeFailure, type Failure, type Report } from './report.js';
 import type { Message } from './runner.js';
 import { exportedSymbols } from './symbols.js';
@@ -62,7 +63,7 @@ function packageAround(path: string): string {
 
 function checkSymbols(directory: string): Failure[] {
   return ['cuda', 'cpu'].flatMap((device): Failure[] => {
-    const kernel = `lib/${device}.so`;
+    const kernel = join(libraryFolder('.', OWN_PROCESSOR), `${device}.so`);
     if (!existsSync(join(directory, kernel))) return [];
     try {
       const symbols = exportedSymbols(join(directory, kernel));

@@ -7,6 +7,7 @@ import { kernelHeader } from '../generate/header.js';
 import { isCudaOnly, librarySource } from '../generate/library.js';
 import { buildWithCMake } from './cmake.js';
 import { installFile, writeIfChanged } from './files.js';
+import { libraryFolder } from './processors.js';
 import { architectureNames, describeToolchain, detectToolchain } from './toolchain.js';
 
 const KIT = fileURLToPath(new URL('../..', import.meta.url));
@@ -25,6 +26,7 @@ export async function buildPackage(directory: string): Promise<string> {
     directory,
     // A renamed kernel must not find its old header.
     toolchain: [toolchain, descriptors.map(({ declaration }) => declaration.name)],
+    processor: toolchain.host.processor,
     variables: {
       WARPDOCK_KIT: KIT,
       WARPDOCK_CORE: dirname(core),
@@ -41,12 +43,13 @@ export async function buildPackage(directory: string): Promise<string> {
     ]),
   });
 
+  const folder = libraryFolder(directory, toolchain.host.processor);
   const backends = cuda ? ['cpu', 'cuda'] : ['cpu'];
-  if (!cuda) rmSync(join(directory, 'lib', 'cuda.so'), { force: true });
+  if (!cuda) rmSync(join(folder, 'cuda.so'), { force: true });
   // Any others are shared libraries that the package's own CMakeLists.txt builds.
   for (const file of readdirSync(built).filter((name) => /\.so(\.|$)/.test(name)))
-    installFile(join(built, file), join(directory, 'lib', file));
-  writeIfChanged(join(directory, 'lib', 'backends.json'), JSON.stringify(backends));
+    installFile(join(built, file), join(folder, file));
+  writeIfChanged(join(folder, 'backends.json'), JSON.stringify(backends));
   writeIfChanged(
     join(directory, 'lib', 'kernels.json'),
     JSON.stringify([...kernels, ...runTimeKernels].map(({ descriptor }) => descriptor.declaration)),

@@ -5,19 +5,23 @@ import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { WarpdockError } from '@warpdock/core';
 import { readIfPresent, writeIfChanged } from './files.js';
+import { MACHINES, OWN_PROCESSOR, type Processor } from './processors.js';
 
 export interface CMakeBuild {
   /** Holds CMakeLists.txt and package.json. */
   readonly directory: string;
   /** When this changes, the build starts afresh: CMake's cache would keep the old compilers. */
   readonly toolchain: unknown;
+  /** What the compiler builds for. */
+  readonly processor: Processor;
   readonly variables?: Readonly<Record<string, string>>;
   /** Files to write into the build folder first, by relative path. */
   readonly generated?: ReadonlyMap<string, string>;
 }
 
 /** Builds with cmake-js, and returns the folder of the libraries. */
-export function buildWithCMake({ directory, toolchain, variables = {}, generated }: CMakeBuild): string {
+export function buildWithCMake(build: CMakeBuild): string {
+  const { directory, toolchain, processor, variables = {}, generated } = build;
   const out = join(directory, 'build');
   // Absent while a build runs, so one that was killed half-way is not trusted.
   const stampPath = join(out, 'finished-with.json');
@@ -27,7 +31,11 @@ export function buildWithCMake({ directory, toolchain, variables = {}, generated
 
   // cmake-js sets CMAKE_CXX_FLAGS itself, which makes CMake ignore CXXFLAGS.
   const flags = { CMAKE_CXX_FLAGS_RELEASE: `-O3 -DNDEBUG ${process.env.CXXFLAGS ?? ''}`.trim() };
-  const definitions = Object.entries({ ...flags, ...variables }).map(
+  const target =
+    processor === OWN_PROCESSOR
+      ? {}
+      : { CMAKE_SYSTEM_NAME: 'Linux', CMAKE_SYSTEM_PROCESSOR: MACHINES[processor] };
+  const definitions = Object.entries({ ...flags, ...target, ...variables }).map(
     ([name, value]) => `--CD${name}=${value}`,
   );
   const common = ['--directory', directory, '--out', out, '--log-level', 'warn'];

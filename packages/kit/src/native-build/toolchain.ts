@@ -3,6 +3,7 @@ import { accessSync, constants, existsSync } from 'node:fs';
 import { delimiter, resolve } from 'node:path';
 import { WarpdockError } from '@warpdock/core';
 import { describeValue, mismatch } from '@warpdock/core/extend';
+import { MACHINES, OWN_PROCESSOR, PROCESSORS, type Processor } from './processors.js';
 
 /** Everything outside the sources that decides what a build produces. */
 export interface Toolchain {
@@ -13,6 +14,8 @@ export interface Toolchain {
 export interface HostToolchain {
   readonly compiler: string;
   readonly version: string;
+  /** What the compiler builds for. A cross compiler's is not this machine's. */
+  readonly processor: Processor;
   readonly cmake: string;
   readonly flags: string;
 }
@@ -22,6 +25,8 @@ export interface CudaToolchain {
   readonly version: string;
   /** As CMake takes them: 90 is machine code and PTX, 90-real and 90-virtual are one of them. */
   readonly architectures: readonly string[];
+  /** Neither CUDAARCHS nor a card said what to build for. */
+  readonly isFallback: boolean;
   readonly flags: string;
 }
 
@@ -30,12 +35,24 @@ const PORTABLE_ARCHITECTURE = '75';
 const USUAL_NVCC = '/usr/local/cuda/bin/nvcc';
 
 export function detectToolchain(): Toolchain {
-  return { host: detectHost(), cuda: detectCuda() };
+  const host = detectHost();
+  return { host, cuda: detectCuda(host.processor) };
 }
 
-export function describeToolchain({ cuda }: Toolchain): string {
-  if ('absence' in cuda) return `without CUDA, for the CPU only: ${cuda.absence}`;
-  return `with CUDA ${cuda.version} for ${architectureNames(cuda).join(', ')}, and for the CPU`;
+export function describeToolchain({ host, cuda }: Toolchain): string {
+  const cpu = host.processor === OWN_PROCESSOR ? 'the CPU' : `${host.processor} CPUs`;
+  if ('absence' in cuda) return `without CUDA, for ${cpu} only: ${cuda.absence}`;
+  const summary = `with CUDA ${cuda.version} for ${architectureNames(cuda).join(', ')}, and for ${cpu}`;
+  if (!cuda.isFallback) return summary;
+  return (
+    `${summary}.\nNo card was found, so this code is for the oldest one, and leaves the tensor cores of sm_80 and later ` +
+    'unused. Set CUDAARCHS to the cards that will run it, such as CUDAARCHS=90 for an H100'
+  );
+}
+
+/** Such as '13.0.88', or undefined if the nvcc that a build would use doesn't run. */
+export function nvccVersion(): string | undefined {
+  return /, V(\d+\.\d+\.\d+)/.exec(outputOf(process.env.CUDACXX || 'nvcc', ['--version']) ?? '')?.[1];
 }
 
 export function architectureNames({ architectures }: CudaToolchain): string[] {
@@ -57,16 +74,23 @@ function detectHost(): HostToolchain {
   const cmake = outputOf('cmake', ['--version']);
   if (!cmake)
     throw missing('CMake was not found. Install CMake 3.20 or later, such as with `apt install cmake`.');
-  return { compiler, version, cmake, flags: [...words, CXXFLAGS, LDFLAGS].join(' ') };
+  const machine = outputOf(compiler, [...words, '-dumpmachine']);
+  const processor = PROCESSORS.find((name) => machine?.startsWith(MACHINES[name])) ?? OWN_PROCESSOR;
+  return { compiler, version, processor, cmake, flags: [...words, CXXFLAGS, LDFLAGS].join(' ') };
 }
 
-function detectCuda(): Toolchain['cuda'] {
+function detectCuda(processor: Processor): Toolchain['cuda'] {
   const { CUDACXX, CUDAFLAGS = '', CUDAHOSTCXX = '' } = process.env;
   const wish = process.env.WARPDOCK_CUDA || 'auto';
   if (!['auto', 'on', 'off'].includes(wish)) {
     throw mismatch('ERR_ARGUMENT', 'WARPDOCK_CUDA', 'auto, on or off', describeValue(wish));
   }
   if (wish === 'off') return { absence: 'WARPDOCK_CUDA is off' };
+  if (processor !== OWN_PROCESSOR) {
+    const absence = `CUDA code for ${processor} can be built only on an ${processor} machine`;
+    if (wish === 'on') throw missing(`CUDA is required, but ${absence}.`);
+    return { absence };
+  }
 
   const nvcc = findProgram(CUDACXX || 'nvcc');
   if (!nvcc && !CUDACXX) {
@@ -75,29 +99,38 @@ function detectCuda(): Toolchain['cuda'] {
     if (wish === 'on') throw missing(`CUDA is required, but ${absence}.`);
     return { absence };
   }
-  const version = nvcc && /, V(\d+\.\d+\.\d+)/.exec(outputOf(nvcc, ['--version']) ?? '')?.[1];
-  if (!version)
+  const version = nvccVersion();
+  if (!nvcc || !version)
     throw missing(`"${CUDACXX || nvcc}" is not a working nvcc. Mend it, or set WARPDOCK_CUDA=off.`);
-  return { nvcc, version, architectures: chooseArchitectures(nvcc), flags: `${CUDAFLAGS} ${CUDAHOSTCXX}` };
+  const chosen = chooseArchitectures(nvcc);
+  const isFallback = chosen.length === 0;
+  const architectures = isFallback ? [PORTABLE_ARCHITECTURE] : chosen;
+  return { nvcc, version, architectures, isFallback, flags: `${CUDAFLAGS} ${CUDAHOSTCXX}` };
 }
 
+/** Those in CUDAARCHS, or else those of the cards present. */
 function chooseArchitectures(nvcc: string): string[] {
   const known: string[] = outputOf(nvcc, ['--list-gpu-code'])?.match(/\d+/g) ?? [];
   const wanted = process.env.CUDAARCHS?.split(/[;,\s]+/).filter(Boolean) ?? [];
   if (wanted.length === 0 || wanted[0] === 'native') {
     const cards = outputOf('nvidia-smi', ['--query-gpu=compute_cap', '--format=csv,noheader']) ?? '';
     const present = (cards.match(/^\d+\.\d$/gm) ?? []).map((capability) => capability.replace('.', ''));
-    const buildable = present.map((number) => (known.includes(number) ? number : PORTABLE_ARCHITECTURE));
-    return buildable.length > 0 ? [...new Set(buildable)] : [PORTABLE_ARCHITECTURE];
+    // A card that is newer than nvcc runs the PTX of the newest that nvcc knows.
+    const newestFirst = known.map(Number).sort((a, b) => b - a);
+    const buildable = present.map((card) => newestFirst.find((number) => number <= Number(card)));
+    return [...new Set(buildable.map((number) => String(number ?? PORTABLE_ARCHITECTURE)))];
   }
   for (const architecture of wanted) {
     const number = /^(\d+)[af]?(-real|-virtual)?$/.exec(architecture)?.[1];
     if (number && known.includes(number)) continue;
     const expected = `some of ${known.join(', ')}, each with an optional -real or -virtual`;
     const isTooOld = known.every((other) => Number(number) < Number(other));
+    const isTooNew = known.every((other) => Number(number) > Number(other));
     const remedy = isTooOld
       ? "That is older than this nvcc builds for. Set CUDACXX to the nvcc of CUDA 12, or use device: 'cpu'."
-      : '';
+      : isTooNew
+        ? 'That is newer than this nvcc builds for. Set CUDACXX to a later one.'
+        : '';
     throw mismatch('ERR_ARGUMENT', 'CUDAARCHS', expected, describeValue(architecture), remedy);
   }
   return wanted;

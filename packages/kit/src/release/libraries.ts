@@ -2,20 +2,38 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { libraryFolder, PROCESSORS, type Processor } from '../native-build/processors.js';
+import { RHEL_8, RHEL_9, type System } from './systems.js';
 
-/** The newest symbol versions that a release may need. docs/installing.md promises these. */
-const FLOORS = { GLIBC: '2.34', GLIBCXX: '3.4.30', CXXABI: '1.3.13' };
+interface Library {
+  readonly path: string;
+  /** What readelf says of it. */
+  readonly text: string;
+}
+
+const ELF_MACHINES: Record<Processor, RegExp> = { x64: /Machine:.*X86-64/, arm64: /Machine:.*AArch64/ };
 
 const compareVersions = new Intl.Collator('en', { numeric: true }).compare;
 
-function librariesOf(folder: string): string[] {
-  const lib = join(folder, 'lib');
-  const files = existsSync(lib) ? readdirSync(lib) : [];
-  return files.filter((file) => /\.(so(\.\d+)*|node)$/.test(file)).map((file) => join(lib, file));
+/** Checks that the packages' libraries are stripped and load on the system. Says what they need. */
+export function checkLibraries(packages: readonly string[], system: System): string[] {
+  const summaries = PROCESSORS.flatMap((processor) => {
+    const libraries = packages.flatMap((folder) => librariesIn(libraryFolder(folder, processor)));
+    if (libraries.length === 0) return [];
+    for (const library of libraries) checkLibrary(library, processor, system);
+    return [`On ${processor}, ${describeNeeds(libraries, system)}.`];
+  });
+  if (summaries.length === 0) throw new Error('No library was built, so there is nothing to release.');
+  return summaries;
 }
 
-function inspect(path: string): { path: string; text: string } {
-  const flags = ['--wide', '--section-headers', '--version-info', '--dynamic'];
+function librariesIn(folder: string): Library[] {
+  const files = existsSync(folder) ? readdirSync(folder) : [];
+  return files.filter((file) => /\.(so(\.\d+)*|node)$/.test(file)).map((file) => inspect(join(folder, file)));
+}
+
+function inspect(path: string): Library {
+  const flags = ['--wide', '--file-header', '--section-headers', '--version-info', '--dynamic'];
   const { status, stdout } = spawnSync('readelf', [...flags, path], {
     encoding: 'utf8',
     env: { ...process.env, LC_ALL: 'C' },
@@ -25,26 +43,49 @@ function inspect(path: string): { path: string; text: string } {
   return { path, text: stdout };
 }
 
-/** Checks that the packages' libraries are stripped and load on the promised systems. Gives what they need. */
-export function checkLibraries(folders: readonly string[]): string[] {
-  const libraries = folders.flatMap(librariesOf).map(inspect);
-  for (const { path, text } of libraries) {
-    if (text.includes('.symtab')) throw new Error(`${path} is not stripped.`);
-    const [, absolute] = /\((?:NEEDED|RPATH|RUNPATH)\).*[[:](\/[^:\]]*)/.exec(text) ?? [];
-    if (absolute)
-      throw new Error(
-        `${path} looks for a library at ${absolute}, which its users won't have. Link it with warpdock_link_libraries.`,
-      );
-  }
-  return Object.entries(FLOORS).map(([family, floor]) => {
-    const pattern = new RegExp(`Name: ${family}_([\\d.]+)`, 'g');
-    const [newest] = libraries
-      .flatMap(({ path, text }) => [...text.matchAll(pattern)].map(([, version = '']) => ({ path, version })))
-      .sort((a, b) => compareVersions(b.version, a.version));
-    if (!newest) throw new Error(`No library names a version of ${family}, so its floor is unknown.`);
-    if (compareVersions(newest.version, floor) <= 0) return `Needs ${family} ${newest.version} or later.`;
+function checkLibrary(library: Library, processor: Processor, system: System): void {
+  const { path, text } = library;
+  if (!ELF_MACHINES[processor].test(text)) throw new Error(`${path} is not built for ${processor}.`);
+  if (text.includes('.symtab')) throw new Error(`${path} is not stripped.`);
+  const [, absolute] = /\((?:NEEDED|RPATH|RUNPATH)\).*[[:](\/[^:\]]*)/.exec(text) ?? [];
+  if (absolute)
     throw new Error(
-      `${newest.path} needs ${family} ${newest.version}, and releases promise ${floor}. Build on an older system, such as Debian 12.`,
+      `${path} looks for a library at ${absolute}, which its users won't have. Link it with warpdock_link_libraries.`,
     );
+  const [family] = familiesTooNew([library], system);
+  if (!family) return;
+  const remedy =
+    system === RHEL_8
+      ? 'Check that WARPDOCK_RELEASE_COMPILERS holds version 2.28 of the sysroot.'
+      : "Build on an older system, such as Debian 12, or set WARPDOCK_RELEASE_COMPILERS to conda-forge's compilers.";
+  throw new Error(
+    `${path} needs ${family} ${newestNeeded([library], family)}, and releases promise ` +
+      `${system.versions[family]} (${system.name}). ${remedy}`,
+  );
+}
+
+function describeNeeds(libraries: readonly Library[], promised: System): string {
+  // The other families are absent where libstdc++ is linked in.
+  if (!newestNeeded(libraries, 'GLIBC'))
+    throw new Error('No library names a version of GLIBC, so its floor is unknown.');
+  const needs = Object.keys(promised.versions).flatMap((family) => {
+    const version = newestNeeded(libraries, family);
+    return version ? [`${family} ${version}`] : [];
   });
+  const oldest = [RHEL_8, RHEL_9].find((system) => familiesTooNew(libraries, system).length === 0);
+  return `the libraries need ${needs.join(', ')}, so they ${oldest ? `load on ${oldest.name}` : `don't load on ${RHEL_9.name}`}`;
+}
+
+function familiesTooNew(libraries: readonly Library[], { versions }: System): string[] {
+  return Object.entries(versions)
+    .filter(([family, version]) => compareVersions(newestNeeded(libraries, family) ?? '0', version) > 0)
+    .map(([family]) => family);
+}
+
+function newestNeeded(libraries: readonly Library[], family: string): string | undefined {
+  const pattern = new RegExp(`Name: ${family}_([\\d.]+)`, 'g');
+  return libraries
+    .flatMap(({ text }) => [...text.matchAll(pattern)].map(([, version = '']) => version))
+    .sort(compareVersions)
+    .at(-1);
 }

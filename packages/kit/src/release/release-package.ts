@@ -2,12 +2,18 @@ import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { buildPackage } from '../native-build/build-package.js';
 import { checkLibraries } from './libraries.js';
-import { RELEASE_ENVIRONMENT } from './settings.js';
+import { planRelease } from './settings.js';
+import { NEWEST_SYSTEM } from './systems.js';
 
 /** Builds a package afresh for every card, whatever this machine's settings are, and checks the result. */
-export async function buildForRelease(directory: string): Promise<string> {
+export async function buildForRelease(directory: string, withArm64: boolean): Promise<string> {
   if (!existsSync(join(directory, 'README.md'))) throw new Error('A release needs a README.md.');
-  Object.assign(process.env, RELEASE_ENVIRONMENT);
+  const { system, builds } = planRelease({ withArm64, system: NEWEST_SYSTEM });
   rmSync(join(directory, 'lib'), { recursive: true, force: true });
-  return [await buildPackage(directory), ...checkLibraries([directory])].join('\n');
+  const summaries: string[] = [];
+  for (const { environment } of builds) {
+    Object.assign(process.env, environment);
+    summaries.push(await buildPackage(directory));
+  }
+  return [...summaries, ...checkLibraries([directory], system)].join('\n');
 }
