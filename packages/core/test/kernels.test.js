@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { defineKernel, describeKernel } from '@warpdock/core/extend';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { libraryFolder } from '../dist/package/library-folder.js';
 import { declareKernels } from './fixtures/kernels/declare.js';
 import { assign, plus, refuse, reverse, split } from './fixtures/kernels/index.js';
 import { failure, ints, open, valuesOf } from './support/context.js';
@@ -98,8 +99,8 @@ describe('loading', () => {
     const folder = mkdtempSync(join(tmpdir(), 'warpdock-'));
     onTestFinished(() => rmSync(folder, { recursive: true }));
     writeFileSync(join(folder, 'package.json'), '{ "name": "odd" }');
-    mkdirSync(join(folder, 'lib'));
-    prepare(join(folder, 'lib', `${open().device.kind}.so`));
+    mkdirSync(libraryFolder(folder), { recursive: true });
+    prepare(join(libraryFolder(folder), `${open().device.kind}.so`));
     return declareKernels(pathToFileURL(join(folder, 'index.js')).href);
   }
 

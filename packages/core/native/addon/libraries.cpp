@@ -9,7 +9,8 @@ namespace {
 
 // openLibrary(path). Beyond its version, the table of another ABI can't be read.
 Napi::Object openLibrary(const Call& call) {
-  const wd_library& table = openTable(call.info[0].As<Napi::String>());
+  const std::string path = call.info[0].As<Napi::String>();
+  const wd_library& table = openTable(path);
   Napi::Object result = Napi::Object::New(call.env);
   result["abiVersion"] = table.abi_version;
   if (table.abi_version != WD_ABI_VERSION) return result;
@@ -31,7 +32,8 @@ Napi::Object openLibrary(const Call& call) {
 
 // libraryNote(path). It is asked for apart from the table, because finding it out may load other libraries.
 Napi::String libraryNote(const Call& call) {
-  const wd_library& table = openTable(call.info[0].As<Napi::String>());
+  const std::string path = call.info[0].As<Napi::String>();
+  const wd_library& table = openTable(path);
   const bool hasNote = table.struct_size >= offsetof(wd_library, note) + sizeof table.note && table.note;
   const char* note = hasNote ? table.note() : nullptr;
   return Napi::String::New(call.env, note ? note : "");
