@@ -138,13 +138,22 @@ class TileProduct {
   static void multiplyWithNeon(Sum* sums, const Sum* a, const Sum* b, int depth, bool adds) {
     Vector block[4 * kBlockRows] = {};
     for (int k = 0; k < depth; ++k, a += kBlockRows, b += kBlockColumns) {
-#pragma GCC unroll 24
-      for (int i = 0; i < 4 * kBlockRows; ++i) {
+      // The rows' factors are loaded in pairs. With a register for each, some sums would go to the stack.
+#pragma GCC unroll 12
+      for (int i = 0; i < 2 * kBlockRows; ++i) {
+        const int row = i / 4 * 2;
         const Vector columns = reinterpret_cast<const Vector*>(b)[i % 4];
+        Vector &upper = block[4 * row + i % 4], &lower = block[4 * (row + 1) + i % 4];
         if constexpr (sizeof(Sum) == 4) {
-          block[i] = vfmaq_n_f32(block[i], columns, a[i / 4]);
+          float32x2_t pair = vld1_f32(a + row);
+          // This keeps GCC 12 from splitting the pair again.
+          asm("" : "+w"(pair));
+          upper = vfmaq_lane_f32(upper, columns, pair, 0);
+          lower = vfmaq_lane_f32(lower, columns, pair, 1);
         } else {
-          block[i] = vfmaq_n_f64(block[i], columns, a[i / 4]);
+          const float64x2_t pair = vld1q_f64(a + row);
+          upper = vfmaq_laneq_f64(upper, columns, pair, 0);
+          lower = vfmaq_laneq_f64(lower, columns, pair, 1);
         }
       }
     }
