@@ -15,6 +15,8 @@ const DEFAULT_PACKAGES = /^(core|jit|kernels-.*|io|ffi|vectors)$/;
 function copyCheckout() {
   const copy = mkdtempSync(join(tmpdir(), 'warpdock-arm64-'));
   process.on('exit', () => rmSync(copy, { recursive: true, force: true }));
+  // With a listener, Ctrl-C stops only the running step, whose failure then ends this process in order.
+  process.on('SIGINT', () => {});
   const files = outputOf('git', ['ls-files', '-z', '--cached', '--others', '--exclude-standard']);
   if (!files) throw new Error('This needs a git checkout.');
   for (const file of files.split('\0').filter((path) => path && existsSync(inRoot(path))))
@@ -68,5 +70,8 @@ await reportingErrors(() => {
     ...packages.map((name) => `packages/${name}/`),
     ...(end < args.length ? args.slice(end + 1) : [`--maxWorkers=${availableParallelism()}`]),
   ];
-  run(process.execPath, ['--require', preload, ...vitest], { cwd, env });
+  run(process.execPath, ['--require', preload, ...vitest], {
+    cwd,
+    env: { ...env, WARPDOCK_EMULATOR: 'qemu' },
+  });
 });

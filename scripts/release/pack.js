@@ -14,7 +14,7 @@ await reportingErrors(async () => {
   const { arm64 = false } = parseArgs({ options: { arm64: { type: 'boolean' } } }).values;
   requireCuda();
   for (const folder of [RELEASE, UNCHECKED]) rmSync(folder, { recursive: true, force: true });
-  const { system, builds } = await buildRelease(arm64);
+  const { system, builds, isCuda12 } = await buildRelease(arm64);
   const packages = packAll(UNCHECKED);
   // These are imported only now, since a fresh checkout has no built kit.
   const { libraryFolder, OWN_PROCESSOR } = await import('../../packages/kit/dist/native-build/processors.js');
@@ -30,7 +30,7 @@ await reportingErrors(async () => {
       system,
     ).join('\n'),
   );
-  checkSizes(packages);
+  checkSizes(packages, isCuda12);
   renameSync(UNCHECKED, RELEASE);
   console.log(`The tarballs are in ${RELEASE}.`);
 });

@@ -6,6 +6,8 @@ import { inRoot, outputOf, run } from '../support.js';
 
 const SMALLEST_INSTALL = ['@warpdock/core', '@warpdock/kernels-sum'];
 const SMALLEST_INSTALL_LIMIT = 3e6;
+/** The only compression that every CUDA 12 driver reads makes device code half as large again. */
+const SMALLEST_INSTALL_LIMIT_WITH_CUDA_12 = 4e6;
 
 /** @param {number} bytes */
 const megabytes = (bytes) => `${(bytes / 1e6).toFixed(2)} MB`;
@@ -30,8 +32,12 @@ export function checkContents({ name, tarball, warpdock }, folders) {
   run(inRoot('node_modules/.bin/publint'), ['run', tarball, '--strict']);
 }
 
-/** @param {PackedPackage[]} packages */
-export function checkSizes(packages) {
+/**
+ * @param {PackedPackage[]} packages
+ * @param {boolean} isCuda12
+ */
+export function checkSizes(packages, isCuda12) {
+  const limit = isCuda12 ? SMALLEST_INSTALL_LIMIT_WITH_CUDA_12 : SMALLEST_INSTALL_LIMIT;
   let smallest = 0;
   for (const { name, tarball } of packages) {
     const { size } = statSync(tarball);
@@ -39,8 +45,8 @@ export function checkSizes(packages) {
     if (SMALLEST_INSTALL.includes(name)) smallest += size;
   }
   const summary = `${SMALLEST_INSTALL.join(' and ')} are ${megabytes(smallest)} together`;
-  if (smallest >= SMALLEST_INSTALL_LIMIT) {
-    throw new Error(`${summary}, and must be under ${megabytes(SMALLEST_INSTALL_LIMIT)}.`);
+  if (smallest >= limit) {
+    throw new Error(`${summary}, and must be under ${megabytes(limit)}.`);
   }
   console.log(`${summary}.`);
 }

@@ -12,7 +12,7 @@ export function runInChild(scenario, env = {}) {
   })`;
   const options = {
     encoding: 'utf8',
-    timeout: process.env.WARPDOCK_SANITIZER ? 300_000 : 45_000,
+    timeout: process.env.WARPDOCK_SANITIZER || process.env.WARPDOCK_EMULATOR ? 300_000 : 45_000,
     env: { ...process.env, ...env },
   };
   return spawnSync(process.execPath, ['--expose-gc', '-e', source], options);

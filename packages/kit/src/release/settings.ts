@@ -26,6 +26,7 @@ export interface ReleaseOptions {
 export interface ReleasePlan {
   /** The oldest that the libraries must load on. */
   readonly system: System;
+  readonly isCuda12: boolean;
   /** To run in this order. Only the last has CUDA, and it replaces the files that all of them write. */
   readonly builds: readonly { processor: Processor; environment: Readonly<Record<string, string>> }[];
 }
@@ -34,6 +35,7 @@ export interface ReleasePlan {
 export function planRelease(options: ReleaseOptions): ReleasePlan {
   const prefix = process.env.WARPDOCK_RELEASE_COMPILERS;
   const system = prefix ? RHEL_8 : options.system;
+  const isCuda12 = nvccVersion()?.startsWith('12.') ?? false;
   const others: Processor[] = options.withArm64 && OWN_PROCESSOR !== 'arm64' ? ['arm64'] : [];
   const builds = [...others, OWN_PROCESSOR].map((processor) => {
     const { command, linkFlags } = prefix ? condaCompiler(prefix, processor) : systemCompiler(processor);
@@ -42,16 +44,12 @@ export function planRelease(options: ReleaseOptions): ReleasePlan {
       ...(prefix && { CUDAHOSTCXX: command }),
       WARPDOCK_CUDA: processor === OWN_PROCESSOR ? 'on' : 'off',
       CUDAARCHS: RELEASE_ARCHITECTURES.join(';'),
-      CUDAFLAGS: compressionFlag(),
+      // Drivers before CUDA 12.4 can't read the smaller form, and a build with CUDA 12 must load on them.
+      CUDAFLAGS: isCuda12 ? '-Xfatbin=-compress-all' : '--compress-mode=size',
       CXXFLAGS: '',
       LDFLAGS: ['-s', ...linkFlags, ...(system === NEWEST_SYSTEM ? [] : STATIC_LIBSTDCXX)].join(' '),
     };
     return { processor, environment };
   });
-  return { system, builds };
-}
-
-/** Drivers before CUDA 12.4 can't read the smaller form, and a build with CUDA 12 must load on them. */
-function compressionFlag(): string {
-  return nvccVersion()?.startsWith('12.') ? '-Xfatbin=-compress-all' : '--compress-mode=size';
+  return { system, isCuda12, builds };
 }
