@@ -1,6 +1,6 @@
 import { mismatch } from '@warpdock/core/extend';
 
-/** Signed or not, and the width in bits, on Linux x64. */
+/** Signed or not, and the width in bits, on Linux, for x64 and arm64 alike. */
 const INTEGER_TYPES = {
   int8_t: [true, 8],
   uint8_t: [false, 8],

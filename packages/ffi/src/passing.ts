@@ -6,7 +6,7 @@ import { koffiTypeOf, resultAs } from './c-types.js';
 import type { FunctionDeclaration, HandleType, Parameter } from './declaration.js';
 import { LibraryHandle } from './handles.js';
 
-/** Device pointers and handles cross as 64-bit integers, which the x64 calling convention treats alike. */
+/** Device pointers and handles cross as 64-bit integers, which x64 and arm64 pass as they do pointers. */
 const POINTER = 'uint64_t';
 
 export const handleTypeOf = ({ type = 'pointer' }: HandleType): string =>

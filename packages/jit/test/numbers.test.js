@@ -129,8 +129,8 @@ describe('positions', () => {
       expect(result.findIndex((value, i) => value !== (values[i + 1] ?? 0))).toBe(-1);
     }));
 
-  // The sanitizers' shadow memory would not fit beside these buffers.
-  test.skipIf(process.env.WARPDOCK_SANITIZER)('are exact past 2^32', () =>
+  // The sanitizers' shadow memory would not fit beside these buffers, and an emulator is too slow for them.
+  test.skipIf(process.env.WARPDOCK_SANITIZER || process.env.WARPDOCK_EMULATOR)('are exact past 2^32', () =>
     ctx.scope(() => {
       const length = 2 ** 32 + 9;
       const [x, starts] = [

@@ -128,8 +128,8 @@ test.each([
   }),
 );
 
-// Under ThreadSanitizer, 4 GiB take minutes.
-test('topk and gather reach past 2^32', { timeout: 600_000 }, () =>
+// Under ThreadSanitizer, 4 GiB take minutes, and under an emulator far longer.
+test.skipIf(process.env.WARPDOCK_EMULATOR)('topk and gather reach past 2^32', { timeout: 600_000 }, () =>
   ctx.scope(() => {
     const x = ctx.empty('uint8', 2 ** 32 + 9);
     const zeros = ctx.from(new Uint8Array(2 ** 26));
