@@ -6,7 +6,7 @@ import type { FunctionDeclaration, HandleType, Parameter } from './declaration.j
 import { LibraryHandle } from './handles.js';
 import { loadKoffi } from './koffi.js';
 
-/** Device pointers and handles cross as 64-bit integers, which the x64 calling convention treats alike. */
+/** Device pointers and handles cross as 64-bit integers, which x64 and arm64 pass as they do pointers. */
 const POINTER = 'uint64_t';
 
 export const handleTypeOf = ({ type = 'pointer' }: HandleType): string =>
