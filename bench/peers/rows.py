@@ -1,5 +1,6 @@
 """The peers' side of each row, in their best ordinary form: `out=`, warm pools, random data."""
 
+import json
 import subprocess
 import sys
 from collections.abc import Callable
@@ -11,6 +12,7 @@ import torch
 from arrays import ARRAY_ROWS, matmul
 from fused import JIT_ROWS, Forms
 from search import kmeans_step, search
+from sweep import sweep_forms
 
 LARGE = 2**28
 SMALL = 1024
@@ -169,9 +171,11 @@ ROWS: dict[str, Callable[[], Forms]] = {
 
 
 def forms_of(row: str) -> Forms:
-    """The id of a search or a matrix product spells out its sizes."""
+    """The id of a search or a matrix product spells out its sizes, and that of a call of the sweep is JSON."""
+    if row.startswith("{"):
+        return sweep_forms(json.loads(row))
     if row.startswith(("cublas-", "matmul-")):
         return matmul(*row.split("-")[1:])
-    if row.startswith(("knn-", "sweep-")) and row not in ROWS:
+    if row.startswith(("knn-", "shape-")) and row not in ROWS:
         return search(*row.split("-"))
     return ROWS.get(row, tuple)()

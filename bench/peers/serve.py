@@ -8,6 +8,7 @@ from collections.abc import Callable
 import cupy
 import torch
 from rows import forms_of
+from sweep import checksum_of
 
 
 def time_round(run: Callable[[], object], calls: int, per: int) -> float:
@@ -19,7 +20,7 @@ def time_round(run: Callable[[], object], calls: int, per: int) -> float:
     return (time.perf_counter() - start) * 1e6 / calls / per
 
 
-def answer(value: dict) -> None:
+def answer(value: object) -> None:
     print(json.dumps(value), flush=True)
 
 
@@ -34,6 +35,9 @@ def serve() -> None:
             cupy.get_default_memory_pool().free_all_blocks()
             row = request["id"]
             forms.extend(forms_of(row))
+        if request.get("checksum"):
+            answer(checksum_of(forms[0][1]()))
+            continue
         # A peer may offer several forms of a row, and is credited with its best.
         times = []
         for peer, run in forms:

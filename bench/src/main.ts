@@ -42,6 +42,7 @@ const { values: flags, positionals: prefixes } = parseArgs({
   allowPositionals: true,
   options: { json: { type: 'string' }, 'no-peers': { type: 'boolean' }, python: { type: 'string' } },
 });
+if (flags.python) process.env.WARPDOCK_PYTHON = flags.python;
 const isChosen = ({ id }: { id: string }): boolean =>
   prefixes.length === 0
     ? !GROUPS.some((group) => id.startsWith(`${group}-`))
@@ -56,8 +57,7 @@ if (choices.size > 1)
 for (const choice of choices) process.env.WARPDOCK_CUBLAS = choice;
 
 const { device } = createContext();
-const peers =
-  flags['no-peers'] || rows.length === 0 ? undefined : await startPeers(flags.python ?? 'python3');
+const peers = flags['no-peers'] || rows.length === 0 ? undefined : await startPeers();
 const copyBandwidth = COPY_ROW.bytes / (await measure(COPY_ROW)).microseconds / 1000;
 console.log(`${device.name}: a copy moves ${Math.round(copyBandwidth)} GB/s.`);
 
@@ -94,7 +94,7 @@ for (const row of rows) {
   console.log(tableLine(result, copyBandwidth));
   save();
 }
-peers?.close();
+peers?.[Symbol.dispose]();
 
 for (const table of TABLES.filter(isChosen)) {
   const figures = measureApart(table);

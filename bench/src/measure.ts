@@ -5,6 +5,7 @@ import type { Row, Work } from './row.js';
 import { median } from './table.js';
 
 const ROUNDS = 5;
+const [SHORT_ROUNDS, SHORT_ROUND_MICROSECONDS] = [3, 4000];
 
 /** Microseconds a call, by the host's clock around a synchronised batch. */
 export async function timeRound(
@@ -39,6 +40,22 @@ export async function measure(row: Row, peers?: Peers): Promise<{ microseconds: 
     median(theirs.slice(1).map((times) => times[peer] as number)),
   ]);
   return { microseconds: median(ours.slice(1)), peers: Object.fromEntries(medians) };
+}
+
+/** For the sweeps, whose many calls must each be quick to time. Gives our microseconds and PyTorch's. */
+export async function timeBesidePyTorch(
+  ctx: Context,
+  peers: Peers,
+  id: string,
+  run: () => unknown,
+): Promise<[number, number]> {
+  const calls = Math.ceil(SHORT_ROUND_MICROSECONDS / (await timeRound(ctx, { run }, { calls: 3 })));
+  const [ours, theirs]: [number[], number[]] = [[], []];
+  for (let round = 0; round < SHORT_ROUNDS; round++) {
+    ours.push(await timeRound(ctx, { run }, { calls }));
+    theirs.push((await peers.timeRound({ id, calls })).PyTorch as number);
+  }
+  return [median(ours), median(theirs)];
 }
 
 /** The limit for work that memory bounds. Both directions count. */

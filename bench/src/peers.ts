@@ -6,14 +6,16 @@ import type { Row } from './row.js';
 /** Microseconds a call, by peer. A peer that has no form of a row is left out. */
 export type PeerTimes = Readonly<Record<string, number>>;
 
-export interface Peers {
+export interface Peers extends Disposable {
   readonly versions: Readonly<Record<string, string>>;
   timeRound(row: Pick<Row, 'id' | 'calls' | 'per'>): Promise<PeerTimes>;
-  close(): void;
+  /** Of the result of a call of the sweep. */
+  checksum(id: string): Promise<number>;
 }
 
 /** One Python process for the whole run, so that each row is measured right beside ours. */
-export async function startPeers(python: string): Promise<Peers> {
+export async function startPeers(): Promise<Peers> {
+  const python = process.env.WARPDOCK_PYTHON ?? 'python3';
   const script = fileURLToPath(new URL('../peers/serve.py', import.meta.url));
   const child = spawn(python, [script], { stdio: ['pipe', 'pipe', 'inherit'] });
   child.on('error', () => child.stdout.push(null));
@@ -30,6 +32,10 @@ export async function startPeers(python: string): Promise<Peers> {
       child.stdin.write(`${JSON.stringify({ id, calls, per })}\n`);
       return answer();
     },
-    close: () => child.stdin.end(),
+    checksum(id) {
+      child.stdin.write(`${JSON.stringify({ id, checksum: true })}\n`);
+      return answer();
+    },
+    [Symbol.dispose]: () => void child.stdin.end(),
   };
 }

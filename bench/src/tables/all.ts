@@ -15,6 +15,7 @@ import { SERVICE } from './service.js';
 import { LENGTHS, SHAPES } from './sizes.js';
 import { STORE_PEERS } from './store-peers.js';
 import { STORE_SPEED } from './store-speed.js';
+import { SWEEP } from './sweep.js';
 
 export const TABLES = [
   ELEMENTWISE,
@@ -32,6 +33,7 @@ export const TABLES = [
   NUMPY_MATMUL,
   NUMPY_KNN,
   KNN_SWEEP,
+  SWEEP,
 ];
 
 /** In a fresh process, so that earlier work can't slow its plain JavaScript loops. */

@@ -2,12 +2,12 @@
 // WARPDOCK_SEED chooses. Each shape's times go to standard error.
 import { type BufferOf, type Context, createContext } from '@warpdock/core';
 import { sizeOf } from '@warpdock/core/extend';
-import { uniform } from '@warpdock/kernels-random';
 import { knn } from '@warpdock/kernels-search';
-import { timeRound } from '../measure.js';
+import { timeBesidePyTorch, timeRound } from '../measure.js';
 import { checkNearest } from '../nearest.js';
 import { type Peers, startPeers } from '../peers.js';
 import { formatLead } from '../report.js';
+import { Random } from '../sweep/random.js';
 import { type Figures, formatNumber, median, type Table } from '../table.js';
 import { type Metric, randomVectors } from '../vectors.js';
 
@@ -32,8 +32,7 @@ const METRICS = ['dot', 'cosine', 'l2'] as const;
 const ROWS = [8, 256, 10_000, 300_000, 4e6];
 const QUERIES = [1, 20, 500, 20_000, 1e6];
 const DIMENSIONS = [3, 32, 768, 16_384, 1e6];
-const [DRAWS, ROUNDS, BAR] = [200, 3, 0.9];
-const ROUND_MICROSECONDS = 4000;
+const [DRAWS, BAR] = [200, 0.9];
 /** What PyTorch can hold, and can compute in some tens of milliseconds. */
 const [MOST_ELEMENTS, MOST_PAIRS, MOST_RESULTS, MOST_TERM_BYTES] = [2 ** 29, 2 ** 30, 2 ** 26, 2e12];
 
@@ -57,25 +56,20 @@ const CORNERS: readonly Case[] = DTYPES.flatMap((dtype) =>
   ),
 ).filter(fits);
 
-function drawCases(ctx: Context, seed: number): Case[] {
-  const randoms = uniform(ctx.empty('float64', 100 * DRAWS), { seed })
-    .readSync()
-    .values();
-  const next = (): number => randoms.next().value as number;
-  const upTo = (most: number): number => Math.round(most ** next());
-  const among = <T>(choices: readonly T[]): T => choices[Math.floor(next() * choices.length)] as T;
+function drawCases(random: Random): Case[] {
+  const upTo = (most: number): number => random.between(1, most);
   const cases: Case[] = [];
   while (cases.length < DRAWS) {
     const [rows, length] = [upTo(4e6), upTo(30_000)];
     // Most real dimensions are multiples of 8.
-    const dimension = next() < 0.5 ? length : Math.ceil(length / 8) * 8;
+    const dimension = random.next() < 0.5 ? length : Math.ceil(length / 8) * 8;
     const drawn = {
-      metric: among(METRICS),
-      dtype: among(DTYPES),
+      metric: random.among(METRICS),
+      dtype: random.among(DTYPES),
       rows,
       dimension,
       queries: upTo(1e6),
-      k: next() < 0.25 ? 1 : upTo(Math.min(rows, 2048)),
+      k: random.next() < 0.25 ? 1 : upTo(Math.min(rows, 2048)),
     };
     if (fits(drawn)) cases.push(drawn);
   }
@@ -91,13 +85,10 @@ async function time(ctx: Context, peers: Peers, pool: BufferOf<Dtype>, drawn: Ca
     pool.subarray(first, first + count * dimension).reshape([count, dimension]);
   const [vectors, queries] = [cut(0, rows), cut(MOST_ELEMENTS, drawn.queries)];
   const out = { ...knn(vectors, queries, { k, metric }) };
-  const work = { run: () => knn(vectors, queries, { k, metric, out }) };
-  const calls = Math.ceil(ROUND_MICROSECONDS / (await timeRound(ctx, work, { calls: 3 })));
-  const row = { id: ['sweep', metric, dtype, rows, dimension, drawn.queries, k].join('-'), calls };
-  const rounds: [number, number][] = [];
-  for (let round = 0; round < ROUNDS; round++)
-    rounds.push([await timeRound(ctx, work, row), (await peers.timeRound(row)).PyTorch as number]);
-  const [ours, theirs] = [median(rounds.map(([own]) => own)), median(rounds.map(([, other]) => other))];
+  const id = ['shape', metric, dtype, rows, dimension, drawn.queries, k].join('-');
+  const [ours, theirs] = await timeBesidePyTorch(ctx, peers, id, () =>
+    knn(vectors, queries, { k, metric, out }),
+  );
   console.error(
     `${formatLead(theirs / ours)}\t${formatNumber(ours)}\t${formatNumber(theirs)}\t${describe(drawn)}`,
   );
@@ -128,7 +119,7 @@ export const KNN_SWEEP: Table = {
   id: 'knn-sweep',
   async measure() {
     using ctx = createContext();
-    const peers = await startPeers(process.env.WARPDOCK_PYTHON ?? 'python3');
+    using peers = await startPeers();
     const seed = Number(process.env.WARPDOCK_SEED ?? 1);
     const figures: Figures[number][] = [];
     // V8 takes some thousands of calls to compile the call path, which would otherwise slow the first shapes.
@@ -137,19 +128,15 @@ export const KNN_SWEEP: Table = {
       const out = { ...knn(tiny, tiny, { k: 1 }) };
       await timeRound(ctx, { run: () => knn(tiny, tiny, { k: 1, metric: 'dot', out }) }, { calls: 20_000 });
     }
-    try {
-      const groups = { Corners: CORNERS, [`Drawn with the seed ${seed}`]: drawCases(ctx, seed) };
-      for (const dtype of DTYPES) {
-        using pool = randomVectors(ctx, dtype, (2 * MOST_ELEMENTS) / 1024, 1024, 1);
-        for (const [title, cases] of Object.entries(groups)) {
-          const timed: Timed[] = [];
-          for (const drawn of cases.filter((other) => other.dtype === dtype))
-            timed.push(await ctx.scopeAsync(() => time(ctx, peers, pool.reshape([-1]), drawn)));
-          figures.push(summaryOf(`${title}, ${dtype}`, timed));
-        }
+    const groups = { Corners: CORNERS, [`Drawn with the seed ${seed}`]: drawCases(new Random(ctx, seed)) };
+    for (const dtype of DTYPES) {
+      using pool = randomVectors(ctx, dtype, (2 * MOST_ELEMENTS) / 1024, 1024, 1);
+      for (const [title, cases] of Object.entries(groups)) {
+        const timed: Timed[] = [];
+        for (const drawn of cases.filter((other) => other.dtype === dtype))
+          timed.push(await ctx.scopeAsync(() => time(ctx, peers, pool.reshape([-1]), drawn)));
+        figures.push(summaryOf(`${title}, ${dtype}`, timed));
       }
-    } finally {
-      peers.close();
     }
     return figures;
   },
