@@ -25,6 +25,27 @@ def transpose() -> Forms:
     yield "CuPy", partial(cupy.copyto, cupy.asarray(out), cupy.asarray(x).T)
 
 
+def all_but_a_column() -> Forms:
+    x, out = randn(65_536, 4096), randn(65_536, 4095)
+    yield "PyTorch", partial(compiled(lambda x: x[:, 1:].contiguous()), x)
+    yield "PyTorch", partial(out.copy_, x[:, 1:])
+    yield "CuPy", partial(cupy.copyto, cupy.asarray(out), cupy.asarray(x)[:, 1:])
+
+
+def concat() -> Forms:
+    a, b, out = randn(2**20, 128), randn(2**20, 128), randn(2**20, 256)
+    yield "PyTorch", partial(compiled(lambda a, b: torch.cat((a, b), 1)), a, b)
+    yield "PyTorch", partial(torch.cat, (a, b), 1, out=out)
+    yield "CuPy", partial(cupy.concatenate, (cupy.asarray(a), cupy.asarray(b)), 1, out=cupy.asarray(out))
+
+
+def scatter() -> Forms:
+    target, indices, rows = randn(2**20, 256), torch.randperm(2**20, device="cuda"), randn(2**20, 256)
+    yield "PyTorch", partial(compiled(lambda target, indices, rows: target.index_put_((indices,), rows)), target, indices, rows)
+    yield "PyTorch", partial(target.index_copy_, 0, indices, rows)
+    yield "CuPy", partial(cupy.asarray(target).__setitem__, cupy.asarray(indices), cupy.asarray(rows))
+
+
 def middle_sum() -> Forms:
     x, out = randn(64, 1024, 1024), randn(64, 1024)
     yield "PyTorch", partial(compiled(lambda x: x.sum(1)), x)
@@ -42,6 +63,7 @@ def median() -> Forms:
     """torch.quantile refuses so many elements, and torch.median gives the lower of the middle two."""
     x = randn(ROWS)
     yield "PyTorch", x.median
+    yield "PyTorch", partial(compiled(lambda x: x.median()), x)
     yield "CuPy", partial(cupy.median, cupy.asarray(x))
     yield "CuPy", lambda cx=cupy.asarray(x): cupy.sort(cx)[ROWS // 2 - 1 : ROWS // 2 + 1].mean()
 
@@ -87,6 +109,7 @@ def lookup() -> Forms:
         return module.where(rising[at] == keys, order[at], -1)
 
     yield "PyTorch", partial(find, torch, table, keys)
+    yield "PyTorch", partial(compiled(lambda table, keys: find(torch, table, keys)), table, keys)
     yield "CuPy", partial(find, cupy, *map(cupy.asarray, (table, keys)))
 
 
@@ -101,6 +124,7 @@ def matmul(dtype: str, left: str, right: str) -> Forms:
     b = a.mT if right == "same" else factor(right)
     out = a @ b
     yield "PyTorch", partial(torch.matmul, a, b, out=out)
+    yield "PyTorch", partial(compiled(lambda a, b: a @ b), a, b)
     ca, cb, cout = map(cupy.asarray, (a, b, out))
     yield "CuPy", partial(cupy.matmul, ca, cb, out=cout)
 
@@ -108,6 +132,9 @@ def matmul(dtype: str, left: str, right: str) -> Forms:
 ARRAY_ROWS: dict[str, Callable[[], Forms]] = {
     "arrays-column": column,
     "arrays-transpose": transpose,
+    "arrays-slice": all_but_a_column,
+    "arrays-concat": concat,
+    "arrays-scatter": scatter,
     "arrays-sum": middle_sum,
     "arrays-read": read_new,
     "arrays-median": median,

@@ -38,18 +38,18 @@ def squared_differences() -> Forms:
     yield "CuPy", lambda: kernel(ca, cb).sum()
 
 
-def black_scholes() -> Forms:
-    inputs = uniform(2**26, 5, 30), uniform(2**26, 1, 100), uniform(2**26, 0.25, 10)
-
+def call_price(spot: torch.Tensor, strike: torch.Tensor, years: torch.Tensor) -> torch.Tensor:
     def cdf(x: torch.Tensor) -> torch.Tensor:
         return 0.5 * (1 + torch.erf(x * math.sqrt(0.5)))
 
-    def price(spot: torch.Tensor, strike: torch.Tensor, years: torch.Tensor) -> torch.Tensor:
-        spread = 0.3 * torch.sqrt(years)
-        d = (torch.log(spot / strike) + 0.065 * years) / spread
-        return spot * cdf(d) - strike * torch.exp(-0.02 * years) * cdf(d - spread)
+    spread = 0.3 * torch.sqrt(years)
+    d = (torch.log(spot / strike) + 0.065 * years) / spread
+    return spot * cdf(d) - strike * torch.exp(-0.02 * years) * cdf(d - spread)
 
-    yield "PyTorch", partial(compiled(price), *inputs)
+
+def black_scholes() -> Forms:
+    inputs = uniform(2**26, 5, 30), uniform(2**26, 1, 100), uniform(2**26, 0.25, 10)
+    yield "PyTorch", partial(compiled(call_price), *inputs)
     kernel = elementwise(
         "float32 spot, float32 strike, float32 years",
         """float spread = 0.3f * sqrtf(years);

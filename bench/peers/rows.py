@@ -5,12 +5,14 @@ import subprocess
 import sys
 from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 import cupy
 import numpy
 import torch
 from arrays import ARRAY_ROWS, matmul
-from fused import JIT_ROWS, Forms
+from fused import JIT_ROWS, Forms, compiled
+from jobs import job_forms
 from search import kmeans_step, search
 from sweep import sweep_forms
 
@@ -32,6 +34,7 @@ def host_random() -> numpy.ndarray:
 def add(length: int, dtype: torch.dtype, offset: int = 0) -> Forms:
     a, b, out = (random(length + offset, dtype)[offset:] for _ in range(3))
     yield "PyTorch", lambda: torch.add(a, b, out=out)
+    yield "PyTorch", partial(compiled(lambda a, b: a + b), a, b)
     ca, cb, cout = map(cupy.asarray, (a, b, out))
     yield "CuPy", lambda: cupy.add(ca, cb, out=cout)
 
@@ -39,6 +42,7 @@ def add(length: int, dtype: torch.dtype, offset: int = 0) -> Forms:
 def add_allocating() -> Forms:
     a, b = random(SMALL), random(SMALL)
     yield "PyTorch", lambda: torch.add(a, b)
+    yield "PyTorch", partial(compiled(lambda a, b: a + b), a, b)
     ca, cb = map(cupy.asarray, (a, b))
     yield "CuPy", lambda: cupy.add(ca, cb)
 
@@ -46,6 +50,7 @@ def add_allocating() -> Forms:
 def fill(dtype: torch.dtype, value: int) -> Forms:
     x = random(LARGE, dtype)
     yield "PyTorch", x.zero_ if value == 0 else lambda: x.fill_(value)
+    yield "PyTorch", partial(compiled(lambda x: x.fill_(value)), x)
     cx = cupy.asarray(x)
     yield "CuPy", lambda: cx.fill(value)
 
@@ -90,6 +95,7 @@ def reduction(name: str, length: int, dtype: torch.dtype) -> Forms:
     x = random(length, dtype)
     axis = (0,) if name == "cumsum" else ()
     yield "PyTorch", partial(getattr(torch, name), x, *axis)
+    yield "PyTorch", partial(compiled(lambda x: getattr(torch, name)(x, *axis)), x)
     if name != "argmax":
         out = getattr(torch, name)(x, 0)
         yield "PyTorch", partial(getattr(torch, name), x, 0, out=out)
@@ -98,10 +104,20 @@ def reduction(name: str, length: int, dtype: torch.dtype) -> Forms:
     yield "CuPy", partial(getattr(cupy, name), cx, out=getattr(cupy, name)(cx))
 
 
+def along_axis(name: str, rows: str, axis: str) -> Forms:
+    x, along = random(LARGE).view(int(rows), -1), int(axis)
+    reduce = {"sum": torch.sum, "max": torch.amax, "variance": partial(torch.var, correction=0)}[name]
+    yield "PyTorch", partial(reduce, x, along, out=reduce(x, along))
+    yield "PyTorch", partial(compiled(lambda x: reduce(x, along)), x)
+    yield "CuPy", partial(getattr(cupy, name.replace("variance", "var")), cupy.asarray(x), along)
+
+
 def sum_item() -> Forms:
     x = random(SMALL)
     out = x.sum()
     yield "PyTorch", lambda: x.sum().item()
+    total = compiled(lambda x: x.sum())
+    yield "PyTorch", lambda: total(x).item()
     yield "PyTorch", lambda: torch.sum(x, 0, out=out).item()
     cx = cupy.asarray(x)
     yield "CuPy", lambda: cx.sum().item()
@@ -110,6 +126,7 @@ def sum_item() -> Forms:
 def histogram() -> Forms:
     x = torch.randn(LARGE, device="cuda")
     yield "PyTorch", lambda: torch.histc(x, 256, -4, 4)
+    yield "PyTorch", partial(compiled(lambda x: torch.histc(x, 256, -4, 4)), x)
     cx = cupy.asarray(x)
     yield "CuPy", lambda: cupy.histogram(cx, 256, (-4, 4))
 
@@ -117,6 +134,7 @@ def histogram() -> Forms:
 def generate(is_normal: bool) -> Forms:
     x = random(LARGE)
     yield "PyTorch", x.normal_ if is_normal else x.uniform_
+    yield "PyTorch", partial(compiled(lambda x: torch.randn_like(x) if is_normal else torch.rand_like(x)), x)
     cx, generator = cupy.asarray(x), cupy.random.default_rng()
     yield "CuPy", partial(generator.standard_normal if is_normal else generator.random, dtype=cupy.float32, out=cx)
     yield "CuPy", partial(cupy.random.standard_normal if is_normal else cupy.random.random, LARGE, dtype=cupy.float32)
@@ -125,6 +143,7 @@ def generate(is_normal: bool) -> Forms:
 def sort(gives_indices: bool) -> Forms:
     x = torch.randn(SORTED, device="cuda")
     yield "PyTorch", partial(torch.sort, x, stable=True, out=tuple(torch.sort(x)))
+    yield "PyTorch", partial(compiled(lambda x: torch.sort(x, stable=True)[gives_indices]), x)
     yield "CuPy", partial(cupy.argsort if gives_indices else cupy.sort, cupy.asarray(x))
 
 
@@ -132,6 +151,7 @@ def topk(order: str) -> Forms:
     x = torch.randn(SORTED, device="cuda")
     x = {"random": x, "sorted": x.sort().values, "constant": torch.ones_like(x), "tied": x.round().clamp(-1, 1)}[order]
     yield "PyTorch", partial(torch.topk, x, 100, out=tuple(torch.topk(x, 100)))
+    yield "PyTorch", partial(compiled(lambda x: torch.topk(x, 100)), x)
     yield "CuPy", partial(cupy.argpartition, cupy.asarray(x), SORTED - 100)
 
 
@@ -171,9 +191,16 @@ ROWS: dict[str, Callable[[], Forms]] = {
 
 
 def forms_of(row: str) -> Forms:
-    """The id of a search or a matrix product spells out its sizes, and that of a call of the sweep is JSON."""
+    """Some ids spell out their sizes. That of a call of the sweep is JSON, and that of a job is a path."""
     if row.startswith("{"):
         return sweep_forms(json.loads(row))
+    if not row.startswith("shape-"):
+        # After a few shapes for one function, torch.compile would give up and run it eagerly.
+        torch.compiler.reset()
+    if row.startswith("/"):
+        return job_forms(Path(row))
+    if row.startswith("axis-"):
+        return along_axis(*row.split("-")[1:])
     if row.startswith(("cublas-", "matmul-")):
         return matmul(*row.split("-")[1:])
     if row.startswith(("knn-", "shape-")) and row not in ROWS:

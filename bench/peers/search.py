@@ -1,6 +1,7 @@
 """The peers' side of the searches: a matrix product, and then the best of each row."""
 
 from collections.abc import Callable
+from functools import partial
 
 import cupy
 import torch
@@ -30,6 +31,16 @@ def scorings(metric: str, vectors: torch.Tensor, queries: torch.Tensor, out: tor
     return by_matrix + [lambda: torch.mv(vectors, queries[0], out=out[0])[None]] * (len(queries) == 1)
 
 
+def nearest(vectors: torch.Tensor, queries: torch.Tensor, metric: str, k: int) -> object:
+    """For torch.compile, which chooses what to fuse."""
+    scores = torch._int_mm(queries, vectors.T) if vectors.dtype == torch.int8 else queries @ vectors.T
+    if metric == "l2":
+        scores = scores - 0.5 * vectors.square().sum(1)
+    if metric == "cosine":
+        scores = scores / (queries.norm(dim=1)[:, None] * vectors.norm(dim=1))
+    return scores.max(1) if k == 1 else scores.topk(k)
+
+
 def search(group: str, metric: str, dtype: str, rows: str, dimension: str, count: str, k: str) -> Forms:
     """CuPy is left out of the sweep and of large searches, where its selection, a full sort, takes far longer."""
     if metric == "hamming":
@@ -42,6 +53,8 @@ def search(group: str, metric: str, dtype: str, rows: str, dimension: str, count
             yield "PyTorch", lambda score=score, best=best: torch.max(score(), 1, keepdim=True, out=best)
         if k != "1" or len(queries) < 1000:
             yield "PyTorch", lambda score=score, best=best: torch.topk(score(), int(k), out=best)
+    if group == "knn":
+        yield "PyTorch", partial(compiled(nearest), vectors, queries, metric, int(k))
     if group == "knn" and metric == "dot" and dtype != "int8" and scores.numel() <= 2**25:
         cv, cq, cs = map(cupy.asarray, (vectors, queries, scores))
         yield "CuPy", lambda: cupy.argpartition(cupy.matmul(cq, cv.T, out=cs), -int(k))

@@ -30,7 +30,7 @@ def make_input(spec: dict, position: int) -> torch.Tensor:
 
 def checksum_of(result: torch.Tensor) -> float:
     values = result.double().flatten().abs()
-    return (values * (torch.arange(len(values), device=DEVICE) % 7 + 1)).sum().item()
+    return (values * (torch.arange(len(values), device=values.device) % 7 + 1)).sum().item()
 
 
 def elementwise(kernel: str, inputs: list) -> list:

@@ -1,5 +1,5 @@
 // A bar for each row that has a target beside the peers.
-import { formatLead, leadOf, type Report } from './report.js';
+import { formatLead, leadOf, type Result } from './report.js';
 
 const [WIDTH, LABELS, TOP, PITCH, BAR] = [860, 370, 58, 21, 13];
 const [INK, FAINT, AHEAD, LEVEL, BEHIND] = ['#1f2328', '#d1d9e0', '#1a7f37', '#8c959f', '#cf222e'];
@@ -9,12 +9,13 @@ function text(x: number, y: number, anchor: string, words: string): string {
   return `<text x="${x}" y="${y}" text-anchor="${anchor}">${escaped}</text>`;
 }
 
-export function chartOf({ device, results }: Report): string {
+export function chartOf(results: readonly (Result & { card: string })[]): string {
   const rows = results.filter((result) => result.target && Number.isFinite(leadOf(result)));
   const most = Math.ceil(Math.max(1, ...rows.map(leadOf)));
-  const xOf = (lead: number): number => Math.round(LABELS + (lead / most) * (WIDTH - LABELS - 60));
+  const xOf = (lead: number): number => Math.round(LABELS + (lead / most) * (WIDTH - LABELS - 100));
   const bottom = TOP + rows.length * PITCH;
-  const title = `Speed relative to the faster of PyTorch and CuPy, on an ${device}`;
+  const cards = [...new Set(rows.map(({ card }) => card))];
+  const title = `Speed relative to the faster of PyTorch and CuPy, on an ${cards.join(' or ')}`;
   const grid = Array.from({ length: most }, (_, step) => [
     `<path d="M${xOf(step + 1)} ${TOP - 4}V${bottom}" stroke="${step === 0 ? INK : FAINT}"/>`,
     text(xOf(step + 1), TOP - 10, 'middle', `${step + 1}×`),
@@ -25,7 +26,12 @@ export function chartOf({ device, results }: Report): string {
     return [
       text(LABELS - 8, y + BAR - 2, 'end', row.title),
       `<rect x="${LABELS}" y="${y}" width="${xOf(lead) - LABELS}" height="${BAR}" fill="${colour}"/>`,
-      text(xOf(Math.max(lead, 1)) + 6, y + BAR - 2, 'start', formatLead(lead)),
+      text(
+        xOf(Math.max(lead, 1)) + 6,
+        y + BAR - 2,
+        'start',
+        formatLead(lead) + (cards.length > 1 ? `, ${row.card}` : ''),
+      ),
     ];
   });
   return [

@@ -1,60 +1,35 @@
-// node bench/dist/main.js [ID...] [--json FILE] [--no-peers] [--python PROGRAM]
+// node bench/dist/main.js GROUP [ID...] [--json FILE] [--no-peers] [--python PROGRAM]
+import { execFileSync } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
+import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
 import { createContext } from '@warpdock/core';
+import { GROUPS } from './groups.js';
 import { COPY_ROW, measure } from './measure.js';
 import { startPeers } from './peers.js';
-import { GROUPS, type Report, type Result, TABLE_HEAD, tableLine } from './report.js';
-import { ARRAY_ROWS } from './rows/arrays.js';
-import { CALL_ROWS } from './rows/calls.js';
-import { DISTRIBUTION_ROWS } from './rows/distributions.js';
-import { ELEMENTWISE_ROWS } from './rows/elementwise.js';
-import { FOREIGN_ROWS } from './rows/foreign.js';
-import { JIT_ROWS } from './rows/jit.js';
-import { MATMUL_ROWS } from './rows/matmul.js';
-import { MODULE_ROWS } from './rows/module.js';
-import { REDUCTION_ROWS } from './rows/reductions.js';
-import { SEARCH_ROWS } from './rows/search.js';
-import { SORT_ROWS } from './rows/sorting.js';
-import { TABLE_ROWS } from './rows/tables.js';
-import { TRANSFER_ROWS } from './rows/transfers.js';
-import { type Figures, markdownOf } from './table.js';
-import { measureApart, TABLES } from './tables/all.js';
+import { describeTarget, figuresOf, type Report, type Result } from './report.js';
+import { type Figures, markdownOf, type Table } from './table.js';
 
-const ROWS = [
-  ...ELEMENTWISE_ROWS,
-  ...REDUCTION_ROWS,
-  ...DISTRIBUTION_ROWS,
-  ...SORT_ROWS,
-  ...SEARCH_ROWS,
-  ...CALL_ROWS,
-  ...TRANSFER_ROWS,
-  ...FOREIGN_ROWS,
-  ...JIT_ROWS,
-  ...MODULE_ROWS,
-  ...ARRAY_ROWS,
-  ...TABLE_ROWS,
-  ...MATMUL_ROWS,
-];
-
-const { values: flags, positionals: prefixes } = parseArgs({
+const {
+  values: flags,
+  positionals: [name = '', ...prefixes],
+} = parseArgs({
   allowPositionals: true,
   options: { json: { type: 'string' }, 'no-peers': { type: 'boolean' }, python: { type: 'string' } },
 });
 if (flags.python) process.env.WARPDOCK_PYTHON = flags.python;
-const isChosen = ({ id }: { id: string }): boolean =>
-  prefixes.length === 0
-    ? !GROUPS.some((group) => id.startsWith(`${group}-`))
-    : prefixes.some((prefix) => id.startsWith(prefix));
-const rows = ROWS.filter(isChosen);
-if (rows.length === 0 && !TABLES.some(isChosen))
-  throw new Error(`No id starts so. They are ${[...ROWS, ...TABLES].map(({ id }) => id).join(', ')}.`);
 
-const choices = new Set(rows.flatMap(({ cublas }) => cublas ?? []));
-if (choices.size > 1)
-  throw new Error('A process either uses cuBLAS or does not, so run the two kinds of row apart.');
-for (const choice of choices) process.env.WARPDOCK_CUBLAS = choice;
+const group = GROUPS[name];
+if (!group) throw new Error(`Name one of the groups ${Object.keys(GROUPS).join(', ')}.`);
+const isChosen = ({ id }: { id: string }): boolean =>
+  prefixes.length === 0 || prefixes.some((prefix) => id.startsWith(prefix));
+const [rows, chosenTables] = [group.rows.filter(isChosen), group.tables.filter(isChosen)];
+if (rows.length + chosenTables.length === 0)
+  throw new Error(
+    `No id starts so. They are ${[...group.rows, ...group.tables].map(({ id }) => id).join(', ')}.`,
+  );
+if (rows[0]?.cublas) process.env.WARPDOCK_CUBLAS = rows[0].cublas;
 
 const { device } = createContext();
 const peers = flags['no-peers'] || rows.length === 0 ? undefined : await startPeers();
@@ -78,7 +53,12 @@ function save(): void {
   if (flags.json) writeFileSync(flags.json, `${JSON.stringify(report, null, 2)}\n`);
 }
 
-if (rows.length > 0) console.log(`\n${TABLE_HEAD}`);
+/** In a fresh process, so that earlier work can't slow its plain JavaScript loops. */
+function measureApart({ id }: Table): Figures {
+  const script = fileURLToPath(new URL('print-table.js', import.meta.url));
+  return JSON.parse(execFileSync(process.execPath, [script, id], { encoding: 'utf8', maxBuffer: 2 ** 26 }));
+}
+
 for (const row of rows) {
   const { id, title, target, targetMicroseconds, targetShare, bytes } = row;
   const result = {
@@ -90,13 +70,16 @@ for (const row of rows) {
     bytes,
     ...(await measure(row, peers)),
   };
+  const table = markdownOf([
+    { ...figuresOf(result, copyBandwidth), Target: describeTarget(result, copyBandwidth) },
+  ]);
+  console.log(results.length === 0 ? `\n${table}` : table.split('\n').at(-1));
   results.push(result);
-  console.log(tableLine(result, copyBandwidth));
   save();
 }
 peers?.[Symbol.dispose]();
 
-for (const table of TABLES.filter(isChosen)) {
+for (const table of chosenTables) {
   const figures = measureApart(table);
   tables[table.id] = figures;
   console.log(`\n${markdownOf(figures)}`);

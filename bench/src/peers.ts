@@ -9,7 +9,7 @@ export type PeerTimes = Readonly<Record<string, number>>;
 export interface Peers extends Disposable {
   readonly versions: Readonly<Record<string, string>>;
   timeRound(row: Pick<Row, 'id' | 'calls' | 'per'>): Promise<PeerTimes>;
-  /** Of the result of a call of the sweep. */
+  /** Of the result of a job, or of a call of the sweep. */
   checksum(id: string): Promise<number>;
 }
 

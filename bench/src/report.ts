@@ -18,14 +18,6 @@ export interface Report {
   readonly tables: Readonly<Record<string, Figures>>;
 }
 
-/** Each is a run of its own, with its own file of results. Its ids start with its name. */
-export const GROUPS = ['jit', 'module', 'arrays', 'cublas', 'matmul', 'numpy', 'knn', 'store'];
-
-export const TABLE_HEAD = [
-  '| Work | Warpdock, µs | PyTorch, µs | CuPy, µs | Lead | Target | Of copy bandwidth |',
-  '|---|--:|--:|--:|--:|--:|--:|',
-].join('\n');
-
 /** The faster peer's time over ours; infinite without peers. */
 export function leadOf({ peers, microseconds }: Result): number {
   return Math.min(...Object.values(peers)) / microseconds;
@@ -35,26 +27,30 @@ export function formatLead(lead: number): string {
   return `${lead.toFixed(lead < 1.1 ? 3 : 2)}×`;
 }
 
-export function tableLine(result: Result, copyBandwidth: number): string {
-  const { title, microseconds, peers, target, targetMicroseconds, targetShare, bytes } = result;
-  const lead = leadOf(result);
-  const share = (bytes ?? 0) / microseconds / copyBandwidth / 1000;
-  const isMissed =
-    lead < (target ?? 0) || microseconds > (targetMicroseconds ?? Infinity) || share < (targetShare ?? 0);
-  const goal =
-    [
-      target && `${target}×`,
-      targetMicroseconds && `${targetMicroseconds} µs`,
-      targetShare && `${100 * targetShare}%`,
-    ].find(Boolean) || '';
-  const cells = [
-    title,
-    ...[microseconds, peers.PyTorch, peers.CuPy].map((time) =>
-      time === undefined ? '' : formatNumber(time),
-    ),
-    Number.isFinite(lead) ? formatLead(lead) : '',
-    isMissed ? `${goal}, missed` : goal,
-    bytes ? `${Math.round(100 * share)}%` : '',
+const shareOf = ({ bytes = 0, microseconds }: Result, copyBandwidth: number): number =>
+  bytes / microseconds / copyBandwidth / 1000;
+
+export function figuresOf(result: Result, copyBandwidth: number): Figures[number] {
+  const { title, microseconds, peers, bytes } = result;
+  const [lead, cellOf] = [
+    leadOf(result),
+    (time: number | undefined): string => (time === undefined ? '' : formatNumber(time)),
   ];
-  return `| ${cells.join(' | ')} |`;
+  return {
+    Work: title,
+    'Warpdock, µs': cellOf(microseconds),
+    'PyTorch, µs': cellOf(peers.PyTorch),
+    'CuPy, µs': cellOf(peers.CuPy),
+    Lead: Number.isFinite(lead) ? formatLead(lead) : '',
+    'Of copy bandwidth': bytes ? `${Math.round(100 * shareOf(result, copyBandwidth))}%` : '',
+  };
+}
+
+/** Targets guide tuning, so a run shows them, and the docs don't. */
+export function describeTarget(result: Result, copyBandwidth: number): string {
+  const { microseconds, target, targetMicroseconds, targetShare } = result;
+  const describe = (goal: string, isMissed: boolean): string => (isMissed ? `${goal}, missed` : goal);
+  if (target) return describe(`${target}×`, leadOf(result) < target);
+  if (targetMicroseconds) return describe(`${targetMicroseconds} µs`, microseconds > targetMicroseconds);
+  return targetShare ? describe(`${100 * targetShare}%`, shareOf(result, copyBandwidth) < targetShare) : '';
 }

@@ -1,7 +1,7 @@
 /** Lines of figures, by column title. */
 export type Figures = readonly Readonly<Record<string, string | number>>[];
 
-/** A measurement that has no peers in Python. Its id names its place in docs/performance.md. */
+/** A measurement with columns of its own. Its id names its place in docs/performance.md. */
 export interface Table {
   readonly id: string;
   measure(): Figures | Promise<Figures>;
@@ -12,12 +12,14 @@ export function formatNumber(value: number, digits = value < 10 ? 2 : value < 10
 }
 
 export function markdownOf(figures: Figures): string {
-  const [first = {}] = figures;
+  const titles = Object.keys(figures[0] ?? {});
+  const isNumeric = (title: string): boolean =>
+    figures.every((line) => /^[\d.,]*[×%]?$/.test(String(line[title])));
   const cellOf = (value: string | number): string =>
     typeof value === 'string' ? value : formatNumber(value, Number.isInteger(value) ? 0 : undefined);
   return [
-    Object.keys(first),
-    Object.values(first).map((value) => (typeof value === 'string' ? '---' : '--:')),
+    titles,
+    titles.map((title) => (isNumeric(title) ? '--:' : '---')),
     ...figures.map((line) => Object.values(line).map(cellOf)),
   ]
     .map((cells) => `| ${cells.join(' | ')} |`)

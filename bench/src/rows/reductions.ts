@@ -75,7 +75,7 @@ export const REDUCTION_ROWS: readonly Row[] = [
   {
     id: 'sum-uint8',
     title: '`sum` uint8, 2^28',
-    target: 3.5,
+    target: 1,
     bytes: LARGE,
     calls: 100,
     prepare(ctx) {

@@ -47,7 +47,7 @@ class Draw {
 
   /** Whole numbers, of which some are equal. */
   keys(length: number, dtype = this.dtype): [Input, string] {
-    const most = dtype === 'bool' ? 2 : isFloat(dtype) ? 2 ** 24 : 2 ** (8 * sizeOf(dtype) - 1);
+    const most = dtype === 'bool' ? 2 : 2 ** (8 * sizeOf(dtype) - 1);
     const count = this.random.between(2, Math.min(length, most));
     const keys = dtype === 'bool' ? input(dtype, [length]) : input(dtype, [length], { low: 0, high: count });
     return [keys, isFloat(dtype) ? `below ${count}` : `${count} keys`];

@@ -68,7 +68,7 @@ export const ELEMENTWISE: Table = {
       figures.push({
         Arrays: title,
         'Median, %': Math.round(median(shares.map(([, share]) => share))),
-        'Target, %': target,
+        'Threshold, %': target,
         'Under it': `${under.length} of ${shares.length}`,
         Which: under.map(([name, share]) => `${name} ${Math.floor(share)}%`).join(', '),
       });

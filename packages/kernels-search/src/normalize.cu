@@ -7,11 +7,10 @@
 #include "row_scale.hpp"
 
 #if WD_CUDA
-constexpr int kThreads = 256;
 
 // `lanes` threads take each row: a power of two up to a warp, or the block. The second read is from the
 // cache.
-template <typename T>
+template <typename T, int kThreads>
 __global__ void __launch_bounds__(kThreads)
     normalizeRows(T* out, const T* x, int64_t rows, int64_t length, int lanes) {
   wd::awaitEarlierWork();
@@ -46,10 +45,14 @@ __global__ void __launch_bounds__(kThreads)
 template <typename T>
 void normalizeShortRows(wd::Workspace& work, const wd::Output<T>& out, const wd::Input<T>& x) {
   const int64_t length = x.extent(-1), rows = x.size / length;
+  // A few long rows leave most of the card idle, so each gets the largest block.
+  if (length > 16384 && rows < 1024)
+    return work.launchEarly({rows, 1024}, normalizeRows<T, 1024>, out.data, x.data, rows, length, 1024);
+  constexpr int kThreads = 256;
   const int lanes =
       length > 8 * kThreads ? kThreads : wd::powerOfTwoFrom(wd::divideUp(length, 8), 1, wd::kWarp);
-  work.launchEarly({wd::divideUp(rows * lanes, kThreads), kThreads}, normalizeRows<T>, out.data, x.data, rows,
-                   length, lanes);
+  work.launchEarly({wd::divideUp(rows * lanes, kThreads), kThreads}, normalizeRows<T, kThreads>, out.data,
+                   x.data, rows, length, lanes);
 }
 #else
 template <typename T>

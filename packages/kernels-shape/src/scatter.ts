@@ -1,5 +1,8 @@
 import { DTYPES, defineKernel, describeShape, lengthOf, mismatch } from '@warpdock/core/extend';
 
+/** scatter.cuh numbers them from 1, in 32 bits. */
+const MOST_INDICES = 2 ** 32 - 1;
+
 /**
  * The opposite of `gather`: `rows` has the shape of `indices`, then the other axes of `target`. An index that is negative
  * or past the end is passed over.
@@ -16,8 +19,16 @@ export const scatter = defineKernel(import.meta.url, {
   scratch: true,
   shape({ target, indices, rows }) {
     if (target.length === 0) throw mismatch('ERR_SHAPE', 'scatter input target', 'at least one axis', 'none');
-    const expected = describeShape([...indices, ...target.slice(1)]);
-    if (describeShape(rows) === expected) return target;
+    if (lengthOf(indices) > MOST_INDICES)
+      throw mismatch(
+        'ERR_RANGE',
+        'scatter input indices',
+        `at most ${MOST_INDICES} elements`,
+        String(lengthOf(indices)),
+      );
+    const wanted = indices.concat(target.slice(1));
+    if (rows.length === wanted.length && rows.every((length, axis) => length === wanted[axis])) return target;
+    const expected = describeShape(wanted);
     const reason = `for the indices ${describeShape(indices)} and the target ${describeShape(target)}`;
     throw mismatch(
       'ERR_SHAPE',

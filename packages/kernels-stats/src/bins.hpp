@@ -68,6 +68,11 @@ class Bins {
     return bin < count ? bin : -1;
   }
 
+  // Otherwise each value near an edge is searched for, which is slow.
+  bool isTabled() const { return isTabled_; }
+
+  WD_FUNCTION int search(wd::Wide<T> value) const { return edges_.search(static_cast<double>(value), 0); }
+
   const int count;
 
  private:
@@ -80,3 +85,14 @@ class Bins {
   Real sure_;  // In bins: within this of a centre, the guess is right.
   bool isTabled_;
 };
+
+// Bins are passed as they are, or by their address if they were made on the device.
+template <typename Layout>
+WD_FUNCTION const Layout& layoutOf(const Layout& layout) {
+  return layout;
+}
+
+template <typename Layout>
+WD_FUNCTION const Layout& layoutOf(const Layout* layout) {
+  return *layout;
+}

@@ -5,17 +5,7 @@
 #include "bins.hpp"
 #include "found_range.hpp"
 #include "integer_bins.hpp"
-
-// Bins are passed as they are, or by their address if they were made on the device.
-template <typename Layout>
-WD_FUNCTION const Layout& layoutOf(const Layout& layout) {
-  return layout;
-}
-
-template <typename Layout>
-WD_FUNCTION const Layout& layoutOf(const Layout* layout) {
-  return *layout;
-}
+#include "listed_bins.hpp"
 
 #if WD_CUDA
 constexpr int kThreads = 512;
@@ -67,8 +57,8 @@ void countAll(const wd::Workspace& work, const wd::Output<int64_t>& counts, cons
   while (copies * counts.size > kSharedCounters) copies /= 2;
   // Few blocks, since each must clear and merge its counters; but enough that no 32-bit counter overflows.
   const int64_t resident = call.device().processor_count * (call.device().threads_per_processor / kThreads);
-  const int64_t blocks =
-      std::max(std::min(resident, wd::divideUp(x.size, 64 * kThreads)), wd::divideUp(x.size, INT32_MAX));
+  const int64_t blocks = std::max(std::min(resident, wd::divideUp(x.size, (copies > 0 ? 64 : 16) * kThreads)),
+                                  wd::divideUp(x.size, INT32_MAX));
   wd::launchEarly(call, {blocks, kThreads},
                   copies > 0 ? countInBins<T, Passed, true> : countInBins<T, Passed, false>,
                   reinterpret_cast<unsigned long long*>(counts.data), x.data, x.size, passed, copies);
@@ -97,15 +87,22 @@ void countAll(const wd::Workspace& work, const wd::Output<int64_t>& counts, cons
 
 template <typename T>
 void histogram(wd::Workspace& work, const HistogramKernel<T>& kernel) {
+  const auto count = [&](const auto& bins, [[maybe_unused]] bool maySearch) {
+    if constexpr (sizeof(T) <= 2) {
+      if (maySearch && kernel.x.size > ListedBins<T>::kValues / 2)
+        return countAll(work, kernel.counts, kernel.x, listBins<T>(work, bins, kernel.bins));
+    }
+    countAll(work, kernel.counts, kernel.x, bins);
+  };
   const auto& [x, bins, min, max, counts] = kernel;
-  if (!min || !max)
-    return countAll(work, counts, x, findBins(work, x, bins, {min.value_or(NAN), max.value_or(NAN)}));
-  if (work.isPlanning()) return;
+  // What the range will be isn't known here, but with few bins their edges are seldom close.
+  if (!min || !max) return count(findBins(work, x, bins, {min.value_or(NAN), max.value_or(NAN)}), bins > 64);
   const Edges<T> edges(bins, *min, *max);
   if constexpr (std::is_integral_v<T> && sizeof(T) >= 4) {
     if (const auto layout = IntegerBins<T>::from(edges)) return countAll(work, counts, x, *layout);
   }
-  countAll(work, counts, x, Bins<T>(edges));
+  const Bins<T> layout(edges);
+  count(layout, !layout.isTabled());
 }
 
 WD_DEFINE_WORK(Histogram, histogram(work, *this))

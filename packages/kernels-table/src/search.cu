@@ -76,30 +76,39 @@ WD_DEFINE_WORK(Lookup, using Bits = wd::BitsOf<T>;
                lookUp(work, table.template as<const Bits>(), keys.template as<const Bits>(),
                       KeyOrder<KeyFor<Bits>>::template of<T>(), out.data))
 
-template <typename Bits>
+// Position is 32 bits wide where it can be, since a search of a short array is bound by its instructions.
+template <typename T, typename Position>
 struct SortedIndex {
+  WD_FUNCTION int64_t find(wd::BitsOf<T> bits) const {
+    const auto value = wd::widen(wd::bitCast<T>(bits));
+    // NaN comes after every number.
+    if (value != value) return isRight ? length : countWhile([](auto other) { return other == other; });
+    return isRight ? countWhile([=](auto other) { return other <= value; })
+                   : countWhile([=](auto other) { return other < value; });
+  }
+
   // Every search takes the same number of steps, so the threads of a warp stay together.
-  WD_FUNCTION int64_t find(Bits bits) const {
-    const auto key = order.keyOf(bits);
-    int64_t first = 0;
-    for (int64_t span = length + 1; span > 1; span -= span / 2) {
-      const auto other = order.keyOf(sorted[first + span / 2 - 1]);
-      first += other < key || (isRight && other == key) ? span / 2 : 0;
-    }
+  template <typename Test>
+  WD_FUNCTION Position countWhile(Test test) const {
+    Position first = 0;
+    for (Position span = length + 1; span > 1; span -= span / 2)
+      first += test(wd::widen(sorted[first + span / 2 - 1])) ? span / 2 : 0;
     return first;
   }
 
-  const Bits* sorted;
-  int64_t length;
-  KeyOrder<KeyFor<Bits>> order;
+  const T* sorted;
+  Position length;
   bool isRight;
 };
 
 template <typename T>
 void SearchSortedKernel<T>::run(const wd::Call& call) const {
   using Bits = wd::BitsOf<T>;
-  const SortedIndex<Bits> index{sorted.template as<const Bits>().data, sorted.size,
-                                KeyOrder<KeyFor<Bits>>::template of<T>(), side == SearchSortedSide::right};
-  wd::forEach(wd::Workspace(call), x.size,
-              FindEach<Bits, SortedIndex<Bits>>{index, x.template as<const Bits>().data, out.data});
+  const auto search = [&](auto length) {
+    using Index = SortedIndex<T, decltype(length)>;
+    const Index index{sorted.data, length, side == SearchSortedSide::right};
+    wd::forEach(wd::Workspace(call), x.size,
+                FindEach<Bits, Index>{index, x.template as<const Bits>().data, out.data});
+  };
+  sorted.size < UINT32_MAX ? search(static_cast<uint32_t>(sorted.size)) : search(sorted.size);
 }

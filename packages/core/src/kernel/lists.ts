@@ -5,6 +5,9 @@ import { MAX_ARGUMENTS } from '../native/command.js';
 import { checkInput, itemsOf } from './arguments.js';
 import type { Argument, Layout, ParameterList, Slot } from './layout.js';
 
+/** Making them anew would be most of the time of a call with a long list. */
+const knownItemSlots = new WeakMap<Slot, Slot[]>();
+
 /** The parameters of one call that has lists. They grow as each list is added. */
 export class Lists implements ParameterList {
   readonly hasOtherEffects = false;
@@ -28,8 +31,11 @@ export class Lists implements ParameterList {
   add<T>(list: Slot, items: readonly T[], check: (slot: Slot, item: T) => Argument): bigint {
     const [count, room] = [items.length, MAX_ARGUMENTS - this.slots.length];
     if (count > room) throw mismatch('ERR_RANGE', list.subject, `at most ${room} items`, String(count));
+    const itemSlots = knownItemSlots.get(list) ?? [];
+    knownItemSlots.set(list, itemSlots);
     for (let index = 0; index < count; index++) {
-      const slot = { ...(list.item as Slot), subject: `${list.subject}[${index}]` };
+      itemSlots[index] ??= { ...(list.item as Slot), subject: `${list.subject}[${index}]` };
+      const slot = itemSlots[index] as Slot;
       this.values.push(check(slot, items[index] as T));
       this.slots.push(slot);
     }

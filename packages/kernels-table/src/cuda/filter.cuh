@@ -37,7 +37,7 @@ struct KeepWords {
   const Word* x;
 };
 
-// For wider rows, a thread takes each word, and looks up its row's place.
+// For rows of a few words, a thread takes each word, and looks up its row's place.
 template <typename Word>
 struct KeepRows {
   __device__ wd::Placed<Word> load(int64_t at) const {
@@ -62,14 +62,47 @@ struct ListRows {
   int64_t* indices;
 };
 
+constexpr int kCopyThreads = 256, kCopyItems = 8;
+
+// Wide rows are listed first, so that the time depends only on those that are kept.
+template <typename Word>
+__global__ void __launch_bounds__(kCopyThreads)
+    copyListedRows(Word* out, const Word* x, const int64_t* indices, const int64_t* count,
+                   wd::Divisor width) {
+  wd::awaitEarlierWork();
+  constexpr int64_t kTile = kCopyThreads * kCopyItems;
+  const int64_t size = *count * width.value;
+  for (int64_t first = blockIdx.x * kTile + threadIdx.x; first < size; first += gridDim.x * kTile) {
+    Word words[kCopyItems];
+#pragma unroll
+    for (int i = 0; i < kCopyItems; ++i) {
+      const auto [place, column] = width.divide(std::min(first + i * kCopyThreads, size - 1));
+      words[i] = x[indices[place] * width.value + column];
+    }
+#pragma unroll
+    for (int i = 0; i < kCopyItems; ++i) {
+      if (first + i * kCopyThreads < size) out[first + i * kCopyThreads] = words[i];
+    }
+  }
+}
+
 inline void filterRows(wd::Workspace& work, const wd::Input<wd::bool8>& mask, int64_t* count, void* out,
                        const void* x, int64_t rowBytes) {
   const Selection selection = selectRows(work, mask.size, MaskWords{mask.data, mask.size}, count);
+  const bool isWide = rowBytes >= 64 && mask.size * rowBytes >= 4 << 20;
+  int64_t* const indices = work.take<int64_t>(isWide ? mask.size : 0);
+  if (isWide) moveSelected(work, selection, ListRows{indices});
   const auto keep = [&](auto word) {
     using Word = decltype(word);
     const KeepWords<Word> words{static_cast<Word*>(out), static_cast<const Word*>(x)};
     const int64_t width = rowBytes / sizeof(Word);
     if (width == 1) return moveSelected(work, selection, words);
+    if (isWide) {
+      const int64_t blocks = std::min<int64_t>(wd::divideUp(mask.size * width, kCopyThreads * kCopyItems),
+                                               32 * work.call().device().processor_count);
+      return work.launchEarly({blocks, kCopyThreads}, copyListedRows<Word>, words.out, words.x, indices,
+                              count, wd::Divisor(width));
+    }
     wd::moveEach(work, mask.size * width, KeepRows<Word>{words.out, words.x, selection, wd::Divisor(width)});
   };
   wd::withWidestWord(keep, out, x, rowBytes);

@@ -34,7 +34,7 @@ function connectTo(
     throw new WarpdockError(
       'ERR_DRIVER',
       `the group of ${settings.size} did not form within ${deadline}. Check that every rank has started, with a rank ` +
-        'of its own and the same size, and can reach the others. NCCL_DEBUG=INFO makes NCCL say more.',
+        'of its own, the same size and the same version of NCCL, and can reach the others. NCCL_DEBUG=INFO makes NCCL say more.',
     );
   } catch (error) {
     communicator.abort();

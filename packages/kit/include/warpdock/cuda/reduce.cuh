@@ -8,7 +8,7 @@ namespace wd::detail {
 
 template <typename T>
 int64_t splitsOf(const Axes& axes) {
-  return axes.inner == 1 ? rowLayout<T>(axes.outer, axes.length).splits : columnLayout<T>(axes).splits;
+  return axes.inner == 1 ? rowLayout<T>(axes.outer, axes.length).splits : columnLayout<T>(axes).splits.value;
 }
 
 template <typename T>
@@ -44,8 +44,9 @@ void reduce(const Call& call, Reducer reducer, Out* out, const T* x, Axes axes) 
     launchEarly(call, grid, reduceRows<Reducer, Out, T>, reducer, to, x, axes.outer, layout);
   } else {
     const ColumnLayout layout = columnLayout<T>(axes);
-    const Grid grid{axes.outer * layout.tiles * layout.splits, kReduceThreads};
-    launchEarly(call, grid, reduceColumns<Reducer, Out, T>, reducer, to, x, axes.inner, layout);
+    const int64_t teams = axes.outer * layout.tiles.value * layout.splits.value;
+    const Grid grid{divideUp(teams * layout.across * layout.down, kReduceThreads), kReduceThreads};
+    launchEarly(call, grid, reduceColumns<Reducer, Out, T>, reducer, to, x, axes.outer, axes.inner, layout);
   }
   if (to.splits == 1) return;
   const int64_t results = axes.outer * axes.inner;

@@ -3,6 +3,7 @@
 
 #include <warpdock/axes.hpp>
 #include <warpdock/cuda/reduce_rows.cuh>
+#include <warpdock/divisor.hpp>
 
 namespace wd::detail {
 
@@ -10,11 +11,13 @@ namespace wd::detail {
 template <typename T>
 constexpr int kColumnsPerThread = sizeof(T) == 8 ? 2 : 4;
 
+// A team of threads takes one segment of a tile of columns. A block has one team, or several if they are
+// small.
 struct ColumnLayout {
-  int across;  // A block's threads along a row. The others take further rows.
-  int64_t tiles;
+  int across, down;  // A team's threads along a row, and along the axis.
+  Divisor tiles;
   int64_t segment;
-  int64_t splits;
+  Divisor splits;
 };
 
 template <typename T>
@@ -29,25 +32,35 @@ ColumnLayout columnLayout(const Axes& axes) {
   const int64_t narrowTiles = divideUp(packs, kLeastAcross);
   if (sizeof(T) >= 4 && axes.length >= 256 && 2 * axes.outer * tiles <= kEnoughBlocks &&
       axes.outer * narrowTiles >= kEnoughBlocks)
-    return {kLeastAcross, narrowTiles, axes.length, 1};
+    return {kLeastAcross, kReduceThreads / kLeastAcross, Divisor(narrowTiles), axes.length, Divisor(1)};
   const int64_t splits =
       std::max<int64_t>(1, std::min({kEnoughBlocks / std::max<int64_t>(1, axes.outer * tiles),
                                      kMostPartials / std::max<int64_t>(1, axes.outer * axes.inner),
                                      axes.length / (kLeastRowsPerThread * kReduceThreads / across)}));
-  return {across, tiles, divideUp(axes.length, splits), splits};
+  // Merging across a whole block would take longer than reading a short axis, unless the card is idle anyway.
+  const int64_t segment = divideUp(axes.length, splits),
+                toFillCard = kEnoughBlocks * kReduceThreads /
+                             std::max<int64_t>(1, axes.outer * tiles * splits * across);
+  const int down = powerOfTwoFrom(std::max(segment / kLeastRowsPerThread, std::min(segment / 2, toFillCard)),
+                                  1, kReduceThreads / across);
+  return {across, down, Divisor(std::max<int64_t>(tiles, 1)), segment, Divisor(splits)};
 }
 
 template <typename Reducer, typename Out, typename T>
 __global__ void __launch_bounds__(kReduceThreads, 3)
-    reduceColumns(Reducer reducer, Destination<Reducer, Out> to, const T* x, int64_t inner,
+    reduceColumns(Reducer reducer, Destination<Reducer, Out> to, const T* x, int64_t outers, int64_t inner,
                   ColumnLayout layout) {
   awaitEarlierWork();
   constexpr int N = kColumnsPerThread<T>, kInFlight = 8;
   using P = Pack<T, N>;
-  const uint32_t tiles = layout.tiles, splits = layout.splits;
-  const int64_t split = blockIdx.x / tiles % splits, outer = blockIdx.x / tiles / splits;
-  const int64_t column = (int64_t{blockIdx.x % tiles} * layout.across + threadIdx.x % layout.across) * N;
-  const int down = threadIdx.x / layout.across, step = kReduceThreads / layout.across;
+  const int step = layout.down, team = layout.across * step, member = threadIdx.x & (team - 1);
+  const int down = member >> (__ffs(layout.across) - 1);
+  const int64_t task = (int64_t{blockIdx.x} * kReduceThreads + threadIdx.x) >> (__ffs(team) - 1);
+  const auto place = layout.tiles.divide(task), part = layout.splits.divide(place.quotient);
+  const int64_t outer = part.quotient, split = part.remainder;
+  // A thread past the last team has no column, but still takes part in the barriers.
+  const int64_t column =
+      outer < outers ? (place.remainder * layout.across + (member & (layout.across - 1))) * N : inner;
   const int64_t end = column < inner ? std::min(to.length, (split + 1) * layout.segment) : 0;
   const T* top = x + outer * to.length * inner + column;
 

@@ -2,6 +2,7 @@
 // at a time. If that leaves the card idle, the axis is split into segments, whose totals are found first.
 #pragma once
 
+#include <warpdock/each.hpp>
 #include <warpdock/lanes.hpp>
 #include <warpdock/scan_states.hpp>
 
@@ -85,8 +86,38 @@ __global__ void __launch_bounds__(kLaneThreads)
   if (lane == last && hasColumn) partials[part * inner + column] = total[0];
 }
 
+// An axis of a few elements needs no team, and most of a team's instructions would go to rows that aren't
+// there.
+template <typename Reducer, typename Out, typename T>
+struct ScanShortLane {
+  static constexpr int kMostRows = 4;
+
+  __device__ void operator()(int64_t lane) const {
+    const int64_t top = lane + inner.quotientOf(lane) * (length - 1) * inner.value;
+    T values[kMostRows];
+#pragma unroll
+    for (int row = 0; row < kMostRows; ++row) values[row] = row < length ? x[top + row * inner.value] : T{};
+    auto state = reducer.start();
+#pragma unroll
+    for (int row = 0; row < kMostRows && row < length; ++row) {
+      reducer.add(state, widen(values[row]), row);
+      out[top + row * inner.value] = narrow<Out>(reducer.finish(state, row + 1));
+    }
+  }
+
+  Reducer reducer;
+  Out* out;
+  const T* x;
+  int length;
+  Divisor inner;
+};
+
 template <typename Reducer, typename Out, typename T>
 void scanAlongAxis(Workspace& work, Reducer reducer, Out* out, const T* x, Axes axes) {
+  using Short = ScanShortLane<Reducer, Out, T>;
+  if (axes.length <= Short::kMostRows)
+    return forEach(work, axes.outer * axes.inner,
+                   Short{reducer, out, x, static_cast<int>(axes.length), Divisor(axes.inner)});
   // These are constants so that the order of a sum doesn't depend on the card.
   constexpr int64_t kEnoughThreads = 1 << 16, kThreadsWhenSplit = 1 << 18, kLeastRowsPerThread = 32;
   const int across = powerOfTwoFrom(axes.inner, 1, kWarp);

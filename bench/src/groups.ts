@@ -1,0 +1,58 @@
+// The benchmark's parts. Each runs by itself in a few minutes at most, and has its own file in results/.
+import type { Row } from './row.js';
+import { ARRAY_ROWS } from './rows/arrays.js';
+import { CALL_ROWS } from './rows/calls.js';
+import { DISTRIBUTION_ROWS } from './rows/distributions.js';
+import { ELEMENTWISE_ROWS } from './rows/elementwise.js';
+import { FOREIGN_ROWS } from './rows/foreign.js';
+import { JIT_ROWS } from './rows/jit.js';
+import { MATMUL_ROWS } from './rows/matmul.js';
+import { MODULE_ROWS } from './rows/module.js';
+import { REDUCTION_ROWS } from './rows/reductions.js';
+import { SEARCH_ROWS } from './rows/search.js';
+import { SORT_ROWS } from './rows/sorting.js';
+import { TABLE_ROWS } from './rows/tables.js';
+import { TRANSFER_ROWS } from './rows/transfers.js';
+import type { Table } from './table.js';
+import { ARRAY_LAYOUTS } from './tables/array-layouts.js';
+import { CPU } from './tables/cpu.js';
+import { CROSSOVER } from './tables/crossover.js';
+import { ELEMENTWISE } from './tables/elementwise.js';
+import { JIT_CPU } from './tables/jit-cpu.js';
+import { JIT_LAYOUTS } from './tables/jit-layouts.js';
+import { JOBS } from './tables/jobs.js';
+import { KNN_SWEEP } from './tables/knn-sweep.js';
+import { MEMORY } from './tables/memory.js';
+import { NUMPY_KNN } from './tables/numpy-knn.js';
+import { NUMPY_MATMUL } from './tables/numpy-matmul.js';
+import { SERVICE } from './tables/service.js';
+import { LENGTHS, SHAPES } from './tables/sizes.js';
+import { STORE_PEERS } from './tables/store-peers.js';
+import { STORE_SPEED } from './tables/store-speed.js';
+import { SWEEP } from './tables/sweep.js';
+
+export interface Group {
+  readonly rows: readonly Row[];
+  readonly tables: readonly Table[];
+}
+
+const group = (rows: readonly Row[], ...tables: Table[]): Group => ({ rows, tables });
+
+export const GROUPS: Readonly<Record<string, Group>> = {
+  jobs: group([], JOBS),
+  sweep: group([], SWEEP),
+  elementwise: group([...ELEMENTWISE_ROWS, ...DISTRIBUTION_ROWS], ELEMENTWISE),
+  reductions: group(REDUCTION_ROWS),
+  sorting: group(SORT_ROWS),
+  calls: group([...CALL_ROWS, ...TRANSFER_ROWS, ...FOREIGN_ROWS], CROSSOVER),
+  sizes: group([], LENGTHS, SHAPES, MEMORY, CPU),
+  jit: group(JIT_ROWS, JIT_LAYOUTS, JIT_CPU),
+  module: group(MODULE_ROWS),
+  arrays: group([...ARRAY_ROWS, ...TABLE_ROWS], ARRAY_LAYOUTS),
+  // A process either uses cuBLAS or doesn't.
+  cublas: group(MATMUL_ROWS.filter(({ cublas }) => cublas === 'on')),
+  matmul: group(MATMUL_ROWS.filter(({ cublas }) => cublas === 'off')),
+  knn: group(SEARCH_ROWS, KNN_SWEEP),
+  store: group([], STORE_SPEED, STORE_PEERS, SERVICE),
+  numpy: group([], NUMPY_MATMUL, NUMPY_KNN),
+};
