@@ -1,4 +1,7 @@
 import { assertConforms } from '@warpdock/kit';
 import { test } from 'vitest';
 
-test('the kernels conform', () => assertConforms(import.meta.url), 600_000);
+// Under an emulator, so many kernels take longer than any sensible limit.
+const timeout = process.env.WARPDOCK_EMULATOR ? 0 : 600_000;
+
+test('the kernels conform', () => assertConforms(import.meta.url), timeout);
