@@ -1,22 +1,16 @@
 // Runs the manual's examples. In a `js` block, the comments after console.log are what it must print; in a
 // `console` block, the lines after each `$ ` command are. A word after the language says what the block
 // needs, and a `cpp` block that names a .cu file is there for the page's other blocks.
-import { mkdirSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { createContext } from '@warpdock/core';
 import { expect, test } from 'vitest';
 import { isReal, STAND_INS, sharingOneCard } from '../../packages/nccl/test/support.js';
-import { has, inRoot, outputOf, outputOfModule, temporaryFolder } from './support.js';
+import { expectTranscript, fencesIn, PAGES } from './markdown.js';
+import { has, inRoot, outputOfModule, temporaryFolder } from './support.js';
 
-const pages = [
-  'README.md',
-  ...readdirSync(inRoot('docs'))
-    .filter((name) => name.endsWith('.md'))
-    .map((name) => `docs/${name}`),
-  ...readdirSync(inRoot('packages')).flatMap((name) =>
-    readdirSync(inRoot(`packages/${name}`)).includes('README.md') ? [`packages/${name}/README.md`] : [],
-  ),
-];
+// That page's blocks build on each other, in a project that install.test.js sets up.
+const pages = PAGES.filter((page) => page !== 'docs/getting-started.md');
 
 const AVAILABLE = {
   '': true,
@@ -25,14 +19,11 @@ const AVAILABLE = {
   card: has('nvcc') && createContext().device.kind === 'cuda',
 };
 
-function fencesIn(page, language) {
-  const fence = new RegExp(`^\`\`\`${language} ?(\\S*)\\n([^]*?)^\`\`\``, 'gm');
-  return [...readFileSync(inRoot(page), 'utf8').matchAll(fence)].map(([, word, text]) => ({ word, text }));
-}
+const fencesOf = (page, language) => fencesIn(page).filter((fence) => fence.language === language);
 
 function blocksOf(language) {
   return pages.flatMap((page) =>
-    fencesIn(page, language).flatMap(({ word, text }, index) =>
+    fencesOf(page, language).flatMap(({ word, text }, index) =>
       AVAILABLE[word] ? [[page, index + 1, text, word]] : [],
     ),
   );
@@ -40,7 +31,7 @@ function blocksOf(language) {
 
 function project(page) {
   const cwd = temporaryFolder();
-  for (const { word, text } of fencesIn(page, 'cpp'))
+  for (const { word, text } of fencesOf(page, 'cpp'))
     if (/^\w+\.cu$/.test(word)) writeFileSync(join(cwd, word), text);
   symlinkSync(inRoot('tests/node_modules'), join(cwd, 'node_modules'));
   mkdirSync(join(cwd, 'bin'));
@@ -61,9 +52,11 @@ test.each(blocksOf('js'))('%s, program %i', (page, _, source, needs) => {
 });
 
 test.each(blocksOf('console'))('%s, commands %i', (page, _, text) => {
-  const where = project(page);
-  for (const step of text.split(/^\$ /m).slice(1)) {
-    const [command, ...lines] = step.split('\n');
-    expect(outputOf('bash', ['-o', 'pipefail', '-c', command], where), command).toBe(lines.join('\n'));
-  }
+  expectTranscript(text, project(page));
+});
+
+test('the pages install the pnpm that the workspace pins', () => {
+  const { packageManager } = JSON.parse(readFileSync(inRoot('package.json'), 'utf8'));
+  const named = PAGES.flatMap((page) => readFileSync(inRoot(page), 'utf8').match(/pnpm@[\d.]+/g) ?? []);
+  expect([...new Set(named)]).toEqual([packageManager]);
 });

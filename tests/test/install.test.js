@@ -14,6 +14,7 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { isReal, STAND_INS, sharingOneCard } from '../../packages/nccl/test/support.js';
 import { publicPackages } from '../../scripts/packages.js';
+import { expectTranscript, fencesIn } from './markdown.js';
 import { has, inRoot, outputOf, outputOfModule, temporaryFolder } from './support.js';
 
 const tsc = inRoot('node_modules/typescript/bin/tsc');
@@ -140,6 +141,17 @@ describe.skipIf(!has('pnpm') || !has('npm') || !existsSync(tsc))('tarballs', () 
       NODE_PATH: '',
     };
     expect(outputOfModule(program, { cwd: project, env })).toBe('[ [ 0, 7 ] ]\n');
+  });
+
+  test('the getting-started page works as it is written', () => {
+    const env = { RELEASE: release, npm_config_prefer_offline: 'true', npm_config_audit: 'false' };
+    const where = { cwd: temporaryFolder(), env };
+    // The first block builds and packs the tarballs, which has been done.
+    for (const { language, word, text } of fencesIn('docs/getting-started.md').slice(1)) {
+      if (language === 'sh') outputOf('bash', ['-ec', text], where);
+      else if (language === 'console') expectTranscript(text, where);
+      else writeFileSync(join(where.cwd, word), text);
+    }
   });
 
   describe.each(['npm', 'pnpm'])('installed by %s', (manager) => {
