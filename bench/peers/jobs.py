@@ -6,7 +6,6 @@ from pathlib import Path
 import numpy
 import pyarrow
 import pyarrow.compute
-import pyarrow.feather
 import pyarrow.parquet
 import torch
 from fused import Forms, call_price, compiled
@@ -15,14 +14,17 @@ ROWS, POINTS, CENTRES, STEPS = 10_000_000, 1_000_000, 256, 20
 
 
 def write(path: Path, **columns: numpy.ndarray) -> None:
+    table = pyarrow.table(columns)
     if path.suffix == ".parquet":
-        pyarrow.parquet.write_table(pyarrow.table(columns), path)
-    else:
-        pyarrow.feather.write_feather(pyarrow.table(columns), path, compression="uncompressed")
+        return pyarrow.parquet.write_table(table, path)
+    with pyarrow.ipc.new_file(path, table.schema) as writer:
+        writer.write_table(table)
 
 
 def read(path: Path) -> pyarrow.Table:
-    return pyarrow.parquet.read_table(path) if path.suffix == ".parquet" else pyarrow.feather.read_table(path, memory_map=True)
+    if path.suffix == ".parquet":
+        return pyarrow.parquet.read_table(path)
+    return pyarrow.ipc.open_file(pyarrow.memory_map(str(path))).read_all()
 
 
 def on_card(path: Path) -> list[torch.Tensor]:

@@ -143,7 +143,7 @@ def generate(is_normal: bool) -> Forms:
 def sort(gives_indices: bool) -> Forms:
     x = torch.randn(SORTED, device="cuda")
     yield "PyTorch", partial(torch.sort, x, stable=True, out=tuple(torch.sort(x)))
-    yield "PyTorch", partial(compiled(lambda x: torch.sort(x, stable=True)[gives_indices]), x)
+    yield "PyTorch", partial(compiled(lambda x: torch.sort(x, stable=True)[int(gives_indices)]), x)
     yield "CuPy", partial(cupy.argsort if gives_indices else cupy.sort, cupy.asarray(x))
 
 

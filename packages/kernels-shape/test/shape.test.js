@@ -92,6 +92,30 @@ test.each([
   expect(valuesOf(whole)).toEqual([9, 4, 9, 6, 9, 9]);
 });
 
+// On a card, each of these keeps its claims in another way.
+test.each([
+  [100, 3000, 1],
+  [90_000, 4096, 3],
+  [3000, 50_000, 1],
+  [60_000, 20_000, 5],
+  [900_000, 20_000, 1],
+  [400_000, 9000, 6],
+  [40, 30, 40_000],
+])('scatter into %i rows, with %i indices and a width of %i, agrees with a loop', (length, count, width) => {
+  const index = fc.noBias(fc.integer({ min: -2, max: length + 1 }));
+  const distinct = fc.sample(index, Math.ceil(0.7 * count));
+  const indices = Array.from({ length: count }, (_, at) => distinct[at % distinct.length]);
+  const [target, rows] = [
+    counting([length, width]),
+    arange(ctx.empty('int32', [count, width]), { step: -1 }),
+  ];
+  const [expected, values] = [target.readSync(), rows.readSync()];
+  for (const [at, row] of indices.entries())
+    if (row >= 0 && row < length) expected.set(values.subarray(at * width, (at + 1) * width), row * width);
+  const actual = scatter(target, from('int64', indices), rows).readSync();
+  expect(actual.findIndex((value, at) => value !== expected[at])).toBe(-1);
+});
+
 test('a few rows into a long target need little memory', () => {
   const context = createContext();
   onTestFinished(() => context.dispose());

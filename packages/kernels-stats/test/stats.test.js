@@ -179,3 +179,28 @@ test.each([
 ])('histogram of %s %j with %j finds the rest of its range', (dtype, values, options, counts) => {
   expect(valuesOf(histogram(from(dtype, values), { bins: 2, ...options })).map(Number)).toEqual(counts);
 });
+
+test.each([
+  ['float16', 5000, -2, 3],
+  ['bfloat16', 775, 0, 1],
+  ['int16', 3000, -20_000, 30_000.5],
+])('histogram puts every value of %s in the right one of %i bins', (dtype, bins, min, max) => {
+  const x = ctx.fromBytes(
+    Uint16Array.from({ length: 2 ** 16 }, (_, bits) => bits),
+    dtype,
+  );
+  const exact = Array.from({ length: bins + 1 }, (_, i) =>
+    i === bins ? max : i * ((max - min) / bins) + min,
+  );
+  const edges = dtype === 'int16' ? exact : valuesOf(from(dtype, exact));
+  const expected = Array(bins).fill(0);
+  let bin = 0;
+  for (const value of x
+    .readSync()
+    .filter((value) => value >= edges[0] && value <= edges[bins])
+    .sort()) {
+    while (bin < bins - 1 && edges[bin + 1] <= value) bin++;
+    expected[bin]++;
+  }
+  expect(valuesOf(histogram(x, { bins, min, max })).map(Number)).toEqual(expected);
+});

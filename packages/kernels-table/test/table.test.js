@@ -283,3 +283,21 @@ describe('trimmed', () => {
     }
   });
 });
+
+test.each([0, 1, 7, 1000])('filter keeps every %ith of many wide rows', (step) =>
+  ctx.scopeAsync(async () => {
+    const [rows, width] = [30_011, 83];
+    const values = Int16Array.from({ length: rows * width }, (_, at) => at % 32_749);
+    const isKept = (row) => row % step === 0;
+    const mask = from(
+      'bool',
+      Array.from({ length: rows }, (_, row) => isKept(row)),
+    );
+    const kept = (await filter(ctx.from(values, { shape: [rows, width] }), mask).trimmed()).values.readSync();
+    const expected = values.filter((_, at) => isKept(Math.floor(at / width)));
+    expect([kept.length, kept.findIndex((value, at) => value !== expected[at])]).toEqual([
+      expected.length,
+      -1,
+    ]);
+  }),
+);
