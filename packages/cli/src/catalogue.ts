@@ -1,6 +1,6 @@
 import { type ExportedKernel, type KernelPackage, loadKernelPackage } from '@warpdock/core/extend';
 import { distance } from 'fastest-levenshtein';
-import { discoverPackages, isBundled } from './discovery/packages.js';
+import { discoverPackages, isBuiltIn } from './discovery/packages.js';
 import { UsageError, warn } from './failure.js';
 
 export interface Catalogue {
@@ -10,7 +10,7 @@ export interface Catalogue {
 }
 
 export async function loadCatalogue(): Promise<Catalogue> {
-  const folders = discoverPackages();
+  const folders = await discoverPackages();
   const results = await Promise.all(
     folders.map(([name, folder]) =>
       loadKernelPackage(folder).catch((error: Error) => ({ name, reason: error.message })),
@@ -39,7 +39,7 @@ export function findKernel(catalogue: Catalogue, name: string): ExportedKernel {
     }),
   );
   const matches = all.filter(({ bare, qualified }) => name === bare || name === qualified);
-  const own = matches.filter(({ owner }) => !isBundled(owner));
+  const own = matches.filter(({ owner }) => !isBuiltIn(owner));
   const [match, ...others] = own.length > 0 ? own : matches;
   if (match && others.length === 0) return match.kernel;
   if (match) {

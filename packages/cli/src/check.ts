@@ -8,7 +8,7 @@ import { discoverPackages } from './discovery/packages.js';
 import { reportFailure, UsageError, warn } from './failure.js';
 
 export async function check(which: string | undefined, flags: { device?: DeviceChoice }): Promise<void> {
-  const folders = foldersFor(which);
+  const folders = await foldersFor(which);
   const device = announced(createContext({ device: flags.device }), flags.device).device.id;
   for (const folder of folders) {
     try {
@@ -29,8 +29,8 @@ export async function check(which: string | undefined, flags: { device?: DeviceC
 }
 
 /** By default the package around the current folder, else all. */
-function foldersFor(which: string | undefined): string[] {
-  const packages = discoverPackages();
+async function foldersFor(which: string | undefined): Promise<string[]> {
+  const packages = await discoverPackages();
   if (which === undefined) {
     const current = packages.filter(([, folder]) => `${process.cwd()}/`.startsWith(`${folder}/`));
     return (current.length > 0 ? current : packages).map(([, folder]) => folder);

@@ -37,9 +37,8 @@ async function listingOf(name: string, folder: string): Promise<Listing[]> {
 }
 
 export async function list({ json }: { json?: boolean }): Promise<void> {
-  const packages = (
-    await Promise.all(discoverPackages().map(([name, folder]) => listingOf(name, folder)))
-  ).flat();
+  const folders = await discoverPackages();
+  const packages = (await Promise.all(folders.map(([name, folder]) => listingOf(name, folder)))).flat();
   if (json) {
     const entries = packages.flatMap(({ name: owner, version, declarations }) =>
       declarations.map(({ name, summary, dtypes, inputs, options = {}, outputs = {} }) => ({

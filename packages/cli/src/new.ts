@@ -2,7 +2,7 @@ import { relative } from 'node:path';
 import type { WarpdockError } from '@warpdock/core';
 import { type Scaffold, scaffoldPackage } from '@warpdock/kit';
 import { loadCatalogue } from './catalogue.js';
-import { isBundled } from './discovery/packages.js';
+import { isBuiltIn } from './discovery/packages.js';
 import { UsageError, warn } from './failure.js';
 
 export async function create(name: string): Promise<void> {
@@ -10,7 +10,7 @@ export async function create(name: string): Promise<void> {
   const known = packages.flatMap(({ name: owner, kernels }) =>
     kernels.map(({ descriptor }) => ({ owner, kernel: descriptor.declaration.name })),
   );
-  const taken = known.flatMap(({ owner, kernel }) => (isBundled(owner) ? [] : kernel));
+  const taken = known.flatMap(({ owner, kernel }) => (isBuiltIn(owner) ? [] : kernel));
   let made: Scaffold;
   try {
     made = scaffoldPackage(name, process.cwd(), taken);

@@ -1,10 +1,11 @@
+// Core has helpers like these, but importing core would slow `warpdock list` down.
 import { readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 
 interface Manifest {
   readonly name?: string;
   readonly warpdock?: unknown;
-  readonly workspaces?: readonly string[] | { readonly packages?: readonly string[] };
+  readonly workspaces?: unknown;
   readonly dependencies?: object;
   readonly devDependencies?: object;
   readonly optionalDependencies?: object;
@@ -18,7 +19,7 @@ export function manifestOf(folder: string): Manifest {
   try {
     return JSON.parse(readFileSync(join(folder, 'package.json'), 'utf8')) ?? {};
   } catch {
-    // What has no readable manifest doesn't claim to hold kernels.
+    // A folder with no readable package.json is treated as a package without kernels.
     return {};
   }
 }

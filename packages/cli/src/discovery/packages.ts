@@ -2,18 +2,19 @@ import { existsSync, realpathSync } from 'node:fs';
 import { join, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { ancestorsOf, manifestOf } from './folders.js';
-import { workspaceAround } from './workspace.js';
+import { workspaceMembers } from './workspace.js';
 
 const CLI = fileURLToPath(new URL('../..', import.meta.url));
+const BUILT_IN = new Set(Object.keys(manifestOf(CLI).dependencies ?? {}));
 
-/** The folders of the kernel packages in reach, by name. The current project's hide the command's own. */
-export function discoverPackages(): [name: string, folder: string][] {
+/** The names and folders of all kernel packages. If the current project has one that the command has too, the project's is used. */
+export async function discoverPackages(): Promise<[name: string, folder: string][]> {
   const project = ancestorsOf(process.cwd()).find((folder) => existsSync(join(folder, 'package.json')));
   const candidates = [
     ...(project ? [project, ...dependenciesOf(project)] : []),
-    ...workspaceAround(process.cwd()),
+    ...(await workspaceMembers(process.cwd())),
     ...dependenciesOf(CLI),
-    ...(CLI.split(sep).includes('node_modules') ? [] : workspaceAround(CLI)),
+    ...(CLI.split(sep).includes('node_modules') ? [] : await workspaceMembers(CLI)),
   ];
   const found = new Map<string, string>();
   for (const folder of candidates) {
@@ -23,12 +24,12 @@ export function discoverPackages(): [name: string, folder: string][] {
   return [...found].sort(([a], [b]) => (a < b ? -1 : 1));
 }
 
-/** Whether a package comes with the command. Any other's kernel wins over one of these with the same name. */
-export function isBundled(name: string): boolean {
-  return Object.hasOwn(manifestOf(CLI).dependencies ?? {}, name);
+/** Whether a package comes with the command. When two kernels have one name, the one that isn't built in wins. */
+export function isBuiltIn(name: string): boolean {
+  return BUILT_IN.has(name);
 }
 
-/** Not require.resolve, which a package's `exports` can refuse. */
+/** This looks in node_modules itself, because a package's `exports` can hide its package.json from `require.resolve`. */
 function dependenciesOf(folder: string): string[] {
   const { dependencies, devDependencies, optionalDependencies } = manifestOf(folder);
   const ancestors = ancestorsOf(folder);

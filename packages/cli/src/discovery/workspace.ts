@@ -1,41 +1,47 @@
-// The members of a pnpm or npm workspace. Every command asks, so it loads no YAML or glob library.
-import { existsSync, readdirSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+// Finds the members of a pnpm or npm workspace. Every command asks, so the libraries are loaded only inside a workspace.
+import { existsSync, readFileSync } from 'node:fs';
+import { dirname, join, posix } from 'node:path';
+import { warn } from '../failure.js';
 import { ancestorsOf, manifestOf } from './folders.js';
 
-export function workspaceAround(start: string): string[] {
+/** The folders of the members of the nearest workspace at or above `start`. */
+export async function workspaceMembers(start: string): Promise<string[]> {
   for (const root of ancestorsOf(start)) {
-    const patterns = workspacePatterns(root);
+    const patterns = await patternsOf(root);
     if (patterns.length === 0) continue;
-    const foldersOf = (list: readonly string[]): string[] =>
-      list.flatMap((pattern) => expand(root, pattern.split('/')));
-    const excluded = foldersOf(
-      patterns.filter((pattern) => pattern.startsWith('!')).map((pattern) => pattern.slice(1)),
-    );
-    return foldersOf(patterns).filter((folder) => !excluded.includes(folder));
+    const { globSync } = await import('tinyglobby');
+    const manifests = globSync(patterns.map(manifestPattern), {
+      cwd: root,
+      absolute: true,
+      expandDirectories: false,
+      ignore: ['**/node_modules/**'],
+    });
+    return manifests.sort().map((manifest) => dirname(manifest));
   }
   return [];
 }
 
-function workspacePatterns(root: string): readonly string[] {
-  const file = join(root, 'pnpm-workspace.yaml');
-  if (existsSync(file)) {
-    const list = /^packages:(.*(?:\r?\n[\s#-].*)*)/m.exec(readFileSync(file, 'utf8'))?.[1] ?? '';
-    return list.replace(/#.*|^\s*- /gm, '').match(/[^\s,'"[\]]+/g) ?? [];
-  }
-  const { workspaces = [] } = manifestOf(root);
-  return Array.isArray(workspaces) ? workspaces : ((workspaces as { packages?: string[] }).packages ?? []);
+function manifestPattern(folderPattern: string): string {
+  if (folderPattern.startsWith('!')) return `!${manifestPattern(folderPattern.slice(1))}`;
+  return posix.join(folderPattern, 'package.json');
 }
 
-function expand(folder: string, [segment, ...rest]: readonly string[]): string[] {
-  if (!existsSync(folder)) return [];
-  if (segment === undefined) return [folder];
-  if (!segment.includes('*')) return expand(join(folder, segment), rest);
-  const [prefix = '', suffix = ''] = segment.split('*');
-  const children = readdirSync(folder, { withFileTypes: true })
-    .filter((entry) => entry.isDirectory() && entry.name !== 'node_modules' && !entry.name.startsWith('.'))
-    .filter(({ name }) => name.startsWith(prefix) && name.endsWith(suffix))
-    .map(({ name }) => join(folder, name));
-  if (segment !== '**') return children.flatMap((child) => expand(child, rest));
-  return [...expand(folder, rest), ...children.flatMap((child) => expand(child, [segment, ...rest]))];
+async function patternsOf(root: string): Promise<string[]> {
+  const file = join(root, 'pnpm-workspace.yaml');
+  const settings = existsSync(file) ? await readYaml(file) : manifestOf(root).workspaces;
+  // npm lists the patterns directly. pnpm, and Yarn in its long form, list them under `packages`.
+  const patterns: unknown = Array.isArray(settings) ? settings : Object(settings).packages;
+  return Array.isArray(patterns) ? patterns.filter((pattern) => typeof pattern === 'string') : [];
+}
+
+/** A file that can't be read must not stop the command, whose own kernels still work. */
+async function readYaml(file: string): Promise<unknown> {
+  const { loadAll } = await import('js-yaml');
+  try {
+    // Unlike `load`, this accepts an empty file.
+    return loadAll(readFileSync(file, 'utf8'))[0];
+  } catch (error) {
+    warn(`skipped the workspace in ${file}: ${(error as Error).message.split('\n')[0]}`);
+    return undefined;
+  }
 }

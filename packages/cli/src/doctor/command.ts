@@ -30,8 +30,9 @@ export async function doctor({ json }: { json?: boolean }): Promise<void> {
 
 /** The findings by heading, and the same as JSON gives them. */
 async function examineAll(system: Finding): Promise<[Record<string, readonly Finding[]>, object]> {
+  const folders = await discoverPackages();
   const packages = await Promise.all(
-    discoverPackages().map(async ([name, folder]) => ({ name, folder, ...(await examine(folder)) })),
+    folders.map(async ([name, folder]) => ({ name, folder, ...(await examine(folder)) })),
   );
   const [driver, found] = examineDriver();
   const [toolkit, cublas, nccl] = [examineNvcc(), examineCublas(), examineNccl()];
