@@ -92,8 +92,10 @@ describe('a processor', () => {
 
   test('is told when a package has only the other', () => {
     const x = two();
-    const message = new RegExp(`odd has no cpu\\.so .*built for ${other} only.*runs on ${process.arch}`);
-    expect(() => packageFor(other).plus(x, x)).toThrow(failure('ERR_KERNEL_LOAD', message));
+    const message = new RegExp(`odd has binaries for ${other}, and none for ${process.arch}\\. Install`);
+    const odd = packageFor(other);
+    expect(() => odd.plus(x, x)).toThrow(failure('ERR_KERNEL_LOAD', message));
+    expect(() => openLibrary(odd, 'cuda')).toThrow(failure('ERR_KERNEL_LOAD', message));
   });
 
   test('is told when only the other has CUDA', () => {

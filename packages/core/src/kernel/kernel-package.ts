@@ -1,9 +1,9 @@
-import { readFileSync } from 'node:fs';
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { describeKernel, type KernelDescriptor } from '../declaration/descriptor.js';
 import { WarpdockError } from '../errors/error.js';
 import type { PackageInfo } from '../package/find-package.js';
+import { manifestOf } from '../package/manifest.js';
 
 /** A kernel for a caller that learns its arguments from the descriptor. */
 export interface ExportedKernel {
@@ -21,8 +21,8 @@ export interface KernelPackage extends PackageInfo {
 /** Imports the module that a package's `warpdock.kernels` field names. No shared object is loaded. */
 export async function loadKernelPackage(directory: string): Promise<KernelPackage> {
   try {
-    const manifest = JSON.parse(readFileSync(join(directory, 'package.json'), 'utf8'));
-    const entry: unknown = manifest.warpdock?.kernels;
+    const manifest = manifestOf(directory);
+    const entry = manifest.warpdock?.kernels;
     if (typeof entry !== 'string') throw new Error('its package.json has no "warpdock": { "kernels": … }');
     const all = kernelsAmong(await import(pathToFileURL(resolve(directory, entry)).href));
     if (all.length === 0) throw new Error(`${entry} exports no kernel`);

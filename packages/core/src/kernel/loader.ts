@@ -8,11 +8,12 @@ import type { Handle, LibraryTable } from '../native/addon.js';
 import { loadAddon } from '../native/load.js';
 import { findPackage, type PackageInfo } from '../package/find-package.js';
 import { libraryFolder } from '../package/library-folder.js';
+import { processorProblem } from '../package/system.js';
 import type { Runtime } from '../runtime/runtime.js';
 import { checkRunsOn } from './compatibility.js';
 import type { Layout } from './layout.js';
 
-/** WD_ABI_VERSION. */
+/** The same number as WD_ABI_VERSION in abi.h. */
 const ABI_VERSION = 1;
 const REBUILD = 'Rebuild the package (`pnpm build` in a checkout), or reinstall it.';
 
@@ -45,7 +46,7 @@ export function loadKernel({ declaration, module, signature }: KernelDescriptor,
 
 export function libraryPath({ directory }: PackageInfo, backend: Device['kind']): string | undefined {
   const path = join(libraryFolder(directory), `${backend}.so`);
-  // A cache that restores a CPU-only build leaves an older cuda.so in place, so the list has the last word.
+  // A cache that restores a CPU-only build leaves an older cuda.so in place, so only listed libraries count.
   const list = join(libraryFolder(directory), 'backends.json');
   const isListed = !existsSync(list) || JSON.parse(readFileSync(list, 'utf8')).includes(backend);
   return isListed && existsSync(path) ? path : undefined;
@@ -53,11 +54,7 @@ export function libraryPath({ directory }: PackageInfo, backend: Device['kind'])
 
 export function openLibrary(owner: PackageInfo, backend: Device['kind']): LibraryTable {
   const path = libraryPath(owner, backend);
-  if (!path) {
-    const remedy = explainAbsence(owner, backend);
-    const folder = libraryFolder(owner.directory);
-    throw new WarpdockError('ERR_KERNEL_LOAD', `${owner.name} has no ${backend}.so in ${folder}. ${remedy}`);
-  }
+  if (!path) throw new WarpdockError('ERR_KERNEL_LOAD', explainAbsence(owner, backend));
   const table = tables.get(path) ?? loadAddon().openLibrary(path);
   tables.set(path, table);
   if (table.abiVersion !== ABI_VERSION) {
@@ -74,13 +71,12 @@ export function openLibrary(owner: PackageInfo, backend: Device['kind']): Librar
 }
 
 function explainAbsence(owner: PackageInfo, backend: Device['kind']): string {
+  const { name, directory } = owner;
+  const absence = `${name} has no ${backend}.so in ${libraryFolder(directory)}.`;
+  if (backend === 'cpu' || !libraryPath(owner, 'cpu'))
+    return processorProblem(name, directory, 'cpu.so') ?? `${absence} ${REBUILD}`;
   const { arch } = process;
-  if (backend === 'cuda' && libraryPath(owner, 'cpu')) {
-    return arch === 'x64'
-      ? "It was built without CUDA: build it with nvcc on the PATH, or choose the device 'cpu'."
-      : `It was built without CUDA for ${arch}: build it on an ${arch} machine with nvcc on the PATH, or choose the device 'cpu'.`;
-  }
-  const [other, folder] = arch === 'x64' ? ['arm64', 'lib/arm64'] : ['x64', 'lib'];
-  if (libraryPath(owner, 'cpu') || !existsSync(join(owner.directory, folder, 'cpu.so'))) return REBUILD;
-  return `It was built for ${other} only, and this Node runs on ${arch}. Install a release that has ${arch}, or build the package on this machine.`;
+  return arch === 'x64'
+    ? `${absence} It was built without CUDA: build it with nvcc on the PATH, or choose the device 'cpu'.`
+    : `${absence} It was built without CUDA for ${arch}: build it on an ${arch} machine with nvcc on the PATH, or choose the device 'cpu'.`;
 }

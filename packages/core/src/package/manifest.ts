@@ -5,7 +5,7 @@ export interface Manifest {
   readonly name?: string;
   readonly version?: string;
   /** Present in kernel packages. */
-  readonly warpdock?: unknown;
+  readonly warpdock?: { readonly kernels?: unknown };
   readonly dependencies?: object;
   readonly devDependencies?: object;
   readonly optionalDependencies?: object;
