@@ -4,7 +4,6 @@ import { cpSync, mkdirSync, realpathSync, symlinkSync, writeFileSync } from 'nod
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { expect, test } from 'vitest';
-import { examineTensorCores } from '../dist/doctor/tensor-cores.js';
 import { examineCublas, examineNccl, examineNvcc } from '../dist/doctor/toolkit.js';
 import { folder, shell } from './support.js';
 
@@ -78,22 +77,6 @@ test.skipIf(spawnSync('c++', ['--version']).status !== 0)(
     expect(stdout).toMatch(/✓ NCCL is at .*libnccl\.so\.2\.27\.3\. Only @warpdock\/nccl/);
   },
 );
-
-test.each([
-  ['sm_75 compute_75', 75, false],
-  ['sm_75 compute_75', 90, true],
-  ['sm_75 compute_75 sm_90', 86, true],
-  ['compute_75 sm_80', 90, true],
-  ['compute_75 sm_90a', 100, true],
-  ['compute_75 sm_80', 86, false],
-  ['compute_75 compute_80', 120, false],
-])('code for %s on sm_%i lacks tensor cores: %s', (architectures, computeCapability, isReported) => {
-  const packages = [
-    { name: 'a', loadsOn: ['cuda:0'], libraries: [{ architectures: architectures.split(' ') }] },
-  ];
-  const findings = examineTensorCores({ kind: 'cuda', id: 'cuda:0', computeCapability }, packages);
-  expect(findings.map(({ status }) => status)).toEqual(isReported ? ['note'] : []);
-});
 
 test('WARPDOCK_NCCL names the library, and one that is missing or too old is a note with the remedy', () => {
   const nccl = (path) => withVariables({ WARPDOCK_NCCL: path }, examineNccl);

@@ -4,6 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { describe, expect, onTestFinished, test } from 'vitest';
+import { missesTensorCores } from '../dist/kernel/compatibility.js';
 import { openLibrary } from '../dist/kernel/loader.js';
 import { libraryFolder } from '../dist/package/library-folder.js';
 import { declareKernels } from './fixtures/kernels/declare.js';
@@ -61,6 +62,19 @@ describe('a card', () => {
       warnings: [],
     });
   });
+});
+
+test.each([
+  ['sm_75 compute_75', 75, false],
+  ['sm_75 compute_75', 90, true],
+  ['sm_75 compute_75 sm_90', 86, true],
+  ['compute_75 sm_80', 90, true],
+  ['compute_75 sm_90a', 100, true],
+  ['compute_75 sm_80', 86, false],
+  ['compute_75 sm_80', 87, true],
+  ['compute_75 compute_80', 120, false],
+])('code for %s on sm_%i misses the tensor cores: %s', (architectures, capability, expected) => {
+  expect(missesTensorCores(capability, architectures)).toBe(expected);
 });
 
 describe('a processor', () => {

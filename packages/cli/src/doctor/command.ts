@@ -88,7 +88,7 @@ async function examine(folder: string): Promise<Examination> {
   });
   const [status, signal] = await once(child, 'close');
   const problem = `Loading it ended the process (${signal ?? `status ${status}`}). Rebuild or reinstall it.`;
-  return result ?? { libraries: [], loadsOn: [], problems: [problem] };
+  return result ?? { libraries: [], loadsOn: [], missesTensorCoresOn: [], problems: [problem] };
 }
 
 function describePackage({

@@ -7,10 +7,12 @@ export interface Examination {
   libraries: readonly LibraryReport[];
   /** The ids of the devices that it loads on. */
   readonly loadsOn: string[];
+  /** The ids of those whose tensor cores its code is too old to use. */
+  readonly missesTensorCoresOn: string[];
   readonly problems: string[];
 }
 
-const result: Examination = { libraries: [], loadsOn: [], problems: [] };
+const result: Examination = { libraries: [], loadsOn: [], missesTensorCoresOn: [], problems: [] };
 const note = (error: unknown): void => void result.problems.push((error as Error).message);
 
 try {
@@ -19,7 +21,7 @@ try {
   result.libraries = inspectLibraries(owner);
   for (const device of devices()) {
     try {
-      checkLoads(owner, device);
+      if (checkLoads(owner, device).missesTensorCores) result.missesTensorCoresOn.push(device.id);
       result.loadsOn.push(device.id);
     } catch (error) {
       note(error);

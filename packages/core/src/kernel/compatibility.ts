@@ -17,7 +17,7 @@ let hasWarnedOfOldCode = false;
 export function checkRunsOn(device: CudaDevice, table: LibraryTable, packageName: string): void {
   const { runtimeVersion, architectures } = table;
   const capability = device.computeCapability;
-  const usable = architectures.split(' ').filter((architecture) => runsOn(architecture, capability));
+  const usable = usableOn(capability, architectures);
   if (usable.length === 0) {
     const remedy =
       capability < OLDEST_CAPABILITY
@@ -35,7 +35,7 @@ export function checkRunsOn(device: CudaDevice, table: LibraryTable, packageName
   const major = Math.floor(runtimeVersion / 1000);
   const hasMachineCode = usable.some((architecture) => architecture.startsWith('sm_'));
   if (loadAddon().startDriver().version >= (hasMachineCode ? major * 1000 : runtimeVersion)) {
-    warnOfOldCode(device, usable, packageName);
+    warnOfOldCode(device, architectures, packageName);
     return;
   }
   const series = hasMachineCode && FIRST_DRIVERS[major] ? ` to ${FIRST_DRIVERS[major]} or later` : '';
@@ -46,12 +46,18 @@ export function checkRunsOn(device: CudaDevice, table: LibraryTable, packageName
   );
 }
 
-/** A build that saw no card is for sm_75. It works on later cards, so only its speed would give it away. */
-function warnOfOldCode(device: CudaDevice, usable: readonly string[], packageName: string): void {
+/** Whether the card has tensor cores, but can run only those of the `architectures` that are too old to use them. */
+export function missesTensorCores(capability: number, architectures: string): boolean {
+  const isOld = (architecture: string): boolean => parseArchitecture(architecture).built < TENSOR_CAPABILITY;
+  return capability >= TENSOR_CAPABILITY && usableOn(capability, architectures).every(isOld);
+}
+
+/** A build that saw no card is for sm_75. It works on later cards, so without a warning it would just be slow. */
+function warnOfOldCode(device: CudaDevice, architectures: string, packageName: string): void {
   const capability = device.computeCapability;
-  if (hasWarnedOfOldCode || capability < TENSOR_CAPABILITY) return;
-  if (usable.some((architecture) => parseArchitecture(architecture).built >= TENSOR_CAPABILITY)) return;
+  if (hasWarnedOfOldCode || !missesTensorCores(capability, architectures)) return;
   hasWarnedOfOldCode = true;
+  const usable = usableOn(capability, architectures);
   process.emitWarning(
     `${packageName} runs on ${device.name}, which is sm_${capability}, from code for ${usable.join(' ')}. ` +
       'Such code is slow to load and leaves the tensor cores unused. It is what a build makes when it sees no ' +
@@ -63,6 +69,10 @@ function warnOfOldCode(device: CudaDevice, usable: readonly string[], packageNam
 function parseArchitecture(architecture: string): { form: string; built: number; suffix: string } {
   const [, form = '', digits, suffix = ''] = /^(sm|compute)_(\d+)([af]?)$/.exec(architecture) ?? [];
   return { form, built: Number(digits), suffix };
+}
+
+function usableOn(capability: number, architectures: string): string[] {
+  return architectures.split(' ').filter((architecture) => runsOn(architecture, capability));
 }
 
 function runsOn(architecture: string, capability: number): boolean {

@@ -1,5 +1,6 @@
 import { type Device, describeCudaVersion } from '../device/devices.js';
 import { loadAddon } from '../native/load.js';
+import { missesTensorCores } from './compatibility.js';
 import type { KernelPackage } from './kernel-package.js';
 import { libraryPath, loadKernel, openLibrary, runsOn } from './loader.js';
 
@@ -34,8 +35,14 @@ export function inspectLibraries(owner: KernelPackage): LibraryReport[] {
   });
 }
 
-/** Throws what the first call of one of the package's kernels would throw on the device. */
-export function checkLoads({ kernels }: KernelPackage, device: Device): void {
-  for (const { descriptor } of kernels)
+/**
+ * Throws what the first call of one of the package's kernels would throw on the device. If they all load, the result says
+ * whether their code is too old to use the card's tensor cores.
+ */
+export function checkLoads(owner: KernelPackage, device: Device): { readonly missesTensorCores: boolean } {
+  for (const { descriptor } of owner.kernels)
     if (runsOn(descriptor.declaration, device)) loadKernel(descriptor, device);
+  if (device.kind !== 'cuda' || !libraryPath(owner, 'cuda')) return { missesTensorCores: false };
+  const { architectures } = openLibrary(owner, 'cuda');
+  return { missesTensorCores: missesTensorCores(device.computeCapability, architectures) };
 }
