@@ -1,7 +1,7 @@
 import type { DType } from '@warpdock/core';
 import { quote } from '../errors.js';
 import { checkColumnCount } from '../host/as-table.js';
-import { NOT_A_NUMBER, Refusal } from '../host/cell.js';
+import { Refusal } from '../host/cell.js';
 import type { Batch } from '../host/column.js';
 import type { Request } from '../host/contents.js';
 import { requestedKind } from '../host/convert.js';
@@ -93,10 +93,11 @@ export class TableRows implements RowSink {
     if (isNull) builder.addNull();
     const refusal = isNull ? undefined : this.#addValue(builder, text);
     if (!refusal) return;
-    const isOtherKind =
-      refusal === NOT_A_NUMBER || /^(is not a date|does not fit int64)/.test(refusal.reason);
-    const isOpen = request.purpose !== 'array' && requestedKind(request.options, builder.name) === undefined;
-    const remedy = isOtherKind && isOpen ? ` ${IF_LABELS}` : '';
+    const mayBeLabel =
+      refusal.kind === 'wrongType' || (refusal.kind === 'unfitInteger' && builder.numbers.dtype === 'int64');
+    const isInferred =
+      request.purpose !== 'array' && requestedKind(request.options, builder.name) === undefined;
+    const remedy = mayBeLabel && isInferred ? ` ${IF_LABELS}` : '';
     throw badCell(request.name, plan, row, column, `${quote(text)} ${sentence(refusal)}${remedy}`);
   }
 

@@ -2,14 +2,17 @@
 import type { DType } from '@warpdock/core';
 import { integerRange, isBigInt, OVERFLOWS } from './values.js';
 
-/** Why a text gives no value. */
+/** Why a text gives no value. Readers branch on `kind`. `reason` is only for messages, where it follows the text. */
 export class Refusal {
-  constructor(readonly reason: string) {}
+  constructor(
+    readonly reason: string,
+    readonly kind: 'wrongType' | 'unfitInteger' | 'other' = 'other',
+  ) {}
 }
 
 export type CellParser = (text: string) => number | bigint | Refusal;
 
-export const NOT_A_NUMBER = new Refusal('is not a number');
+export const NOT_A_NUMBER = new Refusal('is not a number', 'wrongType');
 
 const DECIMAL = /^([+-]?)(?=\.?\d)(\d*)(?:\.(\d*))?(?:e([+-]?\d+))?$/i;
 const SPECIAL = /^[+-]?(?:nan|inf|infinity|∞)$/i;
@@ -42,7 +45,10 @@ function floatParser(dtype: DType, overflow: number): CellParser {
 function integerParser(dtype: DType): CellParser {
   const [min, max] = integerRange(dtype);
   const isBig = isBigInt(dtype);
-  const unfit = new Refusal(`does not fit ${dtype}, which holds integers from ${min} to ${max}`);
+  const unfit = new Refusal(
+    `does not fit ${dtype}, which holds integers from ${min} to ${max}`,
+    'unfitInteger',
+  );
   return (text) => {
     const value = /^[+-]?\d{1,15}$/.test(text) ? Number(text) : exactInteger(text);
     if (value === undefined) return looksLikeNumber(text) ? unfit : NOT_A_NUMBER;

@@ -121,7 +121,7 @@ export class JsonRecords {
   /** A word that is no value at all means that the file is damaged. A value that doesn't fit spoils only its column. */
   #check(builder: ColumnBuilder, text: string, refusal: Refusal | undefined): void {
     if (!refusal) return;
-    if (refusal.reason.startsWith('is not')) throw this.tokens.error(`${quote(text)} ${refusal.reason}`);
+    if (refusal.kind === 'wrongType') throw this.tokens.error(`${quote(text)} ${refusal.reason}`);
     this.#fail(builder, `has ${quote(text)}, which ${refusal.reason}`);
   }
 

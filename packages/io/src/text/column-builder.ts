@@ -10,7 +10,7 @@ import { parseTime } from './time.js';
 
 export type Kind = 'number' | 'bool' | 'time' | 'text' | 'list';
 
-const NOT_A_TIME = new Refusal('is not a date in the form 2024-12-31');
+const NOT_A_TIME = new Refusal('is not a date in the form 2024-12-31', 'wrongType');
 
 /** Collects the rows of one column of a text file. Its kind is settled once, by `begin`. */
 export class ColumnBuilder {
