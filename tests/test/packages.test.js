@@ -72,7 +72,10 @@ test.each([
       'registerOwner sizeOf viewBytes',
   ],
   ['kit/dist/index.js', 'RELEASE_ARCHITECTURES assertConforms checkPackage describeFailure scaffoldPackage'],
-  ['io/dist/index.js', 'describeFile fromArrow readArray readChunks readTable toArrow writeArray writeTable'],
+  [
+    'io/dist/index.js',
+    'describeFile formatOfName fromArrow readArray readChunks readTable toArrow writeArray writeTable',
+  ],
   ['ffi/dist/index.js', 'openLibrary'],
   ['module/dist/index.js', 'compileModule openCompiled openModule'],
   ['nccl/dist/index.js', 'createGroupId joinGroup'],

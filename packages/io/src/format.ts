@@ -44,7 +44,7 @@ export const SIGNATURE_BYTES = 9;
 
 export const isGzipName = (name: string): boolean => /\.gz$/i.test(name);
 
-/** Undefined where the extension says nothing. It looks past .gz. */
+/** The format that a file name's extension stands for, or undefined if it stands for none. A final .gz is ignored. */
 export function formatOfName(name: string): Format | undefined {
   const extension = extname(name.replace(/\.gz$/i, '')).slice(1).toLowerCase();
   return OTHER_EXTENSIONS.get(extension) ?? FORMATS.find((format) => format === extension);

@@ -2,7 +2,7 @@ export { type ColumnDescription, describeFile, type FileDescription } from './de
 export type { ColumnLike, TableLike } from './device/download.js';
 export type { Column, Table } from './device/table.js';
 export { type ArrowTableLike, fromArrow, toArrow } from './exchange.js';
-export type { Format } from './format.js';
+export { type Format, formatOfName } from './format.js';
 export type {
   ColumnDType,
   DescribeFileOptions,

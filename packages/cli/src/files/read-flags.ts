@@ -3,12 +3,16 @@ import { existsSync } from 'node:fs';
 import type { DescribeFileOptions, Format } from '@warpdock/io';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { UsageError, warn } from '../failure.js';
+import { type InputKind, KIND_OF_FORMAT } from './formats.js';
 import type { Source } from './source.js';
 
 const COLUMN_FLAGS = ['columns', 'missing'] as const;
 const DELIMITED_FLAGS = ['delimiter', 'decimal', 'header', 'skip', 'footer'] as const;
 
-/** These came later than kernels' own options of the same names might have, so they are kept under keys that no option can have. */
+/**
+ * These flags were added after the first release, so a kernel may already have an option of the same name. Their values are
+ * stored under keys with dashes, which no option's name can have.
+ */
 const LATER_FLAGS = { '--comments': 'comments', '--empty-rows': 'emptyRows' } as const;
 
 const FORMATS: readonly Format[] = [
@@ -84,31 +88,27 @@ function refuseSecondValue(command: Command, option: Option): void {
   });
 }
 
-/** What kind of file it is taken for, once --format has had its say. */
-export function kindOf({ kind, label }: Source, { format }: ReadFlags): Source['kind'] {
+/** The kind that an input is read as. --format decides where the name or the first bytes didn't. */
+export function kindOf({ kind, label }: Source, { format }: ReadFlags): InputKind {
   if (kind !== 'unknown' && !(label === 'standard input' && format === 'raw')) return kind;
-  if (format === undefined || format === 'csv') return 'table';
-  if (format === 'raw' || format === 'json') return format;
-  return format === 'jsonl' ? 'records' : /npy|vecs/.test(format) ? 'array' : 'columns';
+  return KIND_OF_FORMAT[format ?? 'csv'];
 }
 
-const hasColumns = (kind: Source['kind']): boolean => ['table', 'records', 'columns'].includes(kind);
+const hasColumns = (kind: InputKind): boolean => ['delimited', 'records', 'columns'].includes(kind);
 
-/** A flag that no input takes is a mistake, and must not pass in silence. */
+/** Refuses a flag that applies to none of the inputs, since it is a mistake. */
 export function checkFlagsApply(sources: readonly Source[], flags: ReadFlags): void {
   const kinds = sources.map((source) => kindOf(source, flags));
   const isGiven = (flag: string): boolean => flags[flag as keyof ReadFlags] !== undefined;
   const forDelimited = [...DELIMITED_FLAGS, ...Object.keys(LATER_FLAGS)].find(isGiven)?.replace('--', '');
-  if (forDelimited && !kinds.includes('table'))
+  if (forDelimited && !kinds.includes('delimited'))
     throw new UsageError(`--${forDelimited} is for delimited text, and no input is.`);
   const forColumns = COLUMN_FLAGS.find(isGiven);
   if (forColumns && !kinds.some(hasColumns))
     throw new UsageError(`--${forColumns} is for delimited text and other tables, and no input is one.`);
   if (
     isGiven('columns') &&
-    sources.every(
-      (source, index) => source.columns !== undefined || !hasColumns(kinds[index] as Source['kind']),
-    )
+    sources.every((source, index) => source.columns !== undefined || !hasColumns(kinds[index] as InputKind))
   )
     throw new UsageError('--columns applies to no input, since each table has its own, as FILE:COLUMNS.');
 }
@@ -126,7 +126,7 @@ export function readOptionsFor(source: Source, flags: ReadFlags): DescribeFileOp
     onWarning: warn,
     ...(hasColumns(kind) && { columns: flags.columns, missing: flags.missing }),
     ...(source.columns !== undefined && { columns: source.columns }),
-    ...(kind === 'table' && {
+    ...(kind === 'delimited' && {
       ...Object.fromEntries(DELIMITED_FLAGS.map((flag) => [flag, flags[flag]])),
       ...Object.fromEntries(
         Object.entries(LATER_FLAGS).map(([flag, option]) => [option, flags[flag as keyof ReadFlags]]),

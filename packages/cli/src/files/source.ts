@@ -2,13 +2,11 @@
 import { createReadStream, existsSync, statSync } from 'node:fs';
 import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
+import { formatOfName } from '@warpdock/io';
+import { type InputKind, KIND_OF_FORMAT } from './formats.js';
 
 export interface Source {
-  /**
-   * `array` and `columns` state their dtypes. `json` holds one array, and `records` has columns. `table` is delimited text, and
-   * `unknown` is a file whose name doesn't say.
-   */
-  readonly kind: 'array' | 'columns' | 'json' | 'records' | 'unknown' | 'raw' | 'table' | 'literal';
+  readonly kind: InputKind;
   readonly input: string | AsyncIterable<Uint8Array | string>;
   readonly label: string;
   /** From FILE:COLUMNS. */
@@ -18,29 +16,29 @@ export interface Source {
 const LITERAL =
   /^\s*(\[[\s\d.,+\-[\]]|\[.*\]\s*$|[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|nan|inf|infinity)$|true$|false$)/i;
 
-const EXTENSIONS = [
-  [/\.(npy|[fib]vecs)(\.gz)?$/i, 'array'],
-  [/\.(parquet|pq|arrows?|feather|ipc|npz|safetensors)$/i, 'columns'],
-  [/\.(jsonl?|ndjson)$/i, 'json'],
-  [/\.(jsonl?|ndjson)\.gz$/i, 'records'],
-  [/\.(bin|raw)(\.gz)?$/i, 'raw'],
-  [/\.(csv|tsv|txt)(\.gz)?$/i, 'table'],
-] as const;
-
 /** JSON that starts with an object has columns, unless that object is one array with its dtype or its shape. */
 const RECORDS =
   /^\s*(\[\s*\{|\{(?!\s*"(dtype"\s*:\s*"\w+"\s*,\s*"(shape|data)"|shape"\s*:\s*\[|data"\s*:[\s[]*[^\s[{])))/;
 const START_BYTES = 4096;
+const NPY_FIRST_BYTE = 0x93;
 
 export async function sourceOf(name: string, word: string): Promise<Source> {
   const [path, columns] = splitColumns(word);
   if (path === '-') return { ...(await standardInput()), columns };
-  const [, kind] = EXTENSIONS.find(([pattern]) => pattern.test(path)) ?? [];
-  if (!kind && columns === undefined && LITERAL.test(word))
+  const kind = await kindOfFile(path);
+  if (kind === 'unknown' && columns === undefined && LITERAL.test(word))
     return { kind: 'literal', input: Readable.from([word]), label: `input ${name}` };
-  const hasRecords = kind === 'json' && RECORDS.test(await startOf(path));
-  return { kind: hasRecords ? 'records' : (kind ?? 'unknown'), input: path, label: path, columns };
+  return { kind, input: path, label: path, columns };
 }
+
+async function kindOfFile(path: string): Promise<InputKind> {
+  const format = formatOfName(path);
+  if (format !== 'json' && format !== 'jsonl') return format ? KIND_OF_FORMAT[format] : 'unknown';
+  // Either may hold records or one array. Compressed JSON isn't looked into, and is taken for records.
+  return /\.gz$/i.test(path) ? 'records' : kindOfJson(await startOf(path));
+}
+
+const kindOfJson = (start: string): InputKind => (RECORDS.test(start) ? 'records' : 'json');
 
 /** A file with that very name wins. Otherwise the file is the longest start of the word that exists. */
 function splitColumns(word: string): [path: string, columns?: string] {
@@ -49,8 +47,7 @@ function splitColumns(word: string): [path: string, columns?: string] {
     word.slice(0, index),
     word.slice(index + 1),
   ]);
-  const looksLikeFile = ([path]: [string, string]): boolean =>
-    EXTENSIONS.some(([pattern]) => pattern.test(path));
+  const looksLikeFile = ([path]: [string, string]): boolean => formatOfName(path) !== undefined;
   return (
     splits.findLast(([path]) => path === '-' || existsSync(path)) ?? splits.find(looksLikeFile) ?? [word]
   );
@@ -65,15 +62,19 @@ async function startOf(path: string): Promise<string> {
   }
 }
 
-/** Looks at the first bytes, so that flags meant for tables pass over a piped array. */
+/** Looks at the first bytes, so that flags which are meant for tables aren't applied to a piped array. */
 async function standardInput(): Promise<Source> {
   const chunks = process.stdin[Symbol.asyncIterator]();
   const { done, value: first } = await chunks.next();
-  const json = () => (RECORDS.test(first.toString('utf8', 0, START_BYTES)) ? 'records' : 'json');
-  const kind = done ? 'table' : first[0] === 0x93 ? 'array' : first[0] === 0x7b ? json() : 'unknown';
   async function* all(): AsyncGenerator<Uint8Array> {
     if (!done) yield first;
     yield* chunks;
   }
-  return { kind, input: all(), label: 'standard input' };
+  return { kind: done ? 'delimited' : kindOfBytes(first), input: all(), label: 'standard input' };
+}
+
+function kindOfBytes(start: Buffer): InputKind {
+  if (start[0] === NPY_FIRST_BYTE) return 'array';
+  const characters = start.toString('utf8', 0, START_BYTES);
+  return characters.startsWith('{') ? kindOfJson(characters) : 'unknown';
 }

@@ -1,31 +1,20 @@
 // What the name of an output file says about its format.
+import { type Format, formatOfName } from '@warpdock/io';
 import { UsageError } from '../failure.js';
+import { KIND_OF_FORMAT } from './formats.js';
 
-const ARRAYS_ONLY = ['.npy', '.bin', '.raw'];
-const TABLES = [
-  '.csv',
-  '.tsv',
-  '.txt',
-  '.json',
-  '.jsonl',
-  '.ndjson',
-  '.parquet',
-  '.pq',
-  '.arrow',
-  '.feather',
-  '.ipc',
-  '.arrows',
-  '.npz',
-  '.safetensors',
-];
+/** io reads .fvecs and its relatives, but doesn't write them. */
+const WRITTEN = (Object.keys(KIND_OF_FORMAT) as Format[]).filter((format) => !format.endsWith('vecs'));
 
-const hasExtension = (file: string, extensions: readonly string[]): boolean =>
-  extensions.some((extension) => file.toLowerCase().replace(/\.gz$/, '').endsWith(extension));
+export function holdsTables(file: string): boolean {
+  const format = formatOfName(file);
+  return format !== undefined && !['array', 'raw'].includes(KIND_OF_FORMAT[format]);
+}
 
-export const holdsTables = (file: string): boolean => hasExtension(file, TABLES);
-
+/** Refuses, before any work is done, a name that io would refuse at the end. */
 export function checkExtension(subject: string, file: string): void {
-  const all = [...ARRAYS_ONLY, ...TABLES];
-  if (!hasExtension(file, all))
-    throw new UsageError(`${subject}: its extension names no format. Use one of ${all.join(', ')}.`);
+  const format = formatOfName(file);
+  if (format && WRITTEN.includes(format)) return;
+  const extensions = WRITTEN.map((name) => (name === 'raw' ? '.bin' : `.${name}`));
+  throw new UsageError(`${subject}: its extension names no format. Use one of ${extensions.join(', ')}.`);
 }

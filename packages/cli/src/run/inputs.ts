@@ -2,6 +2,7 @@ import { type Context, type DeviceBuffer, type DType, WarpdockError } from '@war
 import type { InputDeclaration, KernelDeclaration, KernelDescriptor } from '@warpdock/core/extend';
 import { type Column, readArray } from '@warpdock/io';
 import { UsageError } from '../failure.js';
+import type { InputKind } from '../files/formats.js';
 import { checkFlagsApply, kindOf, type ReadFlags, readOptionsFor } from '../files/read-flags.js';
 import { type Source, sourceOf } from '../files/source.js';
 import { withProgress } from '../progress.js';
@@ -16,15 +17,15 @@ type Request = Pick<InputDeclaration, 'name' | 'kind' | 'dtype' | 'dtypes'> & {
   readonly source: Source;
 };
 
-/** Those that may state a dtype come first, so that text can take theirs. */
-const READING_ORDER: readonly Source['kind'][] = [
+/** Inputs that may state a dtype are read first, so that inputs of text can be given the same dtype. */
+const READING_ORDER: readonly InputKind[] = [
   'array',
   'columns',
   'unknown',
   'json',
   'raw',
   'records',
-  'table',
+  'delimited',
   'literal',
 ];
 
