@@ -1,6 +1,7 @@
 // The shapes of a call: that of the elements it computes, and that of its result.
 import type { Shape } from '@warpdock/core';
 import {
+  axisOf,
   broadcastShapes,
   checkShape,
   describeShape,
@@ -63,15 +64,10 @@ function reduced(
 }
 
 function rangeOfAxis(subject: string, axis: unknown, shape: Shape): [begin: number, end: number] {
-  if (typeof axis !== 'number' || !Number.isInteger(axis) || axis < -shape.length || axis >= shape.length) {
+  if (typeof axis !== 'number' || !Number.isInteger(axis)) {
     const code = typeof axis === 'number' ? 'ERR_RANGE' : 'ERR_ARGUMENT';
-    throw mismatch(
-      code,
-      `${subject} option axis`,
-      `an axis of the shape ${describeShape(shape)}`,
-      describeValue(axis),
-    );
+    throw mismatch(code, `${subject} option axis`, 'an integer', describeValue(axis));
   }
-  const begin = (axis + shape.length) % shape.length;
+  const begin = axisOf(`${subject} option axis`, axis, shape);
   return [begin, begin + 1];
 }
