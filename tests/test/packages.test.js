@@ -67,7 +67,7 @@ test.each([
   [
     'core/dist/extend.js',
     'DTYPES FLOAT_DTYPES INTEGER_DTYPES MEAN_DTYPES NUMERIC_DTYPES SUM_DTYPES axisOf broadcastShapes checkBuffer checkLoads checkOptions ' +
-      'checkShape declareKernel defineKernel demangle describeKernel describeShape describeValue examplesOf freeForeign holdBuffer holdContext ' +
+      'checkShape declareRunTimeKernel defineKernel demangle describeKernel describeShape describeValue examplesOf freeForeign holdBuffer holdContext ' +
       'inspectLibraries installedPackage isPooled lanesOf lengthOf loadKernelPackage loadModule mismatch reduction ' +
       'registerOwner sizeOf viewBytes',
   ],

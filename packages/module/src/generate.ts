@@ -7,11 +7,11 @@ import { compile } from './compile/compile.js';
 import { findNvcc } from './compile/nvcc.js';
 import { type CompileOptions, checkRequest, OPTION_NAMES } from './compile/request.js';
 import { layoutOf, typeOf } from './describe/c-types.js';
-import type { Description, KernelInfo, ParameterInfo } from './describe/description.js';
+import type { KernelInfo, ModuleDescription, ParameterInfo } from './describe/description.js';
 import { checkInput } from './input.js';
 import { signatureOf } from './lookup.js';
 
-export interface WriteOptions extends CompileOptions {
+export interface CompileModuleOptions extends CompileOptions {
   /** In CMake's form: '90-real' is machine code, '90-virtual' is PTX, and '90' is both. */
   readonly architectures: readonly string[];
 }
@@ -26,7 +26,7 @@ const quoted = JSON.stringify;
 export async function compileModule(
   file: string | URL,
   folder: string,
-  options: WriteOptions,
+  options: CompileModuleOptions,
 ): Promise<{ files: string[]; kernels: readonly KernelInfo[] }> {
   const { architectures, ...rest } = checkOptions('compile', options, [...OPTION_NAMES, 'architectures']);
   const input = await checkInput('compile', file);
@@ -49,7 +49,7 @@ export async function compileModule(
   return { files, kernels: description.kernels };
 }
 
-function moduleText(name: string, description: Description): string {
+function moduleText(name: string, description: ModuleDescription): string {
   return `${HEADER}
 import { openCompiled } from '@warpdock/module';
 
@@ -60,7 +60,7 @@ export const open = (context) => openCompiled(context, import.meta.url && new UR
 `;
 }
 
-function typesText({ kernels, variables }: Description): string {
+function typesText({ kernels, variables }: ModuleDescription): string {
   const kernelLines = kernels.flatMap((kernel) => {
     const isOverloaded = kernels.some((other) => other !== kernel && other.name === kernel.name);
     const names = new Set([isOverloaded ? signatureOf(kernel) : kernel.name, ...(kernel.aliases ?? [])]);

@@ -3,8 +3,8 @@ import type { Context, DeviceBuffer } from '@warpdock/core';
 import {
   type DeviceModule,
   describeValue,
-  type LaunchOptions,
   type ModuleKernel,
+  type ModuleLaunchOptions,
   type ModuleParameter,
   mismatch,
 } from '@warpdock/core/extend';
@@ -48,7 +48,7 @@ export function createKernel(
   let [launch, bound] = [bind(), variables.length];
 
   return (...args: unknown[]): void => {
-    const options = args.length === count + 1 ? (args.pop() as LaunchOptions | undefined) : undefined;
+    const options = args.length === count + 1 ? (args.pop() as ModuleLaunchOptions | undefined) : undefined;
     if (options?.grid === undefined || options.block === undefined)
       throw wrongCall(info, parameters, options ? [...args, options] : args);
     if (info.block) checkBlock(info.name, info.block, options.block);
@@ -64,7 +64,7 @@ function wrongCall(
   args: readonly unknown[],
 ): Error {
   const expected = `${parameters.length} arguments (${parameters.map((parameter) => parameter.name).join(', ')}) and then { grid, block }`;
-  const last = args.at(-1) as LaunchOptions | null | undefined;
+  const last = args.at(-1) as ModuleLaunchOptions | null | undefined;
   const missing = (['grid', 'block'] as const).filter((key) => last?.[key] === undefined);
   const count = missing.length < 2 || describeValue(last) === 'an Object' ? args.length - 1 : args.length;
   return mismatch(

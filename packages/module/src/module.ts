@@ -4,7 +4,7 @@ import { compileBlocking } from './compile/blocking.js';
 import { INSTANCE, type Request } from './compile/request.js';
 import { layoutOf } from './describe/c-types.js';
 import { unqualified } from './describe/describe.js';
-import type { Description, KernelInfo, VariableInfo } from './describe/description.js';
+import type { KernelInfo, ModuleDescription, VariableInfo } from './describe/description.js';
 import { createKernel, type OpenVariable } from './launcher.js';
 import { lookUp, notFound } from './lookup.js';
 import { parametersOf } from './parameters.js';
@@ -28,7 +28,7 @@ export class LoadedModule implements Module {
   constructor(
     context: Context,
     code: DeviceModule,
-    { kernels, variables, templates }: Description,
+    { kernels, variables, templates }: ModuleDescription,
     request?: Request,
   ) {
     this.kernels = kernels;

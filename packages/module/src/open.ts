@@ -4,7 +4,7 @@ import { type DeviceModule, describeValue, loadModule, mismatch } from '@warpdoc
 import { compileWithCache } from './compile/cache.js';
 import { type CompileOptions, checkRequest } from './compile/request.js';
 import { describe } from './describe/describe.js';
-import type { Description } from './describe/description.js';
+import type { ModuleDescription } from './describe/description.js';
 import { parsePtx } from './describe/ptx.js';
 import { readBinary, readText } from './files.js';
 import { checkInput, type Given } from './input.js';
@@ -41,7 +41,7 @@ export async function openModule(context: Context, file: Given, options?: Compil
 export async function openCompiled(
   context: Context,
   fatbin: string | URL,
-  description: Description,
+  description: ModuleDescription,
 ): Promise<Module> {
   capabilityOf('open', context);
   if (description?.version !== 1)

@@ -50,7 +50,7 @@ export function defineKernel<
 }
 
 /** Describes a kernel that is compiled at run time, so that the command line can list, run and time it. */
-export function declareKernel(
+export function declareRunTimeKernel(
   kernel: object,
   module: string,
   declaration: KernelDeclaration,

@@ -28,7 +28,7 @@ export interface ModuleParameter {
   readonly mayAlias?: readonly string[] | undefined;
 }
 
-export interface LaunchOptions extends StreamOptions {
+export interface ModuleLaunchOptions extends StreamOptions {
   /** One to three lengths each, and 1 by default. A grid of no blocks launches nothing. The CPU ignores them. */
   readonly grid?: number | readonly number[] | undefined;
   readonly block?: number | readonly number[] | undefined;
@@ -37,7 +37,11 @@ export interface LaunchOptions extends StreamOptions {
 }
 
 /** Takes one argument for each parameter. null in the place of a buffer is a null pointer. */
-export type ModuleKernel = (context: Context, args: readonly unknown[], options?: LaunchOptions) => void;
+export type ModuleKernel = (
+  context: Context,
+  args: readonly unknown[],
+  options?: ModuleLaunchOptions,
+) => void;
 
 interface ModuleSlot extends Slot {
   /** 0 if there is nothing to check. */

@@ -1,4 +1,4 @@
-import { declareKernel } from '@warpdock/core/extend';
+import { declareRunTimeKernel } from '@warpdock/core/extend';
 import { REDUCTIONS, type Reduction } from '../numbers/reducers.js';
 import { Caller } from './caller.js';
 import { declarationOf } from './declaration.js';
@@ -57,7 +57,7 @@ function kernelOf(definition: KernelDefinition): unknown {
     callable(),
     Object.fromEntries(REDUCTIONS.map((name) => [name, callable(name)])),
   );
-  declareKernel(kernel, import.meta.url, declarationOf(definition), {
+  declareRunTimeKernel(kernel, import.meta.url, declarationOf(definition), {
     takesShape: definition.kind === 'grid',
   });
   return kernel;

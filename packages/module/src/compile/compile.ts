@@ -3,7 +3,7 @@ import { demangle } from '@warpdock/core/extend';
 import { typeOf } from '../describe/c-types.js';
 import { kernelsIn, withoutHiddenScopes } from '../describe/declarations.js';
 import { describe } from '../describe/describe.js';
-import type { Description } from '../describe/description.js';
+import type { ModuleDescription } from '../describe/description.js';
 import { parsePtx } from '../describe/ptx.js';
 import { readText } from '../files.js';
 import { type Dependencies, dependenciesOf } from './dependencies.js';
@@ -12,7 +12,7 @@ import { Workspace } from './workspace.js';
 
 export interface Compiled {
   readonly image: Uint8Array;
-  readonly description: Description;
+  readonly description: ModuleDescription;
 }
 
 export interface Fresh extends Compiled {
@@ -48,9 +48,9 @@ export async function compile(nvcc: string, request: Request): Promise<Fresh> {
  */
 async function askTypes(
   workspace: Workspace,
-  { kernels, variables }: Description,
+  { kernels, variables }: ModuleDescription,
 ): Promise<Map<string, string>> {
-  const isUnresolved = ({ name, parameters }: Description['kernels'][number]): boolean =>
+  const isUnresolved = ({ name, parameters }: ModuleDescription['kernels'][number]): boolean =>
     parameters.some(
       (parameter) => !parameter.type || (name.endsWith('>') && (parameter.isEnum || !typeOf(parameter))),
     );

@@ -2,7 +2,7 @@
 import { demangle } from '@warpdock/core/extend';
 import { elementOf } from './c-types.js';
 import { parseSignature, type SourceKernel, withoutHiddenScopes } from './declarations.js';
-import type { Description, KernelInfo, VariableInfo } from './description.js';
+import type { KernelInfo, ModuleDescription, VariableInfo } from './description.js';
 import type { Entry, Global } from './ptx.js';
 
 export interface Findings {
@@ -18,7 +18,7 @@ const OF_LIBRARIES = /^(cuda|thrust|cub)::/;
 /** The variables of the compiler and of this package, and those that are local to a function. */
 const NOT_THE_USERS = /^(__|warpdock_)|[(<$]/;
 
-export function describe({ entries, globals = [], sourceKernels = [], types }: Findings): Description {
+export function describe({ entries, globals = [], sourceKernels = [], types }: Findings): ModuleDescription {
   const variables = globals.map(
     ({ symbol, isConstant }): VariableInfo => ({
       name: withoutHiddenScopes(demangle(symbol)),

@@ -1,6 +1,6 @@
 // What is known of a module's kernels and variables. It is plain data, which caches and generated modules store.
 
-export interface Description {
+export interface ModuleDescription {
   readonly version: 1;
   readonly kernels: readonly KernelInfo[];
   readonly variables: readonly VariableInfo[];
