@@ -88,6 +88,14 @@ describe.each(ARCHIVES)('%s', (name, file) => {
   });
 });
 
+test('a .npz whose list of contents takes several reads has all of its arrays', async () => {
+  const names = Array.from({ length: 300 }, (_, index) => `${'layer.'.repeat(100)}${index}`);
+  const files = names.map((name, index) => [`${name}.npy`, npy(header('|u1', '1,'), [index % 256])]);
+  const path = saved('many.npz', await zipOf(Object.fromEntries(files)));
+  expect((await describeFile(path)).columns.map(({ name }) => name)).toEqual(names);
+  expect([...(await (await readArray(ctx, path, { columns: [names[299]] })).read())]).toEqual([43]);
+});
+
 test('a changed byte in a .npz is found by its checksum', async () => {
   const file = await zipOf({ 'e.npy': members['e.npy'] });
   const damaged = Buffer.from(file).fill(1, file.indexOf(six), file.indexOf(six) + 1);

@@ -2,6 +2,7 @@ import { type Context, createContext, type DeviceBuffer, type DType, WarpdockErr
 import { DTYPES } from '@warpdock/core/extend';
 import {
   describeFile,
+  formatOfName,
   type ReadTableOptions,
   readArray,
   readTable,
@@ -18,7 +19,7 @@ import { addReadFlags, checkFlagsApply, kindOf, type ReadFlags, readOptionsFor }
 import { type Source, sourceOf } from './source.js';
 import { checkExtension, holdsTables } from './targets.js';
 
-const ARCHIVE = /\.(npz|safetensors)$/i;
+const isArchive = (file: string): boolean => ['npz', 'safetensors'].includes(formatOfName(file) ?? '');
 
 export async function convert(words: readonly string[]): Promise<void> {
   const command = new Command('warpdock convert')
@@ -50,7 +51,7 @@ export async function convert(words: readonly string[]): Promise<void> {
     async (onProgress): Promise<DeviceBuffer | TableLike> => {
       const options = { ...readOptionsFor(source, flags), ...casts, shape: flags.shape, onProgress };
       if (isArray) return readArray(context, source.input, { ...options, cast: true });
-      if (ARCHIVE.test(source.label) && ARCHIVE.test(output)) return readArrays(context, source, options);
+      if (isArchive(source.label) && isArchive(output)) return readArrays(context, source, options);
       const table = await readTable(context, source.input, options);
       const [first] = Object.values(table.columns);
       if (!first) throw new WarpdockError('ERR_FILE', `${source.label}: it has no columns to convert.`);
@@ -65,7 +66,7 @@ export async function convert(words: readonly string[]): Promise<void> {
   );
 }
 
-/** One by one, since their shapes may have nothing in common. */
+/** Reads an archive's arrays one by one, because a table can't hold arrays with different numbers of rows. */
 async function readArrays(
   context: Context,
   { input }: Source,

@@ -19,8 +19,13 @@ import { sharesOf } from './progress.js';
 const EXTENSION = '.npy';
 /** Deflate can't pack more bytes than this into one. */
 const MOST_DEFLATE_RATIO = 1032;
+const READ_AHEAD_BYTES = 64 * 1024;
 
 class ZipBytes extends yauzl.RandomAccessReader {
+  /** yauzl makes two tiny reads for each entry in the list of contents, so reads of that list are served from larger ones. */
+  isListing = true;
+  #ahead: { readonly start: number; readonly bytes: Buffer } | undefined;
+
   constructor(private readonly file: RandomAccessFile) {
     super();
   }
@@ -38,17 +43,26 @@ class ZipBytes extends yauzl.RandomAccessReader {
     position: number,
     done: (error: Error | null) => void,
   ): void {
-    this.file.fill(buffer.subarray(offset, offset + length), position).then(() => done(null), done);
+    this.#fill(buffer.subarray(offset, offset + length), position).then(() => done(null), done);
+  }
+
+  async #fill(into: Buffer, position: number): Promise<void> {
+    if (!this.isListing) return this.file.fill(into, position);
+    let ahead = this.#ahead;
+    if (!ahead || position < ahead.start || position + into.length > ahead.start + ahead.bytes.length) {
+      const length = Math.max(into.length, Math.min(READ_AHEAD_BYTES, this.file.size - position));
+      ahead = this.#ahead = { start: position, bytes: await this.file.read(position, length) };
+    }
+    ahead.bytes.copy(into, 0, position - ahead.start);
   }
 }
 
 export async function openNpz(source: ByteSource, request: Request): Promise<Contents> {
   const file = await source.rest();
   const members: Member[] = [];
+  const bytes = new ZipBytes(file);
   try {
-    const zip = await yauzl.fromRandomAccessReaderPromise(new ZipBytes(file), file.size, {
-      autoClose: false,
-    });
+    const zip = await yauzl.fromRandomAccessReaderPromise(bytes, file.size, { autoClose: false });
     for await (const entry of zip.eachEntry()) {
       if (entry.fileName.endsWith(EXTENSION)) members.push(memberOf(source, file, zip, entry, request));
     }
@@ -57,6 +71,7 @@ export async function openNpz(source: ByteSource, request: Request): Promise<Con
       throw cutShort(file.name, 'it is a zip archive without its list of contents');
     throw asDamage(file.name, 'zip', error);
   }
+  bytes.isListing = false;
   if (members.length > 0) return openArchive('npz', members, request);
   throw badFile(
     file.name,
