@@ -49,7 +49,7 @@ export function seeded(seed) {
 
 const dot = (a, b) => a.reduce((sum, value, axis) => sum + value * b[axis], 0);
 
-export const SCORES = {
+const SCORES = {
   dot,
   cosine: (a, b) => dot(a, b) / Math.sqrt(dot(a, a) * dot(b, b)) || 0,
   l2: (a, b) => a.reduce((sum, value, axis) => sum + (value - b[axis]) ** 2, 0),

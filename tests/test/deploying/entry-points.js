@@ -2,7 +2,7 @@ import { posix } from 'node:path';
 import { publicPackages } from '../../../scripts/packages.js';
 
 /** What a user can import, such as '@warpdock/core/extend'. */
-export const ENTRY_POINTS = publicPackages().flatMap(({ name, exports }) =>
+const ENTRY_POINTS = publicPackages().flatMap(({ name, exports }) =>
   Object.keys(exports)
     .filter((subpath) => !subpath.endsWith('.json'))
     .map((subpath) => posix.join(name, subpath)),

@@ -14,7 +14,7 @@ export interface Extent {
   readonly bytes: number;
 }
 
-export const hex = (pointer: bigint): string => `0x${pointer.toString(16)}`;
+const hex = (pointer: bigint): string => `0x${pointer.toString(16)}`;
 
 export function checkPointer(subject: string, pointer: unknown, type: DTypeInfo): bigint {
   if (typeof pointer !== 'bigint' || pointer < 0n || pointer >= 2n ** 64n) {

@@ -72,7 +72,7 @@ function checkColumn(subject: string, { values, valid, labels, isTime }: ColumnL
     throw mismatch('ERR_DTYPE', subject, 'one int64 time for each row', described(values));
 }
 
-export function rowsOf(columns: HeldColumns): number {
+function rowsOf(columns: HeldColumns): number {
   const [[firstName, first]] = columns as unknown as [[string, ColumnLike]];
   const rows = first.values.shape[0];
   for (const [name, { values }] of columns) {

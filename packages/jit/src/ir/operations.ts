@@ -170,7 +170,7 @@ const TABLE = {
 
 export type OperationName = keyof typeof TABLE;
 
-export const OPERATIONS: Readonly<Record<OperationName, Operation>> = TABLE;
+const OPERATIONS: Readonly<Record<OperationName, Operation>> = TABLE;
 
 /** An operation for one T. */
 export interface Instance {

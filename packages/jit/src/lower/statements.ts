@@ -23,7 +23,7 @@ import { type Scope, scopeIn, UNDEFINED, type Value } from './values.js';
 
 type LoopStatement = ForStatement | WhileStatement | DoWhileStatement;
 
-export function compileStatements(context: Context, scope: Scope, statements: readonly Statement[]): boolean {
+function compileStatements(context: Context, scope: Scope, statements: readonly Statement[]): boolean {
   declareFunctions(context, scope, statements);
   return statements.every((statement) => compileStatement(context, scope, statement));
 }

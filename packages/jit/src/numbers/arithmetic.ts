@@ -43,7 +43,7 @@ export function inFloats(context: Arithmetic, name: OperationName, a: Scalar, b:
 }
 
 /** The kind of a result that lies among these extremes. */
-export function resultKind(context: Arithmetic, extremes: readonly bigint[], wraps: boolean): Kind {
+function resultKind(context: Arithmetic, extremes: readonly bigint[], wraps: boolean): Kind {
   const exact = integer(extremes.reduce(lesser), extremes.reduce(greater), wraps);
   if (fitsIn(exact, INT64) || fitsIn(exact, UINT64)) return exact;
   if (!wraps && !context.keepsIntegers) return WIDE;
