@@ -1,6 +1,6 @@
 // What kernel authors and tools need beyond the user's API.
 
-export { checkBuffer, holdBuffer, viewBytes } from './context/buffer-handle.js';
+export { checkBuffer, holdBuffer, viewBytes } from './context/buffer-tools.js';
 export { freeForeign, isPooled } from './context/foreign-pointers.js';
 export { holdContext } from './context/hold-context.js';
 export { registerOwner } from './context/register-owner.js';

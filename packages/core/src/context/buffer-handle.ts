@@ -1,6 +1,6 @@
-import type { BufferOf, Context, DeviceBuffer } from '../api/objects.js';
+import type { BufferOf } from '../api/objects.js';
 import type { IpcHandle, NestedNumbers } from '../api/values.js';
-import { checkBufferOf, notABuffer, Region } from '../buffer/region.js';
+import { notABuffer, Region } from '../buffer/region.js';
 import { type ContextBinding, Storage } from '../buffer/storage.js';
 import { type DType, type DTypeInfo, dtypeInfo, type HostArray, type Item } from '../dtype/dtype.js';
 import { describeValue, mismatch } from '../errors/wording.js';
@@ -63,36 +63,9 @@ export function ownerOf(
   return buffer;
 }
 
-/** Checks an argument as a kernel does: it must be a live buffer, and of `context` if that is given. */
-export function checkBuffer(
-  subject: string,
-  value: unknown,
-  context?: Context,
-  expected?: string,
-): DeviceBuffer {
-  return checkBufferOf(subject, value, context, expected) as BufferHandle as BufferOf<DType> as DeviceBuffer;
-}
-
-/** A registered symbol, so that a tool can handle the buffers of another copy of core. */
-const VIEW_BYTES = Symbol.for('warpdock.viewBytes');
-
-/** A one-dimensional uint8 view of a buffer's bytes. */
-export function viewBytes(buffer: BufferOf<DType>): BufferOf<'uint8'> {
-  if (!(VIEW_BYTES in Object(buffer))) throw notABuffer('viewBytes', buffer);
-  return (buffer as BufferHandle)[VIEW_BYTES]() as BufferOf<DType> as BufferOf<'uint8'>;
-}
-
-const HOLD = Symbol.for('warpdock.hold');
-
-/**
- * A second buffer on the same memory, which belongs to no scope and keeps that memory until it is disposed of. It is for work
- * that goes on after its caller may have disposed of the buffer.
- */
-export function holdBuffer<D extends DType>(buffer: BufferOf<D>): BufferOf<D> {
-  if (!(VIEW_BYTES in Object(buffer))) throw notABuffer('holdBuffer', buffer);
-  // A buffer of an older copy of core can't be held, so a view of it has to do.
-  return HOLD in buffer ? (buffer[HOLD] as () => BufferOf<D>)() : buffer.reshape(buffer.shape);
-}
+/** Keys of the methods behind `viewBytes` and `holdBuffer`. They are registered symbols, so they work across copies of core. */
+export const VIEW_BYTES = Symbol.for('warpdock.viewBytes');
+export const HOLD = Symbol.for('warpdock.hold');
 
 export class BufferHandle extends Region implements BufferOf<DType> {
   get [RESOURCE](): Resource {

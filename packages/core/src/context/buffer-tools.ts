@@ -1,0 +1,31 @@
+// The functions on buffers that `core/extend` offers to libraries.
+import type { BufferOf, Context, DeviceBuffer } from '../api/objects.js';
+import { checkBufferOf, notABuffer } from '../buffer/region.js';
+import type { DType } from '../dtype/dtype.js';
+import { type BufferHandle, HOLD, VIEW_BYTES } from './buffer-handle.js';
+
+/** Checks an argument as a kernel does: it must be a live buffer, and of `context` if that is given. */
+export function checkBuffer(
+  subject: string,
+  value: unknown,
+  context?: Context,
+  expected?: string,
+): DeviceBuffer {
+  return checkBufferOf(subject, value, context, expected) as BufferHandle as BufferOf<DType> as DeviceBuffer;
+}
+
+/** A one-dimensional uint8 view of a buffer's bytes. */
+export function viewBytes(buffer: BufferOf<DType>): BufferOf<'uint8'> {
+  if (!(VIEW_BYTES in Object(buffer))) throw notABuffer('viewBytes', buffer);
+  return (buffer as BufferHandle)[VIEW_BYTES]() as BufferOf<DType> as BufferOf<'uint8'>;
+}
+
+/**
+ * A second buffer on the same memory, which belongs to no scope and keeps that memory until it is disposed of. It is for work
+ * that goes on after its caller may have disposed of the buffer.
+ */
+export function holdBuffer<D extends DType>(buffer: BufferOf<D>): BufferOf<D> {
+  if (!(VIEW_BYTES in Object(buffer))) throw notABuffer('holdBuffer', buffer);
+  // A buffer of an older copy of core can't be held, so a view of it has to do.
+  return HOLD in buffer ? (buffer[HOLD] as () => BufferOf<D>)() : buffer.reshape(buffer.shape);
+}
