@@ -1,15 +1,15 @@
 // Which of a package's code a card or a processor gets, and what it is told when that is poor or missing.
-import { copyFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { missesTensorCores } from '../dist/kernel/compatibility.js';
 import { openLibrary } from '../dist/kernel/loader.js';
 import { libraryFolder } from '../dist/package/library-folder.js';
 import { declareKernels } from './fixtures/kernels/declare.js';
 import { resultWithStandIn } from './support/child.js';
 import { failure, open } from './support/context.js';
+import { temporaryFolder } from './support/folder.js';
 
 /** Calls two kernels, which load one after the other, on a stand-in card. */
 function callOn(capability, builtFor) {
@@ -83,8 +83,7 @@ describe('a processor', () => {
 
   /** Only this processor's library is a real one, so loading the other would fail. */
   function packageFor(...processors) {
-    const directory = mkdtempSync(join(tmpdir(), 'warpdock-'));
-    onTestFinished(() => rmSync(directory, { recursive: true }));
+    const directory = temporaryFolder();
     writeFileSync(join(directory, 'package.json'), '{ "name": "odd" }');
     const real = join(libraryFolder(fileURLToPath(new URL('fixtures/kernels', import.meta.url))), 'cpu.so');
     for (const processor of processors) {

@@ -1,13 +1,13 @@
-import { copyFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { defineKernel, describeKernel } from '@warpdock/core/extend';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { libraryFolder } from '../dist/package/library-folder.js';
 import { declareKernels } from './fixtures/kernels/declare.js';
 import { assign, plus, refuse, reverse, split } from './fixtures/kernels/index.js';
 import { failure, ints, open, valuesOf } from './support/context.js';
+import { temporaryFolder } from './support/folder.js';
 
 const FIXTURE = new URL('fixtures/kernels/index.js', import.meta.url).href;
 
@@ -96,8 +96,7 @@ describe('defineKernel', () => {
 
 describe('loading', () => {
   function packageWith(prepare) {
-    const folder = mkdtempSync(join(tmpdir(), 'warpdock-'));
-    onTestFinished(() => rmSync(folder, { recursive: true }));
+    const folder = temporaryFolder();
     writeFileSync(join(folder, 'package.json'), '{ "name": "odd" }');
     mkdirSync(libraryFolder(folder), { recursive: true });
     prepare(join(libraryFolder(folder), `${open().device.kind}.so`));

@@ -1,17 +1,16 @@
-import { cpSync, mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { cpSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { assertConforms, checkPackage } from '@warpdock/kit';
-import { expect, onTestFinished, test } from 'vitest';
+import { expect, test } from 'vitest';
 import { adviceOnUlps } from '../dist/conformance/compare.js';
+import { temporaryFolder } from './support.js';
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 
 /** A package of its own for some of the fixture's kernels. */
 function packageOf(names, dtypes = ['int32']) {
-  const folder = mkdtempSync(join(tmpdir(), 'warpdock-'));
-  onTestFinished(() => rmSync(folder, { recursive: true }));
+  const folder = temporaryFolder();
   for (const part of ['package.json', 'declare.js', 'lib'])
     cpSync(here(`fixtures/broken/${part}`), join(folder, part), { recursive: true });
   symlinkSync(here('../node_modules'), join(folder, 'node_modules'));

@@ -1,13 +1,13 @@
 import { execFileSync } from 'node:child_process';
-import { cpSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { cpSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { createContext } from '@warpdock/core';
 import { defineKernel, describeKernel, examplesOf } from '@warpdock/core/extend';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
 import { checkPackage } from '../dist/index.js';
 import { blend, choose, columnSums, pick, scale_rows } from './fixtures/ported/index.js';
+import { temporaryFolder } from './support.js';
 
 const folder = fileURLToPath(new URL('fixtures/ported', import.meta.url));
 const ctx = createContext();
@@ -145,8 +145,7 @@ test.each([
 });
 
 test('a linked library travels with the package, whose own libraries name no folder of this machine', () => {
-  const moved = mkdtempSync(join(tmpdir(), 'warpdock-'));
-  onTestFinished(() => rmSync(moved, { recursive: true }));
+  const moved = temporaryFolder();
   cpSync(join(folder, 'lib'), moved, { recursive: true });
   for (const backend of JSON.parse(readFileSync(join(moved, 'backends.json'), 'utf8'))) {
     const path = join(moved, `${backend}.so`);
