@@ -10,7 +10,7 @@ interface Named {
   readonly parameters?: KernelInfo['parameters'];
 }
 
-const MOST_LISTED = 20;
+const MAX_LISTED = 20;
 
 /** The demangler writes 16u or 16l for the 16 in the source. */
 const normalised = (name: string): string => name.replace(/\b(\d+)[ul]+\b/gi, '$1').replace(/\s+/g, '');
@@ -39,7 +39,7 @@ export function lookUp<T extends Named>(all: readonly T[], given: string): T | u
 
 export function notFound(what: string, given: unknown, all: readonly Named[], remedy = ''): WarpdockError {
   const names = [...new Set(all.map(({ name }) => name))];
-  const listed = `${names.slice(0, MOST_LISTED).join(', ')}${names.length > MOST_LISTED ? ', …' : ''}`;
+  const listed = `${names.slice(0, MAX_LISTED).join(', ')}${names.length > MAX_LISTED ? ', …' : ''}`;
   const message = `The module has no ${what} named ${describeValue(given)}. ${listed ? `It has ${listed}.` : 'None is listed.'} ${remedy}`;
   return new WarpdockError('ERR_KERNEL_LOAD', message.trim());
 }

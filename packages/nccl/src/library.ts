@@ -20,7 +20,7 @@ export const DATA_TYPES = {
 } as const;
 
 /** 2.18.0. Earlier versions can't be relied on to give up a call that is waiting. */
-const LEAST_VERSION = 21800;
+const MIN_VERSION = 21800;
 const [RTLD_NOW, RTLD_NODELETE] = [0x2, 0x1000];
 const REMEDY =
   "Install NCCL 2.18 or later (libnccl2 from NVIDIA, nccl from conda-forge, or PyTorch's nvidia-nccl wheel), " +
@@ -65,7 +65,7 @@ function open(path: string): Nccl {
   const library = koffi().load(path);
   const version = new Int32Array(1);
   library.func('int ncclGetVersion(void *)')(version);
-  if ((version[0] as number) < LEAST_VERSION) throw new Error(`its version number is only ${version[0]}`);
+  if ((version[0] as number) < MIN_VERSION) throw new Error(`its version number is only ${version[0]}`);
   // koffi unloads a thread's libraries when that thread ends, but NCCL's own threads go on.
   koffi().load('libdl.so.2').func('void *dlopen(const char *, int)')(path, RTLD_NOW | RTLD_NODELETE);
   return bind(library);

@@ -7,8 +7,8 @@ import type { Settings } from './protocol.js';
 const OPTIONS = ['id', 'idFile', 'rank', 'size', 'timeout', 'checkCalls'];
 const DEFAULT_TIMEOUT = 120_000;
 /** A week. Node's timers can't wait much more than three. */
-const MOST_TIMEOUT = 604_800_000;
-const MOST_SIZE = 2 ** 20;
+const MAX_TIMEOUT = 604_800_000;
+const MAX_SIZE = 2 ** 20;
 
 /** Those of torchrun, Open MPI, MPICH and Slurm. One launcher may be started by a later one, so the first wins. */
 const LAUNCHER_VARIABLES = [
@@ -49,13 +49,13 @@ export function settingsOf(options: unknown): Settings {
     throw mismatch('ERR_ARGUMENT', 'joinGroup idFile', 'a path', describeValue(idFile));
   if (typeof checkCalls !== 'boolean')
     throw mismatch('ERR_ARGUMENT', 'joinGroup checkCalls', 'true or false', describeValue(checkCalls));
-  const size = givenOrFromLauncher('size', given.size, 1, MOST_SIZE);
+  const size = givenOrFromLauncher('size', given.size, 1, MAX_SIZE);
   return {
     id,
     idFile: idFile && resolve(idFile),
     rank: givenOrFromLauncher('rank', given.rank, 0, size - 1),
     size,
-    timeout: checkWholeNumber('joinGroup timeout', timeout, 1, MOST_TIMEOUT),
+    timeout: checkWholeNumber('joinGroup timeout', timeout, 1, MAX_TIMEOUT),
     checkCalls,
   };
 }

@@ -14,7 +14,7 @@ import { Pace } from './schedule/pace.js';
 import { Serial } from './schedule/serial.js';
 
 /** Slots are int32, and the filters' kernels are compiled for lengths below this. */
-const MOST_SLOTS = 2 ** 29;
+const MAX_SLOTS = 2 ** 29;
 /** Uploads are queued, and block the thread once too many wait behind a long search. */
 const PIECES_BETWEEN_WAITS = 32;
 
@@ -62,7 +62,7 @@ export class Records {
       const pieces = await encodeBatch(batch, contents.settings, pace);
       const slots = await contents.live.findFree(batch.vectors.length, pace);
       const end = (slots.at(-1) as number) + 1;
-      if (end > MOST_SLOTS) throw mismatch('ERR_RANGE', 'upsert', `at most ${MOST_SLOTS} records`, `${end}`);
+      if (end > MAX_SLOTS) throw mismatch('ERR_RANGE', 'upsert', `at most ${MAX_SLOTS} records`, `${end}`);
       contents.reserve(end);
       await this.#commit(
         async (changes) => this.size + (await this.#fill(slots, pieces, changes, pace)),

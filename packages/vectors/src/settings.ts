@@ -12,7 +12,7 @@ export interface Settings {
 }
 
 /** That of `knn` on int8. */
-const MOST_DIMENSION = 32_768;
+const MAX_DIMENSION = 32_768;
 
 const CHOICES = {
   metric: ['cosine', 'dot', 'l2'],
@@ -28,7 +28,7 @@ export function checkWholeNumber(subject: string, value: unknown, most: number):
 
 export function checkStoreOptions(options: unknown): StoreOptions {
   const given = { ...checkOptions('openStore', options, ['dimension', ...Object.keys(CHOICES)]) };
-  if (given.dimension !== undefined) checkWholeNumber('openStore dimension', given.dimension, MOST_DIMENSION);
+  if (given.dimension !== undefined) checkWholeNumber('openStore dimension', given.dimension, MAX_DIMENSION);
   for (const [name, choices] of Object.entries<readonly unknown[]>(CHOICES)) {
     if (given[name] === undefined || choices.includes(given[name])) continue;
     const code = name === 'dtype' ? 'ERR_DTYPE' : 'ERR_ARGUMENT';

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { idsOf, open, ranked, seeded, temporaryPath } from './support.js';
 
 const DIMENSION = 100;
-const LEAST_RECALL = { int8: 0.98, binary: 0.9 };
+const MIN_RECALL = { int8: 0.98, binary: 0.9 };
 
 /** Mixtures of eight directions, as embeddings have fewer degrees of freedom than elements. */
 function recordsOf(count, { seed, name = '', offset = 0, scale = 1 }) {
@@ -52,7 +52,7 @@ test.each(KINDS)(
       [2900, 3000],
     ])
       await store.upsert(records.slice(begin, end));
-    expect(await recallOf(store, records, queries)).toBeGreaterThanOrEqual(LEAST_RECALL[quantize]);
+    expect(await recallOf(store, records, queries)).toBeGreaterThanOrEqual(MIN_RECALL[quantize]);
     const even = records.filter(({ metadata }) => metadata.isEven);
     expect(await recallOf(store, even, queries, { filter: { isEven: true }, oversample: 150 })).toBe(1);
   },
@@ -67,13 +67,13 @@ test.each(['int8', 'binary'])(
     const moved = { offset: -500, scale: 30 };
     const [records, queries] = [recordsOf(2000, { seed: 4, ...moved }), recordsOf(20, { seed: 5, ...moved })];
     for (let begin = 0; begin < 2000; begin += 400) await first.upsert(records.slice(begin, begin + 400));
-    expect(await recallOf(first, records, queries)).toBeGreaterThanOrEqual(LEAST_RECALL[quantize]);
+    expect(await recallOf(first, records, queries)).toBeGreaterThanOrEqual(MIN_RECALL[quantize]);
     await first.close();
 
     const ctx = createContext();
     const store = await open(path, undefined, ctx);
     expect(ctx.memory().used / (2000 * DIMENSION * 4)).toBeLessThan({ int8: 0.3, binary: 0.05 }[quantize]);
-    expect(await recallOf(store, records, queries)).toBeGreaterThanOrEqual(LEAST_RECALL[quantize]);
+    expect(await recallOf(store, records, queries)).toBeGreaterThanOrEqual(MIN_RECALL[quantize]);
     await store.close();
     expect(await recallOf(await open(path, { quantize: false }), records, queries, { oversample: 1 })).toBe(
       1,

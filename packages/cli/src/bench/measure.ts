@@ -12,7 +12,7 @@ export interface Measurement {
 
 const ROUNDS = 5;
 const ROUND_MILLISECONDS = 20;
-const MOST_CALLS = 2000;
+const MAX_CALLS = 2000;
 /** Random values repeat with this period, a prime, so that large inputs are quick to make. */
 const PERIOD = 1_048_573;
 
@@ -25,7 +25,7 @@ async function timeOf(context: Context, call: () => unknown): Promise<number> {
     return milliseconds / calls;
   };
   await batch(1);
-  const calls = Math.min(MOST_CALLS, Math.ceil(ROUND_MILLISECONDS / (await batch(1))));
+  const calls = Math.min(MAX_CALLS, Math.ceil(ROUND_MILLISECONDS / (await batch(1))));
   const times: number[] = [];
   for (let round = 0; round < ROUNDS; round++) times.push(await batch(calls));
   return 1000 * (times.sort((a, b) => a - b)[ROUNDS >> 1] as number);

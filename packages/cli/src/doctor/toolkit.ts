@@ -5,7 +5,7 @@ import type { Finding } from './finding.js';
 import type { Location } from './locate.js';
 
 const PATIENCE_MILLISECONDS = 60_000;
-const LEAST_NCCL_MINOR = 18;
+const MIN_NCCL_MINOR = 18;
 
 export function examineNvcc(): Finding {
   const purpose = 'Only building kernel packages and compiling .cu files need it';
@@ -33,7 +33,7 @@ export function examineCublas(): Finding {
 export function examineNccl(): Finding {
   const purpose = 'Only @warpdock/nccl needs it, to work across cards and machines';
   const remedy =
-    `Install NCCL 2.${LEAST_NCCL_MINOR} or later (libnccl2, conda-forge's nccl, or PyTorch's nvidia-nccl wheel), ` +
+    `Install NCCL 2.${MIN_NCCL_MINOR} or later (libnccl2, conda-forge's nccl, or PyTorch's nvidia-nccl wheel), ` +
     'and add its folder to LD_LIBRARY_PATH or set WARPDOCK_NCCL to its path.';
   const { WARPDOCK_NCCL } = process.env;
   const library = WARPDOCK_NCCL || 'libnccl.so.2';
@@ -45,7 +45,7 @@ export function examineNccl(): Finding {
   }
   // The wheel's file has no version in its name, and asking the library itself would take an FFI.
   const minor = /\.so\.2\.(\d+)/.exec(location.path)?.[1];
-  if (minor && Number(minor) < LEAST_NCCL_MINOR)
+  if (minor && Number(minor) < MIN_NCCL_MINOR)
     return { status: 'note', text: `NCCL at ${location.path} is too old. ${purpose}. ${remedy}` };
   return { status: 'ok', text: `NCCL is at ${location.path}. ${purpose}.` };
 }

@@ -1,16 +1,16 @@
 import type { Queue } from '../queue/queue.js';
 import type { Block } from './block.js';
 
-const LEAST_SIZE = 256;
+const MIN_SIZE = 256;
 const COARSEST_STEP = 2 * 1024 * 1024;
 /** With this many blocks of a size in use by other streams, waiting for one beats making another. */
-const MOST_BUSY_BLOCKS = 4;
+const MAX_BUSY_BLOCKS = 4;
 
 /** Rounds up by at most a sixteenth, so that nearby sizes share their blocks. */
 export function sizeClassOf(bytes: number): number {
-  if (bytes <= LEAST_SIZE) return LEAST_SIZE;
+  if (bytes <= MIN_SIZE) return MIN_SIZE;
   const step =
-    bytes >= 16 * COARSEST_STEP ? COARSEST_STEP : Math.max(LEAST_SIZE, 1 << (27 - Math.clz32(bytes)));
+    bytes >= 16 * COARSEST_STEP ? COARSEST_STEP : Math.max(MIN_SIZE, 1 << (27 - Math.clz32(bytes)));
   return Math.ceil(bytes / step) * step;
 }
 
@@ -31,11 +31,11 @@ export class FreeList {
     const blocks = this.#bySize.get(size);
     if (!blocks || blocks.length === 0) return undefined;
     const last = blocks.length - 1;
-    const oldest = Math.max(0, blocks.length - 2 * MOST_BUSY_BLOCKS);
+    const oldest = Math.max(0, blocks.length - 2 * MAX_BUSY_BLOCKS);
     let index = last;
     while (index >= oldest && !(blocks[index] as Block).isReadyFor(queue)) index--;
     if (index < oldest) {
-      if (isRoomForMore && blocks.length < MOST_BUSY_BLOCKS) return undefined;
+      if (isRoomForMore && blocks.length < MAX_BUSY_BLOCKS) return undefined;
       index = oldest;
     }
     this.bytes -= size;

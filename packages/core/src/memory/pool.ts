@@ -9,7 +9,7 @@ import { FreeList, sizeClassOf } from './free-list.js';
 import { enqueue, writing } from './ordering.js';
 
 /** The cache may always be this large; beyond it, as large as the peak. */
-const LEAST_CACHE_BYTES = 64 * 1024 * 1024;
+const MIN_CACHE_BYTES = 64 * 1024 * 1024;
 
 export class Pool {
   used = 0;
@@ -82,7 +82,7 @@ export class Pool {
     if (bytes > room) return undefined;
     // Padding must not be the reason that a buffer doesn't fit.
     const granted = Math.max(1, Math.min(size, room));
-    this.shrinkCacheTo(Math.min(room - granted, Math.max(LEAST_CACHE_BYTES, this.peak)));
+    this.shrinkCacheTo(Math.min(room - granted, Math.max(MIN_CACHE_BYTES, this.peak)));
     const handle = allocateMemory(queue.handle, granted);
     if (handle === 0) return undefined;
     const block = new Block(handle, granted, queue);

@@ -8,8 +8,8 @@ export interface KernelLimits {
 }
 
 /** Along x, y and z. These are the same on every card. */
-const MOST_BLOCKS = [2 ** 31 - 1, 65_535, 65_535];
-const MOST_THREADS = [1024, 1024, 64];
+const MAX_BLOCKS = [2 ** 31 - 1, 65_535, 65_535];
+const MAX_THREADS = [1024, 1024, 64];
 
 /** Gives the grid's three lengths, the block's three, and the shared bytes. It is undefined for a grid of no blocks. */
 export function checkDimensions(
@@ -20,8 +20,8 @@ export function checkDimensions(
   sharedBytes: unknown,
 ): number[] | undefined {
   const dimensions = [1, 1, 1, 1, 1, 1, 0];
-  const blocks = setLengths(kernel, 'grid', grid, MOST_BLOCKS, dimensions, 0);
-  const threads = setLengths(kernel, 'block', block, MOST_THREADS, dimensions, 3);
+  const blocks = setLengths(kernel, 'grid', grid, MAX_BLOCKS, dimensions, 0);
+  const threads = setLengths(kernel, 'block', block, MAX_THREADS, dimensions, 3);
   if (threads < 1 || threads > limits.threads) {
     const remedy =
       threads > 1024 || threads < 1 ? '' : 'Its registers or its __launch_bounds__ set that limit.';

@@ -2,7 +2,7 @@ import type { Handle } from '../native/addon.js';
 import { Queue } from './queue.js';
 
 /** Once this many spare queues are still busy, one of them is reused instead of making another. */
-const MOST_BUSY_SPARES = 32;
+const MAX_BUSY_SPARES = 32;
 
 /** A context's queues. A disposed stream's queue becomes a spare, because blocks may still refer to it. */
 export class Queues {
@@ -20,7 +20,7 @@ export class Queues {
 
   take(): Queue {
     const idle = this.#spares.findIndex((queue) => queue.isIdle());
-    if (idle >= 0 || this.#spares.length >= MOST_BUSY_SPARES) {
+    if (idle >= 0 || this.#spares.length >= MAX_BUSY_SPARES) {
       return this.#spares.splice(Math.max(idle, 0), 1)[0] as Queue;
     }
     const queue = new Queue(this.#session, this.#card);

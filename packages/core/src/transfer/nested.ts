@@ -16,7 +16,7 @@ import {
 } from './host-source.js';
 
 /** Node ends the process when its heap is full, so `toArray` refuses to make more numbers and arrays than this. */
-const MOST_NESTED_VALUES = 2 ** 25;
+const MAX_NESTED_VALUES = 2 ** 25;
 
 const isList = (value: unknown): value is ArrayLike<unknown> => Array.isArray(value) || isTypedArray(value);
 
@@ -98,8 +98,8 @@ function measure(subject: string, values: unknown): { shape: Shape; firstRow: un
 
 export function checkNestable(subject: string, shape: Shape): void {
   const count = shape.reduce((total, _, axis) => total + lengthOf(shape.slice(0, axis + 1)), 0);
-  if (count <= MOST_NESTED_VALUES) return;
-  const expected = `at most ${MOST_NESTED_VALUES} numbers and inner arrays`;
+  if (count <= MAX_NESTED_VALUES) return;
+  const expected = `at most ${MAX_NESTED_VALUES} numbers and inner arrays`;
   const remedy = 'Use read(), which gives a typed array, or take a subarray() first.';
   throw mismatch('ERR_RANGE', subject, expected, `the shape ${describeShape(shape)}`, remedy);
 }

@@ -6,9 +6,9 @@ import { isMarked, type Row, Splitter } from './records.js';
 /** Comments and empty lines don't count towards these. Of very long lines, two are enough. */
 const WANTED = { characters: 32 * 1024, lines: 4, mostCharacters: 1024 * 1024 };
 /** Comments beyond this many characters are let go of at the top, and end the sample further down. */
-const MOST_COMMENTS = 512 * 1024;
+const MAX_COMMENTS = 512 * 1024;
 /** Of each row, only these many cells are looked at. */
-const MOST_CELLS = 16_384;
+const MAX_CELLS = 16_384;
 
 export interface Sample {
   readonly text: string;
@@ -35,7 +35,7 @@ export async function takeSample(
   });
   for (let next = await chunks.next(); !next.done; next = await chunks.next()) {
     const chunk = next.value;
-    if (lines === 0 && head.length > MOST_COMMENTS) [head, line] = ['', line + countLines(head)];
+    if (lines === 0 && head.length > MAX_COMMENTS) [head, line] = ['', line + countLines(head)];
     const before = head.length;
     head += chunk;
     for (let start = 0, end = 0; start < chunk.length; start = end) {
@@ -51,7 +51,7 @@ export async function takeSample(
           : lines >= 2 && characters > WANTED.mostCharacters;
       if (isEnough) return cutAt(before + end);
     }
-    if (lines > 0 && head.length - characters > 2 * MOST_COMMENTS) break;
+    if (lines > 0 && head.length - characters > 2 * MAX_COMMENTS) break;
   }
   return cutAt(head.length);
 }
@@ -76,7 +76,7 @@ function sampleRows(
   const rowsOf = (isComment: (row: Row) => boolean): SampleRow[] => {
     const rows: SampleRow[] = [];
     new Splitter(delimiter).forEachRow(text, firstLine, isComment, (row) => {
-      if (row.usedCount > 0) rows.push({ row, cells: row.cells(MOST_CELLS), used: row.usedCount });
+      if (row.usedCount > 0) rows.push({ row, cells: row.cells(MAX_CELLS), used: row.usedCount });
     });
     return rows;
   };

@@ -19,7 +19,7 @@ export interface Layout {
 }
 
 /** The bytes of a batch stay below this, however many rows a chunk has. */
-const MOST_BATCH_BYTES = 2 ** 30;
+const MAX_BATCH_BYTES = 2 ** 30;
 
 /** `source` stands at the first element. */
 export function storedArray(
@@ -64,7 +64,7 @@ export function storedArray(
     // A batch that is a whole chunk needn't be copied again.
     const step = Math.min(
       request.options.rows ?? rowsPerBatch(rowBytes),
-      rowsPerBatch(rowBytes, MOST_BATCH_BYTES),
+      rowsPerBatch(rowBytes, MAX_BATCH_BYTES),
     );
     const file = isReordered ? await openRest() : undefined;
     let done = 0;

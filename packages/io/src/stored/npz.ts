@@ -18,7 +18,7 @@ import { sharesOf } from './progress.js';
 
 const EXTENSION = '.npy';
 /** Deflate can't pack more bytes than this into one. */
-const MOST_DEFLATE_RATIO = 1032;
+const MAX_DEFLATE_RATIO = 1032;
 const READ_AHEAD_BYTES = 64 * 1024;
 
 class ZipBytes extends yauzl.RandomAccessReader {
@@ -89,7 +89,7 @@ function memberOf(
   const name = entry.fileName.slice(0, -EXTENSION.length);
   const where = `${file.name}, array ${quote(name)}`;
   const { compressedSize, uncompressedSize } = entry;
-  if (compressedSize > file.size || uncompressedSize > compressedSize * MOST_DEFLATE_RATIO)
+  if (compressedSize > file.size || uncompressedSize > compressedSize * MAX_DEFLATE_RATIO)
     throw badFile(where, `it is damaged: it promises ${uncompressedSize} bytes, which the file can't hold.`);
 
   async function* checkedBytes(): AsyncGenerator<Buffer> {

@@ -32,7 +32,7 @@ export interface Layout {
 }
 
 /** A thread takes fewer elements when their code together would be longer than this. */
-const MOST_COST = 1200;
+const MAX_COST = 1200;
 /** Enough loads in flight to keep the memory busy. */
 const GRID_ELEMENTS = 4;
 
@@ -42,7 +42,7 @@ const costs = new WeakMap<Program, number>();
 function elementCost(program: Program): number {
   const { body, reducer } = program;
   const cost = costOf(body) + (reducer?.add.length ?? 0);
-  if (!hasLoop(body) || cost > MOST_COST) return cost;
+  if (!hasLoop(body) || cost > MAX_COST) return cost;
   return !reducer && lockstepOf(program) ? cost : Infinity;
 }
 
@@ -53,7 +53,7 @@ export function layoutOf({ program, domain, axes, inputOffsets, outputOffsets }:
   costs.set(program, cost);
   const affordable = (count: number, each: number): number => {
     let fewer = count;
-    while (fewer > 1 && fewer * each > MOST_COST) fewer /= 2;
+    while (fewer > 1 && fewer * each > MAX_COST) fewer /= 2;
     return fewer;
   };
 

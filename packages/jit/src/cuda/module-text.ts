@@ -5,7 +5,7 @@ import { type Library, loadLibrary, type Piece } from './library.js';
 /** Every driver that core accepts reads this version, and compiles it for any later card. */
 const HEADER = '.version 7.0\n.target sm_75\n.address_size 64';
 /** Writing a function out is quicker to run than calling it, but slower to compile. */
-const MOST_INLINED_CHARACTERS = 60_000;
+const MAX_INLINED_CHARACTERS = 60_000;
 const ALWAYS_INLINED_CHARACTERS = 1000;
 
 export class ModuleText {
@@ -28,7 +28,7 @@ export class ModuleText {
     const { text, needs } = this.#library.templates[name] as Piece;
     for (const need of needs) this.#include(need);
     const formal = ['%a', '%b'].slice(0, operands.length);
-    if (text.length <= ALWAYS_INLINED_CHARACTERS || this.#inlined + text.length <= MOST_INLINED_CHARACTERS) {
+    if (text.length <= ALWAYS_INLINED_CHARACTERS || this.#inlined + text.length <= MAX_INLINED_CHARACTERS) {
       this.#inlined += text.length;
       return text.replace(/%(a|b|result)\b/g, (word) => operands[formal.indexOf(word)] ?? result);
     }

@@ -10,7 +10,7 @@ export interface SplitOffset {
 }
 
 const LARGEST_CONSTANT = 2 ** 16;
-const MOST_DEPTH = 4;
+const MAX_DEPTH = 4;
 const SIGNS: Readonly<Record<string, number>> = { add: 1, subtract: -1 };
 
 export function offsetSplitter(code: Code): (offset: Register) => SplitOffset {
@@ -26,7 +26,7 @@ export function offsetSplitter(code: Code): (offset: Register) => SplitOffset {
   const split = (register: Register, depth: number): SplitOffset => {
     const constant = Number(register.constant);
     if (Math.abs(constant) <= LARGEST_CONSTANT) return { terms: [], constant };
-    const definition = depth < MOST_DEPTH ? definitions.get(register) : undefined;
+    const definition = depth < MAX_DEPTH ? definitions.get(register) : undefined;
     const sign = SIGNS[definition?.operation.name.replace(`_${register.type}`, '') ?? ''];
     if (definition && sign) {
       const [a, b] = definition.operands.map((operand) => split(operand, depth + 1)) as [

@@ -8,20 +8,20 @@ import type { Recipe } from '../layout/recipe.js';
 import { type Signature, specialise } from '../lower/specialise.js';
 import type { KernelDefinition } from './definition.js';
 
-const MOST_ENTRIES = 256;
-const MOST_INSTRUCTIONS = 500_000;
-const MOST_CODE_BYTES = 64 * 2 ** 20;
+const MAX_ENTRIES = 256;
+const MAX_INSTRUCTIONS = 500_000;
+const MAX_CODE_BYTES = 64 * 2 ** 20;
 
 const programs = new LRUCache<string, Program>({
-  max: MOST_ENTRIES,
-  maxSize: MOST_INSTRUCTIONS,
+  max: MAX_ENTRIES,
+  maxSize: MAX_INSTRUCTIONS,
   sizeCalculation: ({ body }) => 1 + flatten(body).length,
 });
 
 /** Core keeps a dropped module's code for as long as queued work or a graph still needs it. */
 const modules = new LRUCache<string, DeviceModule>({
-  max: MOST_ENTRIES,
-  maxSize: MOST_CODE_BYTES,
+  max: MAX_ENTRIES,
+  maxSize: MAX_CODE_BYTES,
   dispose: (module) => module.dispose(),
 });
 
@@ -49,7 +49,7 @@ export function moduleFor(context: Context, key: string, recipe: Recipe): Device
   const source = recipe.source();
   newest = loadModule(context, source);
   // An entry larger than the whole cache would be disposed of at once.
-  modules.set(key, newest, { size: Math.min(source.image.length, MOST_CODE_BYTES) });
+  modules.set(key, newest, { size: Math.min(source.image.length, MAX_CODE_BYTES) });
   return newest;
 }
 

@@ -3,7 +3,7 @@ import type { Shape } from '@warpdock/core';
 import { DTYPES, type KernelDeclaration } from '@warpdock/core/extend';
 import type { KernelDefinition } from './definition.js';
 
-const MOST_SUMMARY = 70;
+const MAX_SUMMARY = 70;
 
 export function declarationOf(definition: KernelDefinition): KernelDeclaration {
   const { kind, parameters, ranks, outputNames = ['out'], summary, root } = definition;
@@ -12,7 +12,7 @@ export function declarationOf(definition: KernelDefinition): KernelDeclaration {
   const isNumber = (index: number): boolean => kind === 'grid' && parameterRanks[index] === 0;
   return {
     name: kind,
-    summary: summary ?? (source.length > MOST_SUMMARY ? `${source.slice(0, MOST_SUMMARY)}…` : source),
+    summary: summary ?? (source.length > MAX_SUMMARY ? `${source.slice(0, MAX_SUMMARY)}…` : source),
     dtypes: DTYPES,
     inputs: parameters.map((name, index) => ({
       name,

@@ -14,7 +14,7 @@ export interface Compiled {
 }
 
 /** All passes together may compile this many nodes. Ordinary functions take under ten passes. */
-const MOST_WORK = 25 * LIMITS.size;
+const MAX_WORK = 25 * LIMITS.size;
 /** A result with these names would hide its own methods, or look like a promise. */
 const RESERVED = ['dispose', 'then', '__proto__'];
 
@@ -33,7 +33,7 @@ export function compileFunction(
     );
     if (!context.isStale) return { context, body, results: resultsOf(context, value) };
     work += context.size;
-    if (work > MOST_WORK)
+    if (work > MAX_WORK)
       throw context.error(
         root.node,
         'its variables depend on each other in too long a chain. Split it into several kernels.',

@@ -29,7 +29,7 @@ const VECTOR_BYTES = 16;
 const LARGE = 300_007;
 const VIEW_SIZE = 331;
 /** With more variants than this, not every combination of the inputs' own dtypes is tried. */
-const MOST_COMBINED = 100;
+const MAX_COMBINED = 100;
 
 /** The shape of a broadcast input, and that of the others: long and short runs, and axes on either side. */
 const BROADCASTS: readonly (readonly [Shape, Shape])[] = [
@@ -86,7 +86,7 @@ export function* casesOf(descriptor: KernelDescriptor): Generator<Case> {
 
 /** All of them, or else enough that each dtype of the call, the option and each input is tried at least once. */
 function variantsToTry({ variants }: KernelDescriptor): readonly Variant[] {
-  if (variants.length <= MOST_COMBINED || !variants[0]?.inputDtypes) return variants;
+  if (variants.length <= MAX_COMBINED || !variants[0]?.inputDtypes) return variants;
   const choicesOf = ({ dtype, secondDtype, inputDtypes = {} }: Variant): string[] =>
     [dtype, secondDtype, ...Object.values(inputDtypes)].map((choice, position) => `${position} ${choice}`);
   const untried = new Set(variants.flatMap(choicesOf));

@@ -5,7 +5,7 @@ import { delimiter, join } from 'node:path';
 import { promisify } from 'node:util';
 import { WarpdockError } from '@warpdock/core';
 
-const MOST_DIAGNOSTIC_LINES = 60;
+const MAX_DIAGNOSTIC_LINES = 60;
 
 export function findNvcc(): string {
   const { CUDACXX, PATH = '' } = process.env;
@@ -48,8 +48,8 @@ export async function runNvcc(
       .trim()
       .split('\n');
     const shown = [
-      ...lines.slice(0, MOST_DIAGNOSTIC_LINES),
-      ...(lines.length > MOST_DIAGNOSTIC_LINES ? ['…'] : []),
+      ...lines.slice(0, MAX_DIAGNOSTIC_LINES),
+      ...(lines.length > MAX_DIAGNOSTIC_LINES ? ['…'] : []),
     ];
     throw new WarpdockError('ERR_COMPILE', `nvcc could not compile it:\n${shown.join('\n')}`);
   }

@@ -1,5 +1,5 @@
 const SPIN_MILLISECONDS = 0.2;
-const MOST_SLEEP_MILLISECONDS = 5;
+const MAX_SLEEP_MILLISECONDS = 5;
 const neverSignalled = new Int32Array(new SharedArrayBuffer(4));
 
 /** The time that one request may take. */
@@ -21,7 +21,7 @@ export class Deadline {
       const now = performance.now();
       if (now > this.#end) return false;
       if (now - start > SPIN_MILLISECONDS)
-        Atomics.wait(neverSignalled, 0, 0, Math.min((now - start) / 16, MOST_SLEEP_MILLISECONDS));
+        Atomics.wait(neverSignalled, 0, 0, Math.min((now - start) / 16, MAX_SLEEP_MILLISECONDS));
     }
     return true;
   }

@@ -19,7 +19,7 @@ export interface Invitation {
   readonly size: number;
 }
 
-const MOST_BYTES = 1024;
+const MAX_BYTES = 1024;
 
 const refusal = (path: string, reason: string): WarpdockError =>
   new WarpdockError('ERR_FILE', `the id file ${path} ${reason}. Remove it, or choose another path.`);
@@ -35,7 +35,7 @@ function failure(path: string, verb: string, cause: unknown): WarpdockError {
 function parse(path: string, file: number): Invitation {
   const status = fstatSync(file);
   const [, id, size] =
-    (status.isFile() && status.size <= MOST_BYTES && /^(\w+) (\d+)\s*$/.exec(readFileSync(file, 'utf8'))) ||
+    (status.isFile() && status.size <= MAX_BYTES && /^(\w+) (\d+)\s*$/.exec(readFileSync(file, 'utf8'))) ||
     [];
   if (!isGroupId(id)) throw refusal(path, 'holds something other than a group id');
   if (status.uid !== process.getuid?.()) throw refusal(path, 'belongs to another user');

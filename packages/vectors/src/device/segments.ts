@@ -15,7 +15,7 @@ export const SEGMENT_BYTES = 2 ** 29;
 /** Segments start at multiples of this, so that their parts of a mask are aligned. */
 const ROW_MULTIPLE = 16;
 /** What `knn` may need as scratch. */
-const MOST_HEADROOM_BYTES = 2 ** 26;
+const MAX_HEADROOM_BYTES = 2 ** 26;
 
 export class Segments {
   readonly #segments: Segment[] = [];
@@ -37,7 +37,7 @@ export class Segments {
     const missing = end - this.#capacity;
     if (missing <= 0) return;
     // A store that took the last of the memory could not be searched.
-    const headroom = Math.min(MOST_HEADROOM_BYTES, Math.ceil((end * this.#rowBytes) / 16));
+    const headroom = Math.min(MAX_HEADROOM_BYTES, Math.ceil((end * this.#rowBytes) / 16));
     using _ = this.memory.ctx.empty('uint8', headroom);
     const lastRows = this.#segments.at(-1)?.vectors.shape[0] ?? 0;
     const spare = Math.min(Math.ceil(this.#capacity / 8), this.#mostRows);

@@ -15,7 +15,7 @@ export interface Changes {
 }
 
 /** This bounds the memory between the threads, when one of them is the slower. */
-const MOST_PIECES_AHEAD = 16;
+const MAX_PIECES_AHEAD = 16;
 
 export class StoreFile {
   /** What the connection is given. It is absolute, so that libsql can't take it for a URL. */
@@ -73,7 +73,7 @@ export class StoreFile {
   /** Every record, in the order of the keys. The worker reads ahead, so that neither thread waits for the other. Call it once. */
   async *readAll(): AsyncGenerator<Piece> {
     const readNext = (): Promise<Piece> => awaitedLater(this.call('readNext', []));
-    for (const ahead = Array.from({ length: MOST_PIECES_AHEAD }, readNext); ; ahead.push(readNext())) {
+    for (const ahead = Array.from({ length: MAX_PIECES_AHEAD }, readNext); ; ahead.push(readNext())) {
       const piece = await (ahead.shift() as Promise<Piece>);
       if (piece.keys.length === 0) return;
       yield piece;
@@ -92,7 +92,7 @@ export class StoreFile {
       const size = await fill({
         put: (piece) => {
           track(this.call('put', [piece], memoryOf(piece)));
-          return steps.at(-MOST_PIECES_AHEAD);
+          return steps.at(-MAX_PIECES_AHEAD);
         },
         remove: (keys) => track(this.call('remove', [keys], [keys.buffer as ArrayBuffer])),
       });

@@ -24,7 +24,7 @@ const PUT_PIECE = `
   FROM json_each(?1) AS piece`;
 
 const KEYS_PER_DELETE = 4096;
-const MOST_PAGE_BYTES = 2 ** 16;
+const MAX_PAGE_BYTES = 2 ** 16;
 
 type Sizes = [key: number, id: number, metadata: number, vector: number, checksum: number];
 
@@ -49,7 +49,7 @@ export class Tables {
       const [dimension, metric, dtype, quantize, size, revision] = JSON.parse(String(json));
       this.settings = { dimension, metric, dtype, quantize: quantize ?? false };
       const [pages] = firstRow(connection.prepare('SELECT * FROM pragma_page_count'));
-      if (!(size >= 0 && size * bytesPerVector(this.settings) <= Number(pages) * MOST_PAGE_BYTES))
+      if (!(size >= 0 && size * bytesPerVector(this.settings) <= Number(pages) * MAX_PAGE_BYTES))
         throw new Error(`it is too short for its ${size} records`);
       [this.size, this.#revision] = [size, revision];
       this.#statements = {

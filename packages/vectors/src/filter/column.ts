@@ -7,10 +7,10 @@ import { Pace } from '../schedule/pace.js';
 import { termsAt } from './terms.js';
 
 /** Rows with the same short list of terms share it, up to this many lists. */
-const MOST_SHARED = 4096;
-const MOST_SHARED_LENGTH = 128;
+const MAX_SHARED = 4096;
+const MAX_SHARED_LENGTH = 128;
 /** Below this, a column is too small to be worth making again. */
-const LEAST_WASTE = 1024;
+const MIN_WASTE = 1024;
 
 export class Column {
   starts: BufferOf<'uint32'>;
@@ -47,7 +47,7 @@ export class Column {
   noteChange(slot: number): void {
     if (slot >= this.#end) return;
     this.#changed.push(slot);
-    if (this.#changed.length + this.#waste > Math.max(this.#end, LEAST_WASTE)) this.#startAgain();
+    if (this.#changed.length + this.#waste > Math.max(this.#end, MIN_WASTE)) this.#startAgain();
   }
 
   /** Records may be written meanwhile. */
@@ -97,8 +97,7 @@ export class Column {
         start = this.#termsUsed + added.length;
         added += `${list}\0`;
         if (changed !== undefined) this.#waste++;
-        if (this.#shared.size < MOST_SHARED && list.length <= MOST_SHARED_LENGTH)
-          this.#shared.set(list, start);
+        if (this.#shared.size < MAX_SHARED && list.length <= MAX_SHARED_LENGTH) this.#shared.set(list, start);
       }
       slots.push(slot);
       starts.push(start);

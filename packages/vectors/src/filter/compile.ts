@@ -23,7 +23,7 @@ export interface CompiledFilter {
   readonly cost: number;
 }
 
-const MOST_SORTED_AT_ONCE = 512;
+const MAX_SORTED_AT_ONCE = 512;
 const VALUES_PER_STEP = 16;
 /** jit plans a call for each length and alignment of its buffers, and this keeps those few. */
 const LENGTH_MULTIPLE = 16;
@@ -39,7 +39,7 @@ function* forEach<T>(items: readonly T[], use: (item: T, index: number) => void)
 
 /** V8 sorts two sorted halves with a single merge, so no step of this takes long. */
 function* sorted(terms: string[]): Steps<string[]> {
-  if (terms.length <= MOST_SORTED_AT_ONCE) return terms.sort();
+  if (terms.length <= MAX_SORTED_AT_ONCE) return terms.sort();
   const middle = terms.length >> 1;
   const first = yield* sorted(terms.slice(0, middle));
   yield;

@@ -1,7 +1,7 @@
 // Checks a filter as it is written, and copies it into a tree, so that the caller may change it at once.
 import { describeValue, mismatch } from '@warpdock/core/extend';
 import { isPlainObject, isValidDate } from '../input/json.js';
-import { after, MOST_STRING_LENGTH, NULL, rangeOfType, termOf } from './terms.js';
+import { after, MAX_STRING_LENGTH, NULL, rangeOfType, termOf } from './terms.js';
 
 export type Value = string | number | boolean | null | Date;
 
@@ -125,8 +125,8 @@ class Parser {
 
   #checkValue(where: string, value: unknown): Value {
     if (typeof value === 'string') {
-      if (value.length > MOST_STRING_LENGTH) {
-        const expected = `a string of at most ${MOST_STRING_LENGTH} characters`;
+      if (value.length > MAX_STRING_LENGTH) {
+        const expected = `a string of at most ${MAX_STRING_LENGTH} characters`;
         throw mismatch('ERR_RANGE', `search filter ${where}`, expected, `one of ${value.length}`);
       }
       this.#count('characters', value.length);

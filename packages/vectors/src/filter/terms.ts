@@ -10,7 +10,7 @@ const NUMBER = 'e';
 const STRING = 'f';
 
 /** A filter's strings may be this long. So a stored one that is cut a little later still compares as it would whole. */
-export const MOST_STRING_LENGTH = 4096;
+export const MAX_STRING_LENGTH = 4096;
 
 const double = new Float64Array(1);
 const units = new Uint16Array(double.buffer);
@@ -24,7 +24,7 @@ function numberTerm(value: number): string {
 }
 
 export function termOf(value: unknown): string {
-  if (typeof value === 'string') return STRING + value.slice(0, MOST_STRING_LENGTH + 1);
+  if (typeof value === 'string') return STRING + value.slice(0, MAX_STRING_LENGTH + 1);
   if (typeof value === 'number') return numberTerm(value);
   if (typeof value === 'boolean') return BOOLEAN + Number(value);
   if (value instanceof Date) return STRING + value.toISOString();

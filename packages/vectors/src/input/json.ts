@@ -2,8 +2,8 @@
 import { types } from 'node:util';
 import { describeValue, mismatch } from '@warpdock/core/extend';
 
-const MOST_BYTES = 2 ** 20;
-const MOST_DEPTH = 32;
+const MAX_BYTES = 2 ** 20;
+const MAX_DEPTH = 32;
 
 /** The last test is for objects of another realm. */
 export function isPlainObject(value: unknown): value is Record<string, unknown> {
@@ -24,7 +24,7 @@ export function metadataText(subject: () => string, metadata: unknown): string {
     mismatch(
       'ERR_RANGE',
       subject(),
-      `at most ${MOST_BYTES} bytes as JSON`,
+      `at most ${MAX_BYTES} bytes as JSON`,
       'more',
       'Keep large values elsewhere.',
     );
@@ -33,7 +33,7 @@ export function metadataText(subject: () => string, metadata: unknown): string {
 
   function check(value: unknown): void {
     leastBytes += typeof value === 'string' ? value.length + 2 : 1;
-    if (leastBytes > MOST_BYTES) throw tooLarge();
+    if (leastBytes > MAX_BYTES) throw tooLarge();
     if (typeof value === 'string' || typeof value === 'boolean' || value === null) return;
     if (Number.isFinite(value) || isValidDate(value)) return;
     const isList = Array.isArray(value);
@@ -41,11 +41,11 @@ export function metadataText(subject: () => string, metadata: unknown): string {
       const expected = 'a string, a finite number, a boolean, null, a Date, an array or a plain object';
       throw mismatch('ERR_ARGUMENT', [subject(), ...path].join('.'), expected, describeValue(value));
     }
-    if (path.length >= MOST_DEPTH)
+    if (path.length >= MAX_DEPTH)
       throw mismatch(
         'ERR_RANGE',
         subject(),
-        `at most ${MOST_DEPTH} levels`,
+        `at most ${MAX_DEPTH} levels`,
         'more, or an object within itself',
       );
     for (const key of isList ? value.keys() : Object.keys(value)) {
@@ -59,6 +59,6 @@ export function metadataText(subject: () => string, metadata: unknown): string {
 
   check(metadata);
   const text = JSON.stringify(metadata);
-  if (3 * text.length > MOST_BYTES && Buffer.byteLength(text) > MOST_BYTES) throw tooLarge();
+  if (3 * text.length > MAX_BYTES && Buffer.byteLength(text) > MAX_BYTES) throw tooLarge();
   return text;
 }

@@ -8,8 +8,8 @@ import type { Settings } from '../settings.js';
 import { isPlainObject, metadataText } from './json.js';
 import { copyVector, listOfVectors, type VectorList, vectorListOf } from './vectors.js';
 
-const MOST_ID_LENGTH = 1024;
-const MOST_HELD_PIECES = 64;
+const MAX_ID_LENGTH = 1024;
+const MAX_HELD_PIECES = 64;
 const FIELDS = ['id', 'vector', 'metadata'];
 
 /** Either form of `upsert`'s argument. The caller disposes of `vectors`. */
@@ -24,8 +24,8 @@ export interface Batch {
 export function checkId(subject: () => string, id: unknown): string {
   if (typeof id !== 'string' || id === '')
     throw mismatch('ERR_ARGUMENT', subject(), 'a string that is not empty', describeValue(id));
-  if (id.length > MOST_ID_LENGTH)
-    throw mismatch('ERR_RANGE', subject(), `at most ${MOST_ID_LENGTH} characters`, String(id.length));
+  if (id.length > MAX_ID_LENGTH)
+    throw mismatch('ERR_RANGE', subject(), `at most ${MAX_ID_LENGTH} characters`, String(id.length));
   // UTF-8 can't hold half of a surrogate pair, and SQLite's tools stop at a NUL.
   if (/[\0\p{Surrogate}]/u.test(id))
     throw mismatch('ERR_ARGUMENT', subject(), 'valid Unicode with no NUL character', describeValue(id));
@@ -116,7 +116,7 @@ export type Pieces = Iterable<Piece> | AsyncIterable<Piece>;
  */
 export async function encodeBatch(batch: Batch, settings: Settings, pace: Pace): Promise<Pieces> {
   const held: Piece[] = [];
-  const isLarge = batch.vectors.length > MOST_HELD_PIECES * rowsPerPiece(settings.dimension);
+  const isLarge = batch.vectors.length > MAX_HELD_PIECES * rowsPerPiece(settings.dimension);
   for await (const piece of encodePieces(batch, settings, pace)) if (!isLarge) held.push(piece);
   return isLarge ? encodePieces(batch, settings, pace) : held;
 }

@@ -5,8 +5,8 @@ import type { StoreFile } from '../file/store-file.js';
 import { Pace } from '../schedule/pace.js';
 import { hasDrifted } from './calibration.js';
 
-const MOST_SAMPLE_ROWS = 2048;
-const MOST_SAMPLE_VALUES = 2 ** 23;
+const MAX_SAMPLE_ROWS = 2048;
+const MAX_SAMPLE_VALUES = 2 ** 23;
 /** The calibration is looked at again once this share of the records has been written or deleted. */
 const SHARE_BETWEEN_CHECKS = 1 / 8;
 
@@ -44,7 +44,7 @@ export class Calibrator {
   /** Spread over the live slots. The steps are uneven, so that data with a period is sampled fairly. */
   async #sampleKeys(): Promise<Float64Array> {
     const { live, texts, settings } = this.contents;
-    const share = Math.min(MOST_SAMPLE_ROWS, MOST_SAMPLE_VALUES / settings.dimension) / live.size;
+    const share = Math.min(MAX_SAMPLE_ROWS, MAX_SAMPLE_VALUES / settings.dimension) / live.size;
     const keys: number[] = [];
     await new Pace().repeat(Math.ceil(live.end / 1024), (block) => {
       for (let slot = 1024 * block; slot < 1024 * (block + 1); slot++)

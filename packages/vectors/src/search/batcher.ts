@@ -9,11 +9,11 @@ import { answer } from './answer.js';
 import type { Query } from './query.js';
 
 /** More would read the vectors hardly less often, and their callers would all be resumed in one turn. */
-const MOST_QUERIES = 128;
+const MAX_QUERIES = 128;
 /** For a batch whose filters differ, where each query has a byte for each slot. */
-const MOST_MASK_BYTES = 2 ** 27;
+const MAX_MASK_BYTES = 2 ** 27;
 /** A batch's masks are queued without a pause. */
-const MOST_FILTER_COST = 128;
+const MAX_FILTER_COST = 128;
 
 interface Waiting {
   readonly query: Query;
@@ -27,7 +27,7 @@ export class Batcher {
   #isBusy = false;
 
   constructor(readonly records: Records) {
-    this.mostQueries = Math.min(MOST_QUERIES, rowsPerPiece(records.contents.settings.dimension));
+    this.mostQueries = Math.min(MAX_QUERIES, rowsPerPiece(records.contents.settings.dimension));
   }
 
   async search(queries: readonly Query[]): Promise<Match[][]> {
@@ -78,7 +78,7 @@ export class Batcher {
       texts.add(filter?.text);
       for (const path of filter?.paths ?? []) paths.add(path);
       const maskBytes = (count + 1) * this.records.contents.live.end;
-      const isTooMuch = cost > MOST_FILTER_COST || paths.size > LIMITS.keys || maskBytes > MOST_MASK_BYTES;
+      const isTooMuch = cost > MAX_FILTER_COST || paths.size > LIMITS.keys || maskBytes > MAX_MASK_BYTES;
       if (texts.size > 1 && isTooMuch) break;
       count++;
     }

@@ -4,10 +4,10 @@ import { type ParsedFilter, parseFilter } from '../filter/parse.js';
 import { checkWholeNumber, type Settings } from '../settings.js';
 
 /** That of `knn`. */
-const MOST_K = 2048;
+const MAX_K = 2048;
 const DEFAULT_OVERSAMPLE = { int8: 4, binary: 20 };
 /** With few matches, a multiple of them would be too few candidates. */
-const LEAST_DEFAULT_K = 10;
+const MIN_DEFAULT_K = 10;
 const OPTIONS = ['k', 'filter', 'oversample'];
 
 export interface Request {
@@ -24,13 +24,13 @@ export interface Query extends Omit<Request, 'filter'> {
 
 export function requestOf(options: unknown, { quantize }: Settings): Request {
   const { k: given = 10, filter, oversample } = checkOptions('search', options, OPTIONS);
-  const k = checkWholeNumber('search k', given, MOST_K);
+  const k = checkWholeNumber('search k', given, MAX_K);
   if (oversample !== undefined && !(typeof oversample === 'number' && oversample >= 1)) {
     const code = typeof oversample === 'number' ? 'ERR_RANGE' : 'ERR_ARGUMENT';
     throw mismatch(code, 'search oversample', 'a number that is 1 or more', describeValue(oversample));
   }
   let candidates = k;
   if (quantize)
-    candidates = oversample ? oversample * k : DEFAULT_OVERSAMPLE[quantize] * Math.max(k, LEAST_DEFAULT_K);
-  return { k, candidates: Math.min(Math.ceil(candidates), MOST_K), filter: parseFilter(filter) };
+    candidates = oversample ? oversample * k : DEFAULT_OVERSAMPLE[quantize] * Math.max(k, MIN_DEFAULT_K);
+  return { k, candidates: Math.min(Math.ceil(candidates), MAX_K), filter: parseFilter(filter) };
 }
