@@ -39,7 +39,7 @@ interface ColumnOptions {
   readonly columns?: string | readonly (string | number)[] | undefined;
   /** The value of nulls, of empty cells, and of cells that say NA, N/A, null or None. */
   readonly missing?: number | bigint | string | undefined;
-  /** Hears of whatever is left out without being asked. By default it is `process.emitWarning`. */
+  /** Called with a message about anything that is left out unasked. By default it is `process.emitWarning`. */
   readonly onWarning?: ((message: string) => void) | undefined;
 }
 

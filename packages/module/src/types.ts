@@ -27,7 +27,7 @@ export interface Module<Kernels = Record<string, Argument[]>, Variables = Record
     name: Name,
     parameters?: readonly string[],
   ): Kernel<Extract<Kernels[Name], readonly unknown[]>>;
-  /** A view of a `__constant__` or `__device__` variable. It has bytes if its type isn't known, or the given dtype. */
+  /** A view of a `__constant__` or `__device__` variable. If its type isn't known, it is uint8 unless `dtype` is given. */
   variable<Name extends keyof Variables & string>(name: Name): DeviceBuffer<Extract<Variables[Name], DType>>;
   variable<D extends DType>(name: keyof Variables & string, dtype: D): DeviceBuffer<D>;
   /** Queued launches and graphs keep the code loaded for as long as they need it. */

@@ -32,7 +32,7 @@ const describe = (call: string, { dtype, shape }: BufferOf<DType>): Description 
   describeShape(shape),
 ];
 
-/** What is only moved crosses as bytes, so that every dtype can. */
+/** Calls that do no arithmetic send their data as bytes, so that they work for every dtype. */
 const bytesOf = (x: BufferOf<DType>): [number, number] => [x.byteLength, DATA_TYPES.uint8];
 
 function optionsOf(subject: string, options: unknown, ...names: string[]): [StreamOptions, unknown] {

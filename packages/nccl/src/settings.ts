@@ -6,11 +6,14 @@ import type { Settings } from './protocol.js';
 
 const OPTIONS = ['id', 'idFile', 'rank', 'size', 'timeout', 'checkCalls'];
 const DEFAULT_TIMEOUT = 120_000;
-/** A week. Node's timers can't wait much more than three. */
+/** One week. Node's timers can't wait much longer than three weeks. */
 const MAX_TIMEOUT = 604_800_000;
 const MAX_SIZE = 2 ** 20;
 
-/** Those of torchrun, Open MPI, MPICH and Slurm. One launcher may be started by a later one, so the first wins. */
+/**
+ * The variables of torchrun, Open MPI, MPICH and Slurm. The first pair that is set is used, because a launcher may
+ * itself have been started by one that comes later in this list.
+ */
 const LAUNCHER_VARIABLES = [
   { rank: 'RANK', size: 'WORLD_SIZE' },
   { rank: 'OMPI_COMM_WORLD_RANK', size: 'OMPI_COMM_WORLD_SIZE' },

@@ -13,7 +13,7 @@ export interface StoreOptions {
   readonly metric?: Metric | undefined;
   /** How vectors are stored and searched; 'float32' by default. */
   readonly dtype?: StoreDType | undefined;
-  /** Keeps only a small form on the device. It may differ each time that a store is opened. */
+  /** Keeps only quantized vectors on the device, to save its memory. It may differ each time that a store is opened. */
   readonly quantize?: Quantization | false | undefined;
 }
 
@@ -30,7 +30,7 @@ export interface RecordInput {
   readonly metadata?: object | undefined;
 }
 
-/** The same as lists of one length, so that the vectors can be one buffer of [n, dimension]. */
+/** Records as parallel lists of equal length, so that the vectors can be one buffer of [n, dimension]. */
 export interface RecordColumns {
   readonly ids: readonly string[];
   readonly vectors: readonly Vector[] | BufferOf<DType>;

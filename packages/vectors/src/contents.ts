@@ -17,9 +17,12 @@ export class Contents {
   readonly live: LiveSlots;
   readonly segments: Segments;
   readonly filters: Filters;
-  /** A batch of searches takes a turn, and so does the step that makes a write visible. So neither sees the other half done. */
-  readonly turns = new Serial();
-  /** That of the vectors on the device, if they are quantized. */
+  /**
+   * Held by each batch of searches, and by the step that makes a write visible, so that neither sees the other half
+   * done.
+   */
+  readonly lock = new Serial();
+  /** The calibration that the vectors on the device were quantized with, if they were. */
   calibration: Calibration | undefined;
 
   constructor(

@@ -19,7 +19,7 @@ const MAX_SLOTS = 2 ** 29;
 const PIECES_BETWEEN_WAITS = 32;
 
 export class Records {
-  /** It changes all at once, where the contents change in slices. */
+  /** The number of records. It changes once for each write, whereas `contents` is updated a slice at a time. */
   size = 0;
   #lastKey = 0;
   readonly #calls = new Serial();
@@ -108,7 +108,7 @@ export class Records {
   /** Gives a promise if a quantized store has vectors that a failure left unencoded. A search must wait for it. */
   finishEncoding(): Promise<void> | undefined {
     if (!this.#calibrator.isUnfinished) return undefined;
-    return this.#calls.run(() => this.contents.turns.run(() => this.#calibrator.noteChanges(0)));
+    return this.#calls.run(() => this.contents.lock.run(() => this.#calibrator.noteChanges(0)));
   }
 
   #setTexts(slot: number, piece: Piece, row: number): void {
@@ -146,10 +146,10 @@ export class Records {
     slots: Int32Array,
     apply: (slot: number) => void,
   ): Promise<void> {
-    const { turns, settings } = this.contents;
+    const { lock, settings } = this.contents;
     // The searches of a quantized store read the file, so it may change only between them.
     const written = settings.quantize ? undefined : await this.file.transact(fill);
-    await turns.run(async () => {
+    await lock.run(async () => {
       const size = written ?? (await this.file.transact(fill));
       await new Pace().repeat(slots.length, (index) => apply(slots[index] as number));
       this.size = size;

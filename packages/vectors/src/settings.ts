@@ -11,7 +11,7 @@ export interface Settings {
   readonly quantize: Quantization | false;
 }
 
-/** That of `knn` on int8. */
+/** The longest int8 vector that `knn` accepts. */
 const MAX_DIMENSION = 32_768;
 
 const CHOICES = {

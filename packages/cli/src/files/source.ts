@@ -40,7 +40,10 @@ async function kindOfFile(path: string): Promise<InputKind> {
 
 const kindOfJson = (start: string): InputKind => (RECORDS.test(start) ? 'records' : 'json');
 
-/** A file with that very name wins. Otherwise the file is the longest start of the word that exists. */
+/**
+ * Splits FILE:COLUMNS, unless a file has that very name. Of several colons, the last one that follows an existing file
+ * is used.
+ */
 function splitColumns(word: string): [path: string, columns?: string] {
   if (existsSync(word)) return [word];
   const splits = [...word.matchAll(/:/g)].map(({ index }): [string, string] => [

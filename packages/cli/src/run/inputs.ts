@@ -123,7 +123,10 @@ function takesShape({ source, kind }: Request, flags: ReadFlags): boolean {
   return kindOf(source, flags) === 'raw' || (source.kind === 'literal' && kind === 'inout');
 }
 
-/** Text takes the widest of the input's dtypes. Where those are both int64 and float64, its values decide, so that large keys stay distinct. */
+/**
+ * Reads text in the widest of the input's dtypes. If those include both int64 and float64, the values decide between
+ * them, so that large integer keys stay distinct.
+ */
 async function readWithOwnDtype(
   context: Context,
   request: Request,

@@ -16,7 +16,7 @@ export interface ContextOptions {
 }
 
 export interface FromOptions extends StreamOptions {
-  /** By default that of nested arrays, else one-dimensional. One length may be -1, to be inferred. */
+  /** By default nested arrays give the shape, and flat ones have one axis. One length may be -1, to be inferred. */
   readonly shape?: ShapeLike | undefined;
 }
 
@@ -37,9 +37,9 @@ export interface ExternalUses extends StreamOptions {
 }
 
 /**
- * An `async` function has the same type as one that returns a read's promise, which `scope` allows. So only a
- * promise of buffers is refused. The branch with `BufferProbe` is never taken: TypeScript infers `Seen` from it. Unlike a test
- * of the function's result, this also compiles where that result is generic.
+ * Makes `scope` refuse a function that promises buffers. It can't refuse every promise, because returning the promise
+ * of a read is allowed. The branch with `BufferProbe` is never taken, and exists only so that TypeScript infers `Seen`
+ * from it. A direct test of the function's result would not compile where that result is generic.
  */
 type NoPromiseOfBuffers<Seen> = unknown extends Seen
   ? object
@@ -78,7 +78,7 @@ export interface Context extends Disposable {
   /** A zeroed typed array that the card reads and writes directly. */
   pinned<D extends DType>(dtype: D, length: number): PinnedArray<D>;
 
-  /** Wraps memory that someone else allocated, once the driver has vouched for it. */
+  /** Wraps memory that someone else allocated. The driver is asked first whether the pointer is valid. */
   adopt<D extends DType>(
     pointer: bigint,
     dtype: D,
@@ -92,7 +92,7 @@ export interface Context extends Disposable {
 
   /** Runs `fn`, then disposes of all that it made, except what it returned or kept. For `async`, see `scopeAsync`. */
   scope<T, Seen = unknown>(fn: (() => T) & NoPromiseOfBuffers<Seen>): T;
-  /** The same across awaits. Scopes that run concurrently never dispose of each other's buffers. */
+  /** Like `scope`, for an asynchronous function. Scopes that run concurrently never dispose of each other's buffers. */
   scopeAsync<T>(fn: () => T): Promise<Awaited<T>>;
   /** Exempts a buffer, graph, stream, pinned array or registered owner from every open scope. */
   keep<T extends Disposable>(value: T): T;
@@ -158,7 +158,10 @@ export interface BufferOf<D extends DType> extends Disposable {
   /** A view of the same elements with another shape. One length may be -1, to be inferred. */
   reshape(shape: ShapeLike): BufferOf<D>;
 
-  /** Frees the memory and ends its views; on a view, ends only that view. Queued work still runs. */
+  /**
+   * Frees the memory, after which its views can't be used. On a view, it affects only that view. Queued work still
+   * runs.
+   */
   dispose(): void;
 }
 

@@ -83,7 +83,7 @@ export class Region {
   }
 }
 
-/** Apart from `assertLive`, so that V8 finds that small enough to inline in a launch. */
+/** This is separate from `assertLive` to keep that method small enough for V8 to inline in a launch. */
 function disposedBuffer(subject: string, buffer: Region): WarpdockError {
   return new WarpdockError(
     'ERR_DISPOSED',

@@ -55,7 +55,10 @@ export class Storage implements ContextBinding, Resource, Collectable {
     this.owners = [...this.owners.filter((other) => other !== owner), view];
   }
 
-  /** An owner that leaves the scope stays the owner. If none does, the views that leave take over. */
+  /**
+   * Called with the buffers that outlive a scope. Owners among them keep the memory; if there is none, the views become
+   * owners.
+   */
   leaveScopeWith(survivors: readonly object[]): void {
     const live = (survivors as View[]).filter((view) => !view.isDisposed);
     const owners = this.owners.filter((owner) => live.includes(owner));

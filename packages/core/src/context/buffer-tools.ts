@@ -4,7 +4,10 @@ import { checkBufferOf, notABuffer } from '../buffer/region.js';
 import type { DType } from '../dtype/dtype.js';
 import { type BufferHandle, HOLD, VIEW_BYTES } from './buffer-handle.js';
 
-/** Checks an argument as a kernel does: it must be a live buffer, and of `context` if that is given. */
+/**
+ * Returns `value` if it is a live buffer, and belongs to `context` if that is given. Otherwise it throws the error that
+ * a kernel would, in which `subject` names the argument and `expected` says what it may be.
+ */
 export function checkBuffer(
   subject: string,
   value: unknown,

@@ -65,7 +65,7 @@ export function createFromBytes(
   );
 }
 
-/** The memory isn't the pool's, so it doesn't count as used. */
+/** Makes a buffer on memory from outside the pool. That memory isn't counted in `memory().used`. */
 export function wrapForeign(
   { context, runtime }: ContextBinding,
   { block, offset, type, shape, release }: ForeignRange,

@@ -2,8 +2,8 @@ import type { Context } from '../api/objects.js';
 import { runtimeOf } from './create-context.js';
 
 /**
- * Runs `start` as core runs its own asynchronous calls. If the context is disposed of meanwhile, its memory stays until
- * the promise settles. Errors reject the promise, except that ERR_CAPTURE is thrown.
+ * Calls `start`, and keeps the context's memory until its promise settles, even if the context is disposed of
+ * meanwhile. Errors reject the returned promise, except for ERR_CAPTURE, which is thrown at once.
  */
 export function holdContext<T>(context: Context, subject: string, start: () => Promise<T>): Promise<T> {
   return runtimeOf(context).promise(subject, start);

@@ -7,7 +7,7 @@ import { ANY_AXES, namedShapesOf } from './named-shapes.js';
 import { resolveScalarOption } from './options.js';
 
 const MAX_ARGUMENTS = 32;
-/** C++ reserves names with two underscores in a row, and kit adds a last one to the words of C++. */
+/** No two underscores in a row, which C++ reserves, and no final one, which kit appends to a name that is a C++ keyword. */
 const NAME = /^[a-zA-Z](_?[a-zA-Z0-9])*$/;
 
 /** Core's own options, and the command line's flags. */

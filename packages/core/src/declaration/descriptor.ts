@@ -9,7 +9,7 @@ export interface KernelDescriptor {
   readonly module: string;
   /** The URL of its copy of core, whose buffers it takes. */
   readonly core: string;
-  /** What its shared objects must embed. */
+  /** Text that describes its arguments. Its shared objects must embed the same text, or they are refused as stale. */
   readonly signature: string;
   /** The dtypes that it is compiled for, in the order of the ABI's `variant`. */
   readonly variants: readonly Variant[];
@@ -57,7 +57,7 @@ export function createDescriptor(module: string, declaration: KernelDeclaration)
   };
 }
 
-/** Of the inputs' own dtypes. The last input's changes fastest. */
+/** Every combination of dtypes for the inputs that list their own. The last input's dtype changes fastest. */
 function combinationsOf({ inputs }: KernelDeclaration): Variant['inputDtypes'][] {
   return inputs.reduce<Variant['inputDtypes'][]>(
     (earlier, { name, dtypes }) =>

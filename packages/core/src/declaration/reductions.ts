@@ -40,7 +40,10 @@ const AXIS = {
   summary: 'The axis to reduce; a negative one counts from the end. All of them by default',
 } as const;
 
-/** A library's signature has its options, so a kernel gets these only by asking for them. */
+/**
+ * These are added only on request, because a new option changes a kernel's signature and so makes its built library
+ * stale.
+ */
 const FLAGS = {
   keepDims: { type: 'boolean', default: false, summary: 'Keeps each reduced axis, with the length 1' },
   skipNaN: { type: 'boolean', default: false, summary: 'Leaves out the elements that are NaN' },
@@ -77,7 +80,10 @@ export function reduction<Chosen extends Flag = never>(
   } as const;
 }
 
-/** The position of an axis in a shape. A negative one counts from the end, and one that is missing is ERR_RANGE. */
+/**
+ * The position of an axis in a shape. A negative axis counts from the end, and one that the shape doesn't have is
+ * ERR_RANGE.
+ */
 export function axisOf(subject: string, axis: number, shape: Shape): number {
   if (axis >= -shape.length && axis < shape.length) return axis < 0 ? axis + shape.length : axis + 0;
   throw mismatch('ERR_RANGE', subject, `an axis of the shape ${describeShape(shape)}`, String(axis));
@@ -135,7 +141,7 @@ function reductionExamples(size: number): Partial<Example>[] {
   ];
 }
 
-/** In the second, one column is all NaN. */
+/** Two examples with NaNs among their values. In the second, one column is all NaN. */
 function examplesWithNaN(size: number): Partial<Example>[] {
   const x = (index: number): number => (index % 5 === 1 || index % 7 < 2 ? Number.NaN : (index * 37) % 101);
   return [{ options: { skipNaN: true } }, along(0, [Math.ceil(size / 5), 5], { skipNaN: true })].map(

@@ -29,7 +29,7 @@ export function isTypedArray(value: unknown): value is TypedArray {
   return types.isTypedArray(value);
 }
 
-/** Whether an array holds values of the type with no conversion of ours. */
+/** Whether an array already holds values of this type, so that it can be uploaded without converting it in JavaScript. */
 export function isHostArrayOf(array: TypedArray, type: DTypeInfo): boolean {
   const tag = array[Symbol.toStringTag];
   return tag === type.HostArray.name || DTYPE_OF_ARRAY[tag] === type.name;

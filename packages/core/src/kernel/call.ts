@@ -92,7 +92,10 @@ export function callKernel(layout: Layout, args: readonly unknown[]): unknown {
   return values[types.length === 1 ? firstOutput : slots.findIndex((slot) => slot.isWritten)];
 }
 
-/** The position among the variants of the call's dtype. They are in the order of the dtype option, and then of each input. */
+/**
+ * Picks among the variants of the call's dtype, which are sorted by the dtype option and then by each input's own
+ * dtype.
+ */
 function withOwnTypes({ slots }: Layout, values: readonly Argument[], secondDtype: number): number {
   return slots.reduce(
     (position, { ownTypes }, index) =>

@@ -30,7 +30,7 @@ function explain(reason: string, { module, declaration }: KernelDescriptor): str
   return `${reason} Or ${declaration.name} is in a bundle, and its own package must be external too. ${bundlerAdvice(module)}`;
 }
 
-/** The summary tells a project's own kernel from a dependency's that has the same name. */
+/** Whether this package's build has the kernel. The summaries are compared too, since two packages may use one name. */
 function wasBuiltWith(folder: string, { name, summary }: KernelDescriptor['declaration']): boolean {
   try {
     const built: { name: string; summary: string }[] = JSON.parse(

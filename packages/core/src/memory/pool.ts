@@ -8,7 +8,7 @@ import { collectNow } from './collector.js';
 import { FreeList, sizeClassOf } from './free-list.js';
 import { enqueue, writing } from './ordering.js';
 
-/** The cache may always be this large; beyond it, as large as the peak. */
+/** The cache of free blocks may grow to this size or to the peak of used memory, whichever is larger. */
 const MIN_CACHE_BYTES = 64 * 1024 * 1024;
 
 export class Pool {

@@ -1,4 +1,4 @@
-// A bundler moves a package's JavaScript away from its binaries. This words the setting that prevents it.
+// A bundler moves a package's JavaScript away from its binaries. This file writes the advice on how to prevent that.
 import { dirname } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { dependenciesOf, manifestOf, nearestWith } from './manifest.js';

@@ -6,7 +6,7 @@ import { libraryFolder } from './library-folder.js';
 const SUPPORTED = 'Warpdock runs on Linux with glibc, on x64 or arm64';
 const IMAGE = 'such as node:22-bookworm';
 
-/** For any system but Linux, where there is nothing to try. */
+/** Explains why Warpdock can't run on this operating system. It returns undefined on Linux. */
 export function platformProblem(): string | undefined {
   switch (process.platform) {
     case 'linux':
@@ -52,7 +52,7 @@ function latestVersionIn(path: string, prefix: string): string | undefined {
   return versions?.sort(new Intl.Collator('en', { numeric: true }).compare).at(-1);
 }
 
-/** For a package that has `file` for the other processor only. */
+/** Explains that a package has `file` only for the other processor. It returns undefined if that isn't the case. */
 export function processorProblem(packageName: string, directory: string, file: string): string | undefined {
   const [other, folder] = process.arch === 'x64' ? ['arm64', 'lib/arm64'] : ['x64', 'lib'];
   if (existsSync(join(libraryFolder(directory), file)) || !existsSync(join(directory, folder, file)))

@@ -75,7 +75,7 @@ export class Scope {
     }
   }
 
-  /** True for this scope, and for the parts of an owner in it that isn't itself reachable. */
+  /** Whether `scope` is this scope, or holds the parts of an owner in this scope that is neither returned nor kept. */
   #wouldDispose(scope: Scope, reachable: ReadonlyMap<Resource, unknown>): boolean {
     if (scope === this) return true;
     const { owner } = scope;

@@ -43,7 +43,7 @@ export function toShape(subject: string, value: unknown, type: DTypeInfo): Shape
   return Object.freeze(shape);
 }
 
-/** The same, where no dtype is known yet. */
+/** Checks a length or an array of lengths, and returns it as a frozen shape. It needs no dtype. */
 export function checkShape(subject: string, value: unknown): Shape {
   return toShape(subject, value, dtypeInfo('uint8'));
 }

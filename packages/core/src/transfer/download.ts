@@ -8,7 +8,7 @@ import type { Queue } from '../queue/queue.js';
 import type { Runtime } from '../runtime/runtime.js';
 import { assertStillHolds } from './host-target.js';
 
-/** Staging::kLargestPiece. */
+/** The same number as Staging::kLargestPiece in the addon. */
 const PIECE_BYTES = 8 * 1024 * 1024;
 /** As in native/transfer/transfer.cpp, which says why. */
 const PIECES_IN_FLIGHT = 6;

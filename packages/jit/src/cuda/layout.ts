@@ -38,7 +38,7 @@ const GRID_ELEMENTS = 4;
 
 const costs = new WeakMap<Program, number>();
 
-/** Of each element that a thread takes. It is Infinity if a thread should take only one. */
+/** The cost of the code for one element. It is Infinity if a thread should take only one. */
 function elementCost(program: Program): number {
   const { body, reducer } = program;
   const cost = costOf(body) + (reducer?.add.length ?? 0);
@@ -112,7 +112,7 @@ export function rowShares(
   return { group, splits: Math.max(1, Math.ceil(length / segment)), segment };
 }
 
-/** Among how many threads each column's rows are dealt. */
+/** The number of threads that share the rows of each column. */
 export function columnSplits(
   { outer, length, inner }: Axes,
   { run, unroll }: Layout,

@@ -86,7 +86,7 @@ function reduceRows(entry: Entry, source: RowSource): void {
   );
 }
 
-/** A thread takes a run of columns, and of their rows every `splits`-th. So a warp reads consecutive memory. */
+/** Each thread takes a few adjacent columns, and every `splits`-th row of them, so that a warp reads consecutive memory. */
 export function writeColumns(entry: Entry, layout: Layout): void {
   const { writer, number } = entry;
   const elements = new Elements(entry, layout);

@@ -1,4 +1,4 @@
-// A reduction's state in one thread's registers, and the ways that it travels.
+// A reduction's state in one thread's registers, and how it is passed to other threads and to a second launch.
 import { sizeOf } from '@warpdock/core/extend';
 import type { Reducer } from '../ir/program.js';
 import { type Register, SIZES } from '../ir/registers.js';

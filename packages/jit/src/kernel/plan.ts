@@ -78,7 +78,7 @@ function parametersOf(
   const names = inputs.map((_, index) =>
     index < parameters.length ? `input ${parameters[index]}` : 'length',
   );
-  // Only then does each element read nothing but its own place.
+  // An output may be written over an input only if each element reads nothing but its own position.
   const mayAlias = kind === 'elementwise' && !reduction ? names : [];
   return [
     ...inputs.map(

@@ -11,7 +11,10 @@ type Element = number | boolean | undefined;
 export type ResultDtypes = DType | { readonly [name: string]: DType };
 
 export interface DefineOptions<To extends ResultDtypes | undefined = ResultDtypes | undefined> {
-  /** The helpers and constants that the function names. As a function that returns them, it survives a minifier. */
+  /**
+   * The helpers and constants that the function names. If a minifier will rename them, pass a function that returns
+   * this object.
+   */
   readonly uses?: object | undefined;
   /** The result's dtype, or that of each named result. */
   readonly to?: To;

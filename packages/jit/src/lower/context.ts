@@ -28,7 +28,10 @@ export interface Compilation extends Omit<Arithmetic, 'builder'> {
   readonly slots: Map<string, Slot>;
   /** For each loop, the variables that it assigns to. */
   readonly loops: Map<string, Set<Slot>>;
-  /** Statements contain expressions, which contain calls of statements. This field closes that circle. */
+  /**
+   * Compiling an expression may need to compile a function's statements. Passing that function here avoids a circular
+   * import.
+   */
   inline(context: Context, callee: Closure, args: readonly Value[], at: Node): Value;
 }
 

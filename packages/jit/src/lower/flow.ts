@@ -1,7 +1,6 @@
-// What each variable is known to hold at the point being compiled.
-//
-// Using the value itself, and not the variable's slot, keeps its exact bounds. That is possible from an
-// assignment until another path that assigns to the variable joins.
+// What each variable is known to hold at the point being compiled. After an assignment, reads use the assigned value
+// directly, which keeps its exact bounds. They go back to the variable's slot once another path that assigns to it
+// joins.
 import { greater, lesser } from '../numbers/kinds.js';
 import type { Bound } from '../numbers/scalar.js';
 import type { Slot } from './slot.js';

@@ -1,4 +1,5 @@
-// Where two paths meet, a value may be either of two. It is taken apart into scalars, and each is chosen apart.
+// Where two branches join, a value may come from either. It is split into scalars, and each scalar is selected
+// separately.
 import { constant, FALSE, type Register, TRUE } from '../ir/registers.js';
 import { fitsIn, INT32, INT64, join, SAFE } from '../numbers/kinds.js';
 import {

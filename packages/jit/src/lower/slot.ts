@@ -14,7 +14,10 @@ export interface Pass extends Arithmetic {
   isStale: boolean;
 }
 
-/** Growth in this many passes is taken as it is, before the bounds start to jump. */
+/**
+ * For this many passes the bounds grow only as far as they must. After that they grow in large steps, so that the
+ * passes end.
+ */
 const PATIENCE = 2;
 
 class Cell {

@@ -1,4 +1,4 @@
-// Math.floor and its kin.
+// Math.floor, Math.ceil, Math.round and Math.trunc.
 import { constant, FALSE, type Register } from '../ir/registers.js';
 import { apply, integersOf, toNumber } from './arithmetic.js';
 import { fitsIn, greater, INT64, integer, lesser, numeric, SAFE, WIDE } from './kinds.js';

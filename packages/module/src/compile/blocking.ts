@@ -1,4 +1,5 @@
-// Compiles for a caller that can't wait for a promise, by waiting for a process that can.
+// Compiles synchronously, for a caller that can't await. It runs the asynchronous compiler in a child process and
+// blocks on it.
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { deserialize } from 'node:v8';

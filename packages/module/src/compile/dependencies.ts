@@ -6,7 +6,10 @@ import { dirname, isAbsolute } from 'node:path';
 export interface Dependencies {
   /** The user's own, each with a hash of its contents. */
   readonly files: Readonly<Record<string, string>>;
-  /** Those of the toolkit's and the system's hundreds of headers. Upgrading replaces files, which changes a folder's stamp. */
+  /**
+   * The folders of the toolkit's and the system's headers, which are too many to hash. An upgrade replaces files, and
+   * that changes a folder's stamp.
+   */
   readonly folders: Readonly<Record<string, string>>;
 }
 

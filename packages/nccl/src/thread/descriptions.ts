@@ -18,7 +18,7 @@ export class Descriptions {
     this.#memory = card.allocateHost(SLOT_BYTES);
   }
 
-  /** Makes so many slots empty. */
+  /** Empties this many slots. */
   reset(count: number): void {
     const length = count * SLOT_BYTES;
     if (this.#memory.bytes.length < length) this.#memory = this.card.allocateHost(2 * length);

@@ -43,7 +43,7 @@ export class LiveSlots {
     if (this.#flags.length < this.#copy.length) this.#flags = Buffer.concat([this.#flags], this.#copy.length);
   }
 
-  /** For a slot that changes. */
+  /** Call it only if the slot's state changes, because it also counts the live slots. */
   set(slot: number, isLive: boolean): void {
     this.#flags[slot] = Number(isLive);
     this.size += isLive ? 1 : -1;

@@ -103,7 +103,7 @@ export function rollBack(connection: Connection): void {
   if (connection.inTransaction) connection.exec('ROLLBACK');
 }
 
-/** libsql keeps the file, and so the lock, until its statements are collected. The end of the thread sees to that. */
+/** libsql keeps the file open and locked until its statements are garbage-collected. Ending the thread releases them. */
 export function disconnect(connection: Connection): void {
   rollBack(connection);
   connection.close();

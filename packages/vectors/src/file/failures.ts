@@ -1,6 +1,6 @@
 // What went wrong with a file, in words that say what to do. The caller puts the path before them.
 
-/** A failure that has its words already. */
+/** A failure whose message is ready to show to the user. */
 export class Refusal extends Error {}
 
 export function damaged(detail: string): Refusal {

@@ -9,8 +9,8 @@ import { damaged, Refusal } from './failures.js';
 import { offsetsOf, type Piece, rowsPerPiece } from './piece.js';
 
 /**
- * A whole piece comes as one row, since libsql's cost is by the value. Text comes as bytes, because damage may have
- * made it invalid UTF-8, and the checksum must see it as it is.
+ * A whole piece is fetched as one row, because libsql's overhead is for each value that it returns. Text is fetched as
+ * bytes, because damage may have made it invalid UTF-8, and the checksum must see it as it is.
  */
 const SELECT_PIECE = `
   SELECT json_group_array(json_array(key, octet_length(id), octet_length(metadata), octet_length(vector), checksum + 0)),

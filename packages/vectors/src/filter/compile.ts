@@ -106,7 +106,7 @@ function* compile({ condition: parsed, paths, counts }: ParsedFilter): Steps<Com
   for (const [{ begin }, ranges] of tests) yield* pack(ranges, packed, begin);
   const characters = bounds.toString('latin1');
   yield;
-  // With + the copy would be put off until the batch is formed, which has no pause.
+  // Joining with + would put the copy off until the batch is formed, and that step can't yield to the event loop.
   const text = [JSON.stringify(condition), characters].join('');
   const cost = counts.conditions + counts.values / 64 + counts.characters / 2048;
   return { condition, bounds, paths, text, cost };

@@ -9,8 +9,8 @@ import type { CompiledFilter, PackedTest } from './compile.js';
 import { inRanges, type Mask, without } from './kernels.js';
 import { type Condition, LIMITS } from './parse.js';
 
-/** A search reads this many slots' metadata in its own turn. More would keep other searches waiting. */
-const MAX_BACKLOG_IN_TURN = 2048;
+/** A search reads at most this many slots' metadata while it holds the lock. More would keep other searches waiting. */
+const MAX_BACKLOG_UNDER_LOCK = 2048;
 
 export class Filters {
   /** The least recently used comes first. */
@@ -29,7 +29,9 @@ export class Filters {
   }
 
   isNearlyReady(paths: readonly string[]): boolean {
-    return paths.every((path) => (this.#columns.get(path)?.backlog ?? this.live.end) <= MAX_BACKLOG_IN_TURN);
+    return paths.every(
+      (path) => (this.#columns.get(path)?.backlog ?? this.live.end) <= MAX_BACKLOG_UNDER_LOCK,
+    );
   }
 
   /** Does the long part of `update` beforehand, while other searches and writes go on. */

@@ -1,4 +1,4 @@
-// Where a store's vectors lie, as far as their small form needs to know.
+// The centre and the spread of a store's vectors, which quantization is scaled by.
 import { inverseLength, rowOf } from '../numbers/scores.js';
 import type { Settings } from '../settings.js';
 

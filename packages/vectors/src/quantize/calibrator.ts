@@ -1,4 +1,4 @@
-// Keeps the small forms on the device suited to the stored vectors, as those change.
+// Quantizes the vectors on the device again when the stored vectors have drifted from their calibration.
 import type { Contents } from '../contents.js';
 import { rowsPerPiece } from '../file/piece.js';
 import type { StoreFile } from '../file/store-file.js';
@@ -20,7 +20,10 @@ export class Calibrator {
     readonly file: StoreFile,
   ) {}
 
-  /** Call it in a turn, while no other write is under way. After a failure, the next call tries again. */
+  /**
+   * Call it while holding `contents.lock`, when no other write is under way. After a failure, the next call tries
+   * again.
+   */
   async noteChanges(count: number): Promise<void> {
     const { contents } = this;
     this.#changes += count;

@@ -1,4 +1,4 @@
-// The small forms of vectors: one byte or one bit for each element.
+// Quantized vectors, which have one byte or one bit for each element.
 import { type Floats, inverseLength, rowOf } from '../numbers/scores.js';
 import type { Settings } from '../settings.js';
 import type { Calibration } from './calibration.js';

@@ -1,7 +1,7 @@
 // Long loops run in slices, so that timers and sockets are served in between.
 import { setImmediate as nextTurn } from 'node:timers/promises';
 
-/** A write, a filter's first use and a search may each take a slice in the same turn. */
+/** A write, a filter's first use and a search may each take a slice in one turn of the event loop. */
 const SLICE_MILLISECONDS = 1.5;
 
 /** A computation that yields wherever it may be paused. */

@@ -19,7 +19,7 @@ async function scoreAgain(
   return { slots: places.map((place) => candidates[place] as number), scores };
 }
 
-/** Call it in a turn. */
+/** Call it while holding `contents.lock`. */
 export async function answer(
   contents: Contents,
   file: StoreFile,

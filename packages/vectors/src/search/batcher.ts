@@ -8,11 +8,14 @@ import type { Records } from '../records.js';
 import { answer } from './answer.js';
 import type { Query } from './query.js';
 
-/** More would read the vectors hardly less often, and their callers would all be resumed in one turn. */
+/**
+ * A larger batch would save few passes over the vectors, and resuming all its callers at once would stall the event
+ * loop.
+ */
 const MAX_QUERIES = 128;
 /** For a batch whose filters differ, where each query has a byte for each slot. */
 const MAX_MASK_BYTES = 2 ** 27;
-/** A batch's masks are queued without a pause. */
+/** Limits the kernel calls for a batch's filters, because they are queued without yielding to the event loop. */
 const MAX_FILTER_COST = 128;
 
 interface Waiting {
@@ -56,7 +59,7 @@ export class Batcher {
     const queries = batch.map(({ query }) => query);
     try {
       await this.records.finishEncoding();
-      const answers = await contents.turns.run(() => answer(contents, file, queries));
+      const answers = await contents.lock.run(() => answer(contents, file, queries));
       for (const [index, { resolve }] of batch.entries()) resolve(answers[index] as Match[]);
     } catch (error) {
       if ((error as WarpdockError).code !== 'ERR_OUT_OF_MEMORY' || batch.length === 1) {

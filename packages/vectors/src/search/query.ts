@@ -3,10 +3,10 @@ import type { CompiledFilter } from '../filter/compile.js';
 import { type ParsedFilter, parseFilter } from '../filter/parse.js';
 import { checkWholeNumber, type Settings } from '../settings.js';
 
-/** That of `knn`. */
+/** The largest k that `knn` accepts. */
 const MAX_K = 2048;
 const DEFAULT_OVERSAMPLE = { int8: 4, binary: 20 };
-/** With few matches, a multiple of them would be too few candidates. */
+/** By default a quantized store finds candidates for at least this k, because a multiple of a small k would be too few. */
 const MIN_DEFAULT_K = 10;
 const OPTIONS = ['k', 'filter', 'oversample'];
 

@@ -17,7 +17,7 @@ export interface Ranking {
 
 /** What `knn` found, as [segments, queries, k]. */
 interface Found {
-  /** Two for each int64, of which the first is enough. */
+  /** The int64 indices as pairs of int32. Only the first of each pair is needed. */
   readonly indices: Int32Array;
   readonly scores: Float32Array;
   /** Each segment's first slot. */

@@ -8,7 +8,10 @@ import { requestOf } from './query.js';
 const SLAB_LENGTH = 2 ** 15;
 let slab = new Float32Array(0);
 
-/** Giving each query memory of its own would take a tenth of a busy store's time on the host. */
+/**
+ * Cuts vectors from a shared array. Allocating one for each query would take a tenth of a busy store's time on the
+ * host.
+ */
 function newVector(length: number): Float32Array {
   if (slab.length < length) slab = new Float32Array(Math.max(SLAB_LENGTH, length));
   const vector = slab.subarray(0, length);
