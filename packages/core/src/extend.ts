@@ -1,6 +1,6 @@
 // What kernel authors and tools need beyond the user's API.
 
-export { checkBuffer, holdBuffer, viewBytes } from './context/buffer-handle.js';
+export { checkBuffer, holdBuffer, viewBytes } from './context/buffer-tools.js';
 export { freeForeign, isPooled } from './context/foreign-pointers.js';
 export { holdContext } from './context/hold-context.js';
 export { registerOwner } from './context/register-owner.js';
@@ -20,10 +20,10 @@ export type { HostTensor, Reference } from './declaration/reference.js';
 export { DTYPES, FLOAT_DTYPES, INTEGER_DTYPES, NUMERIC_DTYPES, sizeOf } from './dtype/dtype.js';
 export { checkOptions } from './errors/checks.js';
 export { describeValue, mismatch } from './errors/wording.js';
-export { declareKernel, defineKernel } from './kernel/define.js';
+export { declareRunTimeKernel, defineKernel } from './kernel/define.js';
 export { checkLoads, inspectLibraries, type LibraryReport } from './kernel/inspect.js';
 export { type ExportedKernel, type KernelPackage, loadKernelPackage } from './kernel/kernel-package.js';
-export type { LaunchOptions, ModuleKernel, ModuleParameter } from './module/launch.js';
+export type { ModuleKernel, ModuleLaunchOptions, ModuleParameter } from './module/launch.js';
 export { type DeviceModule, demangle, loadModule, type ModuleSource } from './module/module.js';
 export { type InstalledPackage, installedPackage } from './package/installed-package.js';
 export type { Ownership } from './scope/ownership.js';

@@ -1,14 +1,15 @@
 // Which of a package's code a card or a processor gets, and what it is told when that is poor or missing.
-import { copyFileSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
-import { describe, expect, onTestFinished, test } from 'vitest';
+import { describe, expect, test } from 'vitest';
+import { missesTensorCores } from '../dist/kernel/compatibility.js';
 import { openLibrary } from '../dist/kernel/loader.js';
 import { libraryFolder } from '../dist/package/library-folder.js';
 import { declareKernels } from './fixtures/kernels/declare.js';
 import { resultWithStandIn } from './support/child.js';
 import { failure, open } from './support/context.js';
+import { temporaryFolder } from './support/folder.js';
 
 /** Calls two kernels, which load one after the other, on a stand-in card. */
 function callOn(capability, builtFor) {
@@ -63,14 +64,26 @@ describe('a card', () => {
   });
 });
 
+test.each([
+  ['sm_75 compute_75', 75, false],
+  ['sm_75 compute_75', 90, true],
+  ['sm_75 compute_75 sm_90', 86, true],
+  ['compute_75 sm_80', 90, true],
+  ['compute_75 sm_90a', 100, true],
+  ['compute_75 sm_80', 86, false],
+  ['compute_75 sm_80', 87, true],
+  ['compute_75 compute_80', 120, false],
+])('code for %s on sm_%i misses the tensor cores: %s', (architectures, capability, expected) => {
+  expect(missesTensorCores(capability, architectures)).toBe(expected);
+});
+
 describe('a processor', () => {
   const FOLDERS = { x64: 'lib', arm64: 'lib/arm64' };
   const other = process.arch === 'x64' ? 'arm64' : 'x64';
 
   /** Only this processor's library is a real one, so loading the other would fail. */
   function packageFor(...processors) {
-    const directory = mkdtempSync(join(tmpdir(), 'warpdock-'));
-    onTestFinished(() => rmSync(directory, { recursive: true }));
+    const directory = temporaryFolder();
     writeFileSync(join(directory, 'package.json'), '{ "name": "odd" }');
     const real = join(libraryFolder(fileURLToPath(new URL('fixtures/kernels', import.meta.url))), 'cpu.so');
     for (const processor of processors) {
@@ -92,8 +105,10 @@ describe('a processor', () => {
 
   test('is told when a package has only the other', () => {
     const x = two();
-    const message = new RegExp(`odd has no cpu\\.so .*built for ${other} only.*runs on ${process.arch}`);
-    expect(() => packageFor(other).plus(x, x)).toThrow(failure('ERR_KERNEL_LOAD', message));
+    const message = new RegExp(`odd has binaries for ${other}, and none for ${process.arch}\\. Install`);
+    const odd = packageFor(other);
+    expect(() => odd.plus(x, x)).toThrow(failure('ERR_KERNEL_LOAD', message));
+    expect(() => openLibrary(odd, 'cuda')).toThrow(failure('ERR_KERNEL_LOAD', message));
   });
 
   test('is told when only the other has CUDA', () => {

@@ -14,12 +14,12 @@ import { Pace } from './schedule/pace.js';
 import { Serial } from './schedule/serial.js';
 
 /** Slots are int32, and the filters' kernels are compiled for lengths below this. */
-const MOST_SLOTS = 2 ** 29;
+const MAX_SLOTS = 2 ** 29;
 /** Uploads are queued, and block the thread once too many wait behind a long search. */
 const PIECES_BETWEEN_WAITS = 32;
 
 export class Records {
-  /** It changes all at once, where the contents change in slices. */
+  /** The number of records. It changes once for each write, whereas `contents` is updated a slice at a time. */
   size = 0;
   #lastKey = 0;
   readonly #calls = new Serial();
@@ -62,7 +62,7 @@ export class Records {
       const pieces = await encodeBatch(batch, contents.settings, pace);
       const slots = await contents.live.findFree(batch.vectors.length, pace);
       const end = (slots.at(-1) as number) + 1;
-      if (end > MOST_SLOTS) throw mismatch('ERR_RANGE', 'upsert', `at most ${MOST_SLOTS} records`, `${end}`);
+      if (end > MAX_SLOTS) throw mismatch('ERR_RANGE', 'upsert', `at most ${MAX_SLOTS} records`, `${end}`);
       contents.reserve(end);
       await this.#commit(
         async (changes) => this.size + (await this.#fill(slots, pieces, changes, pace)),
@@ -108,7 +108,7 @@ export class Records {
   /** Gives a promise if a quantized store has vectors that a failure left unencoded. A search must wait for it. */
   finishEncoding(): Promise<void> | undefined {
     if (!this.#calibrator.isUnfinished) return undefined;
-    return this.#calls.run(() => this.contents.turns.run(() => this.#calibrator.noteChanges(0)));
+    return this.#calls.run(() => this.contents.lock.run(() => this.#calibrator.noteChanges(0)));
   }
 
   #setTexts(slot: number, piece: Piece, row: number): void {
@@ -146,10 +146,10 @@ export class Records {
     slots: Int32Array,
     apply: (slot: number) => void,
   ): Promise<void> {
-    const { turns, settings } = this.contents;
+    const { lock, settings } = this.contents;
     // The searches of a quantized store read the file, so it may change only between them.
     const written = settings.quantize ? undefined : await this.file.transact(fill);
-    await turns.run(async () => {
+    await lock.run(async () => {
       const size = written ?? (await this.file.transact(fill));
       await new Pace().repeat(slots.length, (index) => apply(slots[index] as number));
       this.size = size;

@@ -9,8 +9,8 @@ import { damaged, Refusal } from './failures.js';
 import { offsetsOf, type Piece, rowsPerPiece } from './piece.js';
 
 /**
- * A whole piece comes as one row, since libsql's cost is by the value. Text comes as bytes, because damage may have
- * made it invalid UTF-8, and the checksum must see it as it is.
+ * A whole piece is fetched as one row, because libsql's overhead is for each value that it returns. Text is fetched as
+ * bytes, because damage may have made it invalid UTF-8, and the checksum must see it as it is.
  */
 const SELECT_PIECE = `
   SELECT json_group_array(json_array(key, octet_length(id), octet_length(metadata), octet_length(vector), checksum + 0)),
@@ -24,7 +24,7 @@ const PUT_PIECE = `
   FROM json_each(?1) AS piece`;
 
 const KEYS_PER_DELETE = 4096;
-const MOST_PAGE_BYTES = 2 ** 16;
+const MAX_PAGE_BYTES = 2 ** 16;
 
 type Sizes = [key: number, id: number, metadata: number, vector: number, checksum: number];
 
@@ -49,7 +49,7 @@ export class Tables {
       const [dimension, metric, dtype, quantize, size, revision] = JSON.parse(String(json));
       this.settings = { dimension, metric, dtype, quantize: quantize ?? false };
       const [pages] = firstRow(connection.prepare('SELECT * FROM pragma_page_count'));
-      if (!(size >= 0 && size * bytesPerVector(this.settings) <= Number(pages) * MOST_PAGE_BYTES))
+      if (!(size >= 0 && size * bytesPerVector(this.settings) <= Number(pages) * MAX_PAGE_BYTES))
         throw new Error(`it is too short for its ${size} records`);
       [this.size, this.#revision] = [size, revision];
       this.#statements = {

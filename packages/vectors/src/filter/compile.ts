@@ -23,7 +23,7 @@ export interface CompiledFilter {
   readonly cost: number;
 }
 
-const MOST_SORTED_AT_ONCE = 512;
+const MAX_SORTED_AT_ONCE = 512;
 const VALUES_PER_STEP = 16;
 /** jit plans a call for each length and alignment of its buffers, and this keeps those few. */
 const LENGTH_MULTIPLE = 16;
@@ -39,7 +39,7 @@ function* forEach<T>(items: readonly T[], use: (item: T, index: number) => void)
 
 /** V8 sorts two sorted halves with a single merge, so no step of this takes long. */
 function* sorted(terms: string[]): Steps<string[]> {
-  if (terms.length <= MOST_SORTED_AT_ONCE) return terms.sort();
+  if (terms.length <= MAX_SORTED_AT_ONCE) return terms.sort();
   const middle = terms.length >> 1;
   const first = yield* sorted(terms.slice(0, middle));
   yield;
@@ -106,7 +106,7 @@ function* compile({ condition: parsed, paths, counts }: ParsedFilter): Steps<Com
   for (const [{ begin }, ranges] of tests) yield* pack(ranges, packed, begin);
   const characters = bounds.toString('latin1');
   yield;
-  // With + the copy would be put off until the batch is formed, which has no pause.
+  // Joining with + would put the copy off until the batch is formed, and that step can't yield to the event loop.
   const text = [JSON.stringify(condition), characters].join('');
   const cost = counts.conditions + counts.values / 64 + counts.characters / 2048;
   return { condition, bounds, paths, text, cost };

@@ -1,12 +1,12 @@
-// Keeps the small forms on the device suited to the stored vectors, as those change.
+// Quantizes the vectors on the device again when the stored vectors have drifted from their calibration.
 import type { Contents } from '../contents.js';
 import { rowsPerPiece } from '../file/piece.js';
 import type { StoreFile } from '../file/store-file.js';
 import { Pace } from '../schedule/pace.js';
 import { hasDrifted } from './calibration.js';
 
-const MOST_SAMPLE_ROWS = 2048;
-const MOST_SAMPLE_VALUES = 2 ** 23;
+const MAX_SAMPLE_ROWS = 2048;
+const MAX_SAMPLE_VALUES = 2 ** 23;
 /** The calibration is looked at again once this share of the records has been written or deleted. */
 const SHARE_BETWEEN_CHECKS = 1 / 8;
 
@@ -20,7 +20,10 @@ export class Calibrator {
     readonly file: StoreFile,
   ) {}
 
-  /** Call it in a turn, while no other write is under way. After a failure, the next call tries again. */
+  /**
+   * Call it while holding `contents.lock`, when no other write is under way. After a failure, the next call tries
+   * again.
+   */
   async noteChanges(count: number): Promise<void> {
     const { contents } = this;
     this.#changes += count;
@@ -44,7 +47,7 @@ export class Calibrator {
   /** Spread over the live slots. The steps are uneven, so that data with a period is sampled fairly. */
   async #sampleKeys(): Promise<Float64Array> {
     const { live, texts, settings } = this.contents;
-    const share = Math.min(MOST_SAMPLE_ROWS, MOST_SAMPLE_VALUES / settings.dimension) / live.size;
+    const share = Math.min(MAX_SAMPLE_ROWS, MAX_SAMPLE_VALUES / settings.dimension) / live.size;
     const keys: number[] = [];
     await new Pace().repeat(Math.ceil(live.end / 1024), (block) => {
       for (let slot = 1024 * block; slot < 1024 * (block + 1); slot++)
