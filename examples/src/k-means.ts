@@ -12,7 +12,7 @@ import { fill } from '@warpdock/kernels-zero';
 
 type Floats = DeviceBuffer<'float32'>;
 
-const MOST_STEPS = 300;
+const MAX_STEPS = 300;
 const [input, count, columns] = process.argv.slice(2);
 if (!input || !/^[1-9]\d*$/.test(count ?? ''))
   throw new Error('Name an input file and a number of clusters.');
@@ -57,7 +57,7 @@ function step(): Promise<boolean> {
 }
 
 let steps = 1;
-while ((await step()) && steps < MOST_STEPS) steps++;
+while ((await step()) && steps < MAX_STEPS) steps++;
 
 const clusters = await unique(labels).trimmed();
 const places = (await gather(centres, clusters.values).toArray()) as number[][];

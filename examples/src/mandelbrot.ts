@@ -6,20 +6,20 @@ import { grid } from '@warpdock/jit';
 const [file = 'mandelbrot.ppm', given = '1800'] = process.argv.slice(2);
 const width = Number(given);
 const height = Math.round((width * 2) / 3);
-const MOST_STEPS = 500;
+const MAX_STEPS = 500;
 
 /** How soon each point escapes, with a fraction that smooths the bands. It is 0 inside the set. */
 const escapeTime = grid(
   ([row, column], pixel) => {
     const [re, im] = [(column + 0.5) * pixel - 2.4, (row + 0.5) * pixel - 1.2];
     let [x, y] = [0, 0];
-    for (let step = 1; step <= MOST_STEPS; step++) {
+    for (let step = 1; step <= MAX_STEPS; step++) {
       [x, y] = [x * x - y * y + re, 2 * x * y + im];
       if (x * x + y * y > 256) return step + 3 - Math.log2(Math.log2(x * x + y * y));
     }
     return 0;
   },
-  { uses: { MOST_STEPS }, to: 'float32' },
+  { uses: { MAX_STEPS }, to: 'float32' },
 );
 
 const colour = grid(

@@ -6,8 +6,8 @@ import type { Random } from './random.js';
 
 /** Those that PyTorch computes with too. */
 const DTYPES: readonly DType[] = ['bool', 'int8', 'uint8', 'int16', 'int32', 'int64', ...FLOAT_DTYPES];
-const [LEAST_SIZE, MOST_SIZE] = [2 ** 14, 2 ** 27];
-const MOST_PRODUCT_TERMS = 2e11;
+const [MIN_SIZE, MAX_SIZE] = [2 ** 14, 2 ** 27];
+const MAX_PRODUCT_TERMS = 2e11;
 
 const isFloat = (dtype: DType): boolean => (FLOAT_DTYPES as readonly DType[]).includes(dtype);
 
@@ -27,7 +27,7 @@ class Draw {
     readonly declaration: KernelDeclaration,
   ) {
     this.dtype = random.among(DTYPES.filter((dtype) => declaration.dtypes.includes(dtype)));
-    this.size = random.between(LEAST_SIZE, MOST_SIZE);
+    this.size = random.between(MIN_SIZE, MAX_SIZE);
   }
 
   array(leastAxes = 1, mostAxes = 4): Input {
@@ -89,7 +89,7 @@ function matmul({ random, dtype }: Draw): Drawn {
     const batch = random.next() < 0.3 ? [random.length(2, 10_000)] : [];
     const [count = 1] = batch;
     const largest = count * Math.max(m * n, m * k, n * k);
-    if (largest < LEAST_SIZE || largest > MOST_SIZE || count * m * n * k * sizeOf(dtype) > MOST_PRODUCT_TERMS)
+    if (largest < MIN_SIZE || largest > MAX_SIZE || count * m * n * k * sizeOf(dtype) > MAX_PRODUCT_TERMS)
       continue;
     const [transposeA, transposeB] = [random.next() < 0.25 || undefined, random.next() < 0.5 || undefined];
     const [a, b] = [transposeA ? [k, m] : [m, k], transposeB ? [n, k] : [k, n]];
@@ -109,7 +109,7 @@ function within({ random, size }: Draw): Drawn {
   return {
     inputs: [
       vectors(rows),
-      vectors(random.between(1, Math.min(2 ** 28 / rows, MOST_SIZE / dimension, 10_000))),
+      vectors(random.between(1, Math.min(2 ** 28 / rows, MAX_SIZE / dimension, 10_000))),
     ],
     options,
   };

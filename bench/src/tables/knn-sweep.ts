@@ -34,15 +34,15 @@ const QUERIES = [1, 20, 500, 20_000, 1e6];
 const DIMENSIONS = [3, 32, 768, 16_384, 1e6];
 const [DRAWS, BAR] = [200, 0.9];
 /** What PyTorch can hold, and can compute in some tens of milliseconds. */
-const [MOST_ELEMENTS, MOST_PAIRS, MOST_RESULTS, MOST_TERM_BYTES] = [2 ** 29, 2 ** 30, 2 ** 26, 2e12];
+const [MAX_ELEMENTS, MAX_PAIRS, MAX_RESULTS, MAX_TERM_BYTES] = [2 ** 29, 2 ** 30, 2 ** 26, 2e12];
 
 function fits({ dtype, rows, dimension, queries, k }: Case): boolean {
   const pairs = rows * queries;
   return (
-    Math.max(rows, queries) * dimension <= MOST_ELEMENTS &&
-    pairs <= MOST_PAIRS &&
-    queries * k <= MOST_RESULTS &&
-    pairs * dimension * sizeOf(dtype) <= MOST_TERM_BYTES
+    Math.max(rows, queries) * dimension <= MAX_ELEMENTS &&
+    pairs <= MAX_PAIRS &&
+    queries * k <= MAX_RESULTS &&
+    pairs * dimension * sizeOf(dtype) <= MAX_TERM_BYTES
   );
 }
 
@@ -83,7 +83,7 @@ async function time(ctx: Context, peers: Peers, pool: BufferOf<Dtype>, drawn: Ca
   const { metric, dtype, rows, dimension, k } = drawn;
   const cut = (first: number, count: number): BufferOf<Dtype> =>
     pool.subarray(first, first + count * dimension).reshape([count, dimension]);
-  const [vectors, queries] = [cut(0, rows), cut(MOST_ELEMENTS, drawn.queries)];
+  const [vectors, queries] = [cut(0, rows), cut(MAX_ELEMENTS, drawn.queries)];
   const out = { ...knn(vectors, queries, { k, metric }) };
   const id = ['shape', metric, dtype, rows, dimension, drawn.queries, k].join('-');
   const [ours, theirs] = await timeBesidePyTorch(ctx, peers, id, () =>
@@ -130,7 +130,7 @@ export const KNN_SWEEP: Table = {
     }
     const groups = { Corners: CORNERS, [`Drawn with the seed ${seed}`]: drawCases(new Random(ctx, seed)) };
     for (const dtype of DTYPES) {
-      using pool = randomVectors(ctx, dtype, (2 * MOST_ELEMENTS) / 1024, 1024, 1);
+      using pool = randomVectors(ctx, dtype, (2 * MAX_ELEMENTS) / 1024, 1024, 1);
       for (const [title, cases] of Object.entries(groups)) {
         const timed: Timed[] = [];
         for (const drawn of cases.filter((other) => other.dtype === dtype))

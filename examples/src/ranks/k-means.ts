@@ -10,7 +10,7 @@ import { groupBy, unique } from '@warpdock/kernels-table';
 import { fill, zero } from '@warpdock/kernels-zero';
 import { join, readShare } from './start.js';
 
-const MOST_STEPS = 300;
+const MAX_STEPS = 300;
 const [idFile, given, ...files] = process.argv.slice(2);
 if (!idFile || !/^[1-9]\d*$/.test(given ?? ''))
   throw new Error('Name an id file, a number of clusters, and the files of points.');
@@ -51,7 +51,7 @@ function step(): Promise<{ sizes: DeviceBuffer<'int64'>; hasMoved: boolean }> {
 }
 
 let [steps, last] = [1, await step()];
-for (; last.hasMoved && steps < MOST_STEPS; steps++) {
+for (; last.hasMoved && steps < MAX_STEPS; steps++) {
   last.sizes.dispose();
   last = await step();
 }

@@ -2,7 +2,7 @@
 import type { IncomingMessage } from 'node:http';
 import { type ErrorCode, WarpdockError } from '@warpdock/core';
 
-const MOST_BYTES = 2 ** 20;
+const MAX_BYTES = 2 ** 20;
 
 const STATUSES: Partial<Record<ErrorCode, number>> = {
   ERR_ARGUMENT: 400,
@@ -31,9 +31,9 @@ async function readJson(request: IncomingMessage): Promise<unknown> {
   // What is over the limit is read but not kept, so that the client still gets its answer.
   for await (const chunk of request) {
     bytes += chunk.length;
-    if (bytes <= MOST_BYTES) chunks.push(chunk);
+    if (bytes <= MAX_BYTES) chunks.push(chunk);
   }
-  if (bytes > MOST_BYTES) throw new Refusal(413, `The body has ${bytes} bytes, and may have ${MOST_BYTES}.`);
+  if (bytes > MAX_BYTES) throw new Refusal(413, `The body has ${bytes} bytes, and may have ${MAX_BYTES}.`);
   try {
     return JSON.parse(Buffer.concat(chunks).toString());
   } catch (error) {

@@ -28,7 +28,7 @@ function declare(
         summary:
           'Chooses the sequence. uniform and normal are correlated at one seed, so give them different ones',
       },
-      offset: { type: 'uint64', default: 0, summary: 'The position in it of the first element' },
+      offset: { type: 'uint64', default: 0, summary: 'How many numbers of the sequence to skip' },
     },
     examples: () => [{}, { options: { seed: 2n ** 63n + 5n, offset: 2n ** 34n - 3n } }],
     reference: {

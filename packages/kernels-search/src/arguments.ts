@@ -21,9 +21,9 @@ export const SEARCH_OPTIONS = {
 export type Metric = (typeof SEARCH_OPTIONS.metric.values)[number];
 
 /** A row's index is ranked as 32 bits. */
-const MOST_ROWS = 2 ** 32 - 1;
+const MAX_ROWS = 2 ** 32 - 1;
 /** A distance of int8 must fit in an int32, and a count of bits in a float32 score. */
-const MOST_DIMENSIONS: Partial<Record<DType, number>> = { int8: 2 ** 15, uint8: 2 ** 21 };
+const MAX_DIMENSIONS: Partial<Record<DType, number>> = { int8: 2 ** 15, uint8: 2 ** 21 };
 
 function checkMetric(kernel: string, metric: Metric, dtype: DType): void {
   if (dtype === 'uint8' && metric !== 'hamming') {
@@ -54,8 +54,8 @@ export function checkSearch(
   checkMetric(kernel, metric, dtype);
   const [rows = 0, dimension = 0] = vectors;
   if (vectors.length !== 2) throw misshapen('vectors', VECTORS_SUMMARY, vectors);
-  if (rows > MOST_ROWS) throw misshapen('vectors', `at most ${MOST_ROWS} rows`, vectors);
-  const longest = MOST_DIMENSIONS[dtype] ?? Infinity;
+  if (rows > MAX_ROWS) throw misshapen('vectors', `at most ${MAX_ROWS} rows`, vectors);
+  const longest = MAX_DIMENSIONS[dtype] ?? Infinity;
   if (dimension > longest)
     throw misshapen('vectors', `rows of at most ${longest} elements of ${dtype}`, vectors);
   if (queries.length > 2 || queries.at(-1) !== dimension)

@@ -1,4 +1,6 @@
 #include <kernels/normalize.hpp>
+#include <warpdock/divisor.hpp>
+#include <warpdock/each.hpp>
 #include <warpdock/lanes.hpp>
 #include <warpdock/map.hpp>
 #include <warpdock/reduce.hpp>
@@ -87,19 +89,35 @@ struct Scaled {
   const RowScale* scale;
 };
 
-// A row this long is worth sharing among all the device's threads.
+template <typename T>
+struct ScaleRows {
+  WD_FUNCTION T load(int64_t at) const { return x[at]; }
+  WD_FUNCTION void store(int64_t at, T element) const {
+    out[at] = wd::narrow<T>(scales[length.quotientOf(at)].times(wd::widen(element)));
+  }
+
+  T* out;
+  const T* x;
+  const RowScale* scales;
+  wd::Divisor length;
+};
+
+// A row this long is worth sharing among all the device's threads, and is worth a launch of its own.
 constexpr int64_t kLeastShared = 1 << 20;
 
 template <typename T>
 void normalizeAll(wd::Workspace& work, const wd::Output<T>& out, const wd::Input<T>& x) {
   if (x.size == 0) return;
   const int64_t length = x.extent(-1), rows = x.size / length;
-  if (length < kLeastShared) return normalizeShortRows(work, out, x);
+  const bool leavesCardIdle = WD_CUDA && rows < 48 && length >= 1 << 16;
+  if (length < kLeastShared && !leavesCardIdle) return normalizeShortRows(work, out, x);
   // First, since that is where `reduce` has its scratch.
   work.take<char>(wd::reduceScratch(ScaleOfRow<T>{}, x, -1));
   RowScale* const scales = work.take<RowScale>(rows);
   if (work.isPlanning()) return;
   wd::reduce(work.call(), ScaleOfRow<T>{}, wd::Output<RowScale>(scales, &rows, 1, rows), x, -1);
+  if (length < kLeastShared)
+    return wd::moveEach(work, x.size, ScaleRows<T>{out.data, x.data, scales, wd::Divisor(length)});
   for (int64_t row = 0; row < rows; ++row) {
     wd::map(work.call(), Scaled{scales + row}, wd::Output<T>(out.data + row * length, &length, 1, length),
             wd::Input<T>(x.data + row * length, &length, 1, length));

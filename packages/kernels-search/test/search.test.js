@@ -219,11 +219,12 @@ test('normalize keeps zeros, spreads NaN, and neither overflows nor vanishes', (
   );
 });
 
-test('normalize takes rows of a million', () =>
+test.each([129, 257, 1025])('normalize takes rows of %i squared', (side) =>
   ctx.scope(() => {
-    const length = 1025 ** 2;
+    const length = side ** 2;
     const values = normalize(filled('float32', [2, length], (at) => (at < length ? 3 : -5))).readSync();
     expect([...new Set(values.subarray(0, length)), ...new Set(values.subarray(length))]).toEqual(
-      [1 / 1025, -1 / 1025].map(Math.fround),
+      [1 / side, -1 / side].map(Math.fround),
     );
-  }));
+  }),
+);

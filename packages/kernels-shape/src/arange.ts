@@ -8,7 +8,7 @@ export const arange = defineKernel(import.meta.url, {
   inputs: [{ name: 'buffer', kind: 'inout' }],
   options: {
     start: { type: 'number', default: 0, summary: 'The first element' },
-    step: { type: 'number', default: 1, summary: 'What each further element adds' },
+    step: { type: 'number', default: 1, summary: 'The difference between neighbouring elements' },
   },
   shape({ buffer }, options, dtype) {
     for (const [name, value] of Object.entries(options)) {

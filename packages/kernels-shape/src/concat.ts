@@ -2,7 +2,7 @@ import type { Shape } from '@warpdock/core';
 import { axisOf, DTYPES, defineKernel, describeShape, lengthOf, mismatch } from '@warpdock/core/extend';
 
 /** As in concat.cu, where they must fit among the parameters of one launch. */
-const MOST_PARTS = 250;
+const MAX_PARTS = 250;
 
 function example(axis: number, ...shapes: Shape[]) {
   return {
@@ -14,7 +14,7 @@ function example(axis: number, ...shapes: Shape[]) {
 /** As NumPy's `concatenate`. The parts have one dtype, and the same lengths on the other axes. */
 export const concat = defineKernel(import.meta.url, {
   name: 'concat',
-  summary: `Joins up to ${MOST_PARTS} buffers along one axis.`,
+  summary: `Joins up to ${MAX_PARTS} buffers along one axis.`,
   dtypes: DTYPES,
   inputs: [{ name: 'parts', kind: 'list' }],
   options: {
@@ -26,8 +26,8 @@ export const concat = defineKernel(import.meta.url, {
   },
   outputs: { out: {} },
   shape({ parts }, { axis }) {
-    if (parts.length > MOST_PARTS)
-      throw mismatch('ERR_RANGE', 'concat input parts', `at most ${MOST_PARTS} items`, String(parts.length));
+    if (parts.length > MAX_PARTS)
+      throw mismatch('ERR_RANGE', 'concat input parts', `at most ${MAX_PARTS} items`, String(parts.length));
     const first = parts[0] as Shape;
     const position = axisOf('concat option axis', axis, first);
     const total = parts.reduce((sum, part, index) => {

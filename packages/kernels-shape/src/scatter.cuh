@@ -72,30 +72,61 @@ struct MoveWords {
   Destinations destinations;
 };
 
-template <typename Index>
+template <typename Table>
 struct ClaimRows {
   // From the last, so that most repeats find a later claim.
   __device__ void operator()(int64_t index) const { claims.claim(positions - 1 - index); }
 
-  Claims<Index> claims;
+  Table claims;
   int64_t positions;
 };
 
-// The results of searching the hash table, so that a wide row's words needn't each repeat that.
-struct Listed {
-  __device__ int64_t destinationOf(int64_t position) const { return destinations[position]; }
-
-  int64_t* destinations;
-};
-
+// Claims in a large table miss the cache. So a far smaller table first finds the rows that may be named
+// twice, and only those are claimed. A cell has two bits, for being named once and being named again, and
+// rows may share it.
 template <typename Index>
-struct ListDestinations {
-  __device__ void operator()(int64_t position) const {
-    list.destinations[position] = claims.destinationOf(position);
+struct FilteredClaims {
+  static constexpr int kCellsPerWord = 16;
+
+  __device__ void mark(int64_t position) const {
+    const uint64_t row = claims.rowAt(position), cell = cellOf(row);
+    const uint32_t once = 1u << 2 * (cell % kCellsPerWord);
+    if (row >= claims.rows) return;
+    uint32_t* const word = words + cell / kCellsPerWord;
+    if ((atomicOr(word, once) & 3 * once) == once) atomicOr(word, 2 * once);
+  }
+
+  __device__ void claim(uint32_t position) const {
+    if (mayRepeat(claims.rowAt(position))) claims.claim(position);
+  }
+
+  __device__ int64_t destinationOf(int64_t position) const {
+    const uint64_t row = claims.rowAt(position);
+    return mayRepeat(row)      ? claims.destinationOf(position)
+           : row < claims.rows ? static_cast<int64_t>(row)
+                               : -1;
+  }
+
+  __device__ bool mayRepeat(uint64_t row) const {
+    const uint64_t cell = cellOf(row);
+    return row < claims.rows && words[cell / kCellsPerWord] >> 2 * (cell % kCellsPerWord) & 2;
+  }
+
+  __device__ uint64_t cellOf(uint64_t row) const {
+    // The hash table uses the hash's high bits, so these are its low ones.
+    return cells == claims.rows ? row : __umul64hi(__brevll(wd::hashOf(row)), cells);
   }
 
   Claims<Index> claims;
-  Listed list;
+  uint32_t* words;
+  uint64_t cells;
+};
+
+template <typename Index>
+struct MarkRows {
+  __device__ void operator()(int64_t position) const { filtered.mark(position); }
+
+  FilteredClaims<Index> filtered;
 };
 
 constexpr int kFewIndices = 4096, kFewThreads = 1024;
@@ -122,8 +153,10 @@ void scatterOnCard(wd::Workspace& work, const wd::Input<Index>& indices, int64_t
                    const Move<Word>& move) {
   const int64_t positions = indices.size, words = positions * move.width.value;
   const bool areFew = positions <= kFewIndices && words <= 1 << 20;
-  const bool isHashed = length > (areFew ? 2 : 16) * positions;
-  const int64_t count = isHashed ? (areFew ? 5 : 8) * positions / 2 : length;
+  // In slots. A table of this size is quick to clear, and stays in the cache.
+  const int64_t smallTable = areFew ? 2 * positions : std::min<int64_t>(256 * positions, 1 << 21);
+  const bool isHashed = length > std::max(smallTable, 2 * positions);
+  const int64_t count = isHashed ? 5 * positions / 2 : length;
   Claims<Index> claims{nullptr,      static_cast<uint64_t>(count), isHashed, positions > length,
                        indices.data, static_cast<uint64_t>(length)};
   if (areFew) {
@@ -132,13 +165,18 @@ void scatterOnCard(wd::Workspace& work, const wd::Input<Index>& indices, int64_t
     return work.launchEarly({blocks, kFewThreads}, scatterFew<Index, Word>, claims, positions, move);
   }
 
-  claims.slots = work.take<uint32_t>(count);
-  const bool lists = isHashed && move.width.value > 1;
-  const Listed list{work.take<int64_t>(lists ? positions : 0)};
+  using Filtered = FilteredClaims<Index>;
+  const int64_t cells = length > smallTable && length >= positions ? std::min(length, 32 * positions) : 0;
+  const int64_t size = count + wd::divideUp(cells, Filtered::kCellsPerWord);
+  claims.slots = work.take<uint32_t>(size);
   if (work.isPlanning()) return;
-  wd::map(work.call(), wd::Identity{}, wd::Output<uint32_t>(claims.slots, &count, 1, count), 0u);
-  wd::forEach(work, positions, ClaimRows<Index>{claims, positions});
-  if (!lists) return wd::moveEach(work, words, MoveWords<Word, Claims<Index>>{move, claims});
-  wd::forEach(work, positions, ListDestinations<Index>{claims, list});
-  wd::moveEach(work, words, MoveWords<Word, Listed>{move, list});
+  wd::map(work.call(), wd::Identity{}, wd::Output<uint32_t>(claims.slots, &size, 1, size), 0u);
+  const auto claimAndMove = [&](auto table) {
+    wd::forEach(work, positions, ClaimRows<decltype(table)>{table, positions});
+    wd::moveEach(work, words, MoveWords<Word, decltype(table)>{move, table});
+  };
+  if (cells == 0) return claimAndMove(claims);
+  const Filtered filtered{claims, claims.slots + count, static_cast<uint64_t>(cells)};
+  wd::forEach(work, positions, MarkRows<Index>{filtered});
+  claimAndMove(filtered);
 }

@@ -1,7 +1,7 @@
 import { DTYPES, defineKernel, describeShape, lengthOf, mismatch } from '@warpdock/core/extend';
 
 /** scatter.cuh numbers them from 1, in 32 bits. */
-const MOST_INDICES = 2 ** 32 - 1;
+const MAX_INDICES = 2 ** 32 - 1;
 
 /**
  * The opposite of `gather`: `rows` has the shape of `indices`, then the other axes of `target`. An index that is negative
@@ -19,11 +19,11 @@ export const scatter = defineKernel(import.meta.url, {
   scratch: true,
   shape({ target, indices, rows }) {
     if (target.length === 0) throw mismatch('ERR_SHAPE', 'scatter input target', 'at least one axis', 'none');
-    if (lengthOf(indices) > MOST_INDICES)
+    if (lengthOf(indices) > MAX_INDICES)
       throw mismatch(
         'ERR_RANGE',
         'scatter input indices',
-        `at most ${MOST_INDICES} elements`,
+        `at most ${MAX_INDICES} elements`,
         String(lengthOf(indices)),
       );
     const wanted = indices.concat(target.slice(1));

@@ -24,7 +24,7 @@ export const transpose = defineKernel(import.meta.url, {
     axes: {
       type: 'integers',
       optional: true,
-      summary: 'For each axis of the result, that of x. By default they are reversed',
+      summary: 'The axes of x, in the order that the result has them. By default they are reversed',
     },
   },
   outputs: { out: {} },

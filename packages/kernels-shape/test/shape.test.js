@@ -98,13 +98,17 @@ test.each([
   [90_000, 4096, 3],
   [3000, 50_000, 1],
   [60_000, 20_000, 5],
-  [900_000, 20_000, 1],
-  [400_000, 9000, 6],
+  [2_200_000, 20_000, 1],
+  [2_200_000, 100_000, 1],
+  [2_200_000, 1_200_000, 1],
+  [1_400_000, 5000, 3],
   [40, 30, 40_000],
 ])('scatter into %i rows, with %i indices and a width of %i, agrees with a loop', (length, count, width) => {
-  const index = fc.noBias(fc.integer({ min: -2, max: length + 1 }));
-  const distinct = fc.sample(index, Math.ceil(0.7 * count));
-  const indices = Array.from({ length: count }, (_, at) => distinct[at % distinct.length]);
+  // The last 30% repeat the first, and a few are out of range.
+  const indices = Array.from(
+    { length: count },
+    (_, at) => (((at % Math.ceil(0.7 * count)) * 1_000_003) % (length + 4)) - 2,
+  );
   const [target, rows] = [
     counting([length, width]),
     arange(ctx.empty('int32', [count, width]), { step: -1 }),

@@ -4,7 +4,7 @@ import { withAnAxis } from './axes.js';
 import { ranked } from './reference.js';
 
 /** The card sorts indices as 32 bits. */
-const MOST_INDEXED = 2 ** 32 - 1;
+const MAX_INDEXED = 2 ** 32 - 1;
 
 const DESCENDING = { type: 'boolean', default: false, summary: 'Puts the greatest first' } as const;
 
@@ -45,8 +45,8 @@ export const argsort = defineKernel(import.meta.url, {
   scratch: true,
   shape({ x }) {
     const length = withAnAxis('argsort', x).at(-1) as number;
-    if (length <= MOST_INDEXED) return x;
-    throw mismatch('ERR_SHAPE', 'argsort x', `rows of at most ${MOST_INDEXED}`, String(length));
+    if (length <= MAX_INDEXED) return x;
+    throw mismatch('ERR_SHAPE', 'argsort x', `rows of at most ${MAX_INDEXED}`, String(length));
   },
   examples: sortExamples,
   reference: { all: ({ x }, { descending }) => ranked(x, descending).indices },
@@ -59,7 +59,7 @@ export const topk = defineKernel(import.meta.url, {
   dtypes: NUMERIC_DTYPES,
   inputs: [{ name: 'x' }],
   options: {
-    k: { type: 'integer', min: 0, summary: 'How many; at most the length of a row' },
+    k: { type: 'integer', min: 0, summary: 'How many elements to select, up to the length of a row' },
     largest: { type: 'boolean', default: true, summary: 'Takes the largest, and otherwise the smallest' },
   },
   outputs: { values: {}, indices: { dtype: 'int64' } },

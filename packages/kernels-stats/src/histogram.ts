@@ -24,7 +24,7 @@ export const histogram = defineKernel(import.meta.url, {
   dtypes: NUMERIC_DTYPES,
   inputs: [{ name: 'x' }],
   options: {
-    bins: { type: 'integer', min: 1, max: 2 ** 30, default: 10, summary: 'How many' },
+    bins: { type: 'integer', min: 1, max: 2 ** 30, default: 10, summary: 'The number of bins' },
     min: {
       type: 'number',
       optional: true,

@@ -50,7 +50,7 @@ export const variance = defineKernel(import.meta.url, {
       type: 'number',
       min: 0,
       default: 0,
-      summary: 'Taken off the count in the divisor; 1 for a sample',
+      summary: 'The sum is divided by the count minus this. Use 1 for the variance of a sample',
     },
   },
   outputs: { out: { dtype: MEAN_DTYPES } },

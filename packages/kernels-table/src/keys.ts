@@ -5,11 +5,11 @@ import { describeShape, mismatch } from '@warpdock/core/extend';
 export type Key = number | bigint;
 
 /** Rows are numbered in 32 bits on a card. */
-const MOST_ROWS = 2 ** 32 - 2;
+const MAX_ROWS = 2 ** 32 - 2;
 
 export function checkRows(subject: string, rows: number): number {
-  if (rows <= MOST_ROWS) return rows;
-  throw mismatch('ERR_SHAPE', subject, `at most ${MOST_ROWS} keys`, String(rows));
+  if (rows <= MAX_ROWS) return rows;
+  throw mismatch('ERR_SHAPE', subject, `at most ${MAX_ROWS} keys`, String(rows));
 }
 
 export function checkOneAxis(subject: string, shape: Shape): number {

@@ -39,7 +39,7 @@ export const searchSorted = defineKernel(import.meta.url, {
       type: 'enum',
       values: ['left', 'right'],
       default: 'left',
-      summary: 'Before equal elements, or after them',
+      summary: 'Whether an element goes to the left or to the right of those that equal it',
     },
   },
   outputs: { out: { dtype: 'int64' } },

@@ -7,6 +7,8 @@ import { WarpdockError } from '../errors/error.js';
 import { describeValue, mismatch, oneOf } from '../errors/wording.js';
 import type { Argument, Layout, ParameterList, Slot } from './layout.js';
 
+const CAST_FIRST = 'Nothing is cast implicitly: convert it first, such as with `cast`.';
+
 export function checkInputCount(layout: Layout, args: readonly unknown[]): void {
   const { inputCount } = layout;
   const last = args[inputCount];
@@ -38,7 +40,13 @@ export function findLead(layout: Layout, args: readonly unknown[]): Region {
     if (slot.type || !slot.takesBuffer || slot.ownTypes) continue;
     if (value instanceof Region) {
       if ((layout.firstVariant[value.type.code] as number) >= 0) return value;
-      throw mismatch('ERR_DTYPE', slot.subject, oneOf(layout.descriptor.declaration.dtypes), value.dtype);
+      throw mismatch(
+        'ERR_DTYPE',
+        slot.subject,
+        oneOf(layout.descriptor.declaration.dtypes),
+        value.dtype,
+        CAST_FIRST,
+      );
     }
     if (!slot.takesScalar || typeof value === 'object') throw notABuffer(slot.subject, value);
   }
@@ -119,8 +127,7 @@ function refuseBuffer(slot: Slot, value: unknown, type: DTypeInfo, lead: Region)
   if (value.storage.runtime !== lead.storage.runtime)
     throw ofAnotherContext(slot.subject, value, lead.context);
   value.assertLive(slot.subject);
-  const remedy = 'Nothing is cast implicitly: convert it first.';
-  throw mismatch('ERR_DTYPE', slot.subject, type.name, value.dtype, remedy);
+  throw mismatch('ERR_DTYPE', slot.subject, type.name, value.dtype, CAST_FIRST);
 }
 
 export function checkOverlap({ slots }: ParameterList, values: readonly Argument[]): void {
