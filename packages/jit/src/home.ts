@@ -1,4 +1,3 @@
-import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { installedPackage } from '@warpdock/core/extend';
 
@@ -6,8 +5,6 @@ let home: string | undefined;
 
 /** The URL of the package's package.json, from which its lib folder is found. */
 export function homeUrl(): string {
-  home ??= pathToFileURL(
-    join(installedPackage(import.meta.url, '@warpdock/jit').folder, 'package.json'),
-  ).href;
+  home ??= pathToFileURL(installedPackage(import.meta.url, '@warpdock/jit').pathOf('package.json')).href;
   return home;
 }

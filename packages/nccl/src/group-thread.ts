@@ -1,5 +1,4 @@
 // The main thread's side of thread/worker.ts. Requests go to it one at a time, in the order of the calls.
-import { join } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { WarpdockError } from '@warpdock/core';
 import { installedPackage } from '@warpdock/core/extend';
@@ -22,7 +21,7 @@ export class GroupThread {
   constructor(readonly settings: Settings) {
     // The process's own flags, such as --input-type, may not suit a worker.
     this.#worker = new Worker(
-      join(installedPackage(import.meta.url, '@warpdock/nccl').folder, 'dist/thread/worker.js'),
+      installedPackage(import.meta.url, '@warpdock/nccl').pathOf('dist/thread/worker.js'),
       { execArgv: [] },
     );
     this.#worker.on('message', (reply: Reply) => this.#onReply?.(reply));

@@ -1,11 +1,13 @@
 import Module from 'node:module';
+import { join } from 'node:path';
 import { WarpdockError } from '../errors/error.js';
 import { bundlerAdvice } from './bundlers.js';
 import { packageFolderOf } from './find-package.js';
 import { manifestOf } from './manifest.js';
 
 export interface InstalledPackage {
-  readonly folder: string;
+  /** The full path of one of its files. */
+  pathOf(file: string): string;
   /** Loads a dependency that holds a binary. Doing that at its first use lets the package be imported on any system. */
   load<T>(dependency: string): T;
 }
@@ -23,7 +25,7 @@ export function installedPackage(moduleUrl: string, name: string): InstalledPack
       `${name} is in a bundle, away from its files. ${bundlerAdvice(moduleUrl)}`,
     );
   return {
-    folder,
+    pathOf: (file) => join(folder, file),
     load(dependency) {
       try {
         // webpack and Turbopack follow a plain call of `createRequire`, and then fail on the binary.

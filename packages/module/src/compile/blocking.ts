@@ -1,7 +1,6 @@
 // Compiles synchronously, for a caller that can't await. It runs the asynchronous compiler in a child process and
 // blocks on it.
 import { execFileSync } from 'node:child_process';
-import { join } from 'node:path';
 import { deserialize } from 'node:v8';
 import { type ErrorCode, WarpdockError } from '@warpdock/core';
 import { installedPackage } from '@warpdock/core/extend';
@@ -11,7 +10,7 @@ import type { Request } from './request.js';
 export type Answer = Compiled | { readonly code: ErrorCode; readonly message: string };
 
 export function compileBlocking(request: Request): Compiled {
-  const script = join(installedPackage(import.meta.url, '@warpdock/module').folder, 'dist/compile/child.js');
+  const script = installedPackage(import.meta.url, '@warpdock/module').pathOf('dist/compile/child.js');
   // Preloaded modules could print, and standard output carries the answer.
   const env = { ...process.env, NODE_OPTIONS: '' };
   const answer: Answer = deserialize(

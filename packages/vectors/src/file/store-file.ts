@@ -1,5 +1,5 @@
 // The main thread's side of worker.ts.
-import { join, resolve } from 'node:path';
+import { resolve } from 'node:path';
 import { Worker } from 'node:worker_threads';
 import { WarpdockError } from '@warpdock/core';
 import { installedPackage } from '@warpdock/core/extend';
@@ -30,7 +30,7 @@ export class StoreFile {
     this.location = path === ':memory:' ? path : resolve(path);
     // The process's own flags, such as --input-type, may not suit a worker.
     this.#worker = new Worker(
-      join(installedPackage(import.meta.url, '@warpdock/vectors').folder, 'dist/file/worker.js'),
+      installedPackage(import.meta.url, '@warpdock/vectors').pathOf('dist/file/worker.js'),
       { execArgv: [] },
     );
     this.#worker.on('message', (reply: Reply) => {
