@@ -6,9 +6,9 @@ import { knn } from '@warpdock/kernels-search';
 import { timeBesidePyTorch, timeRound } from '../measure.js';
 import { checkNearest } from '../nearest.js';
 import { type Peers, startPeers } from '../peers.js';
-import { formatLead } from '../report.js';
+import { logTimes, summarizeLeads } from '../sweep/leads.js';
 import { Random } from '../sweep/random.js';
-import { type Figures, formatNumber, median, type Table } from '../table.js';
+import { type Figures, formatNumber, type Table } from '../table.js';
 import { type Metric, randomVectors } from '../vectors.js';
 
 type Dtype = (typeof DTYPES)[number];
@@ -32,7 +32,7 @@ const METRICS = ['dot', 'cosine', 'l2'] as const;
 const ROWS = [8, 256, 10_000, 300_000, 4e6];
 const QUERIES = [1, 20, 500, 20_000, 1e6];
 const DIMENSIONS = [3, 32, 768, 16_384, 1e6];
-const [DRAWS, BAR] = [200, 0.9];
+const DRAWS = 200;
 /** What PyTorch can hold, and can compute in some tens of milliseconds. */
 const [MAX_ELEMENTS, MAX_PAIRS, MAX_RESULTS, MAX_TERM_BYTES] = [2 ** 29, 2 ** 30, 2 ** 26, 2e12];
 
@@ -89,9 +89,7 @@ async function time(ctx: Context, peers: Peers, pool: BufferOf<Dtype>, drawn: Ca
   const [ours, theirs] = await timeBesidePyTorch(ctx, peers, id, () =>
     knn(vectors, queries, { k, metric, out }),
   );
-  console.error(
-    `${formatLead(theirs / ours)}\t${formatNumber(ours)}\t${formatNumber(theirs)}\t${describe(drawn)}`,
-  );
+  logTimes(ours, theirs, describe(drawn));
   // Rounding grows with the number of terms, and a few rows may have no score that is wide for their length.
   checkNearest(
     { vectors, queries, metric },
@@ -104,13 +102,12 @@ async function time(ctx: Context, peers: Peers, pool: BufferOf<Dtype>, drawn: Ca
 }
 
 function summaryOf(title: string, timed: readonly Timed[]): Figures[number] {
-  const [worst] = timed.toSorted((a, b) => a.lead - b.lead) as [Timed];
+  const { typical, slow, worst } = summarizeLeads(timed);
   return {
     Shapes: title,
     Count: timed.length,
-    'Median lead': formatLead(median(timed.map(({ lead }) => lead))),
-    [`Under ${BAR}×`]: timed.filter(({ lead }) => lead < BAR).length,
-    'Worst lead': formatLead(worst.lead),
+    ...typical,
+    ...slow,
     'Worst shape': describe(worst),
   };
 }

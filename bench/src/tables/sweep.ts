@@ -14,12 +14,12 @@ import * as table from '@warpdock/kernels-table';
 import * as zero from '@warpdock/kernels-zero';
 import { timeBesidePyTorch, timeRound } from '../measure.js';
 import { type Peers, startPeers } from '../peers.js';
-import { formatLead } from '../report.js';
 import { type Case, describeCase } from '../sweep/case.js';
 import { checksumOf, makeInput } from '../sweep/data.js';
 import { drawCases, isElementwise } from '../sweep/draw.js';
+import { logTimes, summarizeLeads } from '../sweep/leads.js';
 import { Random } from '../sweep/random.js';
-import { type Figures, formatNumber, median, type Table } from '../table.js';
+import type { Figures, Table } from '../table.js';
 
 type Result = DeviceBuffer | Record<string, DeviceBuffer>;
 type Kernel = (...args: unknown[]) => Result;
@@ -57,9 +57,7 @@ async function time(ctx: Context, peers: Peers, kernel: Kernel, drawn: Case): Pr
   const id = JSON.stringify({ ...drawn, resultDtype: result.dtype });
   const [ours, theirs] = await timeBesidePyTorch(ctx, peers, id, () => ctx.scope(() => void kernel(...args)));
   if (theirs === undefined) return [];
-  console.error(
-    `${formatLead(theirs / ours)}\t${formatNumber(ours)}\t${formatNumber(theirs)}\t${describeCase(drawn)}`,
-  );
+  logTimes(ours, theirs, describeCase(drawn));
 
   const names = [drawn.kernel, ...drawn.inputs.map((input) => Object(input).dtype)];
   const tolerance = Math.max(1e-4, ...names.map((name) => TOLERANCES[name] ?? 0));
@@ -70,14 +68,13 @@ async function time(ctx: Context, peers: Peers, kernel: Kernel, drawn: Case): Pr
 }
 
 function summaryOf(title: string, timed: readonly Timed[]): Figures[number] {
-  const [worst] = timed.toSorted((a, b) => a.lead - b.lead) as [Timed];
+  const { typical, slow, worst } = summarizeLeads(timed);
   return {
     Kernels: title,
     Calls: timed.length,
-    'Median lead': formatLead(median(timed.map(({ lead }) => lead))),
+    ...typical,
     'At 0.95× or more': `${Math.floor((100 * timed.filter(({ lead }) => lead >= 0.95).length) / timed.length)}%`,
-    'Under 0.9×': timed.filter(({ lead }) => lead < 0.9).length,
-    'Worst lead': formatLead(worst.lead),
+    ...slow,
     'Worst call': describeCase(worst),
   };
 }
