@@ -28,7 +28,12 @@ const REMEDY =
 
 export type Nccl = ReturnType<typeof bind>;
 
-export const koffi = (): typeof Koffi => installedPackage(import.meta.url, '@warpdock/nccl').load('koffi');
+let loadedKoffi: typeof Koffi | undefined;
+
+export function koffi(): typeof Koffi {
+  loadedKoffi ??= installedPackage(import.meta.url, '@warpdock/nccl').load<typeof Koffi>('koffi');
+  return loadedKoffi;
+}
 
 // Addresses, communicators and streams cross as 64-bit integers, which are passed as pointers are.
 function bind(library: LibraryHandle) {

@@ -1,12 +1,12 @@
 // Runs each rank in a process of its own: with the real NCCL on a card, and otherwise with the stand-ins.
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { expect, onTestFinished } from 'vitest';
+import { temporaryFolder } from '../../core/test/support/folder.js';
+
+export { temporaryFolder };
 
 export const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 export const isReal = /^cuda/.test(process.env.WARPDOCK_DEVICE ?? '');
@@ -25,12 +25,6 @@ export const sharingOneCard = (rank) => ({
   NCCL_IB_DISABLE: '1',
   NCCL_DEBUG: 'NONE',
 });
-
-export function temporaryFolder() {
-  const folder = mkdtempSync(join(tmpdir(), 'warpdock-'));
-  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
-  return folder;
-}
 
 /** Resolves with the last line that the program printed, as JSON, or with the signal that killed it. */
 export async function resultOf(program, args, env) {
