@@ -14,8 +14,8 @@ import {
 import { labelsFor, type Request } from '../host/contents.js';
 import { fillNulls } from '../host/convert.js';
 import { ColumnFault, type Unreadable, unreadable } from '../host/fault.js';
-import { lookUp } from '../host/fields.js';
 import { ListRows } from '../host/lists.js';
+import { lookUp } from '../host/move.js';
 import { joinValues, valuesType } from '../host/values.js';
 import { bitsOf, conversionOf, offsetsOf } from './values.js';
 
@@ -25,6 +25,8 @@ export interface ArrowField {
   readonly path: readonly number[];
   /** Of a single value, also in a list. */
   readonly type?: ColumnType;
+  /** The values in a row, if the schema says. */
+  readonly width?: number | undefined;
   /** `top` is the table's column that it is part of. Once that has had a fault, it only repeats the fault. */
   read(top: Data): HostColumn | Unreadable;
 }
@@ -53,14 +55,17 @@ export function fieldsOf(
 
 /** `columns` are all of a table's columns, of which those that `fields` name have to be loaded. */
 export function batchOf(fields: readonly ArrowField[], columns: readonly Data[], rows: number): Batch {
-  return {
-    rows,
-    columns: fields.map((field) => {
-      const top = columns[field.path[0] as number];
-      if (top?.length !== rows) throw new Error(`the column ${field.name} doesn't have its batch's rows`);
-      return field.read(top);
-    }),
-  };
+  return { rows, columns: fields.map((field) => columnOf(field, columns, rows)) };
+}
+
+export function columnOf(
+  field: ArrowField,
+  columns: readonly (Data | undefined)[],
+  rows: number,
+): HostColumn | Unreadable {
+  const top = columns[field.path[0] as number];
+  if (top?.length !== rows) throw new Error(`the column ${field.name} doesn't have its batch's rows`);
+  return field.read(top);
 }
 
 /** It shows the columns' types where there are no rows. */
@@ -90,11 +95,13 @@ function fieldOf(name: string, path: readonly number[], arrowType: DataType, req
   } catch (error) {
     fault = unreadable(name, error);
   }
-  const lists = new ListRows(Reflect.get(arrowType, 'listSize'));
+  const listSize: number | undefined = Reflect.get(arrowType, 'listSize');
+  const lists = new ListRows(listSize);
   return {
     name,
     path,
     type: reader?.type,
+    width: isList ? listSize : 1,
     read(top) {
       if (fault || !reader) return fault as Unreadable;
       let [data, valid] = [top, validOf(top)];
@@ -160,7 +167,9 @@ function dictionaryReader(entries: Reader, name: string): Reader {
         throw new Error(`the column ${name} lacks its dictionary or its indices`);
       if (last?.of !== data.dictionary) last = convert(data.dictionary);
       const indices = data.values.subarray(0, data.length);
-      const valid = withNulls(last.valid ? (lookUp(last.valid, indices, ownValid) as Uint8Array) : ownValid);
+      const valid = withNulls(
+        both(ownValid, last.valid && (lookUp(last.valid, indices, ownValid) as Uint8Array)),
+      );
       return fillNulls(
         { name, rows: data.length, type, values: lookUp(last.values, indices, valid), valid },
         nullValue(type),
@@ -175,10 +184,9 @@ function readLists(data: Data, valid: Uint8Array | undefined, reader: Reader, li
   const first = offsets[0] as number;
   const used = child.slice(first, (offsets[data.length] as number) - first);
   const items = reader.read(used, validOf(used));
-  const lengths = Int32Array.from(
-    { length: data.length },
-    (_, row) => (offsets[row + 1] as number) - (offsets[row] as number),
-  );
+  const lengths = new Int32Array(data.length);
+  for (let row = 0; row < lengths.length; row++)
+    lengths[row] = (offsets[row + 1] as number) - (offsets[row] as number);
   if (!valid) return lists.toColumn(items, lengths, valid);
   // A null list may have items all the same, which mean nothing.
   const kept = [sliceColumn(items, 0, 0)];

@@ -11,7 +11,7 @@ import { DictionaryBatch, RecordBatch } from 'apache-arrow/ipc/metadata/message'
 import { ByteBuffer } from 'flatbuffers';
 import type { RandomAccessFile } from '../bytes/random-access.js';
 import { badFile, cutShort } from '../errors.js';
-import { MAX_METADATA_BYTES } from '../limits.js';
+import { MAX_BLOCK_BYTES, MAX_METADATA_BYTES } from '../limits.js';
 
 export interface BatchMessage {
   readonly header: RecordBatch;
@@ -24,7 +24,9 @@ export interface BatchMessage {
 export interface Messages {
   readonly format: 'arrow' | 'arrows';
   readonly schema: Schema;
-  readonly batches: AsyncIterable<BatchMessage>;
+  batches(): AsyncIterable<BatchMessage>;
+  /** Adds up the rows that the batches promise, without reading their bodies. */
+  countRows(): Promise<number>;
 }
 
 const SIGNATURE = 'ARROW1';
@@ -59,30 +61,56 @@ async function openFile(file: RandomAccessFile): Promise<Messages> {
     ...Array.from({ length: footer.dictionariesLength() }, (_, index) => footer.dictionaries(index)),
     ...Array.from({ length: footer.recordBatchesLength() }, (_, index) => footer.recordBatches(index)),
   ];
-  async function* batches(): AsyncGenerator<BatchMessage> {
+  async function* all(): AsyncGenerator<Found> {
     for (const block of blocks) {
       const found = await readMessage(file, Number(block?.offset()));
       if (!found) throw new Error('its footer points to no message');
-      yield batchOf(found);
+      yield found;
     }
   }
-  return { format: 'arrow', schema: schemaOf(footer.schema(), footer.version()), batches: batches() };
+  return messagesOf('arrow', schemaOf(footer.schema(), footer.version()), all);
 }
 
 async function openStream(file: RandomAccessFile): Promise<Messages> {
   const first = await readMessage(file, 0);
   if (first?.message.headerType() !== MessageHeader.Schema)
     throw badFile(file.name, 'it is not Arrow: it starts with no schema.');
-  async function* batches(offset: number): AsyncGenerator<BatchMessage> {
+  async function* from(offset: number): AsyncGenerator<Found> {
     for (
       let found = await readMessage(file, offset);
       found;
       found = await readMessage(file, found.bodyOffset + found.bodyLength)
     )
-      yield batchOf(found);
+      yield found;
   }
   const schema = schemaOf(first.message.header(new StoredSchema()), first.message.version());
-  return { format: 'arrows', schema, batches: batches(first.bodyOffset + first.bodyLength) };
+  return messagesOf('arrows', schema, () => from(first.bodyOffset + first.bodyLength));
+}
+
+function messagesOf(format: Messages['format'], schema: Schema, all: () => AsyncIterable<Found>): Messages {
+  return {
+    format,
+    schema,
+    async *batches() {
+      for await (const found of all()) {
+        const batch = batchOf(found);
+        checkedRows(batch.header.length);
+        yield batch;
+      }
+    },
+    async countRows() {
+      let rows = 0;
+      for await (const { message } of all())
+        if (message.headerType() === MessageHeader.RecordBatch)
+          rows += checkedRows(Number(message.header(new StoredBatch()).length()));
+      return rows;
+    },
+  };
+}
+
+function checkedRows(rows: number): number {
+  if (rows >= 0 && rows <= MAX_BLOCK_BYTES) return rows;
+  throw new Error(`a batch promises ${rows} rows`);
 }
 
 function schemaOf(stored: StoredSchema | null, version: number): Schema {
@@ -96,9 +124,9 @@ type Found = { readonly message: Message; readonly bodyOffset: number; readonly 
 async function readMessage(file: RandomAccessFile, offset: number): Promise<Found | undefined> {
   if (offset === file.size) return undefined;
   let start = offset + 4;
-  let length = (await file.read(offset, 4)).readInt32LE();
+  let length = (await file.readSoon(offset, 4)).readInt32LE();
   // Since Arrow 0.15, a -1 comes before the length.
-  if (length === -1) [start, length] = [start + 4, (await file.read(start, 4)).readInt32LE()];
+  if (length === -1) [start, length] = [start + 4, (await file.readSoon(start, 4)).readInt32LE()];
   if (length === 0) return undefined;
   const message = Message.getRootAsMessage(await readMetadata(file, start, length));
   const found = { message, bodyOffset: start + length, bodyLength: Number(message.bodyLength()) };
@@ -112,7 +140,7 @@ async function readMetadata(file: RandomAccessFile, offset: number, length: numb
       file.name,
       `it is damaged, or not Arrow: it promises ${length} bytes of metadata, and the limit is ${MAX_METADATA_BYTES}.`,
     );
-  return new CheckedBytes(await file.read(offset, length));
+  return new CheckedBytes(await file.readSoon(offset, length));
 }
 
 function batchOf({ message, ...body }: Found): BatchMessage {

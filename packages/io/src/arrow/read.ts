@@ -1,69 +1,95 @@
-import {
-  CompressionType,
-  type Data,
-  type DataType,
-  type Field,
-  type Schema,
-  Type,
-  Vector,
-} from 'apache-arrow';
-import type { BufferRegion } from 'apache-arrow/ipc/metadata/message';
-import { VectorLoader } from 'apache-arrow/visitor/vectorloader';
-import { decompressZstd } from 'hyparquet-compressors';
+import { sizeOf } from '@warpdock/core/extend';
+import { type Data, type Field, Type, Vector } from 'apache-arrow';
 import type { RandomAccessFile } from '../bytes/random-access.js';
+import { type Read, readAhead } from '../bytes/read-ahead.js';
 import type { ByteSource } from '../bytes/source.js';
-import { loadLz4 } from '../dependencies.js';
-import { asDamage, badFile } from '../errors.js';
-import type { Batch } from '../host/column.js';
-import type { Contents, Request } from '../host/contents.js';
+import { asDamage } from '../errors.js';
+import { type Batch, isReadable, sliceColumn } from '../host/column.js';
+import { type Contents, keepsBatches, type Request, trustedRows } from '../host/contents.js';
 import { pickFields } from '../host/fields.js';
-import { MAX_BLOCK_BYTES } from '../limits.js';
-import { type ArrowField, batchOf, emptyBatch, fieldsOf } from './columns.js';
-import { type BatchMessage, type Messages, openMessages } from './messages.js';
-
-/** A compressed buffer starts with its whole length, or with -1 if compressing didn't help. */
-const PREFIX_BYTES = 8;
+import { Assembler } from './buffers.js';
+import { type ArrowField, columnOf, emptyBatch, fieldsOf } from './columns.js';
+import { type Messages, openMessages } from './messages.js';
+import { type Piece, piecesOf } from './pieces.js';
 
 export async function openArrow(source: ByteSource, request: Request): Promise<Contents> {
   const file = await source.rest();
   try {
     const messages = await openMessages(file);
     const fields = pickFields(fieldsOf(messages.schema.fields, request), request);
-    return { format: messages.format, isArray: false, batches: () => readBatches(file, messages, fields) };
+    const isCollected = request.purpose === 'array' || request.purpose === 'table';
+    const rows = isCollected ? await countRows(file, messages, fields) : undefined;
+    return {
+      format: messages.format,
+      isArray: false,
+      rows,
+      batches: () => readBatches(file, messages, fields, request),
+    };
   } catch (error) {
     throw asDamage(file.name, 'Arrow', error);
   }
+}
+
+/** The count is of no use if the schema doesn't say how large a row is, since the allocation couldn't be checked. */
+async function countRows(
+  file: RandomAccessFile,
+  messages: Messages,
+  fields: readonly ArrowField[],
+): Promise<number | undefined> {
+  let rowBytes = 0;
+  for (const { type, width } of fields) {
+    if (!type) continue;
+    if (width === undefined || width < 0) return undefined;
+    rowBytes += width * sizeOf(type.dtype);
+  }
+  const rows = await messages.countRows();
+  return trustedRows(rows, rows * rowBytes, file.size);
 }
 
 async function* readBatches(
   file: RandomAccessFile,
   { schema, batches }: Messages,
   fields: readonly ArrowField[],
+  request: Request,
 ): AsyncGenerator<Batch> {
+  const picked = new Set(fields.map(({ path }) => path[0]));
   const wanted = new Set(fields.filter(({ type }) => type).map(({ path }) => path[0]));
   const wantedIds = new Set(schema.fields.filter((_, index) => wanted.has(index)).flatMap(dictionaryIds));
+  async function* reads(): AsyncGenerator<Read<Piece>> {
+    for await (const message of batches())
+      if (!message.dictionary || wantedIds.has(message.dictionary.id))
+        yield* piecesOf(file, message, schema, wanted);
+  }
   const dictionaries = new Map<number, Vector>();
+  // Of the batch that is being read, these are the columns that couldn't be cut.
+  const whole: Batch['columns'][number][] = [];
   let isEmpty = true;
   try {
-    for await (const message of batches) {
-      const loader = new BufferLoader(file, message, dictionaries, schema);
+    for await (const { message, begin, end, columns } of readAhead(reads(), {
+      isReused: !keepsBatches(request),
+    })) {
       const { header, dictionary } = message;
-      if (!(header.length >= 0 && header.length <= MAX_BLOCK_BYTES))
-        throw new Error(`a batch promises ${header.length} rows`);
-      if (!dictionary) {
-        isEmpty = false;
-        yield batchOf(
-          fields,
-          schema.fields.map(({ type }, index) => loader.load(type, wanted.has(index))),
-          header.length,
-        );
-      } else if (wantedIds.has(dictionary.id)) {
+      const arrays = columns.map((column, index) => {
+        if (!column || !(dictionary || picked.has(index))) return undefined;
+        const { stored, contents } = column;
+        return new Assembler(stored, contents, dictionaries, schema.metadataVersion).visit(stored.type);
+      });
+      if (dictionary) {
         const earlier = dictionary.isDelta ? (dictionaries.get(dictionary.id)?.data ?? []) : [];
-        dictionaries.set(
-          dictionary.id,
-          new Vector([...earlier, loader.load(schema.dictionaries.get(dictionary.id) as DataType, true)]),
-        );
+        dictionaries.set(dictionary.id, new Vector([...earlier, arrays[0] as Data]));
+        continue;
       }
+      isEmpty = false;
+      const rows = end - begin;
+      yield {
+        rows,
+        columns: fields.map((field, index) => {
+          if (columns[field.path[0] as number]?.isCut) return columnOf(field, arrays, rows);
+          if (begin === 0) whole[index] = columnOf(field, arrays, header.length);
+          const column = whole[index] as Batch['columns'][number];
+          return isReadable(column) && rows < header.length ? sliceColumn(column, begin, end) : column;
+        }),
+      };
     }
     if (isEmpty) yield emptyBatch(fields, schema);
   } catch (error) {
@@ -73,55 +99,4 @@ async function* readBatches(
 
 function dictionaryIds({ type }: Field): number[] {
   return type.typeId === Type.Dictionary ? [type.id] : (type.children ?? []).flatMap(dictionaryIds);
-}
-
-/** Reads each buffer straight from the file, and only for the columns that are wanted. */
-class BufferLoader extends VectorLoader {
-  #isWanted = false;
-
-  constructor(
-    private readonly file: RandomAccessFile,
-    private readonly message: BatchMessage,
-    dictionaries: Map<number, Vector>,
-    schema: Schema,
-  ) {
-    const { nodes, buffers, variadicBufferCounts } = message.header;
-    if (variadicBufferCounts.some((count) => count > buffers.length))
-      throw new Error('a column promises more buffers than its batch has');
-    super(new Uint8Array(0), nodes, buffers, dictionaries, schema.metadataVersion, variadicBufferCounts);
-  }
-
-  load(type: DataType, isWanted: boolean): Data {
-    this.#isWanted = isWanted;
-    return this.visit(type);
-  }
-
-  protected override readData(
-    _type: DataType,
-    { offset, length }: BufferRegion = this.nextBufferRange(),
-  ): Uint8Array {
-    const { bodyOffset, bodyLength, header } = this.message;
-    if (!this.#isWanted || length === 0) return new Uint8Array(0);
-    if (offset < 0 || offset + length > bodyLength) throw new Error('a buffer lies outside its batch');
-    const stored = this.file.readSync(bodyOffset + offset, this.#limited(length));
-    if (!header.compression) return stored;
-    const size = this.#limited(Number(stored.readBigInt64LE()));
-    const packed = stored.subarray(PREFIX_BYTES);
-    if (size === -1 || size === 0) return packed.subarray(0, size === 0 ? 0 : undefined);
-    const bytes =
-      header.compression.type === CompressionType.ZSTD
-        ? decompressZstd(packed)
-        : loadLz4().decompressFrameSync(packed);
-    if (bytes.length !== size) throw new Error("a buffer doesn't have the length that it promises");
-    // A typed array can't start at an odd place, where zstd's result may.
-    return bytes.byteOffset % 8 === 0 ? bytes : new Uint8Array(bytes);
-  }
-
-  #limited(bytes: number): number {
-    if (bytes <= MAX_BLOCK_BYTES) return bytes;
-    throw badFile(
-      this.file.name,
-      `a buffer has ${bytes} bytes, and the limit is ${MAX_BLOCK_BYTES}. Save it in smaller batches.`,
-    );
-  }
 }

@@ -2,8 +2,13 @@ import { readSync } from 'node:fs';
 import type { FileHandle } from 'node:fs/promises';
 import { badFile, cutShort } from '../errors.js';
 
+/** After so many small reads in a row, one goes to another thread anyway, which gives the event loop a turn. */
+const SMALL_READ = { bytes: 64 * 1024, inARow: 64 };
+
 /** The bytes of an open file from `start` on, to be read in any order. */
 export class RandomAccessFile {
+  #smallReads = 0;
+
   constructor(
     readonly name: string,
     private readonly handle: FileHandle,
@@ -39,12 +44,22 @@ export class RandomAccessFile {
     }
   }
 
-  readSync(offset: number, length: number): Buffer {
+  /** As `read`, for a reader that makes many small reads. */
+  async readSoon(offset: number, length: number): Promise<Buffer> {
     this.checkRange(offset, length);
     const bytes = Buffer.allocUnsafeSlow(length);
-    for (let done = 0; done < length; )
-      done += this.#counted(readSync(this.handle.fd, bytes, done, length - done, this.start + offset + done));
+    await this.fillSoon(bytes, offset);
     return bytes;
+  }
+
+  /** As `fill`, but most small reads are made on this thread, where they take less time than handing them to another. */
+  async fillSoon(into: Uint8Array, offset: number): Promise<void> {
+    if (into.length > SMALL_READ.bytes || ++this.#smallReads % SMALL_READ.inARow === 0)
+      return this.fill(into, offset);
+    for (let done = 0; done < into.length; )
+      done += this.#counted(
+        readSync(this.handle.fd, into, done, into.length - done, this.start + offset + done),
+      );
   }
 
   #counted(count: number): number {

@@ -5,10 +5,14 @@ import { badFile } from '../errors.js';
 import type { Progress } from '../options.js';
 import { openFifoToRead } from './fifo.js';
 import { RandomAccessFile } from './random-access.js';
+import { READ_BYTES, type Read, readAhead } from './read-ahead.js';
+import type { Scratch } from './scratch.js';
 
 interface Feed {
   /** Fills part of `into`, and gives 0 at the end. */
-  read(into: Uint8Array): Promise<number>;
+  read(into: Uint8Array, position: number): Promise<number>;
+  /** Whether `read` heeds its position, so that several reads may run at once. */
+  readonly isSeekable?: boolean;
   close(): Promise<unknown>;
   /** Only for a regular file, which can also be read at any position. */
   readonly file?: FileHandle | undefined;
@@ -23,6 +27,8 @@ export class ByteSource {
   readonly #feed: Feed;
   readonly #onProgress: Progress | undefined;
   #ahead: Uint8Array = new Uint8Array(0);
+  /** Where the next read of the feed starts. */
+  #fed = 0;
   readonly #dependents: { close(): Promise<void> }[] = [];
 
   private constructor(
@@ -41,10 +47,13 @@ export class ByteSource {
     if (status.isDirectory()) throw badFile(path, 'it is a directory, not a file.');
     if (status.isFIFO()) return ByteSource.ofStream(path, await openFifoToRead(path), onProgress);
     const handle = await open(path, 'r');
+    const isSeekable = status.isFile();
     const feed: Feed = {
-      read: async (into) => (await handle.read(into, 0, into.length, null)).bytesRead,
+      read: async (into, position) =>
+        (await handle.read(into, 0, into.length, isSeekable ? position : null)).bytesRead,
+      isSeekable,
       close: () => handle.close(),
-      file: status.isFile() ? handle : undefined,
+      file: isSeekable ? handle : undefined,
     };
     return new ByteSource(path, feed, onProgress, feed.file && (await handle.stat()).size);
   }
@@ -52,14 +61,12 @@ export class ByteSource {
   /** One stretch of a file that is open already. */
   static ofRange(name: string, file: RandomAccessFile, offset: number, length: number): ByteSource {
     file.checkRange(offset, length);
-    let done = 0;
-    const read = async (into: Uint8Array): Promise<number> => {
-      const part = into.subarray(0, length - done);
-      await file.fill(part, offset + done);
-      done += part.length;
+    const read = async (into: Uint8Array, position: number): Promise<number> => {
+      const part = into.subarray(0, Math.max(0, length - position));
+      await file.fill(part, offset + position);
       return part.length;
     };
-    return new ByteSource(name, { read, close: async () => {} }, undefined, length);
+    return new ByteSource(name, { read, isSeekable: true, close: async () => {} }, undefined, length);
   }
 
   static ofStream(
@@ -102,6 +109,25 @@ export class ByteSource {
     const count = await this.#fillFromFeed(into, known.length);
     this.#advance(count);
     return count;
+  }
+
+  /** The next `length` bytes, in pieces that are each good until the next is asked for. They stop before one that is incomplete. */
+  async *pieces(length: number): AsyncGenerator<Uint8Array> {
+    const reads = Array.from(
+      { length: Math.ceil(length / READ_BYTES) },
+      (_, index): Read<Uint8Array | undefined> => {
+        const bytes = Math.min(READ_BYTES, length - index * READ_BYTES);
+        const start = async (scratch: Scratch): Promise<Uint8Array | undefined> => {
+          const piece = scratch.bytes(bytes);
+          return (await this.fill(piece)) === bytes ? piece : undefined;
+        };
+        return { bytes, start };
+      },
+    );
+    for await (const piece of readAhead(reads, this.#feed.isSeekable ? {} : { depth: 1 })) {
+      if (!piece) return;
+      yield piece;
+    }
   }
 
   /** The bytes that are left, to be read in any order. Those of a stream go through a temporary file, which has no name. */
@@ -152,10 +178,16 @@ export class ByteSource {
   }
 
   async #fillFromFeed(into: Uint8Array, start: number): Promise<number> {
+    // The range is claimed before the first wait, so a call that overlaps this one reads the bytes after it.
+    const origin = this.#fed - start;
+    this.#fed = origin + into.length;
     let filled = start;
     while (filled < into.length) {
-      const count = await this.#feed.read(into.subarray(filled));
-      if (count === 0) break;
+      const count = await this.#feed.read(into.subarray(filled), origin + filled);
+      if (count === 0) {
+        this.#fed = Math.min(this.#fed, origin + filled);
+        break;
+      }
       filled += count;
     }
     return filled;

@@ -14,29 +14,20 @@ interface Lane {
   busy: Promise<void>;
 }
 
-/** Fills the buffer, and returns how many bytes the source had. `mend` may change each chunk first. */
+/** Fills the buffer, as far as the source's bytes go. `mend` may change each piece first. */
 export async function pumpIn(
   source: ByteSource,
   buffer: DeviceBuffer,
-  mend: (chunk: Uint8Array) => void,
-): Promise<number> {
+  mend: (piece: Uint8Array) => void,
+): Promise<void> {
   const bytes = viewBytes(buffer);
-  if (bytes.length <= CHUNK_BYTES) {
-    const chunk = new Uint8Array(bytes.length);
-    const count = await source.fill(chunk);
-    mend(chunk);
-    bytes.write(chunk);
-    return count;
+  let done = 0;
+  // Core stages an upload through pinned memory of its own, which is cheaper than pinning some for each file.
+  for await (const piece of source.pieces(bytes.length)) {
+    mend(piece);
+    bytes.subarray(done, done + piece.length).write(piece);
+    done += piece.length;
   }
-  let total = 0;
-  await inChunks(bytes, async (part, chunk) => {
-    const count = await source.fill(chunk);
-    total += count;
-    if (count < chunk.length) return undefined;
-    mend(chunk);
-    return { busy: part.writePinned(chunk) };
-  });
-  return total;
 }
 
 export async function pumpOut(
@@ -48,22 +39,6 @@ export async function pumpOut(
   if (bytes.length <= CHUNK_BYTES) return write(await bytes.read());
   let written: Promise<void> = Promise.resolve();
   let total = 0;
-  await inChunks(bytes, async (part, chunk) => {
-    await part.read({ into: chunk });
-    await written;
-    written = write(chunk).then(() => {
-      total += chunk.length;
-      onProgress?.(total, bytes.length);
-    });
-    return { busy: written };
-  });
-}
-
-/** `step` returns the work that still uses its chunk, or undefined to stop. */
-async function inChunks(
-  bytes: BufferOf<'uint8'>,
-  step: (part: BufferOf<'uint8'>, chunk: Uint8Array) => Promise<{ busy: Promise<void> } | undefined>,
-): Promise<void> {
   const lanes: Lane[] = [];
   try {
     for (let offset = 0, turn = 0; offset < bytes.length; offset += CHUNK_BYTES, turn = (turn + 1) % LANES) {
@@ -71,11 +46,16 @@ async function inChunks(
       const lane = lanes[turn] as Lane;
       await lane.busy;
       const part = bytes.subarray(offset, offset + CHUNK_BYTES);
-      const next = await step(part, lane.chunk.subarray(0, part.length));
-      if (!next) break;
-      lane.busy = next.busy;
-      // It is awaited at the lane's next turn, which may come after it has failed.
-      lane.busy.catch(() => {});
+      const chunk: Uint8Array = lane.chunk.subarray(0, part.length);
+      await part.read({ into: chunk });
+      await written;
+      written = write(chunk).then(() => {
+        total += chunk.length;
+        onProgress?.(total, bytes.length);
+      });
+      lane.busy = written;
+      // It is awaited at the next turn, which may come after it has failed.
+      written.catch(() => {});
     }
     await Promise.all(lanes.map(({ busy }) => busy));
   } finally {

@@ -1,9 +1,11 @@
 // Some rows of one column, on the host. Every reader gives these, and every writer of tables takes them.
 import type { DType, Shape } from '@warpdock/core';
 import { lengthOf } from '@warpdock/core/extend';
+import { Scratch } from '../bytes/scratch.js';
 import type { Unreadable } from './fault.js';
 import type { Labels } from './labels.js';
-import { isBigInt, isFloat, joinValues, type Values, valuesType } from './values.js';
+import { copyToValid } from './move.js';
+import { isBigInt, isFloat, joinValues, type Values, valuesIn, valuesType } from './values.js';
 
 export interface ColumnType {
   readonly dtype: DType;
@@ -71,14 +73,15 @@ export function nullValue({ dtype, labels }: ColumnType): number | bigint {
 }
 
 /** Makes room for the null rows among `present`, which holds the other rows' values. */
-export function spread(type: ColumnType, present: Values, valid: Uint8Array | undefined): Values {
+export function spread(
+  type: ColumnType,
+  present: Values,
+  valid: Uint8Array | undefined,
+  scratch = new Scratch(false),
+): Values {
   if (!valid) return present;
-  const width = lengthOf(type.rowShape);
-  const values = new (valuesType(type.dtype))(valid.length * width).fill(nullValue(type) as never);
-  for (let row = 0, from = 0; row < valid.length; row++) {
-    if (!valid[row]) continue;
-    for (let to = row * width; to < (row + 1) * width; to++) values[to] = present[from++] as never;
-  }
+  const values = valuesIn(scratch, valuesType(type.dtype), valid.length * lengthOf(type.rowShape));
+  copyToValid(present, values.fill(nullValue(type) as never), valid);
   return values;
 }
 

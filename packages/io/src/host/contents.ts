@@ -54,6 +54,17 @@ export function labelsFor({ purpose }: Request): Labels {
   return purpose === 'table' || purpose === 'chunks' ? new Labels() : new NoLabels();
 }
 
+/** Whether a batch is still in use after the next has been asked for. If it isn't, a reader may use its memory again. */
+export const keepsBatches = ({ purpose }: Request): boolean => purpose === 'chunks';
+
+/** A file's metadata is trusted with an allocation of this many times the file's size. More is allocated as it is decoded. */
+const TRUSTED_RATIO = 64;
+
+/** `bytes` is the size of the rows once they are decoded. */
+export function trustedRows(rows: number, bytes: number, fileSize: number): number | undefined {
+  return bytes <= TRUSTED_RATIO * fileSize ? rows : undefined;
+}
+
 /** Arrays of this many bytes are quick to move, and small beside the host's memory. */
 const BATCH_BYTES = 8 * 1024 * 1024;
 /** A batch from a text file is made of at least this many characters. */

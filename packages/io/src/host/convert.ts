@@ -4,7 +4,8 @@ import { lengthOf, mismatch } from '@warpdock/core/extend';
 import { badFile, quote } from '../errors.js';
 import type { ColumnDType, ReadOptions } from '../options.js';
 import { type ColumnType, type HostColumn, nullValue, spread, type TypedColumn } from './column.js';
-import { integerRange, isBigInt, numbersOf, OVERFLOWS, valuesType } from './values.js';
+import { fillInvalid } from './move.js';
+import { integerRange, isBigInt, numbersOf, OVERFLOWS, type ValuesType, valuesType } from './values.js';
 
 export function kindOf({ dtype, labels, isTime }: ColumnType): ColumnDType {
   return labels ? 'text' : isTime ? 'time' : dtype;
@@ -95,10 +96,8 @@ function convertValues(column: TypedColumn, dtype: DType): TypedColumn {
 
 /** Changes the column's values in place. */
 export function fillNulls(column: TypedColumn, value: number | bigint): TypedColumn {
-  const { type, values, valid } = column;
-  const width = lengthOf(type.rowShape);
-  for (let row = valid?.indexOf(0) ?? -1; valid && row >= 0; row = valid.indexOf(0, row + 1))
-    values.fill(value as never, row * width, (row + 1) * width);
+  const { values, valid } = column;
+  if (valid) fillInvalid(values, valid, new (values.constructor as ValuesType)([value]));
   return column;
 }
 

@@ -4,8 +4,9 @@ import { checkColumnCount } from './as-table.js';
 import type { ColumnType } from './column.js';
 import type { Request } from './contents.js';
 import { ColumnFault } from './fault.js';
+import { wordsOf } from './move.js';
 import { pickColumns } from './pick.js';
-import { bufferOf, type Values } from './values.js';
+import { bufferOf } from './values.js';
 
 /** pandas stores an index that has no name under such a name. */
 const ROW_LABELS = /^__index_level_\d+__$/;
@@ -46,6 +47,7 @@ export function toMilliseconds(times: ArrayLike<number | bigint>, unit: TimeUnit
   if (unit === 'milliseconds' && times instanceof BigInt64Array) return times;
   const factor = unit === 'days' ? 86_400_000n : unit === 'seconds' ? 1000n : 1n;
   const divisor = unit === 'nanoseconds' ? 1_000_000n : unit === 'microseconds' ? 1000n : 1n;
+  if (divisor > 1n && times instanceof BigInt64Array) return divideDown(times, Number(divisor));
   const milliseconds = new BigInt64Array(times.length);
   for (let index = 0; index < times.length; index++) {
     const time = BigInt(times[index] as number | bigint) * factor;
@@ -54,22 +56,15 @@ export function toMilliseconds(times: ArrayLike<number | bigint>, unit: TimeUnit
   return milliseconds;
 }
 
-/** Looks each index up in a dictionary. `valid` says which indices mean anything. */
-export function lookUp(dictionary: Values, indices: ArrayLike<number | bigint>, valid?: Uint8Array): Values {
-  const values = new (dictionary.constructor as new (length: number) => Values)(indices.length);
-  // Elements are moved as their bits, so that this one loop serves every type, and makes no bigint.
-  const words = dictionary.BYTES_PER_ELEMENT === 8 ? 2 : 1;
-  const asWords = (array: Values) =>
-    (array.BYTES_PER_ELEMENT < 4
-      ? array
-      : new Int32Array(array.buffer, array.byteOffset, array.length * words)) as Int32Array;
-  const [from, to, size] = [asWords(dictionary), asWords(values), dictionary.length];
-  for (let row = 0; row < values.length; row++) {
-    if (valid?.[row] === 0) continue;
-    const index = Number(indices[row]);
-    if (!(index >= 0 && index < size)) throw new Error(`the index ${index} is outside its dictionary`);
-    to[words * row] = from[words * index] as number;
-    if (words === 2) to[2 * row + 1] = from[2 * index + 1] as number;
+/** Long division of 32-bit halves. Each step is exact in a double for a divisor up to a million, and no bigint is made. */
+function divideDown(times: BigInt64Array, divisor: number): BigInt64Array {
+  const result = new BigInt64Array(times.length);
+  const [from, to] = [wordsOf(times), wordsOf(result)];
+  for (let low = 0; low < from.length; low += 2) {
+    const high = from[low + 1] as number;
+    const quotient = Math.floor(high / divisor);
+    to[low + 1] = quotient;
+    to[low] = Math.floor(((high - quotient * divisor) * 2 ** 32 + ((from[low] as number) >>> 0)) / divisor);
   }
-  return values;
+  return result;
 }

@@ -1,5 +1,6 @@
 // The typed arrays that hold values on the host.
 import type { DType } from '@warpdock/core';
+import type { Scratch } from '../bytes/scratch.js';
 
 export type Values =
   | Int8Array
@@ -13,7 +14,7 @@ export type Values =
   | Float32Array
   | Float64Array;
 
-interface ValuesType {
+export interface ValuesType {
   new (length: number): Values;
   new (values: ArrayLike<number | bigint>): Values;
   new (buffer: ArrayBufferLike, byteOffset: number, length: number): Values;
@@ -42,6 +43,10 @@ export const isHalf = (dtype: DType): boolean => dtype.endsWith('float16');
 export const isBigInt = (dtype: DType): boolean => dtype.endsWith('int64');
 
 export const valuesType = (dtype: DType): ValuesType => TYPES[dtype];
+
+export function valuesIn(scratch: Scratch, Type: ValuesType, length: number): Values {
+  return new Type(scratch.bytes(length * Type.BYTES_PER_ELEMENT).buffer, 0, length);
+}
 
 export function bytesOf({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint8Array {
   return new Uint8Array(buffer, byteOffset, byteLength);

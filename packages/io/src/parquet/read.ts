@@ -3,30 +3,31 @@ import { type ColumnMetaData, type FileMetaData, parquetMetadata, parquetSchema 
 import type { RandomAccessFile } from '../bytes/random-access.js';
 import type { ByteSource } from '../bytes/source.js';
 import { asDamage, badFile, cutShort } from '../errors.js';
-import { type Batch, nullColumn } from '../host/column.js';
+import { type Batch, type HostColumn, nullColumn } from '../host/column.js';
 import {
   type ColumnSummary,
   type Contents,
+  keepsBatches,
   type Request,
   rowsPerBatch,
   type Summary,
+  trustedRows,
 } from '../host/contents.js';
 import { widen } from '../host/convert.js';
 import { type Unreadable, unreadable } from '../host/fault.js';
 import { pickFields } from '../host/fields.js';
 import { sideBySide } from '../host/join.js';
-import { ListRows } from '../host/lists.js';
+import { regroup } from '../host/regroup.js';
 import { summarise } from '../host/summary.js';
 import { MAX_METADATA_BYTES } from '../limits.js';
-import { pagesOf, rangeOf } from './pages.js';
-import { rowsOf } from './rows.js';
+import { PageReader } from './pages.js';
+import { RowReader } from './rows.js';
 import { fieldsOf, type Leaf } from './schema.js';
+import { rangeOf } from './stored-pages.js';
 
 const SIGNATURE = 'PAR1';
 /** The footer's length, and the signature. */
 const TAIL_BYTES = 8;
-/** The footer is trusted with an allocation of this many times the file's size. More is allocated as it is decoded. */
-const TRUSTED_RATIO = 64;
 
 interface Group {
   readonly rows: number;
@@ -71,17 +72,18 @@ function contentsOf(file: RandomAccessFile, metadata: FileMetaData, request: Req
   let bytes = 0;
   for (const [{ type }, ofLeaf] of groups)
     for (const { chunk } of ofLeaf) bytes += Number(chunk.num_values) * sizeOf(type.dtype);
+  const step = bytes ? Math.min(rows, rowsPerBatch(bytes / rows)) : rows;
 
   async function* batchesOf(field: Leaf | Unreadable): AsyncGenerator<Batch> {
     if (!('path' in field)) return yield { rows, columns: [field] };
     try {
-      yield* readColumn(file, field, groups.get(field) as Group[], rows);
+      const parts = partsOf(file, field, groups.get(field) as Group[]);
+      yield* readColumn(field, regroup(parts, step, !keepsBatches(request)), rows);
     } catch (error) {
       throw asDamage(file.name, 'Parquet', error);
     }
   }
-  const batchesFor = (some: readonly (Leaf | Unreadable)[]) =>
-    sideBySide(some.map(batchesOf), rows, bytes ? rowsPerBatch(bytes / rows) : rows);
+  const batchesFor = (some: readonly (Leaf | Unreadable)[]) => sideBySide(some.map(batchesOf), rows, step);
 
   async function summariseFields(): Promise<Summary> {
     const columns: ColumnSummary[] = [];
@@ -91,11 +93,10 @@ function contentsOf(file: RandomAccessFile, metadata: FileMetaData, request: Req
     }
     return { rows, columns };
   }
-  const trustedRows = bytes <= TRUSTED_RATIO * file.size ? rows : undefined;
   return {
     format: 'parquet',
     isArray: false,
-    rows: trustedRows,
+    rows: trustedRows(rows, bytes, file.size),
     batches: () => batchesFor(fields),
     summarise: summariseFields,
   };
@@ -117,26 +118,35 @@ function groupsOf(file: RandomAccessFile, metadata: FileMetaData, leaf: Leaf): G
   });
 }
 
-async function* readColumn(
+async function* partsOf(
   file: RandomAccessFile,
   leaf: Leaf,
   groups: readonly Group[],
+): AsyncGenerator<HostColumn> {
+  const [pageReader, rowReader] = [new PageReader(file, leaf), new RowReader(leaf)];
+  for (const { rows, chunk } of groups) {
+    let done = 0;
+    for await (const part of rowReader.rowsOf(pageReader.pagesOf(chunk))) {
+      done += part.rows;
+      if (done > rows) break;
+      yield part;
+    }
+    if (done !== rows) throw new Error(`the column ${leaf.name} doesn't have its row group's rows`);
+  }
+}
+
+async function* readColumn(
+  { name, type, isList }: Leaf,
+  columns: AsyncIterable<HostColumn>,
   total: number,
 ): AsyncGenerator<Batch> {
-  const { name, type } = leaf;
-  const lists = new ListRows();
   if (total === 0)
-    yield { rows: 0, columns: [widen(nullColumn(name, 0), { ...type, rowShape: leaf.isList ? [0] : [] })] };
+    yield { rows: 0, columns: [widen(nullColumn(name, 0), { ...type, rowShape: isList ? [0] : [] })] };
   let done = 0;
   try {
-    for (const { rows, chunk } of groups) {
-      const end = done + rows;
-      for await (const column of rowsOf(pagesOf(file, chunk, leaf), leaf, lists)) {
-        done += column.rows;
-        if (done > end) break;
-        yield { rows: column.rows, columns: [column] };
-      }
-      if (done !== end) throw new Error(`the column ${name} doesn't have its row group's rows`);
+    for await (const column of columns) {
+      done += column.rows;
+      yield { rows: column.rows, columns: [column] };
     }
   } catch (error) {
     yield { rows: total - done, columns: [unreadable(name, error)] };

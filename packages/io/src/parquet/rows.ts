@@ -1,85 +1,118 @@
 // From pages of values and levels to whole rows.
 import { getMaxDefinitionLevel } from 'hyparquet/src/schema.js';
-import { type HostColumn, spread, withNulls } from '../host/column.js';
-import type { ListRows } from '../host/lists.js';
+import { Scratch } from '../bytes/scratch.js';
+import {
+  type HostColumn,
+  joinValid,
+  sliceColumn,
+  spread,
+  type TypedColumn,
+  withNulls,
+} from '../host/column.js';
+import { ListRows } from '../host/lists.js';
 import { joinValues } from '../host/values.js';
 import type { Page } from './pages.js';
 import type { Leaf } from './schema.js';
 
-/** `lists` belongs to the column, and goes from one row group to the next. */
-export async function* rowsOf(
-  pages: AsyncIterable<Page>,
-  leaf: Leaf,
-  lists: ListRows,
-): AsyncGenerator<HostColumn> {
-  if (!leaf.isList) {
-    for await (const page of pages) yield flatColumn(leaf, page.values, page.definitions);
-    return;
+/** Makes the rows of one column, chunk after chunk. Each result is good until the next is asked for. */
+export class RowReader {
+  readonly #lists = new ListRows();
+  readonly #values = new Scratch();
+  readonly #valid = new Scratch();
+  readonly #isValue: number;
+  /** An entry of this level or more is an item. One level less is an empty list, and anything below that a null one. */
+  readonly #isItem: number;
+
+  constructor(private readonly leaf: Leaf) {
+    const { path } = leaf;
+    this.#isValue = getMaxDefinitionLevel(path);
+    this.#isItem = getMaxDefinitionLevel(
+      path.slice(0, path.findLastIndex(({ element }) => element.repetition_type === 'REPEATED') + 1),
+    );
   }
-  // A page may end in the middle of a row, so its last row waits for the next page.
-  const isValue = getMaxDefinitionLevel(leaf.path);
-  let waiting: Page[] = [];
-  for await (const page of pages) {
-    const cut = page.repetitions.lastIndexOf(0);
-    if (cut < 0) {
-      waiting.push(page);
-      continue;
+
+  async *rowsOf(pages: AsyncIterable<Page>): AsyncGenerator<HostColumn> {
+    if (this.leaf.isList) yield* this.#listsOf(pages);
+    else for await (const { values, definitions } of pages) yield this.#flatColumn(values, definitions);
+  }
+
+  #flatColumn(present: Page['values'], definitions: Int32Array): TypedColumn {
+    const { name, type } = this.leaf;
+    if (definitions.length === 0 || definitions.length === present.length)
+      return { name, rows: present.length, type, values: present };
+    const valid = this.#valid.bytes(definitions.length);
+    if (markLevel(definitions, this.#isValue, valid) !== present.length)
+      throw new Error("a page's values don't match its nulls");
+    return { name, rows: valid.length, type, values: spread(type, present, valid, this.#values), valid };
+  }
+
+  /** A page may end in the middle of a row, so its last row waits for the next page. */
+  async *#listsOf(pages: AsyncIterable<Page>): AsyncGenerator<HostColumn> {
+    const isItem = this.#isItem;
+    let waiting: { items: TypedColumn[]; length: number; isValid: number } | undefined;
+    for await (const { values, definitions, repetitions } of pages) {
+      const items = this.#flatColumn(values, levelsFrom(definitions, isItem));
+      const [lengths, valid]: [number[], number[]] = [[], []];
+      let end = repetitions.indexOf(0);
+      if (end < 0) end = repetitions.length;
+      const continued = end;
+      let total = continued;
+      for (let start = end; start < repetitions.length; start = end) {
+        end = repetitions.indexOf(0, start + 1);
+        if (end < 0) end = repetitions.length;
+        const level = definitions.length > 0 ? (definitions[start] as number) : isItem;
+        const length = level >= isItem ? end - start : 0;
+        lengths.push(length);
+        valid.push(level >= isItem - 1 ? 1 : 0);
+        total += length;
+      }
+      if (items.rows !== total || (continued > 0 && !waiting?.length))
+        throw new Error("a page's values don't match its lists");
+      if (waiting && continued > 0) {
+        waiting.items.push(copyRows(items, 0, continued));
+        waiting.length += continued;
+      }
+      const [length, isValid] = [lengths.pop(), valid.pop()];
+      if (length === undefined || isValid === undefined) continue;
+      if (waiting) yield this.#listColumn(waiting.items, [waiting.length], [waiting.isValid]);
+      yield this.#listColumn([sliceColumn(items, continued, total - length) as TypedColumn], lengths, valid);
+      waiting = { items: [copyRows(items, total - length, total)], length, isValid };
     }
-    const { definitions, repetitions, values } = page;
-    const valueCut = values.length - definitions.subarray(cut).filter((level) => level === isValue).length;
-    const head = {
-      definitions: definitions.subarray(0, cut),
-      repetitions: repetitions.subarray(0, cut),
-      values: values.subarray(0, valueCut),
-    };
-    yield listColumn(leaf, [...waiting, head], lists);
-    waiting = [
-      {
-        definitions: definitions.subarray(cut),
-        repetitions: repetitions.subarray(cut),
-        values: values.subarray(valueCut),
-      },
-    ];
+    if (waiting) yield this.#listColumn(waiting.items, [waiting.length], [waiting.isValid]);
   }
-  if (waiting.length > 0) yield listColumn(leaf, waiting, lists);
+
+  #listColumn(
+    parts: readonly TypedColumn[],
+    lengths: readonly number[],
+    valid: readonly number[],
+  ): HostColumn {
+    const { name, type } = this.leaf;
+    const values = joinValues(parts.map((part) => part.values));
+    const items = { name, type, rows: values.length, values, valid: joinValid(parts) };
+    return this.#lists.toColumn(items, new Int32Array(lengths), withNulls(new Uint8Array(valid)));
+  }
 }
 
-function flatColumn({ name, type, path }: Leaf, present: Page['values'], definitions: Uint8Array) {
-  if (definitions.length === 0 || definitions.length === present.length)
-    return { name, rows: present.length, type, values: present };
-  const isValue = getMaxDefinitionLevel(path);
-  const valid = new Uint8Array(definitions.length);
+function copyRows(column: TypedColumn, begin: number, end: number): TypedColumn {
+  const { values, valid } = sliceColumn(column, begin, end);
+  return { ...column, rows: end - begin, values: values.slice(), valid: valid?.slice() };
+}
+
+/** Flags the entries that have this level, and counts them. */
+function markLevel(levels: Int32Array, level: number, flags: Uint8Array): number {
   let count = 0;
-  for (let row = 0; row < valid.length; row++) {
-    valid[row] = definitions[row] === isValue ? 1 : 0;
-    count += valid[row] as number;
+  for (let index = 0; index < levels.length; index++) {
+    const flag = +(levels[index] === level);
+    flags[index] = flag;
+    count += flag;
   }
-  if (count !== present.length) throw new Error("a page's values don't match its nulls");
-  return { name, rows: valid.length, type, values: spread(type, present, valid), valid };
+  return count;
 }
 
-function listColumn(leaf: Leaf, pages: readonly Page[], lists: ListRows): HostColumn {
-  const definitions = joinValues(pages.map((page) => page.definitions)) as Uint8Array;
-  const repetitions = joinValues(pages.map((page) => page.repetitions)) as Uint8Array;
-  // An entry of this level or more is an item. One level less is an empty list, and anything below that a null one.
-  const isItem = getMaxDefinitionLevel(
-    leaf.path.slice(0, leaf.path.findLastIndex(({ element }) => element.repetition_type === 'REPEATED') + 1),
-  );
-  const [lengths, valid]: [number[], number[]] = [[], []];
-  let items = 0;
-  for (let start = 0, end = 0; start < repetitions.length; start = end) {
-    end = repetitions.indexOf(0, start + 1);
-    if (end < 0) end = repetitions.length;
-    const level = definitions[start] as number;
-    const length = level >= isItem ? end - start : 0;
-    lengths.push(length);
-    valid.push(level >= isItem - 1 ? 1 : 0);
-    items += length;
-  }
-  const present = joinValues(pages.map((page) => page.values));
-  const levels =
-    items === present.length ? new Uint8Array(0) : definitions.filter((level) => level >= isItem);
-  const column = flatColumn(leaf, present, levels);
-  if (column.rows !== items) throw new Error("a page's values don't match its lists");
-  return lists.toColumn(column, Int32Array.from(lengths), withNulls(Uint8Array.from(valid)));
+function levelsFrom(levels: Int32Array, least: number): Int32Array {
+  const kept = new Int32Array(levels.length);
+  let count = 0;
+  for (let index = 0; index < levels.length; index++)
+    if ((levels[index] as number) >= least) kept[count++] = levels[index] as number;
+  return kept.subarray(0, count);
 }

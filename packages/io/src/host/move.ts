@@ -1,0 +1,115 @@
+// Loops that move many values. They move them as bits, so each loop meets few kinds of array, stays quick, and makes no bigint.
+import { Scratch } from '../bytes/scratch.js';
+import { type Values, type ValuesType, valuesIn } from './values.js';
+
+type Narrow = Uint8Array | Uint16Array;
+
+const FRESH = new Scratch(false);
+
+export const wordsOf = ({ buffer, byteOffset, byteLength }: Values): Int32Array =>
+  new Int32Array(buffer, byteOffset, byteLength / 4);
+
+const narrowOf = ({ buffer, byteOffset, length, BYTES_PER_ELEMENT: size }: Values): Narrow =>
+  new (size === 1 ? Uint8Array : Uint16Array)(buffer as ArrayBuffer, byteOffset, length);
+
+/** Looks each index up in a dictionary. `valid` says which indices mean anything, and the other rows' values may be anything. */
+export function lookUp(dictionary: Values, indices: Values, valid?: Uint8Array, scratch = FRESH): Values {
+  const values = valuesIn(scratch, dictionary.constructor as ValuesType, indices.length);
+  if (dictionary.length === 0 && valid && !valid.includes(1)) return values;
+  const plain = indices instanceof Int32Array && !valid ? indices : plainIndices(indices, valid);
+  const size = dictionary.BYTES_PER_ELEMENT;
+  const done =
+    size < 4
+      ? lookUpNarrow(narrowOf(dictionary), plain, narrowOf(values))
+      : (size === 4 ? lookUpWords : lookUpPairs)(wordsOf(dictionary), plain, wordsOf(values));
+  if (done < indices.length) throw new Error(`the index ${indices[done]} is outside its dictionary`);
+  return values;
+}
+
+/** An index beyond int32 becomes negative, and so stays outside the dictionary. */
+function plainIndices(indices: Values, valid: Uint8Array | undefined): Int32Array {
+  const plain = new Int32Array(indices.length);
+  if (indices.BYTES_PER_ELEMENT < 8) plain.set(indices as Int32Array);
+  else {
+    const words = wordsOf(indices);
+    for (let row = 0; row < plain.length; row++)
+      plain[row] = words[2 * row + 1] ? -1 : (words[2 * row] as number);
+  }
+  if (valid)
+    for (let row = 0; row < plain.length; row++)
+      plain[row] = (plain[row] as number) & -(valid[row] as number);
+  return plain;
+}
+
+// These three stop at an index that is outside the dictionary, and return how far they got.
+
+function lookUpNarrow(from: Narrow, indices: Int32Array, to: Narrow): number {
+  const size = from.length;
+  for (let row = 0; row < indices.length; row++) {
+    const index = indices[row] as number;
+    if (index < 0 || index >= size) return row;
+    to[row] = from[index] as number;
+  }
+  return indices.length;
+}
+
+function lookUpWords(from: Int32Array, indices: Int32Array, to: Int32Array): number {
+  const size = from.length;
+  for (let row = 0; row < indices.length; row++) {
+    const index = indices[row] as number;
+    if (index < 0 || index >= size) return row;
+    to[row] = from[index] as number;
+  }
+  return indices.length;
+}
+
+function lookUpPairs(from: Int32Array, indices: Int32Array, to: Int32Array): number {
+  const size = from.length >> 1;
+  for (let row = 0; row < indices.length; row++) {
+    const index = indices[row] as number;
+    if (index < 0 || index >= size) return row;
+    to[2 * row] = from[2 * index] as number;
+    to[2 * row + 1] = from[2 * index + 1] as number;
+  }
+  return indices.length;
+}
+
+/** Copies the rows of `from` to those rows of `to` that are valid. Both are of one kind. */
+export function copyToValid(from: Values, to: Values, valid: Uint8Array): void {
+  if (to.BYTES_PER_ELEMENT < 4) copyNarrow(narrowOf(from), narrowOf(to), valid);
+  else copyWords(wordsOf(from), wordsOf(to), valid);
+}
+
+function copyNarrow(from: Narrow, to: Narrow, valid: Uint8Array): void {
+  const width = (to.length / valid.length) | 0;
+  for (let row = 0, next = 0; row < valid.length; row++)
+    if (valid[row])
+      for (let at = row * width, end = at + width; at < end; at++) to[at] = from[next++] as number;
+}
+
+function copyWords(from: Int32Array, to: Int32Array, valid: Uint8Array): void {
+  const width = (to.length / valid.length) | 0;
+  for (let row = 0, next = 0; row < valid.length; row++)
+    if (valid[row])
+      for (let at = row * width, end = at + width; at < end; at++) to[at] = from[next++] as number;
+}
+
+/** Gives the rows that aren't valid the one element of `filler`, which is of the same kind as `values`. */
+export function fillInvalid(values: Values, valid: Uint8Array, filler: Values): void {
+  if (values.BYTES_PER_ELEMENT < 4) fillNarrow(narrowOf(values), valid, narrowOf(filler)[0] as number);
+  else fillWords(wordsOf(values), valid, wordsOf(filler));
+}
+
+function fillNarrow(to: Narrow, valid: Uint8Array, filler: number): void {
+  const width = (to.length / valid.length) | 0;
+  for (let row = 0; row < valid.length; row++)
+    if (!valid[row]) for (let at = row * width, end = at + width; at < end; at++) to[at] = filler;
+}
+
+function fillWords(to: Int32Array, valid: Uint8Array, filler: Int32Array): void {
+  const width = (to.length / valid.length) | 0;
+  const mask = filler.length - 1;
+  for (let row = 0; row < valid.length; row++)
+    if (!valid[row])
+      for (let at = row * width, end = at + width; at < end; at++) to[at] = filler[at & mask] as number;
+}
