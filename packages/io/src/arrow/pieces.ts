@@ -53,7 +53,7 @@ export function* piecesOf(
     return { stored, rowBits: dictionary || header.compression ? undefined : rowBitsOf(stored, rows) };
   });
   const cuttable = columns.flatMap(({ rowBits }) => (rowBits ? [sum(rowBits) / 8] : []));
-  const pieceBytes = Math.max(READ_BYTES, cuttable.length * COLUMN_BYTES);
+  const pieceBytes = Math.max(Math.min(cuttable.length, 2) * READ_BYTES, cuttable.length * COLUMN_BYTES);
   const step = cuttable.length > 0 ? roundUp(rowsPerBatch(sum(cuttable), pieceBytes)) : rows;
 
   let done = 0;

@@ -30,7 +30,7 @@ export async function openArrow(source: ByteSource, request: Request): Promise<C
   }
 }
 
-/** The count is of no use if the schema doesn't say how large a row is, since the allocation couldn't be checked. */
+/** There is no count if the schema doesn't say how large a row is, since the allocation couldn't be checked. */
 async function countRows(
   file: RandomAccessFile,
   messages: Messages,

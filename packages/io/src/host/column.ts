@@ -80,8 +80,9 @@ export function spread(
   scratch = new Scratch(false),
 ): Values {
   if (!valid) return present;
-  const values = valuesIn(scratch, valuesType(type.dtype), valid.length * lengthOf(type.rowShape));
-  copyToValid(present, values.fill(nullValue(type) as never), valid);
+  const Type = valuesType(type.dtype);
+  const values = valuesIn(scratch, Type, valid.length * lengthOf(type.rowShape));
+  copyToValid(present, values, valid, new Type([nullValue(type)]));
   return values;
 }
 

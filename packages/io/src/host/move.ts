@@ -1,4 +1,4 @@
-// Loops that move many values. They move them as bits, so each loop meets few kinds of array, stays quick, and makes no bigint.
+// Loops that move many values. They move them as bits, so each loop meets few kinds of array, and V8 keeps it quick.
 import { Scratch } from '../bytes/scratch.js';
 import { type Values, type ValuesType, valuesIn } from './values.js';
 
@@ -8,6 +8,9 @@ const FRESH = new Scratch(false);
 
 export const wordsOf = ({ buffer, byteOffset, byteLength }: Values): Int32Array =>
   new Int32Array(buffer, byteOffset, byteLength / 4);
+
+const longsOf = ({ buffer, byteOffset, length }: Values): BigInt64Array =>
+  new BigInt64Array(buffer, byteOffset, length);
 
 const narrowOf = ({ buffer, byteOffset, length, BYTES_PER_ELEMENT: size }: Values): Narrow =>
   new (size === 1 ? Uint8Array : Uint16Array)(buffer as ArrayBuffer, byteOffset, length);
@@ -21,7 +24,9 @@ export function lookUp(dictionary: Values, indices: Values, valid?: Uint8Array, 
   const done =
     size < 4
       ? lookUpNarrow(narrowOf(dictionary), plain, narrowOf(values))
-      : (size === 4 ? lookUpWords : lookUpPairs)(wordsOf(dictionary), plain, wordsOf(values));
+      : size === 4
+        ? lookUpWords(wordsOf(dictionary), plain, wordsOf(values))
+        : lookUpLongs(longsOf(dictionary), plain, longsOf(values));
   if (done < indices.length) throw new Error(`the index ${indices[done]} is outside its dictionary`);
   return values;
 }
@@ -41,7 +46,8 @@ function plainIndices(indices: Values, valid: Uint8Array | undefined): Int32Arra
   return plain;
 }
 
-// These three stop at an index that is outside the dictionary, and return how far they got.
+// These three stop at an index that is outside the dictionary, and return how far they got. As one function, they
+// would meet too many kinds of array.
 
 function lookUpNarrow(from: Narrow, indices: Int32Array, to: Narrow): number {
   const size = from.length;
@@ -63,35 +69,40 @@ function lookUpWords(from: Int32Array, indices: Int32Array, to: Int32Array): num
   return indices.length;
 }
 
-function lookUpPairs(from: Int32Array, indices: Int32Array, to: Int32Array): number {
-  const size = from.length >> 1;
+function lookUpLongs(from: BigInt64Array, indices: Int32Array, to: BigInt64Array): number {
+  const size = from.length;
   for (let row = 0; row < indices.length; row++) {
     const index = indices[row] as number;
     if (index < 0 || index >= size) return row;
-    to[2 * row] = from[2 * index] as number;
-    to[2 * row + 1] = from[2 * index + 1] as number;
+    to[row] = from[index] as bigint;
   }
   return indices.length;
 }
 
-/** Copies the rows of `from` to those rows of `to` that are valid. Both are of one kind. */
-export function copyToValid(from: Values, to: Values, valid: Uint8Array): void {
-  if (to.BYTES_PER_ELEMENT < 4) copyNarrow(narrowOf(from), narrowOf(to), valid);
-  else copyWords(wordsOf(from), wordsOf(to), valid);
+/** Copies the rows of `from` to the valid rows of `to`, and gives the others the one element of `filler`. All are of one kind. */
+export function copyToValid(from: Values, to: Values, valid: Uint8Array, filler: Values): void {
+  if (to.BYTES_PER_ELEMENT < 4)
+    copyNarrow(narrowOf(from), narrowOf(to), valid, narrowOf(filler)[0] as number);
+  else copyWords(wordsOf(from), wordsOf(to), valid, wordsOf(filler));
 }
 
-function copyNarrow(from: Narrow, to: Narrow, valid: Uint8Array): void {
+function copyNarrow(from: Narrow, to: Narrow, valid: Uint8Array, filler: number): void {
   const width = (to.length / valid.length) | 0;
-  for (let row = 0, next = 0; row < valid.length; row++)
-    if (valid[row])
-      for (let at = row * width, end = at + width; at < end; at++) to[at] = from[next++] as number;
+  for (let row = 0, at = 0, next = 0; row < valid.length; row++) {
+    const end = at + width;
+    if (valid[row]) for (; at < end; at++) to[at] = from[next++] as number;
+    else for (; at < end; at++) to[at] = filler;
+  }
 }
 
-function copyWords(from: Int32Array, to: Int32Array, valid: Uint8Array): void {
+function copyWords(from: Int32Array, to: Int32Array, valid: Uint8Array, filler: Int32Array): void {
   const width = (to.length / valid.length) | 0;
-  for (let row = 0, next = 0; row < valid.length; row++)
-    if (valid[row])
-      for (let at = row * width, end = at + width; at < end; at++) to[at] = from[next++] as number;
+  const mask = filler.length - 1;
+  for (let row = 0, at = 0, next = 0; row < valid.length; row++) {
+    const end = at + width;
+    if (valid[row]) for (; at < end; at++) to[at] = from[next++] as number;
+    else for (; at < end; at++) to[at] = filler[at & mask] as number;
+  }
 }
 
 /** Gives the rows that aren't valid the one element of `filler`, which is of the same kind as `values`. */

@@ -68,6 +68,9 @@ function readValue(reader: Reader, width: number): number {
   return value;
 }
 
+const bitsAt = (view: DataView, at: number, bit: number): number =>
+  view.getInt32(at + (bit >> 3), true) >> (bit & 7);
+
 function unpack(
   view: DataView,
   start: number,
@@ -85,8 +88,15 @@ function unpack(
   const lastAt = view.byteLength - width - 4;
   if (width <= WORD_BITS) {
     for (; index + 8 <= end && at <= lastAt; index += 8, at += width) {
-      for (let item = 0, bit = 0; item < 8; item++, bit += width)
-        into[index + item] = (view.getInt32(at + (bit >> 3), true) >> (bit & 7)) & mask;
+      // The eight are written out, because a loop over them takes nearly twice as long.
+      into[index] = bitsAt(view, at, 0) & mask;
+      into[index + 1] = bitsAt(view, at, width) & mask;
+      into[index + 2] = bitsAt(view, at, 2 * width) & mask;
+      into[index + 3] = bitsAt(view, at, 3 * width) & mask;
+      into[index + 4] = bitsAt(view, at, 4 * width) & mask;
+      into[index + 5] = bitsAt(view, at, 5 * width) & mask;
+      into[index + 6] = bitsAt(view, at, 6 * width) & mask;
+      into[index + 7] = bitsAt(view, at, 7 * width) & mask;
     }
   }
   for (let bit = 0; index < end; index++) {
