@@ -81,28 +81,39 @@ function lookUpLongs(from: BigInt64Array, indices: Int32Array, to: BigInt64Array
 
 /** Copies the rows of `from` to the valid rows of `to`, and gives the others the one element of `filler`. All are of one kind. */
 export function copyToValid(from: Values, to: Values, valid: Uint8Array, filler: Values): void {
-  if (to.BYTES_PER_ELEMENT < 4)
-    copyNarrow(narrowOf(from), narrowOf(to), valid, narrowOf(filler)[0] as number);
-  else copyWords(wordsOf(from), wordsOf(to), valid, wordsOf(filler));
+  const size = to.BYTES_PER_ELEMENT;
+  if (to.length !== valid.length) copyLists(from, to.fill(filler[0] as never), valid);
+  else if (size < 4) copyNarrow(narrowOf(from), narrowOf(to), valid, narrowOf(filler));
+  else if (size === 4) copyWords(wordsOf(from), wordsOf(to), valid, wordsOf(filler));
+  else copyLongs(longsOf(from), longsOf(to), valid, longsOf(filler));
 }
 
-function copyNarrow(from: Narrow, to: Narrow, valid: Uint8Array, filler: number): void {
-  const width = (to.length / valid.length) | 0;
-  for (let row = 0, at = 0, next = 0; row < valid.length; row++) {
-    const end = at + width;
-    if (valid[row]) for (; at < end; at++) to[at] = from[next++] as number;
-    else for (; at < end; at++) to[at] = filler;
+/** Each stretch of valid rows is one copy. */
+function copyLists(from: Values, to: Values, valid: Uint8Array): void {
+  const width = to.length / valid.length;
+  for (let begin = valid.indexOf(1), next = 0; begin >= 0; ) {
+    let end = valid.indexOf(0, begin);
+    if (end < 0) end = valid.length;
+    const length = (end - begin) * width;
+    to.set(from.subarray(next, next + length) as never, begin * width);
+    next += length;
+    begin = valid.indexOf(1, end);
   }
+}
+
+function copyNarrow(from: Narrow, to: Narrow, valid: Uint8Array, filler: Narrow): void {
+  for (let row = 0, next = 0; row < valid.length; row++)
+    to[row] = (valid[row] ? from[next++] : filler[0]) as number;
 }
 
 function copyWords(from: Int32Array, to: Int32Array, valid: Uint8Array, filler: Int32Array): void {
-  const width = (to.length / valid.length) | 0;
-  const mask = filler.length - 1;
-  for (let row = 0, at = 0, next = 0; row < valid.length; row++) {
-    const end = at + width;
-    if (valid[row]) for (; at < end; at++) to[at] = from[next++] as number;
-    else for (; at < end; at++) to[at] = filler[at & mask] as number;
-  }
+  for (let row = 0, next = 0; row < valid.length; row++)
+    to[row] = (valid[row] ? from[next++] : filler[0]) as number;
+}
+
+function copyLongs(from: BigInt64Array, to: BigInt64Array, valid: Uint8Array, filler: BigInt64Array): void {
+  for (let row = 0, next = 0; row < valid.length; row++)
+    to[row] = (valid[row] ? from[next++] : filler[0]) as bigint;
 }
 
 /** Gives the rows that aren't valid the one element of `filler`, which is of the same kind as `values`. */

@@ -21,8 +21,10 @@ import { storedPages } from './stored-pages.js';
 export interface Page {
   /** Those that aren't null. */
   readonly values: Values;
-  /** Empty if every entry of the page is a value. */
+  /** It may be empty if every entry is a value. */
   readonly definitions: Int32Array;
+  /** 1 for each entry that is a value. It is absent if all are. */
+  readonly valid?: Uint8Array | undefined;
   /** Empty if the column has no lists. */
   readonly repetitions: Int32Array;
 }
@@ -42,6 +44,7 @@ export class PageReader {
   readonly #page = new Scratch();
   readonly #repetitions = new Scratch();
   readonly #definitions = new Scratch();
+  readonly #valid = new Scratch();
   readonly #indices = new Scratch();
   readonly #values = new Scratch();
   readonly #maxRepetition: number;
@@ -139,8 +142,9 @@ export class PageReader {
     if (max === 0 || isOneRun(sections.definitions, bitsFor(max), count, max))
       return { repetitions, definitions: NO_LEVELS, present: count };
     const definitions = readRuns(sections.definitions, bitsFor(max), this.#definitions.integers(count));
-    const present = countOf(definitions, max);
-    return { repetitions, definitions: present === count ? NO_LEVELS : definitions, present };
+    const valid = this.#valid.bytes(count);
+    const present = markLevel(definitions, max, valid);
+    return { repetitions, definitions, valid: present < count ? valid : undefined, present };
   }
 
   #lookUp(bytes: Uint8Array, count: number, dictionary: Values | undefined): Values {
@@ -188,8 +192,13 @@ interface Sections {
 
 const bitsFor = (maxLevel: number): number => 32 - Math.clz32(maxLevel);
 
-function countOf(levels: Int32Array, level: number): number {
+/** Flags the entries that have this level, and counts them. */
+function markLevel(levels: Int32Array, level: number, flags: Uint8Array): number {
   let count = 0;
-  for (let index = 0; index < levels.length; index++) count += +(levels[index] === level);
+  for (let index = 0; index < levels.length; index++) {
+    const flag = +(levels[index] === level);
+    flags[index] = flag;
+    count += flag;
+  }
   return count;
 }

@@ -18,14 +18,11 @@ import type { Leaf } from './schema.js';
 export class RowReader {
   readonly #lists = new ListRows();
   readonly #values = new Scratch();
-  readonly #valid = new Scratch();
-  readonly #isValue: number;
   /** An entry of this level or more is an item. One level less is an empty list, and anything below that a null one. */
   readonly #isItem: number;
 
   constructor(private readonly leaf: Leaf) {
     const { path } = leaf;
-    this.#isValue = getMaxDefinitionLevel(path);
     this.#isItem = getMaxDefinitionLevel(
       path.slice(0, path.findLastIndex(({ element }) => element.repetition_type === 'REPEATED') + 1),
     );
@@ -33,25 +30,21 @@ export class RowReader {
 
   async *rowsOf(pages: AsyncIterable<Page>): AsyncGenerator<HostColumn> {
     if (this.leaf.isList) yield* this.#listsOf(pages);
-    else for await (const { values, definitions } of pages) yield this.#flatColumn(values, definitions);
+    else for await (const { values, valid } of pages) yield this.#flatColumn(values, valid);
   }
 
-  #flatColumn(present: Page['values'], definitions: Int32Array): TypedColumn {
+  #flatColumn(present: Page['values'], valid: Uint8Array | undefined): TypedColumn {
     const { name, type } = this.leaf;
-    if (definitions.length === 0 || definitions.length === present.length)
-      return { name, rows: present.length, type, values: present };
-    const valid = this.#valid.bytes(definitions.length);
-    if (markLevel(definitions, this.#isValue, valid) !== present.length)
-      throw new Error("a page's values don't match its nulls");
-    return { name, rows: valid.length, type, values: spread(type, present, valid, this.#values), valid };
+    const values = spread(type, present, valid, this.#values);
+    return { name, rows: values.length, type, values, valid };
   }
 
   /** A page may end in the middle of a row, so its last row waits for the next page. */
   async *#listsOf(pages: AsyncIterable<Page>): AsyncGenerator<HostColumn> {
     const isItem = this.#isItem;
     let waiting: { items: TypedColumn[]; length: number; isValid: number } | undefined;
-    for await (const { values, definitions, repetitions } of pages) {
-      const items = this.#flatColumn(values, levelsFrom(definitions, isItem));
+    for await (const { values, valid: flags, definitions, repetitions } of pages) {
+      const items = this.#flatColumn(values, flags && withNulls(flagsOfItems(flags, definitions, isItem)));
       const [lengths, valid]: [number[], number[]] = [[], []];
       let end = repetitions.indexOf(0);
       if (end < 0) end = repetitions.length;
@@ -98,21 +91,11 @@ function copyRows(column: TypedColumn, begin: number, end: number): TypedColumn 
   return { ...column, rows: end - begin, values: values.slice(), valid: valid?.slice() };
 }
 
-/** Flags the entries that have this level, and counts them. */
-function markLevel(levels: Int32Array, level: number, flags: Uint8Array): number {
-  let count = 0;
-  for (let index = 0; index < levels.length; index++) {
-    const flag = +(levels[index] === level);
-    flags[index] = flag;
-    count += flag;
-  }
-  return count;
-}
-
-function levelsFrom(levels: Int32Array, least: number): Int32Array {
-  const kept = new Int32Array(levels.length);
+/** Leaves out the entries that stand for an empty list or a null one. */
+function flagsOfItems(flags: Uint8Array, levels: Int32Array, isItem: number): Uint8Array {
+  const kept = new Uint8Array(flags.length);
   let count = 0;
   for (let index = 0; index < levels.length; index++)
-    if ((levels[index] as number) >= least) kept[count++] = levels[index] as number;
+    if ((levels[index] as number) >= isItem) kept[count++] = flags[index] as number;
   return kept.subarray(0, count);
 }
