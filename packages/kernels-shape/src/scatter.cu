@@ -2,7 +2,7 @@
 #include <warpdock/workspace.hpp>
 
 #if WD_CUDA
-#include "scatter.cuh"
+#include "scatter/card.cuh"
 #endif
 
 template <typename Index>

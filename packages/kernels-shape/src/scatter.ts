@@ -1,6 +1,6 @@
 import { DTYPES, defineKernel, describeShape, lengthOf, mismatch } from '@warpdock/core/extend';
 
-/** scatter.cuh numbers them from 1, in 32 bits. */
+/** scatter/claims.cuh numbers them from 1, in 32 bits. */
 const MAX_INDICES = 2 ** 32 - 1;
 
 /**

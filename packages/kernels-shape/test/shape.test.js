@@ -94,31 +94,37 @@ test.each([
 
 // On a card, each of these keeps its claims in another way.
 test.each([
-  [100, 3000, 1],
-  [90_000, 4096, 3],
-  [3000, 50_000, 1],
-  [60_000, 20_000, 5],
-  [2_200_000, 20_000, 1],
-  [2_200_000, 100_000, 1],
-  [2_200_000, 1_200_000, 1],
-  [1_400_000, 5000, 3],
-  [40, 30, 40_000],
-])('scatter into %i rows, with %i indices and a width of %i, agrees with a loop', (length, count, width) => {
-  // The last 30% repeat the first, and a few are out of range.
-  const indices = Array.from(
-    { length: count },
-    (_, at) => (((at % Math.ceil(0.7 * count)) * 1_000_003) % (length + 4)) - 2,
-  );
-  const [target, rows] = [
-    counting([length, width]),
-    arange(ctx.empty('int32', [count, width]), { step: -1 }),
-  ];
-  const [expected, values] = [target.readSync(), rows.readSync()];
-  for (const [at, row] of indices.entries())
-    if (row >= 0 && row < length) expected.set(values.subarray(at * width, (at + 1) * width), row * width);
-  const actual = scatter(target, from('int64', indices), rows).readSync();
-  expect(actual.findIndex((value, at) => value !== expected[at])).toBe(-1);
-});
+  [100, 3000, 1, 0.3],
+  [90_000, 4096, 3, 0.3],
+  [3000, 50_000, 1, 0.3],
+  [60_000, 20_000, 5, 0.3],
+  [2_200_000, 20_000, 1, 0.3],
+  [2_200_000, 100_000, 1, 0.3],
+  [2_200_000, 100_000, 3, 0],
+  [2_200_000, 100_000, 1, 0.9999],
+  [2_200_000, 1_200_000, 1, 0.3],
+  [1_400_000, 5000, 3, 0.3],
+  [1_100_000, 4100, 33, 0.3],
+  [40, 30, 40_000, 0.3],
+])(
+  'scatter into %i rows, with %i indices, a width of %i and a share of %f repeated, agrees with a loop',
+  (length, count, width, repeated) => {
+    // The last indices repeat the first, and a few are out of range.
+    const indices = Array.from(
+      { length: count },
+      (_, at) => (((at % Math.ceil((1 - repeated) * count)) * 1_000_003) % (length + 4)) - 2,
+    );
+    const [target, rows] = [
+      counting([length, width]),
+      arange(ctx.empty('int32', [count, width]), { step: -1 }),
+    ];
+    const [expected, values] = [target.readSync(), rows.readSync()];
+    for (const [at, row] of indices.entries())
+      if (row >= 0 && row < length) expected.set(values.subarray(at * width, (at + 1) * width), row * width);
+    const actual = scatter(target, from('int64', indices), rows).readSync();
+    expect(actual.findIndex((value, at) => value !== expected[at])).toBe(-1);
+  },
+);
 
 test('a few rows into a long target need little memory', () => {
   const context = createContext();
