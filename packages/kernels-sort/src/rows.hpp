@@ -32,6 +32,10 @@ struct Ranking {
     if (indices) indices[row * kept + rank] = index;
   }
 
+  Ranking from(int64_t row) const {
+    return {values ? values + row * kept : nullptr, indices ? indices + row * kept : nullptr, kept};
+  }
+
   Bits* values;
   int64_t* indices;
   int64_t kept;

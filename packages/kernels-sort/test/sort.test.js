@@ -87,10 +87,12 @@ describe.each(['int8', 'uint16', 'float16', 'int32', 'float32', 'uint64', 'float
       return ctx.fromBytes(bytes, dtype, shape);
     };
 
-    test.each([[[70, 64]], [[70, 65]], [[3, 4096]], [[3, 4097]], [[70_001]]])('%j sorts both ways', (shape) =>
-      ctx.scope(() => {
-        for (const descending of [false, true]) expectSorts(random(shape), descending);
-      }),
+    test.each([[[70, 64]], [[70, 65]], [[3, 4096]], [[3, 4097]], [[2, 12_288]], [[70_001]]])(
+      '%j sorts both ways',
+      (shape) =>
+        ctx.scope(() => {
+          for (const descending of [false, true]) expectSorts(random(shape), descending);
+        }),
     );
 
     test.each([
@@ -112,9 +114,22 @@ describe.each(['int8', 'uint16', 'float16', 'int32', 'float32', 'uint64', 'float
 
 test('rows long enough to be sorted one by one', () =>
   ctx.scope(() => {
-    const values = new Int16Array(2 ** 23 + 2).map((_, at) => 65536 * noise(at));
+    const values = new Int32Array(2 ** 24 + 2).map((_, at) => 2 ** 24 * noise(at));
     expectSorts(ctx.from(values, { shape: [2, values.length / 2] }), true);
   }));
+
+// A card sorts 2^26 elements at a time, and the CPU has no batches.
+test.skipIf(ctx.device.kind === 'cpu')('more rows than one batch holds', () =>
+  ctx.scope(() => {
+    const [rows, length] = [13_500, 5000];
+    const x = ctx.from(
+      new Int16Array(rows * length).map((_, at) => 65536 * noise(at)),
+      { shape: [rows, length] },
+    );
+    const [values, indices] = [sort(x), argsort(x)].map((result) => result.subarray(-200));
+    expectRanked(x.subarray(-200), { values, indices }, false);
+  }),
+);
 
 test.each([
   ['rising', (at) => at],
