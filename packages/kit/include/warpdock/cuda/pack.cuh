@@ -39,17 +39,6 @@ struct Pack {
     elements[N - 1] = last;
   }
 
-  // The same elements, but the compiler can't tell, so it doesn't hold on to what it computed from them.
-  __device__ Pack opaque() const {
-    uint32_t words[(kBytes + 3) / 4] = {};
-    memcpy(words, this, kBytes);
-#pragma unroll
-    for (uint32_t& word : words) asm volatile("" : "+r"(word));
-    Pack pack;
-    memcpy(&pack, words, kBytes);
-    return pack;
-  }
-
   // The pack that starts `shift` bytes into `low` and goes on into `high`.
   static __device__ Pack between(Bits low, Bits high, int shift) {
     if constexpr (kBytes <= 4) {

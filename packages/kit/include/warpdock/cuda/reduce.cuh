@@ -3,6 +3,7 @@
 
 #include <warpdock/cuda/reduce_columns.cuh>
 #include <warpdock/cuda/reduce_rows.cuh>
+#include <warpdock/cuda/reduce_short.cuh>
 
 namespace wd::detail {
 
@@ -36,6 +37,12 @@ __global__ void __launch_bounds__(1024)
 
 template <typename Reducer, typename Out, typename T>
 void reduce(const Call& call, Reducer reducer, Out* out, const T* x, Axes axes) {
+  const int64_t results = axes.outer * axes.inner;
+  if (isShortAxis<T>(axes)) {
+    const Grid grid{divideUp(results, kReduceThreads * kShortResults), kReduceThreads};
+    return launchEarly(call, grid, reduceShortAxis<Reducer, Out, T>, reducer, out, x, results, axes.length,
+                       Divisor(axes.inner));
+  }
   const Destination<Reducer, Out> to{out, call.scratch<typename Reducer::State>(), splitsOf<T>(axes),
                                      axes.length};
   if (axes.inner == 1) {
@@ -49,7 +56,6 @@ void reduce(const Call& call, Reducer reducer, Out* out, const T* x, Axes axes) 
     launchEarly(call, grid, reduceColumns<Reducer, Out, T>, reducer, to, x, axes.outer, axes.inner, layout);
   }
   if (to.splits == 1) return;
-  const int64_t results = axes.outer * axes.inner;
   const int group = powerOfTwoFrom(divideUp(to.splits, 4), 1, 1024);
   const int threads = group > kWarp ? group : kReduceThreads;
   launchEarly(call, {divideUp(results * group, threads), threads}, mergePartials<Reducer, Out>, reducer, to,

@@ -25,9 +25,13 @@ RowLayout rowLayout(int64_t rows, int64_t length) {
       std::max<int64_t>(1, std::min(length / kLeastSegment, kMostPartials / std::max<int64_t>(rows, 1)));
   const int64_t segment =
       std::max<int64_t>(1, divideUp(length, splits * kReduceThreads * N)) * kReduceThreads * N;
+  // A thread should have several packs, unless that leaves the card idle. These are constants, so that the
+  // order of a sum doesn't depend on the card.
+  constexpr int64_t kEnoughThreads = 1 << 17, kFewRows = 2048;
   int group = 1;
-  while (group < kWarp && 2 * group * kPacksPerThread * N <= length) group *= 2;
-  const bool hasFewRows = rows < 1024 && length >= kWarp * N;
+  while (group < kWarp && 2 * group * (rows * group < kEnoughThreads ? 1 : kPacksPerThread) * N <= length)
+    group *= 2;
+  const bool hasFewRows = rows < kFewRows && length >= (rows < kFewRows / 2 ? kWarp : kReduceThreads) * N;
   if (hasFewRows || length >= kPacksPerThread * kReduceThreads * N) group = kReduceThreads;
   return {segment, std::max<int64_t>(1, divideUp(length, segment)), group};
 }

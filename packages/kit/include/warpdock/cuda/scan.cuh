@@ -1,4 +1,4 @@
-// One pass: a block holds its tile in registers while it learns what precedes it.
+// One pass: a block holds its tile in shared memory while it learns what precedes it.
 #pragma once
 
 #include <warpdock/cuda/add_pack.cuh>
@@ -8,8 +8,9 @@
 namespace wd::detail {
 
 constexpr int kScanThreads = 256;
-constexpr int kScanPacks = 8;
-constexpr int kScanBlocks = 3;
+// An odd number, so that the threads' runs of packs start in different banks of shared memory.
+constexpr int kScanPacks = 7;
+constexpr int kScanBlocks = 6;
 // A block asks the cache for the tile this far on, which keeps the memory busy while blocks wait for each
 // other.
 constexpr int kTilesAhead = 256;
@@ -33,57 +34,72 @@ __device__ State scanBlock(const Reducer& reducer, State warpTotal, Mailbox<Stat
   return gridDim.x > 1 ? reducer.merge(lookBack(reducer, mailboxes, total), inTile) : inTile;
 }
 
+// A warp moves its packs to and from memory side by side. In between, each thread takes a run of neighbouring
+// packs, so that the threads merge their states only once.
 template <typename Reducer, typename Out, typename T>
 __global__ void __launch_bounds__(kScanThreads, kScanBlocks)
     scanTiles(Reducer reducer, Out* out, const T* x, int64_t size,
               Mailbox<typename Reducer::State>* mailboxes) {
   awaitEarlierWork();
   constexpr int N = elementsIn<Out, T>(16), kWarpStride = kWarp * N, kTile = kScanThreads * kScanPacks * N;
-  using State = typename Reducer::State;
-  const int64_t tile = int64_t{blockIdx.x} * kTile;
-  const int64_t first = tile + threadIdx.x / kWarp * kScanPacks * kWarpStride + threadIdx.x % kWarp * N;
+  using In = Pack<T, N>;
+  using Results = Pack<Out, N>;
+  __shared__ union {
+    typename In::Bits in;
+    typename Results::Bits results;
+  } slots[kScanThreads * kScanPacks];
+  const int lane = threadIdx.x % kWarp, firstOfWarp = threadIdx.x / kWarp * kWarp * kScanPacks;
+  auto *const moved = slots + firstOfWarp + lane, *const run = slots + threadIdx.x * kScanPacks;
+  const int64_t tile = int64_t{blockIdx.x} * kTile, first = tile + (firstOfWarp + lane) * N,
+                firstOfRun = tile + threadIdx.x * kScanPacks * N;
   const int left = std::min(size - first, int64_t{kTile});
   const bool isWhole = tile + kTile <= size;
-  const bool loadsPacks = isWhole && Pack<T, N>::misalignmentOf(x) == 0;
-  const bool storesPacks = isWhole && Pack<Out, N>::misalignmentOf(out) == 0;
 
-  Pack<T, N> packs[kScanPacks];
-  if (loadsPacks) {
+  if (isWhole && In::misalignmentOf(x) == 0) {
 #pragma unroll
-    for (int k = 0; k < kScanPacks; ++k) packs[k] = Pack<T, N>::load(x + first + k * kWarpStride);
+    for (int k = 0; k < kScanPacks; ++k) moved[k * kWarp].in = In::loadBits(x + first + k * kWarpStride);
   } else {
 #pragma unroll
     for (int k = 0; k < kScanPacks; ++k) {
+      In pack;
 #pragma unroll
       for (int i = 0, at = k * kWarpStride; i < N; ++i, ++at)
-        packs[k].elements[i] = at < left ? x[first + at] : T{};
+        pack.elements[i] = at < left ? x[first + at] : T{};
+      moved[k * kWarp].in = bitCast<typename In::Bits>(pack);
     }
   }
-  const int64_t ahead = tile + int64_t{kTilesAhead} * kTile + threadIdx.x * (kTile / kScanThreads);
+  const int64_t ahead = firstOfRun + int64_t{kTilesAhead} * kTile;
   if (ahead < size) asm volatile("prefetch.global.L2 [%0];" ::"l"(x + ahead));
-  State states[kScanPacks], warpTotal = reducer.start();
+  __syncwarp();
+
+  auto state = reducer.start();
 #pragma unroll
+  for (int k = 0; k < kScanPacks; ++k) addPack(reducer, state, bitCast<In>(run[k].in), firstOfRun + k * N);
+  const auto warpTotal = scanWarp(reducer, state);
+  state = reducer.merge(scanBlock(reducer, warpTotal, mailboxes), state);
+#pragma unroll 1
   for (int k = 0; k < kScanPacks; ++k) {
-    states[k] = reducer.start();
-    addPack(reducer, states[k], packs[k], first + k * kWarpStride);
-    const State total = scanWarp(reducer, states[k]);
-    states[k] = reducer.merge(warpTotal, states[k]);
-    warpTotal = reducer.merge(warpTotal, total);
+    const In pack = bitCast<In>(run[k].in);
+    Results results;
+#pragma unroll
+    for (int i = 0; i < N; ++i) {
+      reducer.add(state, widen(pack.elements[i]), firstOfRun + k * N + i);
+      results.elements[i] = narrow<Out>(reducer.finish(state, firstOfRun + k * N + i + 1));
+    }
+    run[k].results = bitCast<typename Results::Bits>(results);
   }
-  const State beforeWarp = scanBlock(reducer, warpTotal, mailboxes);
+  __syncwarp();
+
+  const bool storesPacks = isWhole && Results::misalignmentOf(out) == 0;
 #pragma unroll
   for (int k = 0; k < kScanPacks; ++k) {
     const int at = k * kWarpStride;
-    const Pack<T, N> pack = packs[k].opaque();
-    State state = reducer.merge(beforeWarp, states[k]);
-    Pack<Out, N> results;
-#pragma unroll
-    for (int i = 0; i < N; ++i) {
-      reducer.add(state, widen(pack.elements[i]), first + at + i);
-      results.elements[i] = narrow<Out>(reducer.finish(state, first + at + i + 1));
-      if (!storesPacks && at + i < left) out[first + at + i] = results.elements[i];
-    }
+    const Results results = bitCast<Results>(moved[k * kWarp].results);
     if (storesPacks) results.store(out + first + at);
+#pragma unroll
+    for (int i = 0; !storesPacks && i < N; ++i) {
+      if (at + i < left) out[first + at + i] = results.elements[i];
+    }
   }
 }
 

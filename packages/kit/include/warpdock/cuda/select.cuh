@@ -94,11 +94,6 @@ __device__ Span<Item> spanOf(const Share<Item, ItemAt>& share) {
   return whole;
 }
 
-struct Count {
-  static __device__ int start() { return 0; }
-  static __device__ int merge(int a, int b) { return a + b; }
-};
-
 struct Bin {
   int index;  // -1 if there are too few items.
   int before, within;
@@ -109,10 +104,10 @@ inline __device__ Bin binReaching(const int* bins, int wanted) {
   __shared__ int warpTotals[kWarp];
   __shared__ Bin found;
   const int lane = threadIdx.x % kWarp, first = threadIdx.x * kBinsPerThread;
-  int before = 0;
-  for (int i = 0; i < kBinsPerThread; ++i) before += bins[first + i];
-  const int warpTotal = scanWarp(Count{}, before);
-  if (lane == 0) warpTotals[threadIdx.x / kWarp] = warpTotal;
+  int own = 0;
+  for (int i = 0; i < kBinsPerThread; ++i) own += bins[first + i];
+  int before = sumOfEarlierLanes(own);
+  if (lane == kWarp - 1) warpTotals[threadIdx.x / kWarp] = before + own;
   if (threadIdx.x == 0) found.index = -1;
   __syncthreads();
   before += sumOfLanes(lane < threadIdx.x / kWarp ? warpTotals[lane] : 0);
