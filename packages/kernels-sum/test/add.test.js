@@ -151,3 +151,28 @@ test.each([
   expect(() => call(a)).toThrow(failure(code, message));
   expect(valuesOf(add(a, a))).toEqual([2, 4]);
 });
+
+test('a column of bytes is repeated along rows of any width, at any offsets', () => {
+  const [widths, offsets] = [fc.integer({ min: 1, max: 70 }), fc.nat(17)];
+  const property = fc.property(
+    widths,
+    fc.integer({ min: 1, max: 900 }),
+    offsets,
+    offsets,
+    (width, rows, ofColumn, ofOut) =>
+      ctx.scope(() => {
+        const x = noise('uint8', rows * width, 1).reshape([rows, width]);
+        const column = noise('uint8', ofColumn + rows, 2)
+          .subarray(ofColumn)
+          .reshape([rows, 1]);
+        const out = ctx
+          .empty('uint8', ofOut + x.length)
+          .subarray(ofOut)
+          .reshape(x.shape);
+        const added = column.readSync();
+        const expected = x.readSync().map((value, at) => value + added[Math.floor(at / width)]);
+        expect(Buffer.compare(add(x, column, { out }).readSync(), expected)).toBe(0);
+      }),
+  );
+  fc.assert(property, { numRuns: 200 });
+});

@@ -28,6 +28,9 @@ struct Jumping {
       terms[axis] = {Divisor(period), source.strides.axes[axis + 1].stride - length.value * stride};
       isRegular &= period % packLength == 0 && isAligned(terms[axis].jump);
     }
+    if (sizeof(T) > 1 || !isSmall || termCount != 1 || step != 0 || terms[0].jump != 1 || period < 3) return;
+    for (int at = 0; at < 32; ++at)
+      columnPattern[at / 16] |= at / std::min<uint64_t>(period, 16) << at % 16 * 4;
   }
 
   // Of N neighbouring indices. Index is unsigned, so terms that wrap still add up to the right offset.
@@ -67,6 +70,9 @@ struct Jumping {
   int termCount;
   bool isSmall;
   bool isRegular;  // Every pack is one element repeated, or one aligned load.
+  // Only for a column of bytes that is repeated along the rows: the row of each of the first 32 indices, in
+  // four bits. Longer rows count as having 16 elements.
+  uint64_t columnPattern[2] = {};
   struct {
     Divisor period;
     int64_t jump = 0;
@@ -91,6 +97,17 @@ __device__ T elementAt(const Jumping<T>& source, int64_t index) {
   return source.data[offset[0]];
 }
 
+// Sixteen indices lie in at most six rows, so one load and four permutations of bytes replace sixteen loads.
+template <typename T>
+__device__ uint4 fetchColumn(const Jumping<T>& source, uint32_t first) {
+  const uint32_t row = source.quotientOf(0, first), width = source.terms[0].period.value;
+  const int shift = 4 * max(0, static_cast<int>(first - row * width + min(width, 16u) - width));
+  const uint64_t rows = (__uint128_t{source.columnPattern[1]} << 64 | source.columnPattern[0]) >> shift;
+  const uint2 bytes = bitCast<uint2>(fetchAt<8>(source.data, source.size, source.first + row).pack());
+  const auto word = [&](int index) { return __byte_perm(bytes.x, bytes.y, rows >> 16 * index); };
+  return {word(0), word(1), word(2), word(3)};
+}
+
 template <int N, bool, typename T>
 __device__ Fetched<T, N, true> fetch(const Jumping<T>& source, int64_t first) {
   using P = Pack<T, N>;
@@ -104,6 +121,9 @@ __device__ Fetched<T, N, true> fetch(const Jumping<T>& source, int64_t first) {
       offset += source.quotientOf(term, index) * static_cast<uint32_t>(source.terms[term].jump);
     return {source.step ? P::loadBits(source.data + offset)
                         : bitCast<Bits>(P::filledWith(source.data[offset]))};
+  }
+  if constexpr (N == 16) {
+    if (source.columnPattern[1] != 0) return {fetchColumn(source, first)};
   }
   const int64_t run = source.isSmall ? source.template findRun<N, uint32_t>(first)
                                      : source.template findRun<N, uint64_t>(first);
