@@ -24,6 +24,7 @@ const SHAPES = {
   'a few short rows': [11, 2, 9001, 3],
   'a few rows': [29, 48, 5001, 1],
   'a few rows, all of them wanted': [50, 37, 2100, 60],
+  'hundreds of rows and a few matches': [257, 24, 4100, 13],
   'a few queries': [20_001, 48, 9, 20],
   'some queries': [9001, 50, 29, 2],
   'wide tiles': [2100, 80, 700, 5],

@@ -1,13 +1,15 @@
-// Choosing each query's best keys or matches, with a block for each list.
+// Choosing each query's best keys or matches. A block takes each list, or a few threads if it is short.
 #pragma once
 
 #include <warpdock/each.hpp>
 
+#include "method.hpp"
 #include "pass.cuh"
 
 // Each query's matches.
 struct Lists {
   WD_FUNCTION Match* of(int64_t query) const { return matches + query * pitch; }
+  __device__ Match at(int64_t query, int index) const { return of(query)[index]; }
 
   Match* matches;
   int64_t pitch;
@@ -15,13 +17,16 @@ struct Lists {
 
 // Where the chosen go: to lists, or without those to the results.
 struct Choice {
+  __device__ void put(int64_t query, int part, int rank, Match match) const {
+    if (lists.matches)
+      lists.of(query)[part * count + rank] = match;
+    else
+      nearest.put(query, rank, match);
+  }
+
+  // For a whole block.
   __device__ void put(int64_t query, int part, const Match* best) const {
-    for (int rank = threadIdx.x; rank < count; rank += blockDim.x) {
-      if (lists.matches)
-        lists.of(query)[part * count + rank] = best[rank];
-      else
-        nearest.put(query, rank, best[rank]);
-    }
+    for (int rank = threadIdx.x; rank < count; rank += blockDim.x) put(query, part, rank, best[rank]);
   }
 
   static Choice into(Lists lists, int count) { return {count, lists, {}}; }
@@ -34,6 +39,10 @@ struct Choice {
 
 // The keys that one pass has left. A query's keys are divided into parts, each with a list of its own.
 struct Keys {
+  __device__ Match at(int64_t query, int index) const {
+    return matchOf(keys[query * pitch + index], firstChunk + index);
+  }
+
   const uint32_t* keys;
   int64_t pitch, firstChunk;
   int count, parts;
@@ -44,10 +53,9 @@ __global__ void __launch_bounds__(wd::kSelectThreads) chooseKeys(Keys keys, Choi
   const int query = blockIdx.x / keys.parts, part = blockIdx.x % keys.parts;
   if (doubts.excludes(query)) return;
   const int share = wd::divideUp(keys.count, keys.parts), first = part * share;
-  const uint32_t* const own = keys.keys + query * keys.pitch + first;
   choice.put(query, part,
              wd::selectLeast<Match>(std::clamp(keys.count - first, 0, share), choice.count,
-                                    [&](int i) { return matchOf(own[i], keys.firstChunk + first + i); }));
+                                    [&](int i) { return keys.at(query, first + i); }));
 }
 
 __global__ void __launch_bounds__(wd::kSelectThreads)
@@ -64,19 +72,49 @@ __global__ void __launch_bounds__(wd::kSelectThreads)
   choice.put(blockIdx.x, 0, wd::selectLeast<Match>(count, choice.count, [&](int i) { return own[i]; }));
 }
 
-// A block for each would take longer than the whole pass when the rows are few.
-struct PutOnlyMatch {
-  __device__ void operator()(int64_t query) const {
-    if (!doubts.excludes(query)) nearest.put(query, 0, *lists.of(query));
-  }
+constexpr int kRoundThreads = 256;
 
-  Lists lists;
-  Nearest nearest;
-  Doubts doubts;
-};
+// A group of `lanes` threads, at least one for each match to choose, takes each list. In each round, it finds
+// the least match after the previous one.
+template <typename Source>
+__global__ void __launch_bounds__(kRoundThreads)
+    chooseInRounds(Source source, int queries, int count, int lanes, Choice choice, Doubts doubts) {
+  wd::awaitEarlierWork();
+  const int query = blockIdx.x * (kRoundThreads / lanes) + threadIdx.x / lanes, lane = threadIdx.x % lanes;
+  const bool isWanted = query < queries && !doubts.excludes(query);
+  if (!__any_sync(~0u, isWanted)) return;
+  Match held[kMostHeld];
+#pragma unroll
+  for (int i = 0; i < kMostHeld; ++i)
+    held[i] = isWanted && i * lanes + lane < count ? source.at(query, i * lanes + lane) : kNoMatch;
+  Match chosen = kNoMatch, lowest = 0;
+#pragma unroll 1
+  for (int rank = 0; rank < choice.count; ++rank) {
+    // Subtracting `lowest` wraps the matches that are already chosen around, to above all the others.
+    Match gap = kNoMatch - lowest;
+#pragma unroll
+    for (int i = 0; i < kMostHeld && (i % 4 > 0 || i * lanes < count); ++i)
+      gap = std::min(gap, held[i] - lowest);
+    const Match least = lowest + wd::leastOfLanes(gap, lanes);
+    if (lane == rank) chosen = least;
+    lowest = least == kNoMatch ? kNoMatch : least + 1;
+  }
+  if (isWanted && lane < choice.count) choice.put(query, 0, lane, chosen);
+}
+
+template <typename Source>
+void launchRounds(const wd::Workspace& work, const Source& source, int64_t queries, int count,
+                  const Choice& choice, Doubts doubts) {
+  const int lanes =
+      wd::powerOfTwoFrom(std::max<int64_t>(wd::divideUp(count, kMostHeld), choice.count), 1, wd::kWarp);
+  work.launchEarly({wd::divideUp(queries * lanes, kRoundThreads), kRoundThreads}, chooseInRounds<Source>,
+                   source, queries, count, lanes, choice, doubts);
+}
 
 inline void choose(const wd::Workspace& work, int64_t queries, const Keys& keys, const Choice& choice,
                    Doubts doubts) {
+  if (keys.parts == 1 && suitsRounds(keys.count, choice.count))
+    return launchRounds(work, keys, queries, keys.count, choice, doubts);
   work.launchEarly(
       wd::selectGrid<Match>(queries * keys.parts, wd::divideUp(keys.count, keys.parts), choice.count),
       chooseKeys, keys, choice, doubts);
@@ -84,8 +122,7 @@ inline void choose(const wd::Workspace& work, int64_t queries, const Keys& keys,
 
 inline void choose(const wd::Workspace& work, int64_t queries, Lists lists, int count, const Choice& choice,
                    Doubts doubts) {
-  if (count == 1 && choice.count == 1 && !choice.lists.matches)
-    return wd::forEach(work, queries, PutOnlyMatch{lists, choice.nearest, doubts});
+  if (suitsRounds(count, choice.count)) return launchRounds(work, lists, queries, count, choice, doubts);
   work.launchEarly(wd::selectGrid<Match>(queries, count, choice.count), chooseMatches, lists, count, choice,
                    doubts);
 }

@@ -57,3 +57,11 @@ inline int partsFor(int64_t queries, int64_t keys, int64_t kept, int processors)
       {2 * processors / queries, keys / 4096, static_cast<int64_t>(std::sqrt(keys / kept))});
   return parts < 2 || keys < 12288 ? 1 : parts;
 }
+
+// Each thread of `chooseInRounds` holds at most this many matches of a list.
+constexpr int kMostHeld = 16;
+
+// Whether a few threads choose from a list more quickly than a block does.
+inline bool suitsRounds(int64_t count, int64_t chosen) {
+  return chosen <= 16 && count <= kMostHeld * wd::kWarp;
+}

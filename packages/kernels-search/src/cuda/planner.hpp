@@ -109,9 +109,9 @@ class Planner {
            (division.segments - (parts == 1)) * merging;
   }
 
-  // A block reads the items of each list a few times, and sorts those that it keeps.
   double choosingTime(double lists, int64_t items, int64_t kept) const {
-    if (items == 1 && kept == 1) return kLaunch;
+    if (suitsRounds(items, kept)) return kLaunch + lists * (kept + 1) * (items + 8 * kept) / 3000;
+    // A block reads the items of each list a few times, and sorts those that it keeps.
     const double ofList = 0.6 * items + 5 * std::min(items, kept);
     return kLaunch + std::max(ofList + kLaunch, lists * (1.5 + ofList / processors_));
   }
