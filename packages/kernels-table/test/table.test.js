@@ -196,6 +196,27 @@ test('groupBy agrees with a Map, for any dtypes and op', async () => {
   await fc.assert(property, { numRuns: 200 });
 });
 
+test.each([
+  ['float16', 12, 7],
+  ['bfloat16', 8, 3000],
+  ['float32', 6, 50],
+])('groupBy sums rows of %s, %i wide, with %i keys, at any offset', async (dtype, width, count) => {
+  const keys = Int32Array.from({ length: 20_000 }, (_, row) => (Math.imul(row, 2654435761) >>> 8) % count);
+  const values = Float32Array.from({ length: keys.length * width }, (_, at) => (at % 17) - 8);
+  const sums = Array.from({ length: count }, () => undefined);
+  for (const [row, key] of keys.entries()) {
+    sums[key] ??= Array(width).fill(0);
+    for (let column = 0; column < width; column++) sums[key][column] += values[row * width + column];
+  }
+  for (const offset of [0, 1]) {
+    const rows = from(dtype, [...Array(offset).fill(0), ...values])
+      .subarray(offset)
+      .reshape([-1, width]);
+    const result = await validRowsOf(groupBy(ctx.from(keys), rows, { op: 'sum' }));
+    expect(result.values).toEqual(sums.filter(Boolean).flat());
+  }
+});
+
 test('skipNaN leaves values out of every op, and a group may have none left', async () => {
   const [keys, values] = [from('uint8', [1, 1, 1, 2]), from('float32', [2, Number.NaN, 4, Number.NaN])];
   const results = {};

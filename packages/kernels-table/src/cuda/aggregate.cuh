@@ -72,28 +72,46 @@ __device__ void addRun(const Chunks<Aggregate>& chunks, const T (&values)[kRunRo
   }
 }
 
-// For several columns, a thread takes one of them in each chunk, and fetches its values by the sorted row
+// For several columns, a thread takes N neighbours in each chunk, and fetches their values by the sorted row
 // numbers.
-template <typename T, typename Aggregate>
+template <typename T, int N, typename Aggregate>
 struct ReduceColumns {
-  __device__ void operator()(int64_t index) const {
+  __device__ void operator()(int64_t thread) const {
+    const int64_t index = thread * N;
     const auto [chunk, column] = chunks.width.divide(index);
     const int64_t end = std::min(chunks.ends.rows, (chunk + 1) * chunks.rows);
     int64_t at = chunks.firstGroupOf(chunk) * chunks.width.value + column;
-    auto carry = Carrying<Aggregate>{chunks.aggregate}.start();
+    typename Carrying<Aggregate>::State carries[N];
+#pragma unroll
+    for (auto& carry : carries) carry = Carrying<Aggregate>{chunks.aggregate}.start();
 #pragma unroll 1
     for (int64_t row = chunk * chunks.rows; row < end; row += kRunRows) {
       const int count = std::min<int64_t>(kRunRows, end - row);
       uint32_t rows[kRunRows];
-      T run[kRunRows];
+      typename wd::Pack<T, N>::Bits packs[kRunRows];
       loadRun(rows, sortedRows, row);
 #pragma unroll
       for (int i = 0; i < kRunRows; ++i)
-        run[i] = values[(i < count ? rows[i] : 0) * chunks.width.value + column];
-      addRun(chunks, run, chunks.ends.words[row / uint64_t{kWordRows}] >> (row & (kWordRows - 1)), at, carry,
-             chunks.heads[index]);
+        packs[i] = wd::Pack<T, N>::loadBits(values + (i < count ? rows[i] : 0) * chunks.width.value + column);
+      const uint8_t ends = chunks.ends.words[row / uint64_t{kWordRows}] >> (row & (kWordRows - 1));
+#pragma unroll
+      for (int own = 0; own < N; ++own) {
+        T run[kRunRows];
+#pragma unroll
+        for (int i = 0; i < kRunRows; ++i) run[i] = wd::bitCast<wd::Pack<T, N>>(packs[i]).elements[own];
+        int64_t place = at + own;
+        if (ends != 0) {
+          addRun(chunks, run, ends, place, carries[own], chunks.heads[index + own]);
+          continue;
+        }
+        // Within a large group, this spares a branch for each value.
+#pragma unroll
+        for (const T value : run) chunks.aggregate.add(carries[own].open, wd::widen(value), 0);
+      }
+      at += __popc(ends) * chunks.width.value;
     }
-    chunks.carries[index] = carry;
+#pragma unroll
+    for (int own = 0; own < N; ++own) chunks.carries[index + own] = carries[own];
   }
 
   Chunks<Aggregate> chunks;
@@ -171,10 +189,10 @@ struct FinishChunks {
 template <typename T, typename Aggregate>
 void aggregateGroups(wd::Workspace& work, const Grouping& grouping, const T* values, int64_t width,
                      Aggregate aggregate) {
-  // A constant, so that the order of a sum doesn't depend on the card.
-  constexpr int64_t kEnoughThreads = 1 << 19;
+  // These are constants, so that the order of a sum doesn't depend on the card.
+  const int64_t enoughThreads = width == 1 ? 1 << 19 : 1 << 18;
   const int64_t team = width == 1 ? wd::kWarp : 1, step = width == 1 ? team * kRunRows : kWordRows;
-  const int64_t rows = wd::divideUp(grouping.rows * width * team, kEnoughThreads * step) * step;
+  const int64_t rows = wd::divideUp(grouping.rows * width * team, enoughThreads * step) * step;
   const int64_t count = wd::divideUp(grouping.rows, rows), tasks = count * width;
   Chunks<Aggregate> chunks{aggregate,
                            {},
@@ -192,7 +210,13 @@ void aggregateGroups(wd::Workspace& work, const Grouping& grouping, const T* val
   } else {
     const auto groups = sortIntoGroups<uint32_t>(work, grouping, {});
     chunks.ends = groups.ends;
-    wd::forEach(work, tasks, ReduceColumns<T, Aggregate>{chunks, groups.payloads, values});
+    // Wide rows are usually embeddings, so only their dtypes have the code for eight bytes at a time.
+    constexpr int N = std::is_same_v<wd::Wide<T>, float> ? 8 / sizeof(T) : 1;
+    if (width % N == 0 && wd::Pack<T, N>::misalignmentOf(values) == 0) {
+      wd::forEach(work, tasks / N, ReduceColumns<T, N, Aggregate>{chunks, groups.payloads, values});
+    } else {
+      wd::forEach(work, tasks, ReduceColumns<T, 1, Aggregate>{chunks, groups.payloads, values});
+    }
   }
   wd::scanStates(work, Carrying<Aggregate>{aggregate}, chunks.carries, {1, count, width});
   wd::forEach(work, tasks, FinishChunks<Aggregate>{chunks});
