@@ -18,7 +18,7 @@ __global__ void __launch_bounds__(kThreads) countInBins(unsigned long long* coun
                                                         const __grid_constant__ Passed passed, int copies) {
   wd::awaitEarlierWork();
   const auto& bins = layoutOf(passed);
-  __shared__ unsigned counters[kSharedCounters];
+  extern __shared__ unsigned counters[];
   __shared__ typename std::remove_pointer_t<Passed>::Table edges;
   bins.fill(edges, threadIdx.x, kThreads);
   for (int i = threadIdx.x; i < bins.count * copies; i += kThreads) counters[i] = 0;
@@ -55,11 +55,18 @@ void countAll(const wd::Workspace& work, const wd::Output<int64_t>& counts, cons
 #if WD_CUDA
   int copies = 32;
   while (copies * counts.size > kSharedCounters) copies /= 2;
+  // With more bins, one copy is still quicker than none, if it fits and there is enough to count.
+  const int64_t room =
+      call.device().shared_memory_per_block - sizeof(typename std::remove_pointer_t<Passed>::Table) - 16;
+  if (copies == 0 && 4 * counts.size <= room && x.size >= 64 * counts.size) copies = 1;
+  const size_t sharedBytes = copies * counts.size * sizeof(unsigned);
   // Few blocks, since each must clear and merge its counters; but enough that no 32-bit counter overflows.
-  const int64_t resident = call.device().processor_count * (call.device().threads_per_processor / kThreads);
-  const int64_t blocks = std::max(std::min(resident, wd::divideUp(x.size, (copies > 0 ? 64 : 16) * kThreads)),
+  const int64_t ofProcessor = std::min<int64_t>(call.device().threads_per_processor / kThreads,
+                                                room / std::max<size_t>(sharedBytes, 1));
+  const int64_t blocks = std::max(std::min(call.device().processor_count * ofProcessor,
+                                           wd::divideUp(x.size, (copies > 0 ? 64 : 16) * kThreads)),
                                   wd::divideUp(x.size, INT32_MAX));
-  wd::launchEarly(call, {blocks, kThreads},
+  wd::launchEarly(call, {blocks, kThreads, sharedBytes},
                   copies > 0 ? countInBins<T, Passed, true> : countInBins<T, Passed, false>,
                   reinterpret_cast<unsigned long long*>(counts.data), x.data, x.size, passed, copies);
 #else

@@ -204,3 +204,18 @@ test.each([
   }
   expect(valuesOf(histogram(x, { bins, min, max })).map(Number)).toEqual(expected);
 });
+
+// On a card, the first two have their counters in shared memory if those fit, and the last has too few values for that.
+test.each([
+  [9000, 700_000],
+  [50_000, 3_300_000],
+  [50_000, 90_000],
+])('histogram counts into %i bins from %i values', (bins, length) =>
+  ctx.scope(() => {
+    const whole = new Int32Array(length).map((_, at) => (Math.imul(at, 2654435761) >>> 4) % bins);
+    const expected = Array(bins).fill(0);
+    for (const value of whole) expected[value]++;
+    const x = ctx.from(Float32Array.from(whole, (value) => value + 0.5));
+    expect(valuesOf(histogram(x, { bins, min: 0, max: bins })).map(Number)).toEqual(expected);
+  }),
+);
