@@ -97,6 +97,20 @@ describe.each(DTYPES)('%s', (dtype) => {
   });
 });
 
+test('a large batch may share its left factor', () =>
+  ctx.scope(() => {
+    const [batch, side] = [6, 150];
+    const reversal = filled('float32', [side, side], (at) =>
+      Number(Math.floor(at / side) + (at % side) === side - 1),
+    );
+    const actual = matmul(
+      reversal,
+      filled('float32', [batch, side, side], (at) => at),
+    ).readSync();
+    const rowOf = (at) => Math.floor(at / side) % side;
+    expect(actual.findIndex((value, at) => value !== at + (side - 1 - 2 * rowOf(at)) * side)).toBe(-1);
+  }));
+
 test.each([1, 10, 300])('float32 is never rounded, with %i columns', (columns) => {
   const value = 1 + 2 ** -23;
   const identity = filled('float32', [300, columns], (at) =>

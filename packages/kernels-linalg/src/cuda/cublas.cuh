@@ -21,13 +21,15 @@ class Cublas {
 
   static const char* describe() { return instance().note_.c_str(); }
 
-  // Its batches step through each input evenly, so it can't broadcast along some axes and not others. And
-  // where two of the three lengths are tiny, it is several times slower than our own kernel.
+  // Its batches step through each input evenly, so it can't broadcast along some axes and not others. Where
+  // two of the three lengths are tiny, it is several times slower than our own kernel. And one call of it
+  // takes longer on the host than the whole of a small product does.
   template <typename T>
   static bool suits(const Product<T>& product) {
     const int tiny = (product.rows() <= 4) + (product.columns() <= 4) + (product.depth() <= 4);
     const bool isTiny = tiny >= 2 || std::max({product.rows(), product.columns(), product.depth()}) <= 8;
-    return product.a.matrices.rank == 1 && product.b.matrices.rank == 1 && !isTiny;
+    const bool isSmall = product.depth() <= (1 << 24) / product.size;
+    return product.a.matrices.rank == 1 && product.b.matrices.rank == 1 && !isTiny && !isSmall;
   }
 
   template <typename T>
