@@ -55,36 +55,37 @@ export function resolveScalarOption(subject: string, option: ScalarOption, given
     }
     case 'integers':
     case 'numbers': {
-      const each = { ...option, type: option.type === 'integers' ? 'integer' : 'number' } as const;
-      if (option.acceptsNumber && typeof value === 'number') return checkNumber(subject, each, value);
+      if (option.acceptsNumber && typeof value === 'number') return checkNumber(subject, option, value);
       if (!Array.isArray(value)) {
         const expected = `${option.acceptsNumber ? 'a number or ' : ''}an array of ${option.type}`;
         throw mismatch('ERR_ARGUMENT', subject, expected, describeValue(value));
       }
-      return Array.from(value, (item, index) => checkNumber(`${subject}[${index}]`, each, item));
+      return [...value].map((item, index) => checkNumber(subject, option, item, index));
     }
     default:
       return checkNumber(subject, option, value);
   }
 }
 
+/** `index` is given for an item of a list. */
 function checkNumber(
   subject: string,
-  option: { readonly type: 'integer' | 'number'; readonly min?: number; readonly max?: number },
+  { type, min, max }: { readonly type: string; readonly min?: number; readonly max?: number },
   value: unknown,
+  index?: number,
 ): number {
-  const { type, min, max } = option;
-  const isOfType = type === 'integer' ? Number.isSafeInteger(value) : typeof value === 'number';
+  const isInteger = type === 'integer' || type === 'integers';
+  const isOfType = isInteger ? Number.isSafeInteger(value) : typeof value === 'number';
   const number = value as number;
   if (isOfType && (min === undefined || number >= min) && (max === undefined || number <= max)) return number;
   const expected = [
-    type === 'integer' ? 'an integer' : 'a number',
+    isInteger ? 'an integer' : 'a number',
     min === undefined ? '' : ` from ${min}`,
     max === undefined ? '' : ` up to ${max}`,
   ].join('');
   throw mismatch(
     typeof value === 'number' ? 'ERR_RANGE' : 'ERR_ARGUMENT',
-    subject,
+    index === undefined ? subject : `${subject}[${index}]`,
     expected,
     describeValue(value),
   );

@@ -128,7 +128,7 @@ function resolveOptions(
       resolved[slot.name] = value;
       values[index] =
         isListOption(option) && value !== undefined
-          ? lists?.add(slot, [value].flat(), (_, item) => abiValueOf(option, item))
+          ? lists?.add(slot, Array.isArray(value) ? value : [value], (_, item) => abiValueOf(option, item))
           : abiValueOf(option, value);
     } else if (given !== undefined) {
       const buffer = checkBuffer(slot, given, slot.type ?? callType, lead);

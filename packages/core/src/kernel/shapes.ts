@@ -7,7 +7,14 @@ import { broadcastShapes } from '../shape/broadcast.js';
 import { checkShape, describeShape, endsWith, type Shape, toShape } from '../shape/shape.js';
 import type { Argument, Layout, Slot } from './layout.js';
 
-const SCALAR_SHAPE: Shape = Object.freeze([]);
+/** A copy, because a buffer's own shape is frozen, and V8's array methods are many times slower on a frozen array. */
+function shapeOf(value: Argument): Shape {
+  const copy: number[] = [];
+  if (typeof value !== 'object') return copy;
+  const { shape } = value;
+  for (let axis = 0; axis < shape.length; axis++) copy.push(shape[axis] as number);
+  return copy;
+}
 
 /** The shape of an elementwise kernel's result, once all inputs are known to fit it. */
 export function elementwiseShape(layout: Layout, values: readonly Argument[], lead: Region): Shape {
@@ -26,9 +33,8 @@ export function elementwiseShape(layout: Layout, values: readonly Argument[], le
 }
 
 function broadcastShape({ name, inputCount }: Layout, values: readonly Argument[], widest: Shape): Shape {
-  const shapes = values
-    .slice(0, inputCount)
-    .map((value) => (typeof value === 'object' ? value.shape : SCALAR_SHAPE));
+  const shapes: Shape[] = [];
+  for (let index = 0; index < inputCount; index++) shapes.push(shapeOf(values[index]));
   if (shapes.every((shape) => endsWith(widest, shape))) return widest;
   return checkShape(name, broadcastShapes(name, shapes));
 }
@@ -101,12 +107,13 @@ function inputShapes(
 ): Record<string, Shape | Shape[]> {
   const inputs: Record<string, Shape | Shape[]> = {};
   for (let index = 0; index < layout.inputCount; index++) {
-    const [{ name, item }, value] = [slots[index] as Slot, values[index]];
-    if (item)
-      inputs[name] = values
-        .filter((_, at) => at > index && slots[at]?.name === name)
-        .map((buffer) => (buffer as Region).shape);
-    else inputs[name] = typeof value === 'object' ? value.shape : SCALAR_SHAPE;
+    const { name, item } = slots[index] as Slot;
+    inputs[name] = item ? [] : shapeOf(values[index]);
+  }
+  // The items of lists come last, under their lists' names.
+  for (let index = layout.slots.length; index < slots.length; index++) {
+    if (typeof values[index] !== 'object') continue;
+    (inputs[(slots[index] as Slot).name] as Shape[]).push(shapeOf(values[index]));
   }
   return inputs;
 }

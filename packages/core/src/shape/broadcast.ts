@@ -3,15 +3,31 @@ import { describeShape, type Shape } from './shape.js';
 
 /** NumPy's rule: shapes are lined up at their last axes, and a length of 1, or a missing axis, is repeated. */
 export function broadcastShapes(subject: string, shapes: readonly Shape[]): Shape {
-  const rank = Math.max(0, ...shapes.map(({ length }) => length));
-  return Array.from({ length: rank }, (_, axis) => {
-    const lengthIn = (shape: Shape): number => shape[axis - rank + shape.length] ?? 1;
-    const [first, ...others] = shapes.filter((shape) => lengthIn(shape) !== 1);
-    if (!first) return 1;
-    const clash = others.find((shape) => lengthIn(shape) !== lengthIn(first));
-    if (!clash) return lengthIn(first);
-    const got = `${describeShape(first)} and ${describeShape(clash)}`;
-    const remedy = 'Counted from the last axis, lengths must be equal or 1. reshape() can add an axis of 1.';
-    throw mismatch('ERR_SHAPE', subject, 'shapes that broadcast', got, remedy);
-  });
+  let rank = 0;
+  for (const { length } of shapes) rank = Math.max(rank, length);
+  const result: number[] = [];
+  for (let back = rank; back > 0; back--) {
+    let length = 1;
+    let first: Shape = [];
+    for (const shape of shapes) {
+      const own = back > shape.length ? 1 : (shape[shape.length - back] as number);
+      if (own === 1 || own === length) continue;
+      if (length !== 1) throw clash(subject, first, shape);
+      length = own;
+      first = shape;
+    }
+    result.push(length);
+  }
+  return result;
+}
+
+function clash(subject: string, a: Shape, b: Shape): Error {
+  const remedy = 'Counted from the last axis, lengths must be equal or 1. reshape() can add an axis of 1.';
+  return mismatch(
+    'ERR_SHAPE',
+    subject,
+    'shapes that broadcast',
+    `${describeShape(a)} and ${describeShape(b)}`,
+    remedy,
+  );
 }

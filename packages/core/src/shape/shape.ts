@@ -30,7 +30,8 @@ export function toShape(subject: string, value: unknown, type: DTypeInfo): Shape
   const shape: number[] = [];
   // Empty axes are left out, so that they can't hide an overflow among the others.
   let bytes = type.size;
-  for (const extent of extents) {
+  for (let axis = 0; axis < extents.length; axis++) {
+    const extent = extents[axis];
     if (!Number.isSafeInteger(extent) || extent < 0) {
       throw mismatch('ERR_SHAPE', subject, 'whole lengths from 0 to 2^53 - 1', describeValue(extent));
     }
