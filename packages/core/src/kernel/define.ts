@@ -12,7 +12,6 @@ import { describeValue, mismatch } from '../errors/wording.js';
 import { bundlerAdvice } from '../package/bundlers.js';
 import { callKernel } from './call.js';
 import { Layout } from './layout.js';
-import { explainLoadFailure } from './load-failure.js';
 
 /**
  * Makes a kernel's function from its declaration. `module` is the caller's `import.meta.url`: the shared
@@ -37,11 +36,7 @@ export function defineKernel<
   let layout: Layout | undefined;
   const kernel = (...args: unknown[]): unknown => {
     layout ??= new Layout(descriptor);
-    try {
-      return callKernel(layout, args);
-    } catch (error) {
-      throw explainLoadFailure(error, descriptor);
-    }
+    return callKernel(layout, args);
   };
   return Object.defineProperties(kernel, {
     name: { value: declaration.name },

@@ -12,6 +12,7 @@ import { processorProblem } from '../package/system.js';
 import type { Runtime } from '../runtime/runtime.js';
 import { checkRunsOn } from './compatibility.js';
 import type { Layout } from './layout.js';
+import { explainLoadFailure } from './load-failure.js';
 
 /** The same number as WD_ABI_VERSION in abi.h. */
 const ABI_VERSION = 1;
@@ -27,7 +28,15 @@ export function kernelHandle(layout: Layout, { card, device }: Runtime): Handle 
 export const runsOn = ({ backends }: KernelDeclaration, { kind }: Device): boolean =>
   backends?.includes(kind) ?? true;
 
-export function loadKernel({ declaration, module, signature }: KernelDescriptor, device: Device): Handle {
+export function loadKernel(descriptor: KernelDescriptor, device: Device): Handle {
+  try {
+    return findInLibrary(descriptor, device);
+  } catch (error) {
+    throw explainLoadFailure(error, descriptor);
+  }
+}
+
+function findInLibrary({ declaration, module, signature }: KernelDescriptor, device: Device): Handle {
   if (!runsOn(declaration, device)) {
     const message = `${declaration.name} runs only on an NVIDIA card, and these buffers are on the CPU. \`warpdock doctor\` lists the devices.`;
     throw new WarpdockError('ERR_UNSUPPORTED', message);
