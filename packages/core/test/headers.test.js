@@ -59,6 +59,10 @@ test.skipIf(!has('nvcc'))("the driver's API is declared as the toolkit declares 
     template <> struct Ours<const CUmemAccessDesc> { using type = const PoolAccess; };
     static_assert(sizeof(PoolAccess) == sizeof(CUmemAccessDesc) &&
       offsetof(PoolAccess, flags) == offsetof(CUmemAccessDesc, flags));
+    template <> struct Ours<const CUlaunchConfig> { using type = const LaunchConfig; };
+    static_assert(sizeof(LaunchConfig) == sizeof(CUlaunchConfig) && sizeof(LaunchAttribute) == sizeof(CUlaunchAttribute) &&
+      offsetof(LaunchConfig, attributeCount) == offsetof(CUlaunchConfig, numAttrs) &&
+      offsetof(LaunchAttribute, value) == offsetof(CUlaunchAttribute, value));
     #define X(name, suffix, version, parameters) \\
       static_assert(std::is_same_v<int(*) parameters, Ours<PFN_##name##_v##version>::type>, #name);
     WARPDOCK_CUDA_FUNCTIONS(X)

@@ -102,6 +102,19 @@ describe.skipIf(!wasBuiltWithCuda)('the PTX', () => {
     expect(ptx).not.toMatch(/zebra/i);
   });
 
+  test('waits for earlier kernels only where it may start before they end', () => {
+    const args = [described('float32', [9])];
+    const early = ptxOf('elementwise', '(a) => Math.sin(a)', args, { capability: 90 });
+    expect(early).toMatch(/\.entry[^{]*\{(\s*\.reg.*)*\s*griddepcontrol\.wait;/);
+    expect(complaintsAbout(early, 'sm_90')).toBe('');
+    for (const ordinary of [
+      ptxOf('elementwise', '(a) => a', args, { capability: 89 }),
+      ptxOf('elementwise', '(a) => a', args, { capability: 90, reduction: 'sum' }),
+      ptxOf('grid', '([i], a) => a[i]', args, { capability: 90 }),
+    ])
+      expect(ordinary).not.toContain('griddepcontrol');
+  });
+
   test('is the same for other lengths and other numbers', () => {
     const of = (length, number, reduction) =>
       ptxOf('elementwise', '(a, b) => a * b', [described('float32', [length]), number], { reduction });

@@ -37,6 +37,16 @@ test('calls on different streams wait for what they read, and for readers of wha
   expect(total.itemSync()).toBe(2 * pattern(2000).reduce((a, b) => a + b));
 });
 
+test('a quick call after a slow one reads what that wrote, and overwrites nothing that it still reads', () => {
+  const [x, twice] = [doubles(pattern(2000)), elementwise((a) => 2 * a)];
+  const copy = twice(x);
+  slow(x, 20_000, { out: copy });
+  twice(copy, { out: x });
+  slow(x, 20_000, { out: copy });
+  twice(copy, { out: x });
+  expect(valuesOf(x)).toEqual(Array.from(pattern(2000), (value) => 4 * value));
+});
+
 test('a graph replays calls that were first compiled during its capture, even once the cache has dropped them', () => {
   const length = 300_000;
   const [x, scaled, total] = [

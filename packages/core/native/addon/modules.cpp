@@ -11,13 +11,15 @@
 namespace warpdock {
 namespace {
 
-// openModule(session, image, the path of the interpreter or undefined). This only copies the image.
+// openModule(session, image, the path of the interpreter or undefined, startsEarly). This only copies the
+// image.
 double openModule(const Call& call) {
   Device& device = call.get<Session>(0).device;
   const HostBytes image = call.bytes(call.info[1]);
   const wd_library* interpreter =
       call.info[2].IsString() ? &openTable(call.info[2].As<Napi::String>()) : nullptr;
-  return call.add<LoadedModule>(device, device.createModule({image.data, image.size}, interpreter));
+  return call.add<LoadedModule>(
+      device, device.createModule({image.data, image.size}, interpreter, call.info[3].ToBoolean()));
 }
 
 std::optional<Failure> tryLoading(Device& device, Module& module) {

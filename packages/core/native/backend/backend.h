@@ -80,7 +80,8 @@ class Device {
   virtual std::unique_ptr<Pool> createPool() = 0;
   virtual std::unique_ptr<Graph> createGraph(std::vector<Launch> launches) = 0;
   // A card takes what its driver does. The CPU takes a program for the kernels of `interpreter`.
-  virtual std::shared_ptr<Module> createModule(std::string image, const wd_library* interpreter) = 0;
+  virtual std::shared_ptr<Module> createModule(std::string image, const wd_library* interpreter,
+                                               bool startsEarly) = 0;
   // Memory that streams copy to and from without the host's help. Null when there is no room.
   virtual void* allocateHost(size_t bytes) = 0;
   virtual void freeHost(void* address, size_t bytes) noexcept = 0;

@@ -69,7 +69,7 @@ class CpuDevice final : public Device {
   std::unique_ptr<Graph> createGraph(std::vector<Launch> launches) override {
     return std::make_unique<CpuGraph>(std::move(launches));
   }
-  std::shared_ptr<Module> createModule(std::string image, const wd_library* interpreter) override {
+  std::shared_ptr<Module> createModule(std::string image, const wd_library* interpreter, bool) override {
     if (!interpreter) refuse("a module for the CPU with no interpreter");
     return std::make_shared<CpuModule>(std::move(image), *interpreter);
   }

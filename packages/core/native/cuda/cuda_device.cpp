@@ -136,8 +136,10 @@ std::unique_ptr<Graph> CudaDevice::createGraph(std::vector<Launch> launches) {
   return std::make_unique<CudaGraph>(*this, launches);
 }
 
-std::shared_ptr<Module> CudaDevice::createModule(std::string image, const wd_library*) {
-  return std::make_shared<CudaModule>(*this, std::move(image));
+std::shared_ptr<Module> CudaDevice::createModule(std::string image, const wd_library*, bool startsEarly) {
+  // Earlier cards can't start a kernel early.
+  return std::make_shared<CudaModule>(*this, std::move(image),
+                                      startsEarly && properties().compute_capability >= 90);
 }
 
 void* CudaDevice::allocateHost(size_t bytes) {

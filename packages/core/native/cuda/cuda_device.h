@@ -17,7 +17,8 @@ class CudaDevice final : public Device {
   std::unique_ptr<Event> createEvent(EventUse use) override;
   std::unique_ptr<Pool> createPool() override;
   std::unique_ptr<Graph> createGraph(std::vector<Launch> launches) override;
-  std::shared_ptr<Module> createModule(std::string image, const wd_library* interpreter) override;
+  std::shared_ptr<Module> createModule(std::string image, const wd_library* interpreter,
+                                       bool startsEarly) override;
   void* allocateHost(size_t bytes) override;
   void freeHost(void* address, size_t bytes) noexcept override;
   bool wouldFreeingWait() noexcept override;

@@ -9,8 +9,8 @@ namespace {
 
 class CudaFunction final : public ModuleKernel {
  public:
-  CudaFunction(CudaDevice& device, std::shared_ptr<Module> module, cu::Function handle)
-      : device_(device), module_(std::move(module)), handle_(handle) {
+  CudaFunction(CudaDevice& device, std::shared_ptr<Module> module, cu::Function handle, bool startsEarly)
+      : device_(device), module_(std::move(module)), handle_(handle), startsEarly_(startsEarly) {
     int staticBytes = 0;
     WARPDOCK_CALL(device, cuFuncGetAttribute, &mostThreads, cu::kFunctionMaxThreads, handle);
     WARPDOCK_CALL(device, cuFuncGetAttribute, &staticBytes, cu::kFunctionStaticShared, handle);
@@ -28,15 +28,21 @@ class CudaFunction final : public ModuleKernel {
       parameters[i] = arguments[i].kind == WD_SCALAR ? &arguments[i].scalar : pointer;
     }
     const uint32_t *const grid = launch.grid, *const block = launch.block;
-    WARPDOCK_CALL(device_, cuLaunchKernel, handle_, grid[0], grid[1], grid[2], block[0], block[1], block[2],
-                  launch.sharedBytes, static_cast<cu::Stream>(stream), const_cast<void**>(parameters),
-                  nullptr);
+    static constexpr cu::LaunchAttribute kEarly{cu::kLaunchEarly, {1}};
+    const cu::LaunchConfig config{{grid[0], grid[1], grid[2]},
+                                  {block[0], block[1], block[2]},
+                                  launch.sharedBytes,
+                                  static_cast<cu::Stream>(stream),
+                                  &kEarly,
+                                  startsEarly_};
+    WARPDOCK_CALL(device_, cuLaunchKernelEx, &config, handle_, const_cast<void**>(parameters), nullptr);
   }
 
  private:
   CudaDevice& device_;
   const std::shared_ptr<Module> module_;
   const cu::Function handle_;
+  const bool startsEarly_;
 };
 
 bool isAboutTheCode(cu::Result result) {
@@ -88,7 +94,7 @@ std::shared_ptr<const ModuleKernel> CudaModule::find(const std::string& name) {
   const cu::Result result = device_.api.cuModuleGetFunction(&function, handle_, name.c_str());
   if (result == cu::kNotFound) return nullptr;
   device_.check(result, "cuModuleGetFunction");
-  return std::make_shared<CudaFunction>(device_, shared_from_this(), function);
+  return std::make_shared<CudaFunction>(device_, shared_from_this(), function, startsEarly_);
 }
 
 std::optional<CudaModule::Variable> CudaModule::findVariable(const std::string& name) {

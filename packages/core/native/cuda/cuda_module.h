@@ -10,7 +10,8 @@ namespace warpdock {
 // PTX, a cubin or a fatbin, which the driver loads at its first use.
 class CudaModule final : public Module, public std::enable_shared_from_this<CudaModule> {
  public:
-  CudaModule(CudaDevice& device, std::string image) : device_(device), image_(std::move(image)) {}
+  CudaModule(CudaDevice& device, std::string image, bool startsEarly)
+      : device_(device), image_(std::move(image)), startsEarly_(startsEarly) {}
   ~CudaModule() override;
 
   void load() override;
@@ -29,6 +30,7 @@ class CudaModule final : public Module, public std::enable_shared_from_this<Cuda
   CudaDevice& device_;
   std::mutex mutex_;
   std::string image_;
+  const bool startsEarly_;
   cu::Module handle_ = nullptr;
 };
 

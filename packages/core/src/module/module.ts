@@ -19,6 +19,11 @@ export interface ModuleSource {
   readonly image: string | Uint8Array;
   /** For the CPU: the `import.meta.url` of a module in the package whose lib/cpu.so runs the program. */
   readonly interpreter?: string | undefined;
+  /**
+   * Lets a kernel start while the one before it ends, on cards from compute capability 9.0. Every kernel of the image must
+   * then run `griddepcontrol.wait` before it touches memory.
+   */
+  readonly startsEarly?: boolean | undefined;
 }
 
 /** Every context of this thread on the same device can launch its kernels. It lasts until it is disposed of. */
@@ -40,13 +45,22 @@ export interface DeviceModule extends Disposable {
 
 export function loadModule(context: Context, source: ModuleSource): DeviceModule {
   const runtime = runtimeOf(context);
-  const { image, interpreter } = checkOptions('loadModule', source, ['image', 'interpreter']);
+  const {
+    image,
+    interpreter,
+    startsEarly = false,
+  } = checkOptions('loadModule', source, ['image', 'interpreter', 'startsEarly']);
+  if (typeof startsEarly !== 'boolean')
+    throw mismatch('ERR_ARGUMENT', 'loadModule startsEarly', 'true or false', describeValue(startsEarly));
   const bytes = typeof image === 'string' ? Buffer.from(image) : image;
   if (!ArrayBuffer.isView(bytes))
     throw mismatch('ERR_ARGUMENT', 'loadModule image', 'a string or a Uint8Array', describeValue(image));
   const path = runtime.device.kind === 'cpu' ? interpreterPath(interpreter) : undefined;
   runtime.assertUsable('loadModule');
-  return new ModuleHandle(runtime.card, native.openModule(runtime.session, bytes as Uint8Array, path));
+  return new ModuleHandle(
+    runtime.card,
+    native.openModule(runtime.session, bytes as Uint8Array, path, startsEarly),
+  );
 }
 
 /** The C++ declaration that a symbol stands for. A symbol with C linkage is given back as it is. */

@@ -59,7 +59,12 @@ export interface Addon {
   openLibrary(path: string): LibraryTable;
   /** Empty if the library has none. */
   libraryNote(path: string): string;
-  openModule(session: Handle, image: Uint8Array, interpreter: string | undefined): Handle;
+  openModule(
+    session: Handle,
+    image: Uint8Array,
+    interpreter: string | undefined,
+    startsEarly: boolean,
+  ): Handle;
   loadModuleInBackground(module: Handle, ticket: number): void;
   findKernel(module: Handle, name: string): Handle;
   kernelLimits(kernel: Handle): { threads: number; sharedBytes: number };

@@ -19,8 +19,11 @@ const WRITERS: Readonly<Record<string, (entry: Entry, layout: Layout) => void>> 
   merge: writeMerge,
 };
 
-export function cudaRecipe(work: Work): Recipe {
+export function cudaRecipe(work: Work, computeCapability: number): Recipe {
   const { program, domain, axes } = work;
+  // Reductions and grid kernels use `ld.global.nc`, which is only for memory that no running kernel writes.
+  const startsEarly =
+    computeCapability >= 90 && !axes && program.inputs.every(({ role }) => role !== 'array');
   const layout = layoutOf(work);
   const extents: Numbers = Object.assign(
     {},
@@ -31,7 +34,7 @@ export function cudaRecipe(work: Work): Recipe {
     : { all: [mapLaunch(layout, extents, domain.extents)], splits: 1 };
   return {
     key: JSON.stringify(Object.values(layout)),
-    source: () => ({ image: textOf(program, layout, all) }),
+    source: () => ({ image: textOf(program, layout, all, startsEarly), startsEarly }),
     // The module has the second launch's code even when this call doesn't need it, so that no length compiles anew.
     launches: splits > 1 ? all : all.slice(0, 1),
     temporaryLength: axes && splits > 1 ? axes.outer * axes.inner * splits * stateCountOf(program) : 0,
@@ -98,8 +101,8 @@ function reductionLaunches(
   return { all: [first, ofRows('merge', partials, shares, {})], splits };
 }
 
-function textOf(program: Program, layout: Layout, launches: readonly Launch[]): string {
-  const module = new ModuleText();
+function textOf(program: Program, layout: Layout, launches: readonly Launch[], startsEarly: boolean): string {
+  const module = new ModuleText(startsEarly);
   for (const { entry: name, numbers } of launches) {
     const entry = new Entry(module, program, Object.keys(numbers));
     WRITERS[name]?.(entry, layout);

@@ -32,6 +32,10 @@ export class Entry {
   ) {
     const writer = new Writer(program.indexType);
     this.writer = writer;
+    if (module.startsEarly) {
+      writer.line('griddepcontrol.wait;');
+      writer.line('griddepcontrol.launch_dependents;');
+    }
     this.#splitOffset = offsetSplitter(program.body);
     const parameter = (type: Register['type'], access: string): string => {
       const name = `parameter_${this.#parameters.length}`;

@@ -4,6 +4,8 @@ import { type Library, loadLibrary, type Piece } from './library.js';
 
 /** Every driver that core accepts reads this version, and compiles it for any later card. */
 const HEADER = '.version 7.0\n.target sm_75\n.address_size 64';
+/** The first version and target that have `griddepcontrol`. */
+const EARLY_HEADER = '.version 7.8\n.target sm_90\n.address_size 64';
 /** Writing a function out is quicker to run than calling it, but slower to compile. */
 const MAX_INLINED_CHARACTERS = 60_000;
 const ALWAYS_INLINED_CHARACTERS = 1000;
@@ -14,6 +16,9 @@ export class ModuleText {
   readonly #definitions = new Map<string, string>();
   readonly #entries: string[] = [];
   #inlined = 0;
+
+  /** `startsEarly` is that of core's `loadModule`. */
+  constructor(readonly startsEarly = false) {}
 
   addEntry(text: string): void {
     this.#entries.push(text);
@@ -41,7 +46,7 @@ export class ModuleText {
   }
 
   toString(): string {
-    return `${[HEADER, ...this.#definitions.values(), ...this.#entries].join('\n\n')}\n`;
+    return `${[this.startsEarly ? EARLY_HEADER : HEADER, ...this.#definitions.values(), ...this.#entries].join('\n\n')}\n`;
   }
 
   #include(name: string): void {

@@ -43,8 +43,9 @@ export function planOf(method: Method, request: Request): Plan {
   });
   if (lengthOf(shape) === 0) return { shape, dtypes, code: undefined };
 
-  const recipe = context.device.kind === 'cuda' ? cudaRecipe(work) : cpuRecipe(work);
-  const moduleKey = `${programKey} ${context.device.id} ${recipe.key}`;
+  const { device } = context;
+  const recipe = device.kind === 'cuda' ? cudaRecipe(work, device.computeCapability) : cpuRecipe(work);
+  const moduleKey = `${programKey} ${device.id} ${recipe.key}`;
   const code: Code = {
     module: moduleFor(context, moduleKey, recipe),
     moduleKey,

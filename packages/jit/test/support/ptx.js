@@ -18,9 +18,9 @@ export const wasBuiltWithCuda =
 /** All that the emitter reads of a buffer. It takes no memory, so it can be of any size. */
 export const described = (dtype, shape, offset = 0) => ({ dtype, shape, pointer: BigInt(offset) });
 
-export function ptxOf(kind, source, args, { reduction, uses, to, ...options } = {}) {
+export function ptxOf(kind, source, args, { reduction, uses, to, capability = 75, ...options } = {}) {
   const method = methodOf(define(kind, source, { uses, to }), reduction);
-  return cudaRecipe(workOf(method, { args, outs: [], ...options })).source().image;
+  return cudaRecipe(workOf(method, { args, outs: [], ...options }), capability).source().image;
 }
 
 /** What ptxas says of it, which is nothing if all is well. */
