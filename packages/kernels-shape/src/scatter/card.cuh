@@ -3,6 +3,7 @@
 
 #include <warpdock/map.hpp>
 
+#include "few.cuh"
 #include "repair.cuh"
 
 template <typename Index, typename Word>
@@ -26,42 +27,18 @@ struct ClaimRows {
   int64_t positions;
 };
 
-constexpr int kFewIndices = 4096, kFewThreads = 1024;
-
-// With few indices, the launches would take most of the time. So each block makes all the claims for itself.
-template <typename Index, typename Word>
-__global__ void __launch_bounds__(kFewThreads)
-    scatterFew(Claims<Index> claims, int positions, Move<Word> move) {
-  wd::awaitEarlierWork();
-  __shared__ uint32_t slots[5 * kFewIndices / 2];
-  claims.slots = slots;
-  for (uint32_t slot = threadIdx.x; slot < claims.count; slot += kFewThreads) slots[slot] = 0;
-  __syncthreads();
-  for (int position = threadIdx.x; position < positions; position += kFewThreads) claims.claim(position);
-  __syncthreads();
-  const MoveWinners<Index, Word> words{move, claims};
-  for (int at = blockIdx.x * kFewThreads + threadIdx.x; at < positions * move.width.value;
-       at += gridDim.x * kFewThreads)
-    words.store(at, words.load(at));
-}
-
 template <typename Index, typename Word>
 void scatterOnCard(wd::Workspace& work, const wd::Input<Index>& indices, int64_t length,
                    const Move<Word>& move) {
   const int64_t positions = indices.size, words = positions * move.width.value;
-  const bool areFew = positions <= kFewIndices && words <= 1 << 20;
+  if (positions == 0) return;
+  if (areFew(positions, words)) return scatterFew(work, indices, length, move);
   // In slots. A table of this size is quick to clear, and stays in the cache.
-  const int64_t smallTable = areFew ? 2 * positions : std::min<int64_t>(256 * positions, 1 << 21);
+  const int64_t smallTable = std::min<int64_t>(256 * positions, 1 << 21);
   const bool isHashed = length > std::max(smallTable, 2 * positions);
   const int64_t count = isHashed ? 5 * positions / 2 : length;
   Claims<Index> claims{nullptr,      static_cast<uint64_t>(count), isHashed, positions > length,
                        indices.data, static_cast<uint64_t>(length)};
-  if (areFew) {
-    const int64_t blocks =
-        std::min<int64_t>(wd::divideUp(words, kFewThreads), 2 * work.call().device().processor_count);
-    return work.launchEarly({blocks, kFewThreads}, scatterFew<Index, Word>, claims, positions, move);
-  }
-
   // Claims in a large table miss the cache, which would take longer than moving narrow rows.
   const bool writesFirst =
       length > smallTable && length >= positions && move.width.value * sizeof(Word) <= 64;
