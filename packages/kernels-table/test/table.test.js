@@ -42,6 +42,15 @@ describe('keys', () => {
     expect((await validRowsOf(nonzero(flags))).indices).toEqual([0, 2, 3]);
   });
 
+  test('of one byte are counted, from the least to the greatest', async () => {
+    const keys = Int8Array.from({ length: 70_001 }, (_, row) => [127, -128, 0, -1, 127][row % 5]);
+    expect(await validRowsOf(unique(ctx.from(keys)))).toEqual({
+      values: [-128, -1, 0, 127],
+      counts: [14_000, 14_000, 14_000, 28_001],
+      count: [4],
+    });
+  });
+
   test('the least and the greatest integers are keys like any other, among many rows', async () => {
     const ends = [-(2n ** 63n), 0n, 2n ** 63n - 1n];
     const keys = ctx.from(new BigInt64Array(90_000).map((_, row) => ends[row % 3]));

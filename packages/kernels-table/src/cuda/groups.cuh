@@ -116,6 +116,27 @@ Groups<Payload> sortIntoGroups(wd::Workspace& work, const Grouping& grouping, Co
              : sortIntoGroupsBy<uint32_t, Payload>(work, grouping, payload, mostUnsorted);
 }
 
+// A key of one byte is its own digit, so the counts of the digits are the groups.
+static __global__ void __launch_bounds__(kDigits) putByteGroups(const SortPlan* plan, Grouping grouping) {
+  wd::awaitEarlierWork();
+  const uint32_t size = plan->starts[0][threadIdx.x], group = sumOfEarlierDigits(size > 0);
+  if (threadIdx.x == kDigits - 1) *grouping.count = group + (size > 0);
+  if (size == 0) return;
+  grouping.putKey<uint32_t>(group, threadIdx.x);
+  if (grouping.sizes) grouping.sizes[group] = size;
+}
+
 inline void findGroups(wd::Workspace& work, const Grouping& grouping) {
-  sortIntoGroups<NoPayload>(work, grouping, {});
+  if (grouping.keys.bytes > 1) {
+    sortIntoGroups<NoPayload>(work, grouping, {});
+    return;
+  }
+  SortPlan* const plan = work.take<SortPlan>(1);
+  const int64_t size = kDigits;
+  if (work.isPlanning()) return;
+  wd::map(work.call(), wd::Identity{}, wd::Output<uint32_t>(plan->starts[0], &size, 1, size), 0u);
+  launchCount(
+      work, plan,
+      Unsorted<uint32_t>{grouping.keys, grouping.order.as<uint32_t>(), grouping.rows, nullptr, nullptr, 0});
+  work.launchEarly({1, kDigits}, putByteGroups, plan, grouping);
 }

@@ -210,8 +210,7 @@ Sorting<Key, Payload> sortRows(wd::Workspace& work, const Grouping& grouping, Co
   wd::map(work.call(), wd::Identity{},
           wd::Output<uint64_t>(reinterpret_cast<uint64_t*>(plan), &cleared, 1, cleared), uint64_t{0});
   if (triesCodes) fillDictionary(work, dictionary, input.column, input.order, rows, input.codes);
-  work.launchEarly({blocksFor(work.call(), wd::divideUp(rows, kCountTile), kCountThreads), kCountThreads},
-                   countDigits<Key>, plan, input);
+  launchCount(work, plan, input);
   work.launchEarly({1, kDigits}, planPasses, plan, passes);
   for (int pass = 0; pass < passes; ++pass)
     work.launchEarly({tiles, Tile::kThreads, sizeof(Tile)}, sortPass<Key, Payload>, sorting, pass);

@@ -73,6 +73,12 @@ __global__ void __launch_bounds__(kCountThreads) countDigits(SortPlan* plan, Uns
   if (blockIdx.x == 0 && threadIdx.x == 0) plan->hasCodes = hasCodes;
 }
 
+template <typename Key>
+void launchCount(const wd::Workspace& work, SortPlan* plan, const Unsorted<Key>& input) {
+  const int64_t blocks = blocksFor(work.call(), wd::divideUp(input.rows, kCountTile), kCountThreads);
+  work.launchEarly({blocks, kCountThreads}, countDigits<Key>, plan, input);
+}
+
 // A pass is skipped if all keys have the same digit in it. The first always runs, since it also copies the
 // input.
 static __global__ void __launch_bounds__(kDigits) planPasses(SortPlan* plan, int passes) {
