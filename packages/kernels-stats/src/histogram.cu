@@ -58,7 +58,7 @@ void countAll(const wd::Workspace& work, const wd::Output<int64_t>& counts, cons
   // With more bins, one copy is still quicker than none, if it fits and there is enough to count.
   const int64_t room =
       call.device().shared_memory_per_block - sizeof(typename std::remove_pointer_t<Passed>::Table) - 16;
-  if (copies == 0 && 4 * counts.size <= room && x.size >= 64 * counts.size) copies = 1;
+  if (copies == 0 && 4 * counts.size <= room && x.size >= 256 * counts.size) copies = 1;
   const size_t sharedBytes = copies * counts.size * sizeof(unsigned);
   // Few blocks, since each must clear and merge its counters; but enough that no 32-bit counter overflows.
   const int64_t ofProcessor = std::min<int64_t>(call.device().threads_per_processor / kThreads,

@@ -207,8 +207,8 @@ test.each([
 
 // On a card, the first two have their counters in shared memory if those fit, and the last has too few values for that.
 test.each([
-  [9000, 700_000],
-  [50_000, 3_300_000],
+  [9000, 2_400_000],
+  [14_000, 3_600_000],
   [50_000, 90_000],
 ])('histogram counts into %i bins from %i values', (bins, length) =>
   ctx.scope(() => {
