@@ -28,7 +28,9 @@ struct Jumping {
       terms[axis] = {Divisor(period), source.strides.axes[axis + 1].stride - length.value * stride};
       isRegular &= period % packLength == 0 && isAligned(terms[axis].jump);
     }
-    if (sizeof(T) > 1 || !isSmall || termCount != 1 || step != 0 || terms[0].jump != 1 || period < 3) return;
+    if (sizeof(T) > 1 || !isSmall || termCount != 1 || step != 0 || terms[0].jump != 1 ||
+        (period == 2 && head % 2 != 0))
+      return;
     for (int at = 0; at < 32; ++at)
       columnPattern[at / 16] |= at / std::min<uint64_t>(period, 16) << at % 16 * 4;
   }
@@ -97,7 +99,8 @@ __device__ T elementAt(const Jumping<T>& source, int64_t index) {
   return source.data[offset[0]];
 }
 
-// Sixteen indices lie in at most six rows, so one load and four permutations of bytes replace sixteen loads.
+// Sixteen indices lie in at most eight rows, so one load and four permutations of bytes replace sixteen
+// loads.
 template <typename T>
 __device__ uint4 fetchColumn(const Jumping<T>& source, uint32_t first) {
   const uint32_t row = source.quotientOf(0, first), width = source.terms[0].period.value;

@@ -28,9 +28,11 @@ RowLayout rowLayout(int64_t rows, int64_t length) {
   // A thread should have several packs, unless that leaves the card idle. These are constants, so that the
   // order of a sum doesn't depend on the card.
   constexpr int64_t kEnoughThreads = 1 << 17, kFewRows = 2048;
+  // Rows that aren't whole packs are read one pack at a time, so they need more threads to keep the memory
+  // busy.
+  const int64_t packs = length % N == 0 ? kPacksPerThread : kPacksPerThread / 2;
   int group = 1;
-  while (group < kWarp && 2 * group * (rows * group < kEnoughThreads ? 1 : kPacksPerThread) * N <= length)
-    group *= 2;
+  while (group < kWarp && 2 * group * (rows * group < kEnoughThreads ? 1 : packs) * N <= length) group *= 2;
   const bool hasFewRows = rows < kFewRows && length >= (rows < kFewRows / 2 ? kWarp : kReduceThreads) * N;
   if (hasFewRows || length >= kPacksPerThread * kReduceThreads * N) group = kReduceThreads;
   return {segment, std::max<int64_t>(1, divideUp(length, segment)), group};
