@@ -124,6 +124,39 @@ test.each([
     expectNearest(vectors, queries.subarray(0, count), { k: 5, metric: 'l2' }, { step: 2 });
 });
 
+describe('many points of a few elements', () => {
+  test.each([
+    ['float32', 'dot', 3],
+    ['float32', 'l2', 4],
+    ['float16', 'l2', 1],
+    ['bfloat16', 'dot', 2],
+  ])('of %s each find their nearest by %s, with %i elements', (dtype, metric, dimension) =>
+    ctx.scope(() => {
+      const [vectors, queries] = [
+        filled(dtype, [530, dimension], noise),
+        filled(dtype, [700, dimension], (at) => noise(at + 9999)),
+      ];
+      expectNearest(vectors, queries, { k: 1, metric });
+    }),
+  );
+
+  test('pass over NaN, take the first of equal rows, and survive a sum that overflows on its way', () => {
+    const big = 2 ** 127;
+    const rows = [[Number.NaN, 0, 0], ...Array(300).fill([1, 0, 0]), [big, big, -big], [big, big, -big]];
+    const kinds = [
+      [1, 1, 1],
+      [-1, 0, 0],
+      [Number.NaN, 0, 0],
+    ];
+    const queries = Array.from({ length: 900 }, (_, at) => kinds[at % 3]);
+    const repeated = (values) => queries.map((_, at) => values[at % 3]);
+    expect(resultOf(knn(matrix(rows), matrix(queries), { k: 1, metric: 'dot' }))).toEqual([
+      repeated([301, 1, 0]),
+      repeated([big, -1, Number.NaN]),
+    ]);
+  });
+});
+
 test('multiples of one vector tie by cosine', () => {
   const vectors = filled('float32', [30_000, 2], (at) => (1 + ((at >> 1) % 97)) * (1 + (at & 1)));
   expect(resultOf(knn(vectors, matrix([[1, 2]]), { k: 3, metric: 'cosine' }))).toEqual([

@@ -21,6 +21,7 @@ const SHAPES = {
   'one query': [9001, 96, 1, 7],
   'one query and long rows': [300, 16_400, 1, 2],
   'short rows and many queries': [300, 3, 3001, 1],
+  'nearly a thousand rows and a few matches': [930, 12, 1100, 2],
   'a few short rows': [11, 2, 9001, 3],
   'a few rows': [29, 48, 5001, 1],
   'a few rows, all of them wanted': [50, 37, 2100, 60],

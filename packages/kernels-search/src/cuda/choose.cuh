@@ -76,16 +76,16 @@ constexpr int kRoundThreads = 256;
 
 // A group of `lanes` threads, at least one for each match to choose, takes each list. In each round, it finds
 // the least match after the previous one.
-template <typename Source>
+template <typename Source, int kHeld>
 __global__ void __launch_bounds__(kRoundThreads)
     chooseInRounds(Source source, int queries, int count, int lanes, Choice choice, Doubts doubts) {
   wd::awaitEarlierWork();
   const int query = blockIdx.x * (kRoundThreads / lanes) + threadIdx.x / lanes, lane = threadIdx.x % lanes;
   const bool isWanted = query < queries && !doubts.excludes(query);
   if (!__any_sync(~0u, isWanted)) return;
-  Match held[kMostHeld];
+  Match held[kHeld];
 #pragma unroll
-  for (int i = 0; i < kMostHeld; ++i)
+  for (int i = 0; i < kHeld; ++i)
     held[i] = isWanted && i * lanes + lane < count ? source.at(query, i * lanes + lane) : kNoMatch;
   Match chosen = kNoMatch, lowest = 0;
 #pragma unroll 1
@@ -93,8 +93,7 @@ __global__ void __launch_bounds__(kRoundThreads)
     // Subtracting `lowest` wraps the matches that are already chosen around, to above all the others.
     Match gap = kNoMatch - lowest;
 #pragma unroll
-    for (int i = 0; i < kMostHeld && (i % 4 > 0 || i * lanes < count); ++i)
-      gap = std::min(gap, held[i] - lowest);
+    for (int i = 0; i < kHeld && (i % 4 > 0 || i * lanes < count); ++i) gap = std::min(gap, held[i] - lowest);
     const Match least = lowest + wd::leastOfLanes(gap, lanes);
     if (lane == rank) chosen = least;
     lowest = least == kNoMatch ? kNoMatch : least + 1;
@@ -105,9 +104,13 @@ __global__ void __launch_bounds__(kRoundThreads)
 template <typename Source>
 void launchRounds(const wd::Workspace& work, const Source& source, int64_t queries, int count,
                   const Choice& choice, Doubts doubts) {
+  // Holding fewer matches leaves registers for more threads.
+  constexpr int kUsuallyHeld = kMostHeld / 2;
   const int lanes =
-      wd::powerOfTwoFrom(std::max<int64_t>(wd::divideUp(count, kMostHeld), choice.count), 1, wd::kWarp);
-  work.launchEarly({wd::divideUp(queries * lanes, kRoundThreads), kRoundThreads}, chooseInRounds<Source>,
+      wd::powerOfTwoFrom(std::max<int64_t>(wd::divideUp(count, kUsuallyHeld), choice.count), 1, wd::kWarp);
+  work.launchEarly({wd::divideUp(queries * lanes, kRoundThreads), kRoundThreads},
+                   count <= kUsuallyHeld * lanes ? chooseInRounds<Source, kUsuallyHeld>
+                                                 : chooseInRounds<Source, kMostHeld>,
                    source, queries, count, lanes, choice, doubts);
 }
 

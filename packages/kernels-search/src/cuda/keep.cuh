@@ -60,7 +60,10 @@ template <int kLanes, typename T>
 __device__ void keepBest(const Pass<T>& pass, const LaneCosts<T>& costs, const LanePlace& own) {
   const float least = costs.least(own.admitted);
   const uint32_t key = own.admitted ? keyOf(least) : kMaskedKey;
-  if (key != leastKey<kLanes>(key) || !own.admitted) return;
+  // Only the first of the lanes that tie goes on, since their atomic operations would wait for each other.
+  const int lane = threadIdx.x % wd::kWarp;
+  const unsigned tied = __ballot_sync(~0u, key == leastKey<kLanes>(key) && own.admitted);
+  if (__ffs(tied >> lane / kLanes * kLanes) - 1 != lane % kLanes) return;
   // If all are NaN, none is equal to the least.
   uint32_t first = __ffs(own.admitted) - 1;
 #pragma unroll

@@ -59,7 +59,7 @@ inline int partsFor(int64_t queries, int64_t keys, int64_t kept, int processors)
 }
 
 // Each thread of `chooseInRounds` holds at most this many matches of a list.
-constexpr int kMostHeld = 16;
+constexpr int kMostHeld = 32;
 
 // Whether a few threads choose from a list more quickly than a block does.
 inline bool suitsRounds(int64_t count, int64_t chosen) {

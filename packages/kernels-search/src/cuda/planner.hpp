@@ -110,7 +110,8 @@ class Planner {
   }
 
   double choosingTime(double lists, int64_t items, int64_t kept) const {
-    if (suitsRounds(items, kept)) return kLaunch + lists * (kept + 1) * (items + 8 * kept) / 3000;
+    // Longer lists may take rounds too, but they gain little by it.
+    if (suitsRounds(2 * items, kept)) return kLaunch + lists * (kept + 1) * (items + 8 * kept) / 3000;
     // A block reads the items of each list a few times, and sorts those that it keeps.
     const double ofList = 0.6 * items + 5 * std::min(items, kept);
     return kLaunch + std::max(ofList + kLaunch, lists * (1.5 + ofList / processors_));

@@ -1,6 +1,7 @@
 // Chooses the tiles of a pass, and launches it.
 #include "layout.hpp"
 #include "one_query.cuh"
+#include "points.cuh"
 #include "short_rows.cuh"
 #include "tiles.cuh"
 
@@ -202,6 +203,9 @@ void scanInSplits(const wd::Workspace& work, const Pass<T>& pass, Tiling tiling,
 
 template <typename T>
 void scan(const wd::Workspace& work, const Pass<T>& pass, const Layout& layout, void* scratch) {
+  if constexpr (!kIsInteger<T>) {
+    if (suitsPoints(pass)) return launchPoints(work, pass);
+  }
   if (layout.tiling == Tiling::shortRows) return launchShortRows<256, 64>(work, pass);
   if (layout.tiling == Tiling::shortAndFewRows) return launchShortRows<32, 256>(work, pass);
   const int64_t whole = layout.wholeQueries, queries = pass.search.queryCount;
