@@ -5,6 +5,7 @@
 
 #if WD_CUDA
 #include "cuda/cublas.cuh"
+#include "cuda/padded.cuh"
 
 const char* wd::libraryNote() { return Cublas::describe(); }
 #endif
@@ -19,8 +20,14 @@ void multiply(wd::Workspace& work, const MatmulKernel<T>& kernel) {
   }
   Product<T> product(a, b, transposeA, transposeB, out);
 #if WD_CUDA
-  if (Cublas* const cublas = Cublas::find(); cublas && Cublas::suits(product))
-    return cublas->multiply(work, product);
+  if (Cublas* const cublas = Cublas::find(); cublas && Cublas::suits(product)) {
+    const auto multiply = [&](const Product<T>& given) { cublas->multiply(work, given); };
+    if constexpr (sizeof(T) == 2) {
+      return multiplyPadded(work, product, multiply);
+    } else {
+      return multiply(product);
+    }
+  }
 #endif
   product.makeTall();
   multiplyOurselves(work, product);

@@ -97,6 +97,16 @@ describe.each(DTYPES)('%s', (dtype) => {
   });
 });
 
+// With cuBLAS, these are large enough to be padded with zeros. The CPU has no such step, and would take long.
+test.skipIf(ctx.device.kind === 'cpu').each([
+  ['float16', [1, 1501, 1403, 1297], 0],
+  ['float16', [2, 1203, 1304, 1096], 1],
+  ['bfloat16', [2, 1200, 1301, 1097], 2],
+  ['bfloat16', [2, 1201, 1303, 1097], 3],
+])('a large %s product of %j with unaligned rows is right', (dtype, lengths, layout) =>
+  ctx.scope(() => expectProduct(dtype, lengths, layout % 2 === 1, layout > 1, layout === 3 ? 1 : 0)),
+);
+
 test('a large batch may share its left factor', () =>
   ctx.scope(() => {
     const [batch, side] = [6, 150];
