@@ -10,7 +10,12 @@ namespace wd::detail {
 constexpr int kScanThreads = 256;
 // An odd number, so that the threads' runs of packs start in different banks of shared memory.
 constexpr int kScanPacks = 7;
+// Only two tiles fit in the shared memory of sm_75.
+#if __CUDA_ARCH__ == 750
+constexpr int kScanBlocks = 2;
+#else
 constexpr int kScanBlocks = 6;
+#endif
 // A block asks the cache for the tile this far on, which keeps the memory busy while blocks wait for each
 // other.
 constexpr int kTilesAhead = 256;
