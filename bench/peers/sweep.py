@@ -60,6 +60,16 @@ def quantile(x: torch.Tensor, q: object, axis: int | None, dtype: torch.dtype) -
     return [by_sorting, lambda: torch.lerp(*(x.kthvalue(rank, axis).values.to(dtype) for rank in ranks), weights[0])]
 
 
+def histogram(x: torch.Tensor, bins: int, high: float) -> list:
+    """histc is the faster form. It doesn't round the edges to the dtype as NumPy and we do, so it isn't the checked one."""
+    edges = torch.arange(1, bins, dtype=torch.float64, device=DEVICE) * (high / bins)
+    edges = edges.to(x.dtype).double() if x.is_floating_point() else edges
+    return [
+        lambda: torch.bincount(torch.bucketize(x.double(), edges, right=True), minlength=bins),
+        lambda: torch.histc(x if x.element_size() >= 4 and x.is_floating_point() else x.float(), bins, 0, high),
+    ]
+
+
 def group_by(keys: torch.Tensor, values: torch.Tensor, op: str, dtype: torch.dtype) -> list:
     def run() -> torch.Tensor:
         distinct, groups, counts = torch.unique(keys, return_inverse=True, return_counts=True)
@@ -103,7 +113,7 @@ def calls_of(kernel: str, inputs: list, options: dict, dtype: torch.dtype) -> li
         case "quantile":
             return quantile(x, options["q"], axis, dtype)
         case "histogram":
-            return [lambda: torch.histc(x if x.element_size() >= 4 and x.is_floating_point() else x.float(), options["bins"], 0, options["max"])]
+            return histogram(x, options["bins"], options["max"])
         case "zero" | "uniform" | "normal" | "fill":
             return [partial(getattr(x, f"{kernel}_"), *inputs[1:])]
         case "arange":

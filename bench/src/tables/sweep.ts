@@ -35,7 +35,6 @@ const TOLERANCES: Readonly<Record<string, number>> = {
   uniform: 0.05,
   normal: 0.05,
   within: 0.2,
-  histogram: 0.02,
   // PyTorch adds a group's values one at a time in float32, where we use float64.
   groupBy: 0.01,
 };
