@@ -28,11 +28,12 @@ struct Jumping {
       terms[axis] = {Divisor(period), source.strides.axes[axis + 1].stride - length.value * stride};
       isRegular &= period % packLength == 0 && isAligned(terms[axis].jump);
     }
-    if (sizeof(T) > 1 || !isSmall || termCount != 1 || step != 0 || terms[0].jump != 1 ||
-        (period == 2 && head % 2 != 0))
-      return;
-    for (int at = 0; at < 32; ++at)
-      columnPattern[at / 16] |= at / std::min<uint64_t>(period, 16) << at % 16 * 4;
+    if constexpr (sizeof(T) == 1) {
+      if (!isSmall || termCount != 1 || step != 0 || terms[0].jump != 1 || (period == 2 && head % 2 != 0))
+        return;
+      for (int at = 0; at < 32; ++at)
+        columnPattern[at / 16] |= at / std::min<uint64_t>(period, 16) << at % 16 * 4;
+    }
   }
 
   // Of N neighbouring indices. Index is unsigned, so terms that wrap still add up to the right offset.
