@@ -115,12 +115,14 @@ export function lanesOf<D extends DType>(
 ): Item<D>[][] {
   if (skipNaN)
     return lanesOf<D>({ data, shape }, axis).map((lane) => lane.filter((value) => !Number.isNaN(value)));
-  if (axis === undefined) return [Array.from(data)];
+  if (axis === undefined) return lanesOf<D>({ data, shape: [data.length] }, 0);
   const position = (axis + shape.length) % shape.length;
   const [length, inner] = [shape[position] as number, lengthOf(shape.slice(position + 1))];
   return Array.from({ length: lengthOf(shape.slice(0, position)) * inner }, (_, lane) => {
     const start = Math.floor(lane / inner) * length * inner + (lane % inner);
-    return Array.from({ length }, (_, step) => data[start + step * inner] as Item<D>);
+    const values = new Array<Item<D>>(length);
+    for (let step = 0; step < length; step++) values[step] = data[start + step * inner] as Item<D>;
+    return values;
   });
 }
 

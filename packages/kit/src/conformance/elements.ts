@@ -11,6 +11,7 @@ export function resultShapeOf(inputs: Readonly<Record<string, HostTensor>>): Sha
 
 /** The input's element for the result's element `index`, by NumPy's rule. An operand's is a special case of it. */
 export function elementFor({ data, shape }: HostTensor, result: Shape, index: number): number | bigint {
+  if (data.length === lengthOf(result)) return data[index] as number | bigint;
   let [position, stride, rest] = [0, 1, index];
   for (let back = 1; back <= shape.length; back++) {
     const [length, resultLength] = [shape[shape.length - back], result[result.length - back]] as [

@@ -3,11 +3,11 @@ import type { BufferOf, Context, DeviceBuffer, DType, Shape, Stream } from '@war
 import { type ExportedKernel, type HostTensor, lengthOf } from '@warpdock/core/extend';
 import { Arena } from './arena.js';
 import { type Case, dtypesOf, keysOf } from './cases.js';
-import { adviceOnUlps, firstDifference, storedAs } from './compare.js';
+import { adviceOnUlps, firstDifference } from './compare.js';
 import { elementFor, positionOf, resultShapeOf } from './elements.js';
 import { type Expected, expectedResults, resultNames } from './expected.js';
 import { Violation } from './report.js';
-import { sampleValues } from './values.js';
+import { givenBytes, sampleBytes } from './values.js';
 
 const BUSY_BYTES = 32 * 1024 * 1024;
 const BUSY_COPIES = 6;
@@ -34,15 +34,11 @@ export class Trial {
       if (!shape || name in outputs) return;
       const length = lengthOf(shape);
       const valueAt = testCase.values[name] ?? testCase.values[name.replace(/\[.*/, '')];
-      const store = storedAs(dtype);
-      const values = valueAt
-        ? Array.from({ length }, (_, index) =>
-            store(dtype.includes('float') ? valueAt(index) : Math.trunc(valueAt(index) || 0)),
-          )
-        : sampleValues(dtype, length, seed + testCase.size, reference?.each !== undefined);
-      const buffer = context.from(values, { dtype });
-      this.#hostInputs[name] = { data: buffer.readSync(), shape };
-      if (!isNumber) this.#place(name, shape, buffer.readBytesSync());
+      const bytes = valueAt
+        ? givenBytes(context, dtype, length, valueAt)
+        : sampleBytes(context, dtype, length, seed + testCase.size, reference?.each !== undefined);
+      this.#hostInputs[name] = { data: context.fromBytes(bytes, dtype).readSync(), shape };
+      if (!isNumber) this.#place(name, shape, bytes);
     });
     const [written, input = ''] = testCase.alias ?? [];
     if (written && !(written in outputs)) this.#hostInputs[written] = this.#hostInputs[input] as HostTensor;

@@ -1,5 +1,7 @@
-import type { DType } from '@warpdock/core';
+// The contents of a case's inputs.
+import type { Context, DType } from '@warpdock/core';
 import { sizeOf } from '@warpdock/core/extend';
+import { storedAs } from './compare.js';
 
 const AWKWARD_FLOATS = [
   0,
@@ -20,13 +22,34 @@ const AWKWARD_FLOATS = [
   100,
 ];
 
-/** The same values for the same seed. Floats are moderate, with awkward ones mixed in if asked for. */
-export function sampleValues(
+/** Most cases have the same inputs as an earlier one, and making them takes longer than running the kernel. */
+const samples = new Map<string, Uint8Array>();
+
+/** The values that an example gives by index. */
+export function givenBytes(
+  context: Context,
   dtype: DType,
   length: number,
-  seed: number,
-  isAwkward: boolean,
-): (number | bigint)[] {
+  valueAt: (index: number) => number,
+): Uint8Array {
+  const [store, isFloat] = [storedAs(dtype), dtype.includes('float')];
+  const values = new Array<number | bigint>(length);
+  for (let index = 0; index < length; index++)
+    values[index] = store(isFloat ? valueAt(index) : Math.trunc(valueAt(index) || 0));
+  return context.from(values, { dtype }).readBytesSync();
+}
+
+/** Random values, which later cases share. Don't change them. */
+export function sampleBytes(context: Context, ...sample: Parameters<typeof sampleValues>): Uint8Array {
+  const key = sample.join();
+  const bytes =
+    samples.get(key) ?? context.from(sampleValues(...sample), { dtype: sample[0] }).readBytesSync();
+  samples.set(key, bytes);
+  return bytes;
+}
+
+/** The same values for the same seed. Floats are moderate, with awkward ones mixed in if asked for. */
+function sampleValues(dtype: DType, length: number, seed: number, isAwkward: boolean): (number | bigint)[] {
   let state = Math.imul(seed + 1, 0x9e3779b9) | 1;
   const next = (): number => {
     state ^= state << 13;
