@@ -18,8 +18,15 @@ export function ranked(
   kept = Infinity,
 ): { values: Value[]; indices: number[] } {
   const direction = isDescending ? -1 : 1;
-  const entries = lanesOf(x, -1).flatMap((row) =>
-    [...row.entries()].sort((a, b) => direction * compare(a[1], b[1])).slice(0, kept),
-  );
-  return { values: entries.map(([, value]) => value), indices: entries.map(([index]) => index) };
+  const values: Value[] = [];
+  const indices: number[] = [];
+  for (const row of lanesOf(x, -1)) {
+    const order = row.map((_, index) => index);
+    order.sort((a, b) => direction * compare(row[a] as Value, row[b] as Value));
+    for (const index of order.slice(0, kept)) {
+      values.push(row[index] as Value);
+      indices.push(index);
+    }
+  }
+  return { values, indices };
 }

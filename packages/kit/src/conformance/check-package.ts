@@ -20,6 +20,8 @@ export interface CheckOptions {
 }
 
 const RUNNER = fileURLToPath(new URL('runner.js', import.meta.url));
+/** References make large, short-lived arrays. With V8's default, collecting them takes seconds. */
+const LARGE_YOUNG_HEAP = '--max-semi-space-size=128';
 
 /** Runs the conformance suite. `location` is a package's folder, or a path or file URL inside it. */
 export async function checkPackage(location: string, { device }: CheckOptions = {}): Promise<Report> {
@@ -82,7 +84,7 @@ async function runOn(
   device: string,
   first: number,
 ): Promise<Pick<Report, 'cases' | 'failures'>> {
-  const child = spawn(process.execPath, [RUNNER, directory, device, String(first)], {
+  const child = spawn(process.execPath, [LARGE_YOUNG_HEAP, RUNNER, directory, device, String(first)], {
     stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
   });
   const [closed, errors] = [once(child, 'close'), text(child.stderr as Readable)];

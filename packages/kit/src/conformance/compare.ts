@@ -3,19 +3,31 @@ import { type Reference, sizeOf } from '@warpdock/core/extend';
 
 type Value = number | bigint | boolean;
 
-/** Digits of precision, the exponent of the least value, and that of the first that overflows. */
-const FLOATS: Partial<Record<DType, readonly [number, number, number]>> = {
-  float16: [11, -24, 16],
-  bfloat16: [8, -133, 128],
-  float32: [24, -149, 128],
-  float64: [53, -1074, 1024],
+interface FloatFormat {
+  /** Binary digits of precision. */
+  readonly digits: number;
+  /** The exponent of the least positive value. */
+  readonly leastExponent: number;
+  /** The exponent of the first power of two that is too large. */
+  readonly overflowExponent: number;
+}
+
+const FLOATS: Partial<Record<DType, FloatFormat>> = {
+  float16: { digits: 11, leastExponent: -24, overflowExponent: 16 },
+  bfloat16: { digits: 8, leastExponent: -133, overflowExponent: 128 },
+  float32: { digits: 24, leastExponent: -149, overflowExponent: 128 },
+  float64: { digits: 53, leastExponent: -1074, overflowExponent: 1024 },
 };
 
 const scratch = new DataView(new ArrayBuffer(8));
 
-function unitInLastPlace(value: number, [digits, least]: readonly [number, number, number]): number {
+/** Every element that is compared needs a power of two, and looking it up is faster than `**`. */
+const POWERS_OF_TWO = Float64Array.from({ length: 1074 + 1025 }, (_, index) => 2 ** (index - 1074));
+const twoTo = (exponent: number): number => POWERS_OF_TWO[exponent + 1074] as number;
+
+function unitInLastPlace(value: number, { digits, leastExponent }: FloatFormat): number {
   scratch.setFloat64(0, value);
-  return 2 ** Math.max(((scratch.getUint16(0) >> 4) & 0x7ff) - 1023 - digits + 1, least);
+  return twoTo(Math.max(((scratch.getUint16(0) >> 4) & 0x7ff) - 1023 - digits + 1, leastExponent));
 }
 
 /** A reference's result as the dtype holds it. */
@@ -35,12 +47,12 @@ export function storedAs(dtype: DType): (value: Value) => number | bigint {
   };
 }
 
-function roundToEven(value: number, format: readonly [number, number, number]): number {
+function roundToEven(value: number, format: FloatFormat): number {
   if (value === 0 || !Number.isFinite(value)) return value;
   const unit = unitInLastPlace(value, format);
   const units = Math.abs(value) / unit;
   const magnitude = (units % 1 === 0.5 ? 2 * Math.round(units / 2) : Math.round(units)) * unit;
-  return Math.sign(value) * (magnitude < 2 ** format[2] ? magnitude : Infinity);
+  return Math.sign(value) * (magnitude < twoTo(format.overflowExponent) ? magnitude : Infinity);
 }
 
 /** The first index at which the results disagree, or -1. */
@@ -75,7 +87,7 @@ export function adviceOnUlps(
   const wanted = storedAs(dtype)(expected) as number;
   const distance = Math.abs(Number(actual) - wanted) / unitInLastPlace(wanted, format);
   // Beyond this, more than half of the digits are wrong.
-  if (!(distance > 0 && distance <= 2 ** (format[0] / 2))) return '';
+  if (!(distance > 0 && distance <= 2 ** (format.digits / 2))) return '';
   const allowed = typeof rule === 'number' ? rule : rule(dtype);
   return ` They are ${Math.ceil(distance)} ulps apart, and the reference's \`ulps\` allows ${allowed}. If that is only rounding, raise it.`;
 }

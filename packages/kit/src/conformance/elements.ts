@@ -9,20 +9,28 @@ export function resultShapeOf(inputs: Readonly<Record<string, HostTensor>>): Sha
   );
 }
 
-/** The input's element for the result's element `index`, by NumPy's rule. An operand's is a special case of it. */
-export function elementFor({ data, shape }: HostTensor, result: Shape, index: number): number | bigint {
-  if (data.length === lengthOf(result)) return data[index] as number | bigint;
-  let [position, stride, rest] = [0, 1, index];
+/** The input with one element for each of the result's, by NumPy's rule. An operand is a special case of it. */
+export function broadcastTo({ data, shape }: HostTensor, result: Shape): ArrayLike<number | bigint> {
+  const length = lengthOf(result);
+  if (data.length === length) return data;
+  const elements = new Array<number | bigint>(length);
+  for (let index = 0; index < length; index++)
+    elements[index] = data[sourceIndex(shape, result, index)] as number | bigint;
+  return elements;
+}
+
+function sourceIndex(shape: Shape, result: Shape, index: number): number {
+  let position = 0;
+  let stride = 1;
+  let rest = index;
   for (let back = 1; back <= shape.length; back++) {
-    const [length, resultLength] = [shape[shape.length - back], result[result.length - back]] as [
-      number,
-      number,
-    ];
+    const length = shape[shape.length - back] as number;
+    const resultLength = result[result.length - back] as number;
     if (length > 1) position += (rest % resultLength) * stride;
     rest = Math.floor(rest / resultLength);
     stride *= length;
   }
-  return data[position] as number | bigint;
+  return position;
 }
 
 export function positionOf(shape: Shape, index: number): number[] {

@@ -1,6 +1,6 @@
 import { type HostTensor, type KernelDeclaration, lengthOf, type Reference } from '@warpdock/core/extend';
 import { type Case, keysOf } from './cases.js';
-import { elementFor, resultShapeOf } from './elements.js';
+import { broadcastTo, resultShapeOf } from './elements.js';
 import { Violation } from './report.js';
 
 export type Expected = Readonly<Record<string, ArrayLike<number | bigint | boolean>>>;
@@ -28,12 +28,12 @@ export function expectedResults(
   }
   if (!reference.each) throw new Violation('reference', 'its declaration has no reference to compare with.');
 
-  const entries = Object.entries(inputs);
   const shape = resultShapeOf(inputs);
+  const columns = Object.entries(inputs).map(([key, input]) => ({ key, values: broadcastTo(input, shape) }));
   const element: Record<string, number | bigint> = {};
   const results = new Array<number | bigint | boolean>(lengthOf(shape));
   for (let index = 0; index < results.length; index++) {
-    for (const [key, input] of entries) element[key] = elementFor(input, shape, index);
+    for (const { key, values } of columns) element[key] = values[index] as number | bigint;
     results[index] = reference.each(element, options, dtype);
   }
   return { [name]: results };

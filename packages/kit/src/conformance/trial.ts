@@ -4,7 +4,7 @@ import { type ExportedKernel, type HostTensor, lengthOf } from '@warpdock/core/e
 import { Arena } from './arena.js';
 import { type Case, dtypesOf, keysOf } from './cases.js';
 import { adviceOnUlps, firstDifference } from './compare.js';
-import { elementFor, positionOf, resultShapeOf } from './elements.js';
+import { broadcastTo, positionOf, resultShapeOf } from './elements.js';
 import { type Expected, expectedResults, resultNames } from './expected.js';
 import { Violation } from './report.js';
 import { givenBytes, sampleBytes } from './values.js';
@@ -155,7 +155,8 @@ export class Trial {
   #whereAt(shape: Shape, index: number): string {
     if (this.kernel.descriptor.declaration.reference?.each) {
       const inputs = Object.entries(this.#hostInputs).map(
-        ([name, input]) => `${name} is ${inspect(elementFor(input, resultShapeOf(this.#hostInputs), index))}`,
+        ([name, input]) =>
+          `${name} is ${inspect(broadcastTo(input, resultShapeOf(this.#hostInputs))[index])}`,
       );
       return ` There ${inputs.join(' and ')}.`;
     }
