@@ -38,22 +38,20 @@ function expectProduct(dtype, [batch, rows, depth, columns], transposeA, transpo
     transposeB,
     out,
   }).readSync();
-  // A result depends only on its row modulo 5, so few sums need working out.
-  const known = new Map();
-  const wrong = actual.findIndex((value, at) => {
-    const [matrix, row, column] = [
-      Math.floor(at / columns / rows),
-      (Math.floor(at / columns) % rows) % 5,
-      at % columns,
-    ];
-    const key = (matrix * 5 + row) * columns + column;
-    if (!known.has(key)) {
+  const productRow = (matrix, row) =>
+    Array.from({ length: columns }, (_, column) => {
       let sum = 0;
       for (let k = 0; k < depth; k++) sum += ofA(matrix, row, k) * ofB(matrix, column, k);
-      known.set(key, sum);
-    }
-    return value !== known.get(key);
-  });
+      return sum;
+    });
+  let wrong = -1;
+  for (let matrix = 0, at = 0; matrix < batch; matrix++) {
+    // A result depends only on its row modulo 5, so few sums need working out.
+    const known = Array.from({ length: Math.min(rows, 5) }, (_, row) => productRow(matrix, row));
+    for (let row = 0; row < rows; row++)
+      for (let column = 0; column < columns; column++, at++)
+        if (wrong < 0 && actual[at] !== known[row % 5][column]) wrong = at;
+  }
   expect(wrong, `${dtype} ${[batch, rows, depth, columns]} ${[transposeA, transposeB, offset]}`).toBe(-1);
 }
 
