@@ -69,8 +69,9 @@ auto stridedSourceOf(const Input& input, const Tensor<Out>&) {
   return sourceOf(input);
 }
 
+// Not inlined, because a copy for each functor and dtype would take long to compile.
 template <typename T, typename Out>
-Strided<T> stridedSourceOf(const Broadcast<T>& input, const Tensor<Out>& out) {
+__attribute__((noinline)) Strided<T> stridedSourceOf(const Broadcast<T>& input, const Tensor<Out>& out) {
   return {input.data, input.size, 0, Strides::broadcast(input.shape, input.ndim, out.shape, out.ndim),
           input.value};
 }

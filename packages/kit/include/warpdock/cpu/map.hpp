@@ -17,7 +17,9 @@ class Runs {
   Runs(const Constant<T>& constant, int64_t count) : Runs(Source<T>{nullptr, 1, constant.value}, count) {}
 
   // A short period is written out, so that a full tile follows each of its positions.
-  Runs(const Source<T>& source, int64_t count) : data_(source.data), size_(source.size) {
+  // Not inlined, to keep builds short.
+  __attribute__((noinline)) Runs(const Source<T>& source, int64_t count)
+      : data_(source.data), size_(source.size) {
     if (source.data && (size_ >= kTile || size_ >= count)) return;
     const int64_t filled = size_ + std::min(count, kTile);
     for (int64_t i = 0; i < size_; ++i) tile_[i] = source.data ? source.data[i] : source.value;

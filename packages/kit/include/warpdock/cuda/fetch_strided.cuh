@@ -87,8 +87,10 @@ const Source& onCard(const Source& source, int64_t, int64_t, int) {
   return source;
 }
 
+// Not inlined, to keep builds short.
 template <typename T>
-Jumping<T> onCard(const Strided<T>& source, int64_t count, int64_t head, int packLength) {
+__attribute__((noinline)) Jumping<T> onCard(const Strided<T>& source, int64_t count, int64_t head,
+                                            int packLength) {
   return {source, count, head, packLength};
 }
 
