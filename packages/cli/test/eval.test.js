@@ -1,6 +1,7 @@
 import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import { assertConforms } from '@warpdock/kit';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { folder, jsonOf, outputOf, shell } from './support.js';
 
@@ -104,4 +105,7 @@ describe("a function in a project's kernels module", () => {
     expect(outputOf('warpdock check', { cwd })).toMatch(/mine: .*need no check/);
     expect(outputOf('warpdock doctor', { cwd })).toMatch(/✓ mine .*loads on/);
   });
+
+  test("doesn't pass the conformance suite by having nothing to check", () =>
+    expect(assertConforms(cwd)).rejects.toThrow('mine has no compiled kernels to check.'));
 });

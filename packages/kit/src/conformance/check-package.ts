@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { existsSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { dirname, join, resolve } from 'node:path';
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
@@ -22,21 +23,25 @@ export interface CheckOptions {
 const RUNNER = fileURLToPath(new URL('runner.js', import.meta.url));
 /** References make large, short-lived arrays. With V8's default, collecting them takes seconds. */
 const LARGE_YOUNG_HEAP = '--max-semi-space-size=128';
+/** Each runner has a heap and threads of its own, so more would cost much memory for little speed. */
+const MOST_CPU_RUNNERS = 4;
+
+type Run = Pick<Report, 'cases' | 'failures'>;
 
 /** Runs the conformance suite. `location` is a package's folder, or a path or file URL inside it. */
 export async function checkPackage(location: string, { device }: CheckOptions = {}): Promise<Report> {
   const directory = packageAround(location.startsWith('file:') ? fileURLToPath(location) : resolve(location));
   const { name, kernels } = await loadKernelPackage(directory);
+  if (kernels.length === 0)
+    throw new WarpdockError('ERR_KERNEL_LOAD', `${name} has no compiled kernels to check.`);
   using context = createContext({ device });
   const devices = [...new Set([context.device.id, 'cpu'])];
-  const runs = await Promise.all(devices.map((id) => runOn(directory, id, 0)));
-  const failures = [...checkSymbols(directory), ...runs.flatMap((run) => run.failures)];
-  const cases = runs.reduce((total, run) => total + run.cases, 0);
+  const { cases, failures } = merged(await Promise.all(devices.map((id) => runAll(directory, id, kernels))));
   return {
     name,
     devices,
     cases,
-    failures,
+    failures: [...checkSymbols(directory), ...failures],
     warning: context.device.kind === 'cpu' ? warningFor(kernels) : undefined,
   };
 }
@@ -78,15 +83,35 @@ function checkSymbols(directory: string): Failure[] {
   });
 }
 
+/** The references take most of the time, and each runs on one core, so the CPU's kernels are shared out. */
+async function runAll(directory: string, device: string, kernels: readonly ExportedKernel[]): Promise<Run> {
+  const names = kernels.map(({ descriptor }) => descriptor.declaration.name);
+  const count = device === 'cpu' ? Math.min(availableParallelism(), MOST_CPU_RUNNERS, kernels.length) : 1;
+  const shares = Array.from({ length: count }, (_, runner) =>
+    [...kernels.keys()].filter((position) => position % count === runner),
+  );
+  const { cases, failures } = merged(
+    await Promise.all(shares.map((positions) => runOn(directory, device, positions))),
+  );
+  return { cases, failures: failures.toSorted((a, b) => names.indexOf(a.kernel) - names.indexOf(b.kernel)) };
+}
+
+function merged(runs: readonly Run[]): Run {
+  return {
+    cases: runs.reduce((total, run) => total + run.cases, 0),
+    failures: runs.flatMap((run) => run.failures),
+  };
+}
+
 /** After a crash, goes on with the next kernel. */
-async function runOn(
-  directory: string,
-  device: string,
-  first: number,
-): Promise<Pick<Report, 'cases' | 'failures'>> {
-  const child = spawn(process.execPath, [LARGE_YOUNG_HEAP, RUNNER, directory, device, String(first)], {
-    stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
-  });
+async function runOn(directory: string, device: string, positions: readonly number[]): Promise<Run> {
+  const child = spawn(
+    process.execPath,
+    [LARGE_YOUNG_HEAP, RUNNER, directory, device, ...positions.map(String)],
+    {
+      stdio: ['ignore', 'ignore', 'pipe', 'pipe'],
+    },
+  );
   const [closed, errors] = [once(child, 'close'), text(child.stderr as Readable)];
   const failures: Failure[] = [];
   let [cases, isDone] = [0, false];
@@ -105,6 +130,6 @@ async function runOn(
     ...last.about,
     problem: last.about.problem || `it ended the process (${signal ?? `status ${status}`}).`,
   };
-  const rest = await runOn(directory, device, last.position + 1);
-  return { cases: cases + rest.cases, failures: [...failures, crash, ...rest.failures] };
+  const rest = await runOn(directory, device, positions.slice(positions.indexOf(last.position) + 1));
+  return merged([{ cases, failures: [...failures, crash] }, rest]);
 }

@@ -1,5 +1,5 @@
 // Runs a package's cases on one device, in a process of its own, because a broken kernel can crash it.
-// Arguments: the package's folder, the device, and the position of the first kernel to run.
+// Arguments: the package's folder, the device, and the positions of the kernels to run.
 import { writeSync } from 'node:fs';
 import type { DeviceChoice, WarpdockError } from '@warpdock/core';
 import { type ExportedKernel, loadKernelPackage } from '@warpdock/core/extend';
@@ -13,7 +13,7 @@ import { Trial } from './trial.js';
 export type Message = { about: Failure; position: number } | { failure: Failure } | { isDone: true };
 
 const MESSAGES = 3;
-const [directory = '', device = '', first] = process.argv.slice(2);
+const [directory = '', device = '', ...positions] = process.argv.slice(2);
 const send = (message: Message): void => void writeSync(MESSAGES, `${JSON.stringify(message)}\n`);
 
 const { kernels } = await loadKernelPackage(directory);
@@ -54,8 +54,9 @@ function runCase(kernel: ExportedKernel, position: number, testCase: Case): Fail
   }
 }
 
-for (const [position, kernel] of kernels.entries()) {
-  if (position < Number(first) || (context.device.kind === 'cpu' && isCudaOnly(kernel.descriptor))) continue;
+for (const position of positions.map(Number)) {
+  const kernel = kernels[position] as ExportedKernel;
+  if (context.device.kind === 'cpu' && isCudaOnly(kernel.descriptor)) continue;
   const failed = new Set<CheckName>();
   for (const testCase of casesOf(kernel.descriptor)) {
     const failure = runCase(kernel, position, testCase);
