@@ -19,6 +19,20 @@ __device__ float4 loadPoint(const T* data, int dimension) {
   return {at(0), at(1), at(2), at(3)};
 }
 
+// No cost of two such points is NaN or infinite.
+inline __device__ bool isOrdinary(float4 point) {
+  return fabsf(point.x) + fabsf(point.y) + fabsf(point.z) + fabsf(point.w) < 0x1p60f;
+}
+
+template <typename T, bool kSubtracts>
+__device__ float costOfPoints(float4 row, float4 query) {
+  float sum = addTerm<T>(row.x, query.x, 0, kSubtracts);
+  sum = addTerm<T>(row.y, query.y, sum, kSubtracts);
+  sum = addTerm<T>(row.z, query.z, sum, kSubtracts);
+  sum = addTerm<T>(row.w, query.w, sum, kSubtracts);
+  return kSubtracts ? sum : -sum;
+}
+
 template <typename T, bool kSubtracts>
 __global__ void __launch_bounds__(kScanThreads)
     scanPoints(const __grid_constant__ Pass<T> pass, TileGrid grid) {
@@ -26,8 +40,11 @@ __global__ void __launch_bounds__(kScanThreads)
   __shared__ float4 rows[kPointRows];
   const Search<T>& search = pass.search;
   const TilePlace place = grid.placeOf(pass, blockIdx.x);
-  for (int row = threadIdx.x; row < place.rows; row += kScanThreads)
+  bool areOrdinary = true;
+  for (int row = threadIdx.x; row < place.rows; row += kScanThreads) {
     rows[row] = loadPoint(search.vector(place.firstRow + row), search.dimension);
+    areOrdinary &= isOrdinary(rows[row]);
+  }
   // Threads past the last query repeat it.
   const auto queryOf = [&](int i) {
     return place.firstQuery + min(i * kScanThreads + threadIdx.x, place.queries - 1);
@@ -38,34 +55,34 @@ __global__ void __launch_bounds__(kScanThreads)
 #pragma unroll
   for (int i = 0; i < kPointsPerThread; ++i) {
     queries[i] = loadPoint(search.query(queryOf(i)), search.dimension);
-    least[i] = NAN;
+    areOrdinary &= isOrdinary(queries[i]);
   }
-  __syncthreads();
-
-#pragma unroll 2
-  for (int row = 0; row < place.rows; ++row) {
-    const float4 point = rows[row];
-    float costs[kPointsPerThread], total = 0;
+  areOrdinary = __syncthreads_and(areOrdinary);
 #pragma unroll
-    for (int i = 0; i < kPointsPerThread; ++i) {
-      float sum = addTerm<T>(point.x, queries[i].x, 0, kSubtracts);
-      sum = addTerm<T>(point.y, queries[i].y, sum, kSubtracts);
-      sum = addTerm<T>(point.z, queries[i].z, sum, kSubtracts);
-      sum = addTerm<T>(point.w, queries[i].w, sum, kSubtracts);
-      total += costs[i] = kSubtracts ? sum : -sum;
-    }
-    // A dot product may have overflowed on the way to a score that float32 can hold.
-    if (kHasExtremes<T> && !kSubtracts && __any_sync(~0u, !isfinite(total))) {
+  for (float& cost : least) cost = areOrdinary ? INFINITY : NAN;
+
+  if (areOrdinary) {
+#pragma unroll 4
+    for (int row = 0; row < place.rows; ++row) {
 #pragma unroll
       for (int i = 0; i < kPointsPerThread; ++i) {
-        const float exact = exactCostsApart(search, !isfinite(costs[i]), queryOf(i), place.firstRow + row);
-        if (!isfinite(costs[i])) costs[i] = exact;
+        const float cost = costOfPoints<T, kSubtracts>(rows[row], queries[i]);
+        if (cost < least[i]) least[i] = cost, best[i] = row;
       }
     }
+  } else {
+    for (int row = 0; row < place.rows; ++row) {
 #pragma unroll
-    for (int i = 0; i < kPointsPerThread; ++i) {
-      // Any number replaces NaN, and NaN replaces nothing.
-      if (!(costs[i] >= least[i]) && costs[i] == costs[i]) least[i] = costs[i], best[i] = row;
+      for (int i = 0; i < kPointsPerThread; ++i) {
+        float cost = costOfPoints<T, kSubtracts>(rows[row], queries[i]);
+        // A dot product may have overflowed on the way to a score that float32 can hold.
+        if (kHasExtremes<T> && !kSubtracts && __any_sync(~0u, !isfinite(cost))) {
+          const float exact = exactCostsApart(search, !isfinite(cost), queryOf(i), place.firstRow + row);
+          if (!isfinite(cost)) cost = exact;
+        }
+        // Any number replaces NaN, and NaN replaces nothing.
+        if (!(cost >= least[i]) && cost == cost) least[i] = cost, best[i] = row;
+      }
     }
   }
 #pragma unroll
