@@ -96,11 +96,31 @@ describe('readTable of delimited text', () => {
     ]);
   });
 
+  test.each(['1e2', '100.0', '"1e2"'])('a whole number written as %s makes a column floats', async (cell) => {
+    const rows = '1,2\n'.repeat(20_000);
+    const { a, b } = await readRows('whole.csv', `a,b\n${rows}${cell},3\n-2.5,4\n${rows}`);
+    expect([a[0], a.slice(20_000, 20_004), b[0]]).toEqual(['float64', [1, 100, -2.5, 1], 'int64']);
+  });
+
+  test('integers of every length are exact, also in quotes and among blanks', async () => {
+    const integer = fc
+      .integer({ min: 0, max: 63 })
+      .chain((bits) => fc.bigInt(-(2n ** BigInt(bits)), 2n ** BigInt(bits) - 1n));
+    const cell = fc.tuple(integer, fc.constantFrom('', ' ', '"'));
+    const property = fc.asyncProperty(fc.array(cell, { minLength: 1 }), async (cells) => {
+      const lines = cells.map(([value, around]) => `1,${around}${value}${around}\n`);
+      const { b } = await readRows('integers.csv', `a,b\n${lines.join('')}`);
+      expect(b).toEqual(['int64', ...cells.map(([value]) => value)]);
+    });
+    await fc.assert(property, { seed: 1, numRuns: 60 });
+  });
+
   test.each([
     [`a\n${'1\n'.repeat(20_000)}x1\n`, {}, /line 20002, column a.*"x1" is not a number.*'text'/],
     ['a\n1.5\n#DIV/0!\n2\n', {}, /line 3.*"#DIV\/0!" is not a number/],
     ['a,a\n1,2\n', {}, /two columns are named "a"/],
     ['a\n1\n', { dtypes: { b: 'int8' } }, /dtype is given for "b"/],
+    ['a\n0\n-1\n', { dtypes: { a: 'uint8' } }, /line 3.*does not fit uint8/],
     ['a\n300\n', { dtypes: { a: 'int8' } }, /line 2.*does not fit int8/],
     [Buffer.from(`a\n${'x\n'.repeat(40_000)}caf\xe9\n`, 'latin1'), {}, /not valid utf-8.*--encoding/],
   ])('refuses bad file %#, and leaves nothing behind', async (contents, options, message) => {

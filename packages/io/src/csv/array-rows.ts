@@ -26,6 +26,10 @@ export class ArrayRows implements RowSink {
     this.#missing = missing === undefined ? undefined : missingValue(this.#numbers.dtype, missing);
   }
 
+  holdsFloats(): boolean {
+    return this.#numbers.isFloat;
+  }
+
   add(row: Row): void {
     const mark = this.plan.style.markCode;
     const { columns } = this.plan;

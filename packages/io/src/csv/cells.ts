@@ -8,7 +8,7 @@ import { withoutRemark } from './numbers.js';
 import type { Plan } from './plan.js';
 import type { Row } from './records.js';
 
-/** The quickest way, for the floats that the splitter has scanned. It returns the first of these columns that needs more care. */
+/** The quickest way, for the numbers that the splitter has scanned. It returns the first of these columns that needs more care. */
 export function addScannedCells(
   numbers: NumberBuilder,
   row: Row,
@@ -19,7 +19,7 @@ export function addScannedCells(
   return row.count === 0 ? begin : numbers.addScanned(row.numbers, row.first >> 1, columns, begin, end);
 }
 
-/** The next quickest way, for integers and for numbers in quotes. It gives false for a cell that needs more care. */
+/** The next quickest way, for numbers in quotes and for the first fractions in a column of integers. It gives false for a cell that needs more care. */
 export function addPlainCell(numbers: NumberBuilder, row: Row, column: number, mark: number): boolean {
   if (column >= row.count) return false;
   const quotes = row.isQuoted(column) ? 1 : 0;

@@ -9,7 +9,7 @@ import { commentJudge } from './comments.js';
 import { wholeLines, withoutLines } from './lines.js';
 import { isList } from './numbers.js';
 import { checkDelimitedOptions, type Plan, planTable } from './plan.js';
-import { Splitter } from './records.js';
+import { Scan, Splitter } from './records.js';
 import { RowFilter } from './rows.js';
 import { takeSample } from './sample.js';
 import { TableRows } from './table-rows.js';
@@ -53,9 +53,8 @@ async function* readRows(
   request: Request,
 ): AsyncGenerator<Batch> {
   const rows = new RowFilter(plan, sink, request);
-  const scanned = new Uint8Array(plan.width);
-  for (const column of plan.columns) scanned[column] = 1;
-  const splitter = new Splitter(plan.delimiter, scanned);
+  const scans = new Uint8Array(plan.width);
+  const splitter = new Splitter(plan.delimiter, scans);
   const judge = commentJudge(plan, request);
   // Above the data, only the option can make such a line a row.
   const isComment: typeof judge = (row) =>
@@ -64,6 +63,9 @@ async function* readRows(
   const splitPending = (isLast: boolean): void => {
     splitter.keep(rows.heldRows);
     splitter.decimalMark = plan.style.markCode;
+    plan.columns.forEach((column, index) => {
+      scans[column] = sink.holdsFloats(index) ? Scan.decimals : Scan.integers;
+    });
     const stop = splitter.forEachRow(pending, line, isComment, rows.take);
     [pending, line] = [pending.slice(stop.offset), stop.line];
     openLength = pending.length;

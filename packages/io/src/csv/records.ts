@@ -1,10 +1,13 @@
 // Text to rows of cells. A CSV library can't do this job: whether a line is a comment depends on its cells, and numbers are
 // parsed where they stand, several times faster than by way of a string for each cell.
 
-import { scanDecimal } from '../text/plain-number.js';
+import { scanDecimal, scanInteger } from '../text/plain-number.js';
 
 /** Stands for any run of spaces and tabs. */
 export const SPACES = ' ';
+
+/** Which numbers the splitter reads in a column while it passes over the cells. */
+export const Scan = { none: 0, integers: 1, decimals: 2 } as const;
 
 const TAB = 9;
 const NEWLINE = 10;
@@ -111,10 +114,10 @@ export class Splitter {
   /** The character code of the decimal mark, once it is known. */
   decimalMark = -1;
 
-  /** `scanned` is 1 for the columns whose numbers are wanted. Reading a number takes little longer than passing over it. */
+  /** `scans` has a `Scan` for each column, and may change between texts. Reading a number takes little longer than passing over it. */
   constructor(
     private readonly delimiter: string,
-    private readonly scanned: Uint8Array = new Uint8Array(0),
+    private readonly scans: Uint8Array = new Uint8Array(0),
   ) {}
 
   /**
@@ -170,7 +173,7 @@ export class Splitter {
     const codes = this.#codes;
     const bounds = this.#bounds;
     const numbers = this.#numbers;
-    const { scanned } = this;
+    const { scans } = this;
     const row = new Row(line, this.#text, codes, bounds, this.#next, numbers);
     const mark = this.delimiter.charCodeAt(0);
     const markLength = this.delimiter.length;
@@ -188,8 +191,9 @@ export class Splitter {
       const first = at;
       const lineBefore = row.lastLine;
       const column = (next - row.first) >> 1;
-      const isScanned = code !== QUOTE && column < scanned.length && scanned[column] === 1;
-      if (isScanned) at = scanDecimal(codes, at, decimalMark, numbers, next >> 1);
+      const scan = code !== QUOTE && column < scans.length ? scans[column] : Scan.none;
+      if (scan === Scan.decimals) at = scanDecimal(codes, at, decimalMark, numbers, next >> 1);
+      else if (scan === Scan.integers) at = scanInteger(codes, at, numbers, next >> 1);
       else if (code === QUOTE) at = closingQuote(row, at, limit);
       if (at < 0) break;
       const stop = at;
@@ -198,7 +202,7 @@ export class Splitter {
       let end = at;
       while (end > first && (codes[end - 1] === SPACE || codes[end - 1] === TAB)) end--;
       if (row.lastLine > lineBefore && end > stop + 1) row.hasStrayQuote = true;
-      if (column < scanned.length && (!isScanned || end > stop)) numbers[next >> 1] = Number.NaN;
+      if (column < scans.length && (scan === Scan.none || end > stop)) numbers[next >> 1] = Number.NaN;
       bounds[next++] = first;
       bounds[next++] = end;
       if (code === NEWLINE) {

@@ -45,6 +45,11 @@ export class TableRows implements RowSink {
     });
   }
 
+  holdsFloats(index: number): boolean {
+    const builder = this.#builders[index] as ColumnBuilder;
+    return builder.kind === 'number' && builder.numbers.isFloat;
+  }
+
   add(row: Row): void {
     const { columns, style } = this.plan;
     const mark = style.markCode;

@@ -1,7 +1,7 @@
 import type { DType } from '@warpdock/core';
 import { type CellParser, cellParser, Refusal } from '../host/cell.js';
 import { integerRange, isBigInt, OVERFLOWS, type Values, valuesType } from '../host/values.js';
-import { plainInteger, scanDecimal } from './plain-number.js';
+import { scanDecimal, scanInteger } from './plain-number.js';
 
 export const WHOLE_NUMBER = /^[+-]?\d+$/;
 
@@ -26,13 +26,20 @@ export class NumberBuilder {
     this.#become(dtype ?? 'int64');
   }
 
+  /** Once it is true, it stays so. */
+  get isFloat(): boolean {
+    return this.#isFloat;
+  }
+
   /** The quick way, for the usual forms. It adds nothing and gives false for any other. */
   addPlain(codes: Uint16Array, start: number, end: number, mark: number): boolean {
     const index = this.length;
     if (index === this.#numbers.length) this.#grow();
     const numbers = this.#numbers;
-    if (!this.#isFloat) numbers[index] = plainInteger(codes, start, end);
-    else if (scanDecimal(codes, start, mark, numbers, index) !== end) return false;
+    const stop = this.#isFloat
+      ? scanDecimal(codes, start, mark, numbers, index)
+      : scanInteger(codes, start, numbers, index);
+    if (stop !== end) return false;
     const value = numbers[index] as number;
     if (!(value > (this.#limits[0] as number) && value < (this.#limits[1] as number))) return false;
     this.length++;
@@ -40,19 +47,19 @@ export class NumberBuilder {
   }
 
   /**
-   * The same for floats that have been scanned already: `scanned[offset + places[index]]`, for each index from `begin` to `end`.
-   * It returns the index at which it stopped, which is that of the first NaN.
+   * The same for numbers that have been scanned already: `scanned[offset + places[index]]`, for each index from `begin` to `end`.
+   * Unless `isFloat`, they must come from `scanInteger`. It returns the index of the first that is NaN or doesn't fit, or `end`.
    */
   addScanned(scanned: Float64Array, offset: number, places: Int32Array, begin: number, end: number): number {
-    if (!this.#isFloat) return begin;
     while (this.length + end - begin > this.#numbers.length) this.#grow();
     const numbers = this.#numbers;
-    const limit = this.#limits[1] as number;
+    const below = this.#limits[0] as number;
+    const above = this.#limits[1] as number;
     let { length } = this;
     let index = begin;
     for (; index < end; index++) {
       const value = scanned[offset + (places[index] as number)] as number;
-      if (!(Math.abs(value) < limit)) break;
+      if (!(value > below && value < above)) break;
       numbers[length++] = value;
     }
     this.length = length;

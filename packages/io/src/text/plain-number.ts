@@ -1,4 +1,4 @@
-// The usual forms of numbers, read from a text's character codes. Each function gives NaN for any other form.
+// The usual forms of numbers, read from a text's character codes. Each function stores NaN for any other form.
 
 const MINUS = 45;
 const PLUS = 43;
@@ -14,25 +14,23 @@ function isDigit(digit: number): boolean {
   return digit >= 0 && digit <= 9;
 }
 
-/** Not with a leading zero, since 007 may be a label. */
-export function plainInteger(codes: Uint16Array, start: number, end: number): number {
+/**
+ * Reads a sign and digits, and returns where they end. The number goes to `into[index]`. It must not have a leading zero, since 007
+ * may be a label.
+ */
+export function scanInteger(codes: Uint16Array, start: number, into: Float64Array, index: number): number {
   const isNegative = codes[start] === MINUS;
   const first = isNegative ? start + 1 : start;
-  if (first >= end || end - first > EXACT_DIGITS || (end - first > 1 && codes[first] === ZERO))
-    return Number.NaN;
   let value = 0;
-  for (let at = first; at < end; at++) {
-    const digit = (codes[at] as number) - ZERO;
-    if (!isDigit(digit)) return Number.NaN;
-    value = value * 10 + digit;
-  }
-  return isNegative ? -value : value;
+  let at = first;
+  for (; isDigit((codes[at] as number) - ZERO); at++) value = value * 10 + ((codes[at] as number) - ZERO);
+  const digits = at - first;
+  const isPlain = digits > 0 && digits <= EXACT_DIGITS && (codes[first] !== ZERO || digits === 1);
+  into[index] = isPlain ? (isNegative ? -value : value) : Number.NaN;
+  return at;
 }
 
-/**
- * Reads as much as belongs to a number, and returns where that ends. The number goes to `into[index]`. `mark` is the character code
- * of the decimal mark, or -1 while that isn't known.
- */
+/** The same for a number that may have a fraction and an exponent. `mark` is the code of the decimal mark, or -1 while that isn't known. */
 export function scanDecimal(
   codes: Uint16Array,
   start: number,
