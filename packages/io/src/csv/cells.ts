@@ -19,7 +19,10 @@ export function addScannedCells(
   return row.count === 0 ? begin : numbers.addScanned(row.numbers, row.first >> 1, columns, begin, end);
 }
 
-/** The next quickest way, for numbers in quotes and for the first fractions in a column of integers. It gives false for a cell that needs more care. */
+/**
+ * The next quickest way. It takes numbers in quotes, and fractions in a column that has just turned to floats, which the splitter
+ * scans for integers until its next text. It gives false for a cell that needs more care.
+ */
 export function addPlainCell(numbers: NumberBuilder, row: Row, column: number, mark: number): boolean {
   if (column >= row.count) return false;
   const quotes = row.isQuoted(column) ? 1 : 0;
