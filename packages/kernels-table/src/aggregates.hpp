@@ -15,6 +15,8 @@ struct Totals {
     typename wd::Mean<T>::State total;
     uint32_t count;
   };
+  // Without the padding at its end.
+  static constexpr int kStateBytes = sizeof(State::total) + sizeof(State::count);
 
   WD_FUNCTION State start() const { return {wd::Mean<T>{}.start(), 0}; }
 
@@ -48,6 +50,8 @@ struct Totals {
 
 template <typename T>
 struct Extremes : wd::Extreme<T> {
+  static constexpr int kStateBytes = sizeof(typename wd::Extreme<T>::State);
+
   WD_FUNCTION void put(int64_t at, typename wd::Extreme<T>::State best) const {
     out[at] = wd::narrow<T>(this->finish(best, 0));
   }

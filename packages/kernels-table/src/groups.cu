@@ -1,6 +1,6 @@
-// Both backends sort the rows by key, stably, unless a card finds very few keys. They reduce each run of
-// equal keys in an order that depends only on the data. So the same input gives the same bits, which atomic
-// additions of floats would not.
+// Both backends sort the rows by key, stably, unless a card finds few enough keys. They reduce each group
+// in an order that depends only on the data and the device. So the same input gives the same bits, which
+// atomic additions of floats would not.
 #include <kernels/groupBy.hpp>
 #include <kernels/unique.hpp>
 

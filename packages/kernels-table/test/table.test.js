@@ -119,7 +119,7 @@ test.each([16_383, 16_384, 16_385, 40_000])('%i distinct keys, most of them rare
   expect(counts).toEqual([200_001 - count, ...Array(count - 1).fill(1)]);
 });
 
-test.each([3, 200, 5000, 100_000])(
+test.each([3, 200, 900, 5000, 100_000])(
   'sums of floats have the same bits on every run, with %i keys',
   async (count) => {
     const rows = 300_000;
@@ -132,8 +132,9 @@ test.each([3, 200, 5000, 100_000])(
   },
 );
 
-// On a card, a single column with up to a few hundred groups isn't sorted. The limit depends on the dtype and the op.
-test.each([2, 12, 13, 100, 192, 193, 256, 257, 384, 385, 512, 513])(
+// On a card, a single column with few groups isn't sorted. Their number decides how many copies of each group's
+// state a thread block has, and so do the dtype and the op.
+test.each([1, 2, 16, 17, 100, 219, 220, 307, 308, 512, 513, 972, 973])(
   '%i groups, one of them with most rows',
   async (count) => {
     const groups = new Int16Array(70_003).map((_, row) => (row % 3 ? count - 1 : (row / 3) % count));
@@ -155,6 +156,35 @@ test.each([2, 12, 13, 100, 192, 193, 256, 257, 384, 385, 512, 513])(
     }
   },
 );
+
+// With this many rows, an H100 keeps up to 16,384 float32 sums in shared memory, and up to 7,021 float64 sums.
+test.each([
+  [Float32Array, 1500],
+  [Float32Array, 16_384],
+  [Float32Array, 16_385],
+  [Float64Array, 7021],
+  [Float64Array, 7022],
+  [Int32Array, 3000],
+])('millions of rows in thousands of groups, case %#', async (Values, count) => {
+  const rows = 8_700_001;
+  const [keys, values] = [new Int32Array(rows), new Values(rows)];
+  const [sums, maxima] = [Array(count).fill(0), Array(count).fill(0)];
+  for (let row = 0; row < rows; row++) {
+    // A quarter of the rows are in three groups, which every warp then adds to.
+    const group = (Math.imul(row, 2654435761) >>> 8) % (row % 4 ? count : 3);
+    keys[row] = group * 7919;
+    values[row] = (row % 7) + (group % 5);
+    sums[group] += values[row];
+    maxima[group] = Math.max(maxima[group], values[row]);
+  }
+  const inputs = [ctx.from(keys), ctx.from(values)];
+  expect(await validRowsOf(groupBy(...inputs))).toEqual({
+    keys: sums.map((_, group) => group * 7919),
+    values: sums,
+    count: [count],
+  });
+  expect((await validRowsOf(groupBy(...inputs, { op: 'max' }))).values).toEqual(maxima);
+});
 
 // A table this large is searched in two passes on a card.
 test('lookup in millions of keys finds the first of equal ones, and none of those between', () => {

@@ -202,10 +202,10 @@ void aggregateGroups(wd::Workspace& work, const Grouping& grouping, const T* val
                            work.take<typename Aggregate::State>(tasks),
                            work.take<typename Carrying<Aggregate>::State>(tasks)};
   if (width == 1) {
-    const auto groups = sortIntoGroups<KeyFor<wd::BitsOf<T>>>(work, grouping, {values, sizeof(T)},
-                                                              FewGroups<Aggregate>::kMost);
+    const FewGroups<Aggregate> few(work, aggregate, grouping.rows);
+    const auto groups = sortIntoGroups<KeyFor<wd::BitsOf<T>>>(work, grouping, {values, sizeof(T)}, few.most);
     chunks.ends = groups.ends;
-    if (groups.codes) aggregateFewGroups(work, *groups.codes, values, grouping.rows, aggregate);
+    if (groups.codes) aggregateFewGroups(work, few, *groups.codes, values);
     wd::forEach(work, tasks * team, ReduceSorted<T, Aggregate>{chunks, groups.payloads});
   } else {
     const auto groups = sortIntoGroups<uint32_t>(work, grouping, {});

@@ -1,26 +1,44 @@
-// A single column with few groups needs no sort. Each warp has a state for every group in shared memory, and
-// adds its own rows to them in a fixed order. These kernels return at once unless the dictionary showed the
-// groups to be few.
+// A single column needs no sort if a state for every group fits in shared memory. These kernels return at
+// once unless the dictionary showed the groups to be so few.
 #pragma once
 
+#include "group_tables.cuh"
 #include "groups.cuh"
 
-constexpr int kFewThreads = 256, kFewWarps = kFewThreads / wd::kWarp, kFewItems = 8,
-              kFewTile = kFewThreads * kFewItems;
-constexpr int kFewBits = 9;
+constexpr int kFewItems = 4, kFewTile = kTableThreads * kFewItems;
 
 template <typename Aggregate>
 struct FewGroups {
   using State = typename Aggregate::State;
-  // With this many states for each warp, a block needs 48 KiB.
-  static constexpr int kMost = std::min<int>(1 << kFewBits, 6144 / sizeof(State));
+  // The rest of a multiprocessor's memory is left as its cache.
+  static constexpr int64_t kMostSharedBytes = 192 << 10;
+
+  FewGroups(wd::Workspace& work, Aggregate aggregate, int64_t rows) : aggregate(aggregate), rows(rows) {
+    const wd_device& device = work.call().device();
+    blocks = std::min<int64_t>(device.processor_count, wd::divideUp(rows, kFewTile));
+    capacity = std::min<int64_t>(kMostSharedBytes, device.shared_memory_per_block) / Aggregate::kStateBytes;
+    // Each block writes a state for every group, which must be little work beside reading its rows.
+    most = std::min<int64_t>({capacity, kMostDictionaryKeys, rows / blocks / 4});
+    partials = work.take<State>(most * blocks);
+  }
 
   Aggregate aggregate;
-  Codes codes;
   int64_t rows;
   int blocks;
-  State* partials;  // By group, then by block.
+  int capacity;     // The states that fit in a block's shared memory.
+  int most;         // With more groups, the rows are sorted.
+  State* partials;  // By block, then by group.
 };
+
+// The lanes of a warp that have the same place as this one, among `places`.
+inline __device__ uint32_t lanesAt(uint32_t place, uint32_t places) {
+  constexpr int kBits = 5;
+  uint32_t peers = ~0u;
+#pragma unroll 1
+  for (uint32_t last = places - 1; last > 0; last >>= kBits, place >>= kBits)
+    peers &= lanesWith<kBits>(place);
+  return peers;
+}
 
 // Merges the states of the lanes in `peers`, in pairs. The lowest of them gets the result.
 template <typename Aggregate, typename State>
@@ -36,51 +54,48 @@ __device__ State mergePeers(const Aggregate& aggregate, State state, uint32_t pe
 }
 
 template <typename T, typename Aggregate>
-__global__ void __launch_bounds__(kFewThreads, 4) reduceFewGroups(FewGroups<Aggregate> few, const T* values) {
+__global__ void __launch_bounds__(kTableThreads, 1)
+    reduceFewGroups(const __grid_constant__ FewGroups<Aggregate> few, Codes codes, const T* values) {
   wd::awaitEarlierWork();
   using State = typename Aggregate::State;
-  constexpr int kMost = FewGroups<Aggregate>::kMost;
-  if (!few.codes.plan->isUnsorted) return;
+  if (!codes.plan->isUnsorted) return;
   extern __shared__ uint4 fewMemory[];
-  State* const states = reinterpret_cast<State*>(fewMemory);
-  State* const own = states + threadIdx.x / wd::kWarp * kMost;
-  // Where there is room, lanes use different copies of a group's state, so that fewer of them meet.
-  const int lane = threadIdx.x % wd::kWarp, count = *few.codes.count,
-            copies = 1 << min(5, 31 - __clz(kMost / count));
-  for (int i = lane; i < count * copies; i += wd::kWarp) own[i] = few.aggregate.start();
-  __syncwarp();
+  const int lane = threadIdx.x % wd::kWarp, count = *codes.count;
+  const GroupTables<Aggregate> tables(few.aggregate, reinterpret_cast<PackedState<Aggregate>*>(fewMemory),
+                                      few.capacity, count);
 
   for (int64_t start = int64_t{blockIdx.x} * kFewTile; start < few.rows;
        start += int64_t{gridDim.x} * kFewTile) {
     const int64_t first = start + threadIdx.x;
     const int left = std::min<int64_t>(few.rows - first, kFewTile);
-    uint32_t places[kFewItems];
+    int places[kFewItems];
     T loaded[kFewItems];
-    loadColumn<kFewThreads>(places, {few.codes.slots, 2}, first, few.rows);
+    loadColumn<kTableThreads>(places, {codes.slots, 2}, first, few.rows);
 #pragma unroll
     for (int i = 0; i < kFewItems; ++i)
-      loaded[i] = i * kFewThreads < left ? values[first + i * kFewThreads] : T{};
+      loaded[i] = i * kTableThreads < left ? values[first + i * kTableThreads] : T{};
 #pragma unroll
-    for (uint32_t& place : places) place = few.codes.ofSlot[place] * copies + (lane & (copies - 1));
+    for (int& place : places) place = tables.placeOf(codes.ofSlot[place]);
+
+    // Lanes that have the same place merge their rows, and only the first of them keeps that place.
+    State states[kFewItems];
 #pragma unroll
     for (int i = 0; i < kFewItems; ++i) {
-      const uint32_t peers = copies == wd::kWarp ? 1u << lane : lanesWith<kFewBits>(places[i]);
-      State state = few.aggregate.start();
-      if (i * kFewThreads < left) few.aggregate.add(state, wd::widen(loaded[i]), 0);
-      state = mergePeers(few.aggregate, state, peers);
-      if (__ffs(peers) - 1 == lane) own[places[i]] = few.aggregate.merge(own[places[i]], state);
-      __syncwarp();
+      const uint32_t peers = tables.lanesMayMeet() ? lanesAt(places[i], tables.size()) : 1u << lane;
+      states[i] = few.aggregate.start();
+      if (i * kTableThreads < left) few.aggregate.add(states[i], wd::widen(loaded[i]), 0);
+      states[i] = mergePeers(few.aggregate, states[i], peers);
+      if (__ffs(peers) - 1 != lane) places[i] = -1;
     }
+    tables.inTurn([&] {
+#pragma unroll
+      for (int i = 0; i < kFewItems; ++i) {
+        if (places[i] >= 0) tables.add(places[i], states[i]);
+        __syncwarp();
+      }
+    });
   }
-  __syncthreads();
-  for (int group = threadIdx.x; group < count; group += kFewThreads) {
-    State state = few.aggregate.start();
-    for (int warp = 0; warp < kFewWarps; ++warp) {
-      for (int copy = 0; copy < copies; ++copy)
-        state = few.aggregate.merge(state, states[warp * kMost + group * copies + copy]);
-    }
-    few.partials[group * few.blocks + blockIdx.x] = state;
-  }
+  tables.finish([&](int group, State state) { few.partials[blockIdx.x * count + group] = state; });
 }
 
 // A warp takes each group.
@@ -89,26 +104,23 @@ struct FinishFewGroups {
   using State = typename Aggregate::State;
 
   __device__ void operator()(int64_t index) const {
-    const int group = index / wd::kWarp, lane = index % wd::kWarp;
-    if (!few.codes.plan->isUnsorted || group >= *few.codes.count) return;
+    const int group = index / wd::kWarp, lane = index % wd::kWarp, count = *codes.count;
+    if (!codes.plan->isUnsorted || group >= count) return;
     State state = few.aggregate.start();
     for (int block = lane; block < few.blocks; block += wd::kWarp)
-      state = few.aggregate.merge(state, few.partials[group * few.blocks + block]);
+      state = few.aggregate.merge(state, few.partials[block * count + group]);
     state = wd::mergeLanes(state, wd::kWarp, [&](State a, State b) { return few.aggregate.merge(a, b); });
     if (lane == 0) few.aggregate.put(group, state);
   }
 
   FewGroups<Aggregate> few;
+  Codes codes;
 };
 
 template <typename T, typename Aggregate>
-void aggregateFewGroups(wd::Workspace& work, const Codes& codes, const T* values, int64_t rows,
-                        Aggregate aggregate) {
-  using Few = FewGroups<Aggregate>;
-  // One wave of an H100. It is a constant so that the order of a sum doesn't depend on the card.
-  const int blocks = std::min<int64_t>(528, wd::divideUp(rows, kFewTile));
-  const Few few{aggregate, codes, rows, blocks, work.take<typename Few::State>(Few::kMost * blocks)};
-  work.launchEarly({blocks, kFewThreads, kFewWarps * Few::kMost * sizeof(typename Few::State)},
-                   reduceFewGroups<T, Aggregate>, few, values);
-  wd::forEach(work, Few::kMost * wd::kWarp, FinishFewGroups<Aggregate>{few});
+void aggregateFewGroups(const wd::Workspace& work, const FewGroups<Aggregate>& few, const Codes& codes,
+                        const T* values) {
+  work.launchEarly({few.blocks, kTableThreads, few.capacity * sizeof(PackedState<Aggregate>)},
+                   reduceFewGroups<T, Aggregate>, few, codes, values);
+  wd::forEach(work, few.most * wd::kWarp, FinishFewGroups<Aggregate>{few, codes});
 }
