@@ -70,8 +70,9 @@ class Planner {
     // The repeat is launched even if no query needs it.
     if (mayCancel(search_, method)) time += 5 * kLaunch;
     time *= search_.queryCount / queries;
-    // A tile's scores are a little less accurate, which is accepted only for a clear gain.
-    return method.rescoring == Rescoring::all || isExact() ? time : 1.1 * time + 3 * kLaunch;
+    // The scores of a matrix product are a little less accurate, which is accepted only for a clear gain.
+    const bool isAccurate = method.rescoring == Rescoring::all || isExact() || streamsRows(search_);
+    return isAccurate ? time : 1.1 * time + 3 * kLaunch;
   }
 
   // Of the sums alone: the longest of their arithmetic, their reads, and one block's way through the depth.
