@@ -55,13 +55,15 @@ void launchTranspose(const Call& call, Word* out, const Word* x, const Planes& p
 }
 
 // A narrow matrix gets tiles of its own proportions, so that few threads are idle.
-template <typename Word>
+template <int kNarrow = 4, typename Word>
 void transposePlanes(const Call& call, Word* out, const Word* x, const Planes& planes) {
-  if (std::min(planes.rows, planes.columns) > 16) return launchTranspose<64>(call, out, x, planes);
-  if (planes.columns <= 4) return launchTranspose<4>(call, out, x, planes);
-  if (planes.rows <= 4) return launchTranspose<1024>(call, out, x, planes);
-  if (planes.columns <= 16) return launchTranspose<16>(call, out, x, planes);
-  launchTranspose<256>(call, out, x, planes);
+  if constexpr (kNarrow * kNarrow == kTransposeArea) {
+    launchTranspose<kNarrow>(call, out, x, planes);
+  } else {
+    if (planes.columns <= kNarrow) return launchTranspose<kNarrow>(call, out, x, planes);
+    if (planes.rows <= kNarrow) return launchTranspose<kTransposeArea / kNarrow>(call, out, x, planes);
+    transposePlanes<2 * kNarrow>(call, out, x, planes);
+  }
 }
 
 }  // namespace wd::detail
