@@ -94,7 +94,9 @@ template <typename Functor, typename Out, typename... Sources>
 void mapStrided(const Call& call, Functor functor, Out* out, int64_t size, const Sources&... sources) {
   constexpr int N = elementsIn<Out, decltype(sources.value)...>(16);
   const int64_t head = headOf(out, size);
-  launchPacks<N, false, 1>(call, functor, out, size, head, onCard(sources, size, head, N)...);
+  // A second pack speeds up a single input of bytes, and slows down the other cases.
+  constexpr int kPacks = N == 16 && sizeof...(Sources) == 1 ? 2 : 1;
+  launchPacks<N, false, kPacks>(call, functor, out, size, head, onCard(sources, size, head, N)...);
 }
 
 template <typename Functor, typename Out, typename... Sources>
