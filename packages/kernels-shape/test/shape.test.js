@@ -27,6 +27,25 @@ test('transposing twice, by inverse orders, gives the input', () => {
   );
 });
 
+// On a card, the shorter side chooses the proportions of a tile, and small matrices take no tiles.
+test.each([3, 7, 16, 17, 31, 33, 70])('transposing matrices with a side of %i agrees with a loop', (side) => {
+  for (const dtype of ['uint8', 'int16', 'int32', 'float64']) {
+    for (const [rows, columns] of [
+      [side, 45],
+      [side, 5003],
+      [5003, side],
+    ]) {
+      const values = Int32Array.from({ length: 2 * rows * columns }, (_, at) => at % 251);
+      const sourceOf = (at) =>
+        at - (at % (rows * columns)) + (at % rows) * columns + (Math.floor(at / rows) % columns);
+      const turned = ctx.scope(() =>
+        valuesOf(transpose(from(dtype, [...values], [2, rows, columns]), { axes: [0, 2, 1] })),
+      );
+      expect(values.findIndex((_, at) => turned[at] !== values[sourceOf(at)])).toBe(-1);
+    }
+  }
+});
+
 test('the slices on either side of a cut join to give the input', () => {
   fc.assert(
     fc.property(shapes, fc.nat(), fc.integer({ min: -8, max: 8 }), (shape, which, cut) =>

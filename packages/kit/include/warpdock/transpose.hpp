@@ -22,7 +22,8 @@ void transposeWords(const Call& call, Word* out, const Word* x, int64_t size, co
   constexpr int64_t kLeastPlane = 512;
   if (from.axes[0].stride != 1) {
     const Planes planes(from);
-    if (planes.rows * planes.columns >= kLeastPlane) return transposePlanes(call, out, x, planes);
+    if (planes.rows * planes.columns >= kLeastPlane && suitsTiles<Word>(planes))
+      return transposePlanes(call, out, x, planes);
   } else if constexpr (sizeof(Word) < 8) {
     // Short runs that stay together are moved as wider words, which then can take the tiles.
     using Wider = std::conditional_t<sizeof(Word) == 1, uint16_t,

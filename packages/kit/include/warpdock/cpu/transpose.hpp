@@ -6,6 +6,12 @@
 
 namespace wd::detail {
 
+// These tiles are cut to the plane's size, so none is wasted.
+template <typename Word>
+bool suitsTiles(const Planes&) {
+  return true;
+}
+
 template <typename Word>
 void transposePlanes(const Call& call, Word* out, const Word* x, const Planes& planes) {
   constexpr int64_t kArea = 4096;

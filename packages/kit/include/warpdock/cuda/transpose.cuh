@@ -7,7 +7,7 @@
 namespace wd::detail {
 
 constexpr int kTransposeThreads = 256, kTransposeItems = 16;
-constexpr int kTransposeArea = kTransposeThreads * kTransposeItems;
+constexpr int kTransposeArea = kTransposeThreads * kTransposeItems, kNarrowestTile = 4;
 
 // Calls use(row, column) for this thread's part of a tile whose rows are kWidth long, in the order of memory.
 template <int kWidth, typename Use>
@@ -46,24 +46,36 @@ __global__ void __launch_bounds__(kTransposeThreads)
   });
 }
 
-template <int kWidth, typename Word>
-void launchTranspose(const Call& call, Word* out, const Word* x, const Planes& planes) {
+// A narrow matrix gets tiles of its own proportions, so that few threads are idle.
+inline int tileWidthFor(const Planes& planes) {
+  int narrow = kNarrowestTile;
+  for (; narrow * narrow < kTransposeArea; narrow *= 2) {
+    if (planes.columns <= narrow) return narrow;
+    if (planes.rows <= narrow) return kTransposeArea / narrow;
+  }
+  return narrow;
+}
+
+// Tiles that are mostly empty are slower than reading each element where it lies. But that is quick only if
+// neighbours in the input are written soon after each other, while they are still in the cache.
+template <typename Word>
+bool suitsTiles(const Planes& planes) {
+  constexpr int64_t kCachedBytes = 16 << 10, kMostPadding = sizeof(Word) < 4 ? 2 : 3;
+  const int64_t width = tileWidthFor(planes), height = kTransposeArea / width;
+  const int64_t tiles = divideUp(planes.rows, height) * divideUp(planes.columns, width);
+  return planes.outputStride * planes.columns * sizeof(Word) > kCachedBytes ||
+         tiles * kTransposeArea <= kMostPadding * planes.rows * planes.columns;
+}
+
+template <int kWidth = kNarrowestTile, typename Word>
+void transposePlanes(const Call& call, Word* out, const Word* x, const Planes& planes) {
+  if constexpr (kWidth < kTransposeArea / kNarrowestTile) {
+    if (kWidth < tileWidthFor(planes)) return transposePlanes<2 * kWidth>(call, out, x, planes);
+  }
   const Divisor down(divideUp(planes.rows, kTransposeArea / kWidth)),
       across(divideUp(planes.columns, kWidth));
   launchEarly(call, {planes.count * down.value * across.value, kTransposeThreads},
               transposeTiles<Word, kWidth>, out, x, planes, down, across);
-}
-
-// A narrow matrix gets tiles of its own proportions, so that few threads are idle.
-template <int kNarrow = 4, typename Word>
-void transposePlanes(const Call& call, Word* out, const Word* x, const Planes& planes) {
-  if constexpr (kNarrow * kNarrow == kTransposeArea) {
-    launchTranspose<kNarrow>(call, out, x, planes);
-  } else {
-    if (planes.columns <= kNarrow) return launchTranspose<kNarrow>(call, out, x, planes);
-    if (planes.rows <= kNarrow) return launchTranspose<kTransposeArea / kNarrow>(call, out, x, planes);
-    transposePlanes<2 * kNarrow>(call, out, x, planes);
-  }
 }
 
 }  // namespace wd::detail
