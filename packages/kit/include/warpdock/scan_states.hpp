@@ -21,11 +21,12 @@ struct StateGroups {
     State* const first = states + (outer * length + group * kSize) * inner.value + column;
     const int64_t count = length - group * kSize;
     State loaded[kSize];
-    for (int i = 0; i < kSize; ++i) loaded[i] = i < count ? first[i * inner.value] : reducer.start();
+    // The last state is read again in place of those past the end, since branches would keep the loads apart.
+    for (int i = 0; i < kSize; ++i) loaded[i] = first[std::min<int64_t>(i, count - 1) * inner.value];
     State running = isTotalling || !totals ? reducer.start() : totals[index];
     for (int i = 0; i < kSize; ++i) {
       if (!isTotalling && i < count) first[i * inner.value] = running;
-      running = reducer.merge(running, loaded[i]);
+      if (i < count) running = reducer.merge(running, loaded[i]);
     }
     if (isTotalling) totals[index] = running;
   }
