@@ -134,7 +134,7 @@ test.each([3, 200, 900, 5000, 100_000])(
 
 // On a card, a single column with few groups isn't sorted. Their number decides how many copies of each group's
 // state a thread block has, and so do the dtype and the op.
-test.each([1, 2, 16, 17, 100, 219, 220, 307, 308, 512, 513, 972, 973])(
+test.each([1, 2, 16, 17, 100, 219, 220, 307, 308, 512, 513, 972, 973, 1944, 1945])(
   '%i groups, one of them with most rows',
   async (count) => {
     const groups = new Int16Array(70_003).map((_, row) => (row % 3 ? count - 1 : (row / 3) % count));

@@ -110,32 +110,22 @@ __global__ void __launch_bounds__(kDictionaryThreads)
   }
 }
 
-constexpr int kKeysPerWarp = 8;
-
-// A key's code is the number of lesser keys. A warp counts them for several keys, which then share its loads.
+// A key's code is the number of lesser keys, which a warp counts.
 template <typename Key>
 __global__ void __launch_bounds__(kDictionaryThreads) assignCodes(Dictionary<Key>* dictionary) {
   wd::awaitEarlierWork();
-  const uint32_t first = (blockIdx.x * kDictionaryThreads + threadIdx.x) / wd::kWarp * kKeysPerWarp,
-                 lane = threadIdx.x % wd::kWarp, count = dictionary->count;
-  if (dictionary->isFull() || first >= count) return;
-  Key keys[kKeysPerWarp];
-  int codes[kKeysPerWarp] = {};
-#pragma unroll
-  for (int i = 0; i < kKeysPerWarp; ++i) keys[i] = dictionary->listedKeys[first + i];
+  // With unsigned numbers, which may wrap, the compiler wouldn't overlap the loads of the loop below.
+  const int own = (blockIdx.x * kDictionaryThreads + threadIdx.x) / wd::kWarp, count = dictionary->count;
+  if (dictionary->isFull() || own >= count) return;
+  const Key key = dictionary->listedKeys[own];
+  int code = 0;
 #pragma unroll 8
-  for (uint32_t at = lane; at < count; at += wd::kWarp) {
-    const Key other = dictionary->listedKeys[at];
-#pragma unroll
-    for (int i = 0; i < kKeysPerWarp; ++i) codes[i] += other < keys[i];
-  }
-#pragma unroll
-  for (int i = 0; i < kKeysPerWarp; ++i) {
-    const int code = wd::sumOfLanes(codes[i]);
-    if (lane != i || first + i >= count) continue;
-    dictionary->codeOfSlot[dictionary->listedSlots[first + i]] = code;
-    dictionary->keyOfCode[code] = keys[i];
-  }
+  for (int other = threadIdx.x % wd::kWarp; other < count; other += wd::kWarp)
+    code += dictionary->listedKeys[other] < key;
+  code = wd::sumOfLanes(code);
+  if (threadIdx.x % wd::kWarp > 0) return;
+  dictionary->codeOfSlot[dictionary->listedSlots[own]] = code;
+  dictionary->keyOfCode[code] = key;
 }
 
 // For a pass whose blocks each take many tiles. Several waves of them even out how many fit at once.
@@ -154,6 +144,6 @@ void fillDictionary(wd::Workspace& work, Dictionary<Key>* dictionary, Column col
   work.launchEarly({kSampleRows / kDictionaryThreads, kDictionaryThreads}, enterSample<Key>, dictionary,
                    column, order, rows / kSampleRows);
   work.launchEarly({blocks, kDictionaryThreads}, enterKeys<Key>, dictionary, column, order, rows, slots);
-  work.launchEarly({kMostDictionaryKeys / kKeysPerWarp * wd::kWarp / kDictionaryThreads, kDictionaryThreads},
+  work.launchEarly({Dictionary<Key>::kMostKeys * wd::kWarp / kDictionaryThreads, kDictionaryThreads},
                    assignCodes<Key>, dictionary);
 }

@@ -4,65 +4,61 @@
 
 #include <warpdock/lanes.hpp>
 
+#include "lanes_with.cuh"
+#include "packed_state.cuh"
+
 constexpr int kTableThreads = 1024, kTableWarps = kTableThreads / wd::kWarp;
-
-// A state without its padding. That leaves room for more groups, and spreads them over all the banks.
-template <typename Aggregate>
-class PackedState {
-  using State = typename Aggregate::State;
-  static constexpr int kWords = Aggregate::kStateBytes / 4, kPairs = (sizeof(State) + 7) / 8;
-
- public:
-  // The words are copied in pairs, since single ones would take a state through local memory.
-  __device__ State get() const {
-    uint64_t pairs[kPairs] = {};
-#pragma unroll
-    for (int i = 0; i < kWords; ++i) pairs[i / 2] |= uint64_t{words_[i]} << i % 2 * 32;
-    State state;
-    memcpy(&state, pairs, sizeof state);
-    return state;
-  }
-
-  __device__ void set(State state) {
-    uint64_t pairs[kPairs] = {};
-    memcpy(pairs, &state, sizeof state);
-#pragma unroll
-    for (int i = 0; i < kWords; ++i) words_[i] = pairs[i / 2] >> i % 2 * 32;
-  }
-
- private:
-  uint32_t words_[kWords];
-};
 
 // Every thread of the block must call the constructor, `inTurn` and `finish`, in the same order.
 template <typename Aggregate>
 class GroupTables {
   using State = typename Aggregate::State;
+  using Packed = PackedState<Aggregate>;
   static constexpr int kHalfThreads = kTableThreads / 2, kHalfWarps = kTableWarps / 2;
 
  public:
   // `memory` has room for `capacity` states, which is at least `groups`.
-  __device__ GroupTables(const Aggregate& aggregate, PackedState<Aggregate>* memory, int capacity, int groups)
-      : aggregate_(aggregate), memory_(memory), groups_(groups) {
+  __device__ GroupTables(const Aggregate& aggregate, void* memory, int capacity, int groups)
+      : aggregate_(aggregate), first_(__cvta_generic_to_shared(memory)), groups_(groups) {
     const int allCopies = min(kTableThreads, 1 << (31 - __clz(capacity / groups)));
     tables_ = min(allCopies, kTableWarps);
+    // Where there is room, a table has several copies of each state, so that fewer lanes meet at one.
     copies_ = allCopies / tables_;
-    for (int i = threadIdx.x; i < groups * allCopies; i += kTableThreads) memory[i].set(aggregate.start());
+    for (int lane = copy(); lane < wd::kWarp; lane += copies_) lanesOfCopy_ |= 1u << lane;
+    for (int i = threadIdx.x; i < groups * allCopies; i += kTableThreads)
+      Packed::of(aggregate.start()).store(addressAt(i));
     __syncthreads();
     if (areShared() && half() == 1) handOver();
   }
 
-  // The number of places in a table.
-  __device__ int size() const { return groups_ * copies_; }
+  // For a whole warp: the lanes that have this one's group, and add to the same copy of its state.
+  __device__ uint32_t peersOf(uint32_t group) const {
+    // With seven bits at a time, the assembler runs out of predicate registers.
+    constexpr int kBits = 4;
+    uint32_t peers = lanesOfCopy_;
+    if (copies_ == wd::kWarp) return peers;
+#pragma unroll 1
+    for (uint32_t last = groups_ - 1; last > 0; last >>= kBits, group >>= kBits)
+      peers &= lanesWith<kBits>(group);
+    return peers;
+  }
 
-  // Where there is room, a table has several copies of a group's state, so that fewer lanes meet at one.
-  __device__ int placeOf(int group) const { return group * copies_ + (threadIdx.x & (copies_ - 1)); }
-  __device__ bool lanesMayMeet() const { return copies_ < wd::kWarp; }
+  // Where in shared memory this thread adds to a group.
+  __device__ uint32_t addressOf(int group) const {
+    const int index = ((warp_ & (tables_ - 1)) * groups_ + group) * copies_ + copy();
+    uint32_t address = addressAt(index);
+    // Otherwise the compiler would work it out during the warp's turn, while the other warps wait.
+    asm volatile("" : "+r"(address));
+    return address;
+  }
 
-  // Only during the warp's turn, and for one lane at each place.
-  __device__ void add(int place, State state) const {
-    PackedState<Aggregate>& held = memory_[(warp() & (tables_ - 1)) * size() + place];
-    held.set(aggregate_.merge(held.get(), state));
+  // For a whole warp, during its turn. Of the lanes that have the same address, only one may be wanted.
+  __device__ void add(uint32_t address, State state, bool isWanted) const {
+    // Every lane reads, which leaves so little under the condition that it needs no branch.
+    const State held = Packed::load(address).unpack();
+    __syncwarp();
+    if (isWanted) Packed::of(aggregate_.merge(held, state)).store(address);
+    __syncwarp();
   }
 
   // Calls use() when the warp has its table to itself. The two halves of the block alternate, so that one
@@ -73,7 +69,7 @@ class GroupTables {
 #pragma unroll 1
     for (int first = 0; first < kHalfWarps; first += tables_) {
       if (first > 0) syncHalf();
-      if ((warp() % kHalfWarps & -tables_) == first) use();
+      if ((warp_ % kHalfWarps & -tables_) == first) use();
     }
     if (areShared()) handOver();
   }
@@ -84,37 +80,41 @@ class GroupTables {
     if (areShared() && half() == 0) awaitHandover();
     __syncthreads();
     for (int kept = tables_ / 2; kept > 0; kept /= 2) {
-      const int places = kept * size();
+      const int places = kept * groups_ * copies_;
       for (int i = threadIdx.x; i < places; i += kTableThreads)
-        memory_[i].set(aggregate_.merge(memory_[i].get(), memory_[places + i].get()));
+        Packed::of(aggregate_.merge(stateAt(i), stateAt(places + i))).store(addressAt(i));
       __syncthreads();
     }
     for (int group = threadIdx.x; group < groups_; group += kTableThreads) {
       State state = aggregate_.start();
-      for (int copy = 0; copy < copies_; ++copy)
-        state = aggregate_.merge(state, memory_[group * copies_ + copy].get());
+      for (int i = 0; i < copies_; ++i) state = aggregate_.merge(state, stateAt(group * copies_ + i));
       put(group, state);
     }
   }
 
  private:
-  static __device__ int warp() { return threadIdx.x / wd::kWarp; }
-  static __device__ int half() { return threadIdx.x / kHalfThreads; }
+  __device__ int half() const { return warp_ / kHalfWarps; }
+  __device__ uint32_t addressAt(int index) const { return first_ + index * Aggregate::kStateBytes; }
+  __device__ State stateAt(int index) const { return Packed::load(addressAt(index)).unpack(); }
+  __device__ int copy() const { return threadIdx.x & (copies_ - 1); }
   __device__ bool areShared() const { return tables_ < kTableWarps; }
 
   // Barrier 0 is that of __syncthreads. Each half gets the tables at 1 or 2, and takes its turns at 3 or 4.
-  static __device__ void awaitHandover() {
+  __device__ void awaitHandover() const {
     asm volatile("bar.sync %0, %1;" ::"r"(1 + half()), "n"(kTableThreads) : "memory");
   }
-  static __device__ void handOver() {
+  __device__ void handOver() const {
     asm volatile("bar.arrive %0, %1;" ::"r"(2 - half()), "n"(kTableThreads) : "memory");
   }
-  static __device__ void syncHalf() {
+  __device__ void syncHalf() const {
     asm volatile("bar.sync %0, %1;" ::"r"(3 + half()), "n"(kHalfThreads) : "memory");
   }
 
   const Aggregate& aggregate_;
-  PackedState<Aggregate>* memory_;
+  uint32_t first_;  // The address of the first state.
   // The last two are powers of two.
   int groups_, tables_, copies_;
+  uint32_t lanesOfCopy_ = 0;
+  // The shuffle shows the compiler that a warp takes its turn as a whole.
+  int warp_ = __shfl_sync(~0u, threadIdx.x / wd::kWarp, 0);
 };
