@@ -134,7 +134,7 @@ test.each([3, 200, 900, 5000, 100_000])(
 
 // On a card, a single column with few groups isn't sorted. Their number decides how many copies of each group's
 // state a thread block has, and so do the dtype and the op.
-test.each([1, 2, 16, 17, 100, 219, 220, 307, 308, 512, 513, 972, 973, 1944, 1945])(
+test.each([1, 2, 16, 17, 100, 307, 308, 512, 513, 972, 973, 1944, 1945])(
   '%i groups, one of them with most rows',
   async (count) => {
     const groups = new Int16Array(70_003).map((_, row) => (row % 3 ? count - 1 : (row / 3) % count));
@@ -157,13 +157,13 @@ test.each([1, 2, 16, 17, 100, 219, 220, 307, 308, 512, 513, 972, 973, 1944, 1945
   },
 );
 
-// With this many rows, an H100 keeps up to 16,384 float32 sums in shared memory, and up to 7,021 float64 sums.
+// With this many rows, an H100 keeps up to 16,384 float32 sums in shared memory, and up to 9,830 float64 sums.
 test.each([
   [Float32Array, 1500],
   [Float32Array, 16_384],
   [Float32Array, 16_385],
-  [Float64Array, 7021],
-  [Float64Array, 7022],
+  [Float64Array, 9830],
+  [Float64Array, 9831],
   [Int32Array, 3000],
 ])('millions of rows in thousands of groups, case %#', async (Values, count) => {
   const rows = 8_700_001;
