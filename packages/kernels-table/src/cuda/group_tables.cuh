@@ -28,7 +28,8 @@ class GroupTables {
     for (int i = threadIdx.x; i < groups * allCopies; i += kTableThreads)
       Packed::of(aggregate.start()).store(addressAt(i));
     __syncthreads();
-    if (areShared() && half() == 1) handOver();
+    // The second half stays one step behind the first.
+    if (areShared() && half() == 1) swapHalves();
   }
 
   // For a whole warp: the lanes that have this one's group, and add to the same copy of its state.
@@ -65,19 +66,19 @@ class GroupTables {
   // half can fetch its next rows while the other has the tables.
   template <typename Use>
   __device__ void inTurn(Use use) const {
-    if (areShared()) awaitHandover();
+    if (areShared()) swapHalves();
 #pragma unroll 1
     for (int first = 0; first < kHalfWarps; first += tables_) {
       if (first > 0) syncHalf();
       if ((warp_ % kHalfWarps & -tables_) == first) use();
     }
-    if (areShared()) handOver();
+    if (areShared()) swapHalves();
   }
 
   // Merges all the tables and copies, and calls put(group, state) once for each group.
   template <typename Put>
   __device__ void finish(Put put) const {
-    if (areShared() && half() == 0) awaitHandover();
+    if (areShared() && half() == 0) swapHalves();
     __syncthreads();
     for (int kept = tables_ / 2; kept > 0; kept /= 2) {
       const int places = kept * groups_ * copies_;
@@ -99,16 +100,11 @@ class GroupTables {
   __device__ int copy() const { return threadIdx.x & (copies_ - 1); }
   __device__ bool areShared() const { return tables_ < kTableWarps; }
 
-  // Barrier 0 is that of __syncthreads. Each half gets the tables at 1 or 2, and takes its turns at 3 or 4.
-  __device__ void awaitHandover() const {
-    asm volatile("bar.sync %0, %1;" ::"r"(1 + half()), "n"(kTableThreads) : "memory");
-  }
-  __device__ void handOver() const {
-    asm volatile("bar.arrive %0, %1;" ::"r"(2 - half()), "n"(kTableThreads) : "memory");
-  }
-  __device__ void syncHalf() const {
-    asm volatile("bar.sync %0, %1;" ::"r"(3 + half()), "n"(kHalfThreads) : "memory");
-  }
+  // The halves reach this from different places in the code, which __syncthreads doesn't allow. One of them
+  // has finished its turns, and the other is ready for its own.
+  static __device__ void swapHalves() { asm volatile("bar.sync 1, %0;" ::"n"(kTableThreads) : "memory"); }
+  // For the half that has the tables.
+  static __device__ void syncHalf() { asm volatile("bar.sync 2, %0;" ::"n"(kHalfThreads) : "memory"); }
 
   const Aggregate& aggregate_;
   uint32_t first_;  // The address of the first state.
