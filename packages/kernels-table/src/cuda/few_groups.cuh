@@ -30,6 +30,10 @@ struct FewGroups {
   State* partials;  // By block, then by group.
 };
 
+inline __device__ void prefetch(const void* address) {
+  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
+}
+
 // Merges the states of the lanes in `peers`, in pairs. The lowest of them gets the result.
 template <typename Aggregate, typename State>
 __device__ State mergePeers(const Aggregate& aggregate, State state, uint32_t peers) {
@@ -81,6 +85,11 @@ __global__ void __launch_bounds__(kTableThreads, 1)
       states[i] = mergePeers(few.aggregate, states[i], peers);
       addresses[i] = tables.addressOf(groups[i]);
       if ((peers & ((1u << lane) - 1)) == 0) isFirst |= 1u << i;
+    }
+    // The next tile comes into the cache while the warps take their turns.
+    if (const int64_t next = start + int64_t{gridDim.x} * kTile + threadIdx.x * kItems; next < few.rows) {
+      prefetch(codes.slots + next);
+      prefetch(values + next);
     }
     tables.inTurn([&] {
 #pragma unroll

@@ -14,7 +14,6 @@ template <typename Aggregate>
 class GroupTables {
   using State = typename Aggregate::State;
   using Packed = PackedState<Aggregate>;
-  static constexpr int kHalfThreads = kTableThreads / 2, kHalfWarps = kTableWarps / 2;
 
  public:
   // `memory` has room for `capacity` states, which is at least `groups`.
@@ -28,8 +27,6 @@ class GroupTables {
     for (int i = threadIdx.x; i < groups * allCopies; i += kTableThreads)
       Packed::of(aggregate.start()).store(addressAt(i));
     __syncthreads();
-    // The second half stays one step behind the first.
-    if (areShared() && half() == 1) swapHalves();
   }
 
   // For a whole warp: the lanes that have this one's group, and add to the same copy of its state.
@@ -62,23 +59,19 @@ class GroupTables {
     __syncwarp();
   }
 
-  // Calls use() when the warp has its table to itself. The two halves of the block alternate, so that one
-  // half can fetch its next rows while the other has the tables.
+  // Calls use() when the warp has its table to itself.
   template <typename Use>
   __device__ void inTurn(Use use) const {
-    if (areShared()) swapHalves();
 #pragma unroll 1
-    for (int first = 0; first < kHalfWarps; first += tables_) {
-      if (first > 0) syncHalf();
-      if ((warp_ % kHalfWarps & -tables_) == first) use();
+    for (int first = 0; first < kTableWarps; first += tables_) {
+      if (tables_ < kTableWarps) __syncthreads();
+      if ((warp_ & -tables_) == first) use();
     }
-    if (areShared()) swapHalves();
   }
 
   // Merges all the tables and copies, and calls put(group, state) once for each group.
   template <typename Put>
   __device__ void finish(Put put) const {
-    if (areShared() && half() == 0) swapHalves();
     __syncthreads();
     for (int kept = tables_ / 2; kept > 0; kept /= 2) {
       const int places = kept * groups_ * copies_;
@@ -94,17 +87,9 @@ class GroupTables {
   }
 
  private:
-  __device__ int half() const { return warp_ / kHalfWarps; }
   __device__ uint32_t addressAt(int index) const { return first_ + index * Aggregate::kStateBytes; }
   __device__ State stateAt(int index) const { return Packed::load(addressAt(index)).unpack(); }
   __device__ int copy() const { return threadIdx.x & (copies_ - 1); }
-  __device__ bool areShared() const { return tables_ < kTableWarps; }
-
-  // The halves reach this from different places in the code, which __syncthreads doesn't allow. One of them
-  // has finished its turns, and the other is ready for its own.
-  static __device__ void swapHalves() { asm volatile("bar.sync 1, %0;" ::"n"(kTableThreads) : "memory"); }
-  // For the half that has the tables.
-  static __device__ void syncHalf() { asm volatile("bar.sync 2, %0;" ::"n"(kHalfThreads) : "memory"); }
 
   const Aggregate& aggregate_;
   uint32_t first_;  // The address of the first state.
