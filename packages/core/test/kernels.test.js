@@ -1,6 +1,6 @@
-import { copyFileSync, mkdirSync, writeFileSync } from 'node:fs';
+import { copyFileSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { pathToFileURL } from 'node:url';
+import { fileURLToPath, pathToFileURL } from 'node:url';
 import { defineKernel, describeKernel } from '@warpdock/core/extend';
 import { describe, expect, test } from 'vitest';
 import { libraryFolder } from '../dist/package/library-folder.js';
@@ -102,6 +102,26 @@ describe('loading', () => {
     prepare(join(libraryFolder(folder), `${open().device.kind}.so`));
     return declareKernels(pathToFileURL(join(folder, 'index.js')).href);
   }
+
+  test('says how to upgrade a library that has an operand', () => {
+    const folder = temporaryFolder();
+    writeFileSync(join(folder, 'package.json'), '{ "name": "with-operand" }');
+    mkdirSync(libraryFolder(folder), { recursive: true });
+    const built = join(libraryFolder(fileURLToPath(new URL('../abi-1', FIXTURE))), 'cpu.so');
+    // The two texts have the same length, so the rest of the file stays where it is.
+    const bytes = readFileSync(built, 'latin1').replace('x: buffer T, factor', 'x: operand T, ratio');
+    writeFileSync(join(libraryFolder(folder), 'cpu.so'), bytes, 'latin1');
+    const scale = defineKernel(pathToFileURL(join(folder, 'index.js')).href, {
+      name: 'scale',
+      summary: 'Scales.',
+      dtypes: ['float64'],
+      inputs: [{ name: 'x', kind: 'broadcast' }],
+      outputs: { out: {} },
+    });
+    expect(() => scale(open({ device: 'cpu' }).from(Float64Array.of(1)))).toThrow(
+      /x: operand T.*kind: 'broadcast' and rebuild.*wd::broadcastTo/,
+    );
+  });
 
   test("takes a library built against the first ABI's header", () => {
     const scale = defineKernel(new URL('../abi-1/index.js', FIXTURE).href, {

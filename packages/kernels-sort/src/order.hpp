@@ -10,11 +10,8 @@ struct Order : wd::Order<Bits> {
 
   template <typename T>
   static Order of(bool isDescending) {
-    Order order{Rising::template of<T>()};
-    if constexpr (std::is_floating_point_v<wd::Wide<T>>)
-      order.infinity = wd::bitCast<Bits>(wd::narrow<T>(INFINITY));
-    order.flip = isDescending ? Rising::kAll : 0;
-    return order;
+    return {Rising::template of<T>(), Rising::template infinityOf<T>(),
+            isDescending ? Rising::kAll : Bits{0}};
   }
 
   // Less for what comes earlier.

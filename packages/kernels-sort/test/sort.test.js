@@ -166,6 +166,45 @@ test('gather gives zeros for an index out of range', () => {
   expect(valuesOf(gather(from('float32', [], [0, 2]), from('int64', [0])))).toEqual([0, 0]);
 });
 
+test('gather puts fill where an index has no row, for every dtype, width and offset', () => {
+  const FILLS = {
+    bool: 1,
+    int8: -128,
+    uint8: 255,
+    int16: -300,
+    uint16: 65535,
+    int32: -70_000,
+    uint32: 2 ** 32 - 1,
+    int64: -(2n ** 63n) + 1n,
+    uint64: 2n ** 64n - 3n,
+    float16: -1.5,
+    bfloat16: -Infinity,
+    float32: Number.NaN,
+    float64: 0.1,
+  };
+  const calls = [fc.integer({ min: 1, max: 17 }), fc.nat(3), fc.array(fc.integer({ min: -2, max: 4 }))];
+  for (const [dtype, fill] of Object.entries(FILLS)) {
+    const typed = typeof fill === 'bigint' ? BigInt : Number;
+    const check = (width, offset, indices) =>
+      ctx.scope(() => {
+        const data = Array.from({ length: offset + 3 * width }, (_, at) => typed(dtype === 'bool' ? 0 : at));
+        const rows = [0, 1, 2].map((row) => data.slice(offset + row * width, offset + (row + 1) * width));
+        const x = from(dtype, data).subarray(offset).reshape([3, width]);
+        expect(valuesOf(gather(x, from('int32', indices), { fill }))).toEqual(
+          indices.flatMap((index) => rows[index] ?? Array(width).fill(fill)),
+        );
+      });
+    fc.assert(fc.property(...calls, check), { numRuns: 20 });
+  }
+});
+
+test('gather refuses a fill that its dtype would change', () => {
+  const indices = from('int32', [-1]);
+  expect(() => gather(from('int32', [1]), indices, { fill: Number.NaN })).toThrow(code('ERR_RANGE'));
+  expect(() => gather(from('uint8', [1]), indices, { fill: -1 })).toThrow(/option fill.*from 0 to 255/);
+  expect(() => gather(from('int64', [1]), indices, { fill: 2 ** 60 })).toThrow(/pass a bigint/);
+});
+
 test('nothing sorts to nothing, and what has no answer is refused', () => {
   const x = from('int8', [1, 2, 3, 4], [2, 2]);
   expect(argsort(from('int8', [], [3, 0])).shape).toEqual([3, 0]);

@@ -1,22 +1,18 @@
-// Maps the bits of any dtype to unsigned keys that rise as the values do. Equal values have equal keys: 0 and
-// -0 have one, and all NaNs have the greatest. The dtype is data here, so that all of them share their code.
+// wd::Order for keys that are compared for equality too: 0 and -0 have one key, and so have all NaNs, which
+// get the greatest. A key may be wider than its dtype, so that dtypes of different widths share their code.
 #pragma once
 
 #include <algorithm>
-#include <warpdock/bits.hpp>
+#include <warpdock/order.hpp>
 
 template <typename Key>
 struct KeyOrder {
   template <typename T>
   static KeyOrder of() {
-    constexpr Key kAll = static_cast<wd::BitsOf<T>>(-1), kMagnitude = kAll >> 1;
-    KeyOrder order{std::is_same_v<T, wd::bool8> ? 1 : kAll,
-                   std::is_signed_v<wd::Wide<T>> ? kAll - kMagnitude : 0, 0, 0};
-    if constexpr (std::is_floating_point_v<wd::Wide<T>>) {
-      order.magnitude = kMagnitude;
-      order.infinity = wd::bitCast<wd::BitsOf<T>>(wd::narrow<T>(INFINITY));
-    }
-    return order;
+    using Order = wd::Order<wd::BitsOf<T>>;
+    const Order order = Order::template of<T>();
+    return {std::is_same_v<T, wd::bool8> ? Key{1} : Key{Order::kAll}, order.sign, order.mirror,
+            Order::template infinityOf<T>()};
   }
 
   // For a dtype that fits the narrower key.
@@ -30,14 +26,15 @@ struct KeyOrder {
     // Any byte but 0 is a true bool.
     if (magnitude == 0) return std::min(bits, greatest) ^ sign;
     if ((bits & magnitude) > infinity) return greatest;
-    // Negative floats grow with falling bits.
+    // -0 is exactly `sign`, so it is taken for a positive number.
     return bits > sign ? bits ^ greatest : bits | sign;
   }
 
   WD_FUNCTION Key bitsOf(Key key) const { return key ^ sign ^ (key & sign ? 0 : magnitude); }
 
   Key greatest, sign;
-  Key magnitude, infinity;  // 0 for integers.
+  Key magnitude;  // 0 for integers.
+  Key infinity;
 };
 
 // No narrower than a register.

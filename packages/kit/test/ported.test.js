@@ -6,7 +6,7 @@ import { createContext } from '@warpdock/core';
 import { defineKernel, describeKernel, examplesOf } from '@warpdock/core/extend';
 import { describe, expect, test } from 'vitest';
 import { checkPackage } from '../dist/index.js';
-import { blend, choose, columnSums, pick, scale_rows } from './fixtures/ported/index.js';
+import { blend, choose, columnSums, pick, scale_rows, shift, squares } from './fixtures/ported/index.js';
 import { temporaryFolder } from './support.js';
 
 const folder = fileURLToPath(new URL('fixtures/ported', import.meta.url));
@@ -41,10 +41,28 @@ test('only an input of the kind broadcast is broadcast', async () => {
     [1, 2],
     [8, 9],
   ]);
-  expect(() => choose(x, floats([[8], [9]]), 1, 0)).toThrow(failure('ERR_SHAPE', /input y.*trailing axes/));
   expect(() => choose(y, y, floats([[1], [-1]]), 0)).toThrow(
     failure('ERR_SHAPE', /input x: expected the shape \[2, 2\], got \[2\]/),
   );
+});
+
+test('a raw kernel indexes a number, a row, a column or a whole array alike', () => {
+  const x = floats([1, 2, 3, 4, 5, 6]).reshape([2, 3]);
+  const column = floats([10, 20]).reshape([2, 1]);
+  const forms = [10, floats([10]).reshape([]), floats([10, 20, 30]), column, x];
+  expect(forms.map((y) => [...shift(x, y).readSync()])).toEqual([
+    [-9, -8, -7, -6, -5, -4],
+    [-9, -8, -7, -6, -5, -4],
+    [-9, -18, -27, -6, -15, -24],
+    [-9, -8, -7, -16, -15, -14],
+    [0, 0, 0, 0, 0, 0],
+  ]);
+});
+
+test.each(['uint8', 'float16', 'float64'])("a reducer's own add is used, for %s", (dtype) => {
+  const threes = ctx.from(Array(64 * 512).fill(3), { dtype, shape: [64, 512] });
+  expect(squares(threes).itemSync()).toBe(9 * 64 * 512);
+  expect([...squares(threes, { axis: 0 }).readSync()]).toEqual(Array(512).fill(9 * 64));
 });
 
 test.each([
@@ -130,6 +148,8 @@ test.each([
   [{ inputs: [{ name: 'x', shape: ['...', '...'] }] }, /at most one/],
   [{ inputs: [{ name: 'x', dtypes: ['int32'] }] }, /call's dtype/],
   [{ inputs: [{ name: 'a__b' }] }, /single underscores/],
+  [{ inputs: [{ name: 'x', kind: 'operand' }] }, /input x.*kind: 'broadcast'.*wd::broadcastTo/],
+  [{ options: { comments: { type: 'boolean' } } }, /reserved/],
   [{ backends: ['cpu'] }, /must include 'cuda'/],
 ])('the declaration %j is refused', (change, message) => {
   const declaration = {

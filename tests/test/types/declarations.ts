@@ -45,11 +45,11 @@ pick(mask, i8, { k: 1, out: { total: i8 } });
 
 const mix = defineKernel(import.meta.url, {
   name: 'mix',
-  summary: 'Has operands and a second dtype.',
+  summary: 'Has inputs that broadcast, and a second dtype.',
   dtypes: ['float32'],
   inputs: [
-    { name: 'first', kind: 'operand' },
-    { name: 'second', kind: 'operand' },
+    { name: 'first', kind: 'broadcast' },
+    { name: 'second', kind: 'broadcast' },
   ],
   options: { to: { type: 'dtype', values: ['int32', 'float64'], default: 'int32' } },
   outputs: { out: { dtype: { option: 'to' } } },

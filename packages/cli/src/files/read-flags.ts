@@ -7,13 +7,15 @@ import { type InputKind, KIND_OF_FORMAT } from './formats.js';
 import type { Source } from './source.js';
 
 const COLUMN_FLAGS = ['columns', 'missing'] as const;
-const DELIMITED_FLAGS = ['delimiter', 'decimal', 'header', 'skip', 'footer'] as const;
-
-/**
- * These flags were added after the first release, so a kernel may already have an option of the same name. Their values are
- * stored under keys with dashes, which no option's name can have.
- */
-const LATER_FLAGS = { '--comments': 'comments', '--empty-rows': 'emptyRows' } as const;
+const DELIMITED_FLAGS = [
+  'delimiter',
+  'decimal',
+  'header',
+  'skip',
+  'footer',
+  'comments',
+  'emptyRows',
+] as const;
 
 const FORMATS: readonly Format[] = [
   'npy',
@@ -35,8 +37,6 @@ export type ReadFlags = Pick<
   (typeof COLUMN_FLAGS | typeof DELIMITED_FLAGS)[number] | 'dtype' | 'format' | 'encoding'
 > & {
   readonly shape?: readonly number[] | undefined;
-  readonly '--comments'?: boolean;
-  readonly '--empty-rows'?: 'keep' | 'skip';
 };
 
 export function addReadFlags(command: Command, aboutShape = 'of a raw file, such as 100,3'): void {
@@ -55,19 +55,15 @@ export function addReadFlags(command: Command, aboutShape = 'of a raw file, such
     new Option('--footer <rows>', 'rows to ignore at the end').argParser(parseCount),
     new Option('--missing <value>', 'the value of empty cells and nulls, such as nan or 0'),
     new Option('--encoding <name>', 'such as windows-1251'),
-  ];
-  const later = [
     new Option('--comments', 'every line that starts with #, // or % is a comment'),
     new Option('--no-comments', 'no line is a comment'),
     new Option(
       '--empty-rows <what>',
       'keep rows with nothing in them, as missing values, or skip them',
     ).choices(['keep', 'skip']),
-  ].filter(({ long }) => !command.options.some((own) => own.long === long));
-  for (const option of later)
-    Object.assign(option, { attributeName: () => option.long?.replace('--no-', '--') });
+  ];
   command.optionsGroup('Reading files:');
-  for (const option of [...options, ...later]) {
+  for (const option of options) {
     command.addOption(option);
     refuseSecondValue(command, option);
   }
@@ -100,7 +96,7 @@ const hasColumns = (kind: InputKind): boolean => ['delimited', 'records', 'colum
 export function checkFlagsApply(sources: readonly Source[], flags: ReadFlags): void {
   const kinds = sources.map((source) => kindOf(source, flags));
   const isGiven = (flag: string): boolean => flags[flag as keyof ReadFlags] !== undefined;
-  const forDelimited = [...DELIMITED_FLAGS, ...Object.keys(LATER_FLAGS)].find(isGiven)?.replace('--', '');
+  const forDelimited = DELIMITED_FLAGS.find(isGiven)?.replace('emptyRows', 'empty-rows');
   if (forDelimited && !kinds.includes('delimited'))
     throw new UsageError(`--${forDelimited} is for delimited text, and no input is.`);
   const forColumns = COLUMN_FLAGS.find(isGiven);
@@ -126,12 +122,7 @@ export function readOptionsFor(source: Source, flags: ReadFlags): DescribeFileOp
     onWarning: warn,
     ...(hasColumns(kind) && { columns: flags.columns, missing: flags.missing }),
     ...(source.columns !== undefined && { columns: source.columns }),
-    ...(kind === 'delimited' && {
-      ...Object.fromEntries(DELIMITED_FLAGS.map((flag) => [flag, flags[flag]])),
-      ...Object.fromEntries(
-        Object.entries(LATER_FLAGS).map(([flag, option]) => [option, flags[flag as keyof ReadFlags]]),
-      ),
-    }),
+    ...(kind === 'delimited' && Object.fromEntries(DELIMITED_FLAGS.map((flag) => [flag, flags[flag]]))),
   };
 }
 

@@ -1,20 +1,19 @@
 // A kernel's options as flags.
 import type { KernelDeclaration, OptionDeclaration } from '@warpdock/core/extend';
 import { type Command, InvalidArgumentError, Option } from 'commander';
+import { scalarFrom } from './run-time.js';
+
+type Value = number | bigint | boolean;
 
 /** Only a camelCase name gets hyphens: K and d_in stay as they are. */
 function flagOf(name: string): string {
-  return /^[A-Z]|_/.test(name) ? name : name.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`);
+  if (/^[A-Z]|_/.test(name)) return name;
+  return name.replace(/NaN|[A-Z]/g, (start) => `-${start.toLowerCase()}`);
 }
 
 export function addKernelFlags(command: Command, { options = {} }: KernelDeclaration): void {
   for (const [name, option] of Object.entries(options)) {
-    const literal = flagOf(name);
-    const flag = literal.replaceAll('-na-n', '-nan');
-    for (const shown of flagsFor(flag, option)) command.addOption(storedAs(name, shown));
-    // A released kernel's flag may be spelt as --skip-na-n, so that goes on working.
-    for (const hidden of flag === literal ? [] : flagsFor(literal, option))
-      command.addOption(hidden.hideHelp());
+    for (const flag of flagsFor(flagOf(name), option)) command.addOption(storedAs(name, flag));
   }
 }
 
@@ -32,7 +31,8 @@ function flagsFor(flag: string, option: OptionDeclaration): Option[] {
   }
   const isRequired = option.type !== 'buffer' && option.default === undefined && !('optional' in option);
   const placeholder =
-    { buffer: 'input', enum: 'choice', uint64: 'integer' }[option.type as string] ?? option.type;
+    { buffer: 'input', enum: 'choice', scalar: 'number', uint64: 'integer' }[option.type as string] ??
+    option.type;
   const short = flag.length === 1 && !'oh'.includes(flag) ? `-${flag}, ` : '';
   const described = new Option(
     `${short}--${flag} <${placeholder}>`,
@@ -54,7 +54,7 @@ export function kernelOptionsFrom(
 }
 
 /** A list is written as 1,0,2. */
-function parseValue(text: string, option: OptionDeclaration): number | bigint | (number | bigint)[] {
+function parseValue(text: string, option: OptionDeclaration): Value | Value[] {
   if (option.type !== 'integers' && option.type !== 'numbers') return parseNumber(text, option);
   const each = {
     ...option,
@@ -66,10 +66,16 @@ function parseValue(text: string, option: OptionDeclaration): number | bigint | 
   return items.trim() === '' ? [] : items.split(',').map((item) => parseNumber(item, each));
 }
 
-function parseNumber(text: string, option: OptionDeclaration): number | bigint {
+function parseNumber(text: string, option: OptionDeclaration): Value {
   if (option.type === 'uint64') {
     if (/^\d+$/.test(text) && BigInt(text) < 2n ** 64n) return BigInt(text);
     throw new InvalidArgumentError('Expected an integer from 0 to 2^64 - 1.');
+  }
+  if (option.type === 'scalar') {
+    const scalar = scalarFrom(text);
+    if (scalar === undefined || (Number.isNaN(scalar) && !/^nan$/i.test(text)))
+      throw new InvalidArgumentError('Expected a number.');
+    return scalar;
   }
   const value = text.trim() === '' ? Number.NaN : Number(text);
   const { min = -Infinity, max = Infinity } = option as { min?: number; max?: number };

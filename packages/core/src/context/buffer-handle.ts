@@ -158,9 +158,9 @@ export class BufferHandle extends Region implements BufferOf<DType> {
     return new BufferHandle(storage, dtypeInfo('uint8'), Object.freeze([byteLength]), byteLength, byteOffset);
   }
 
-  [HOLD](): BufferHandle {
-    this.storage.runtime.assertImmediate('holdBuffer');
-    this.assertLive('holdBuffer');
+  [HOLD](subject: string): BufferHandle {
+    this.storage.runtime.assertImmediate(subject);
+    this.assertLive(subject);
     return ownerOf(this.storage.hold(), this.type, this.shape, this.length, this.byteOffset);
   }
 

@@ -25,10 +25,10 @@ export function viewBytes(buffer: BufferOf<DType>): BufferOf<'uint8'> {
 
 /**
  * A second buffer on the same memory, which belongs to no scope and keeps that memory until it is disposed of. It is for work
- * that goes on after its caller may have disposed of the buffer.
+ * that goes on after its caller may have disposed of the buffer. In an error, `subject` names the argument.
  */
-export function holdBuffer<D extends DType>(buffer: BufferOf<D>): BufferOf<D> {
-  if (!(VIEW_BYTES in Object(buffer))) throw notABuffer('holdBuffer', buffer);
-  // A buffer of an older copy of core can't be held, so a view of it has to do.
-  return HOLD in buffer ? (buffer[HOLD] as () => BufferOf<D>)() : buffer.reshape(buffer.shape);
+export function holdBuffer<D extends DType>(buffer: BufferOf<D>, subject = 'holdBuffer'): BufferOf<D> {
+  const hold: unknown = Object(buffer)[HOLD];
+  if (typeof hold !== 'function') throw notABuffer(subject, buffer);
+  return hold.call(buffer, subject);
 }

@@ -1,4 +1,4 @@
-import { dtypeInfo } from '../dtype/dtype.js';
+import { type DType, dtypeInfo } from '../dtype/dtype.js';
 import { checkOptions } from '../errors/checks.js';
 import { WarpdockError } from '../errors/error.js';
 import { describeValue, mismatch, oneOf } from '../errors/wording.js';
@@ -13,8 +13,12 @@ const NAME = /^[a-zA-Z](_?[a-zA-Z0-9])*$/;
 /** Core's own options, and the command line's flags. */
 const RESERVED_OPTIONS = (
   'out stream output dtype device json help version shape columns delimiter decimal header skip ' +
-  'footer encoding missing format'
+  'footer encoding missing format comments emptyRows'
 ).split(' ');
+
+export const OPERAND_ADVICE =
+  "Declare it with kind: 'broadcast' and rebuild the package. " +
+  'wd::map takes it as it is, and a raw kernel reads element i as wd::broadcastTo(input, out)[i]';
 
 const KEYS = {
   kernel: [
@@ -41,6 +45,7 @@ const OPTION_KEYS: Record<OptionDeclaration['type'], readonly string[]> = {
   number: ['default', 'optional', 'min', 'max'],
   integers: ['default', 'optional', 'min', 'max', 'acceptsNumber'],
   numbers: ['default', 'optional', 'min', 'max', 'acceptsNumber'],
+  scalar: ['default'],
   uint64: ['default'],
   boolean: ['default'],
   enum: ['values', 'default'],
@@ -63,11 +68,14 @@ export function checkDeclaration(declaration: KernelDeclaration): void {
 
   for (const input of inputs) {
     checkOptions(`${subject} input`, input, KEYS.input);
+    demand(
+      (input.kind as string) !== 'operand',
+      `the input ${input.name} can't be an operand. ${OPERAND_ADVICE}`,
+    );
     checkChoice(`${subject} input kind`, input.kind ?? 'buffer', [
       'buffer',
       'inout',
       'broadcast',
-      'operand',
       'scalar',
       'list',
     ]);
@@ -95,7 +103,7 @@ export function checkDeclaration(declaration: KernelDeclaration): void {
 
   for (const [key, option] of Object.entries(options)) {
     demand(!RESERVED_OPTIONS.includes(key), `the option name "${key}" is reserved`);
-    checkOption(`${subject} option ${key}`, option);
+    checkOption(`${subject} option ${key}`, option, dtypes);
   }
   demand(
     Object.values(options).filter(({ type }) => type === 'dtype').length < 2,
@@ -133,7 +141,7 @@ function checkShapes(declaration: KernelDeclaration, demand: (holds: boolean, ru
   }
   for (const { name, kind, shape } of inputs)
     demand(
-      !shape || (kind !== 'scalar' && kind !== 'operand' && kind !== 'broadcast'),
+      !shape || (kind !== 'scalar' && kind !== 'broadcast'),
       `${name} may be a number, so it can't have a shape`,
     );
   const settled = [
@@ -154,7 +162,7 @@ function checkShapes(declaration: KernelDeclaration, demand: (holds: boolean, ru
   }
 }
 
-function checkOption(subject: string, option: OptionDeclaration): void {
+function checkOption(subject: string, option: OptionDeclaration, dtypes: readonly DType[]): void {
   checkChoice(`${subject} type`, option?.type, Object.keys(OPTION_KEYS));
   checkOptions(subject, option, ['type', 'summary', ...OPTION_KEYS[option.type]]);
   if (option.type === 'buffer') {
@@ -163,7 +171,8 @@ function checkOption(subject: string, option: OptionDeclaration): void {
   }
   if (option.type === 'enum') checkNames(`${subject} values`, option.values);
   if (option.type === 'dtype') checkDtypes(`${subject} values`, option.values);
-  if (option.default !== undefined) resolveScalarOption(`${subject} default`, option, undefined);
+  if (option.default === undefined) return;
+  for (const dtype of dtypes) resolveScalarOption(`${subject} default`, option, undefined, dtypeInfo(dtype));
 }
 
 function checkOutput(subject: string, output: OutputDeclaration, declaration: KernelDeclaration): void {

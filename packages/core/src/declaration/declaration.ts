@@ -28,11 +28,10 @@ export interface InputDeclaration extends Documented, Written, Shaped {
    * - `buffer` (the default) is read.
    * - `inout` is written in place.
    * - `broadcast` is a number, or a buffer that is broadcast against the other inputs by NumPy's rule.
-   * - `operand` is a number, a 0-d buffer, or a buffer that matches the others' trailing axes.
    * - `scalar` is a number.
    * - `list` is an array of one or more buffers, which are read.
    */
-  readonly kind?: 'buffer' | 'inout' | 'broadcast' | 'operand' | 'scalar' | 'list';
+  readonly kind?: 'buffer' | 'inout' | 'broadcast' | 'scalar' | 'list';
   /** The call's dtype by default. */
   readonly dtype?: DType;
   /** In place of `dtype`: it may have any of these, whatever the call's dtype is. */
@@ -59,6 +58,8 @@ export type OptionDeclaration = Documented &
         readonly min?: number;
         readonly max?: number;
       }
+    // A number of the call's dtype.
+    | { readonly type: 'scalar'; readonly default?: number }
     | { readonly type: 'uint64'; readonly default?: number }
     | { readonly type: 'boolean'; readonly default?: boolean }
     | { readonly type: 'enum'; readonly values: readonly string[]; readonly default?: string }
@@ -111,13 +112,15 @@ type ResolvedOption<Option> = Option extends { type: 'integer' | 'number' }
         | readonly number[]
         | (Option extends { acceptsNumber: true } ? number : never)
         | (Option extends { optional: true } ? undefined : never)
-    : Option extends { type: 'uint64' }
-      ? bigint
-      : Option extends { type: 'boolean' }
-        ? boolean
-        : Option extends { values: readonly (infer Value)[] }
-          ? Value
-          : Shape | undefined;
+    : Option extends { type: 'scalar' }
+      ? number | bigint
+      : Option extends { type: 'uint64' }
+        ? bigint
+        : Option extends { type: 'boolean' }
+          ? boolean
+          : Option extends { values: readonly (infer Value)[] }
+            ? Value
+            : Shape | undefined;
 
 /** A valid call, without its dtype and data. */
 export interface Example {

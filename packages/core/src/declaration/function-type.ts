@@ -5,13 +5,13 @@ import type { InputDeclaration, OptionDeclarations, OutputDeclarations } from '.
 import type { Named } from './parameter-names.js';
 import type { CaseOption, FollowedInput, Out, Result, Settled } from './result-type.js';
 
-/** With operands there is a further signature, for a call that starts with a number. */
+/** With inputs that broadcast there is a further signature, for a call that starts with a number. */
 export type KernelFunction<
   Dtypes extends readonly DType[],
   Inputs extends readonly InputDeclaration[],
   Options extends OptionDeclarations,
   Outputs extends OutputDeclarations,
-> = [Extract<Inputs[number], Operand>] extends [never]
+> = [Extract<Inputs[number], Broadcast>] extends [never]
   ? Kernel<Dtypes[number], Inputs, Options, Outputs, 'lead'>
   : (TakesDtype<Inputs[number]> extends true
       ? KernelWithDtype<Dtypes[number], Inputs, Options, Outputs>
@@ -20,7 +20,7 @@ export type KernelFunction<
       Kernel<Dtypes[number], Inputs, Options, Outputs, 'lead'>;
 
 /** An input that may be a buffer or a number. */
-type Operand = { kind: 'operand' | 'broadcast' };
+type Broadcast = { kind: 'broadcast' };
 
 type OfAnotherDtype = { dtype: DType } | { dtypes: unknown };
 
@@ -131,7 +131,7 @@ type InputValues<
       ? [...Named<First, NoInfer<Scalar<D>>>, ...InputValues<Rest, D, Next, Followed, Own>]
       : Next extends 'skip'
         ? [
-            ...Named<First, First extends Operand ? NoInfer<Scalar<D>> : never>,
+            ...Named<First, First extends Broadcast ? NoInfer<Scalar<D>> : never>,
             ...InputValues<Rest, D, 'lead', Followed, Own>,
           ]
         : [
@@ -142,7 +142,7 @@ type InputValues<
 
 type Value<Input, D extends DType> = Input extends { kind: 'scalar' }
   ? Scalar<D>
-  : Input extends Operand
+  : Input extends Broadcast
     ? BufferOf<D> | Scalar<D>
     : Lead<Input, D>;
 
@@ -170,15 +170,17 @@ type OptionValue<Option, D extends DType, To> = Option extends { type: 'integer'
   ? number
   : Option extends { type: 'integers' | 'numbers' }
     ? readonly number[] | (Option extends { acceptsNumber: true } ? number : never)
-    : Option extends { type: 'uint64' }
-      ? number | bigint
-      : Option extends { type: 'boolean' }
-        ? boolean
-        : Option extends { type: 'dtype' }
-          ? To
-          : Option extends { values: readonly (infer Choice)[] }
-            ? Choice
-            : NoInfer<BufferOf<Option extends { dtype: infer Fixed extends DType } ? Fixed : D>>;
+    : Option extends { type: 'scalar' }
+      ? NoInfer<Scalar<D>>
+      : Option extends { type: 'uint64' }
+        ? number | bigint
+        : Option extends { type: 'boolean' }
+          ? boolean
+          : Option extends { type: 'dtype' }
+            ? To
+            : Option extends { values: readonly (infer Choice)[] }
+              ? Choice
+              : NoInfer<BufferOf<Option extends { dtype: infer Fixed extends DType } ? Fixed : D>>;
 
 type CallOptions<Options, Outputs, D extends DType, To, CaseName = never, Case = never> = StreamOptions & {
   readonly [Name in RequiredNames<Options>]: Name extends CaseName ? Case : OptionValue<Options[Name], D, To>;

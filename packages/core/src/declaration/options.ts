@@ -1,5 +1,5 @@
 import { type DTypeInfo, dtypeInfo } from '../dtype/dtype.js';
-import { fitScalar, unfitScalar } from '../dtype/scalar.js';
+import { checkScalar } from '../dtype/scalar.js';
 import { describeValue, mismatch, oneOf } from '../errors/wording.js';
 import type { OptionDeclaration } from './declaration.js';
 
@@ -20,9 +20,9 @@ const ABI_DTYPES = {
 export const isListOption = ({ type }: OptionDeclaration): boolean =>
   type === 'integers' || type === 'numbers';
 
-/** The type in which an option, or each number of a list, crosses the C ABI. */
-export function abiTypeOf(option: ScalarOption): DTypeInfo {
-  return dtypeInfo(ABI_DTYPES[option.type]);
+/** The type in which an option, or each number of a list, crosses the C ABI. Undefined if it is the call's. */
+export function abiTypeOf(option: ScalarOption): DTypeInfo | undefined {
+  return option.type === 'scalar' ? undefined : dtypeInfo(ABI_DTYPES[option.type]);
 }
 
 /** An enum or a dtype crosses as its position among the declared values. */
@@ -32,7 +32,12 @@ export function abiValueOf(option: ScalarOption, value: OptionValue): number | b
   return option.type === 'integer' || option.type === 'integers' ? BigInt(value as number) : Number(value);
 }
 
-export function resolveScalarOption(subject: string, option: ScalarOption, given: unknown): OptionValue {
+export function resolveScalarOption(
+  subject: string,
+  option: ScalarOption,
+  given: unknown,
+  callType: DTypeInfo,
+): OptionValue {
   const value = given === undefined ? option.default : given;
   if (value === undefined) {
     if ('optional' in option) return undefined;
@@ -48,11 +53,9 @@ export function resolveScalarOption(subject: string, option: ScalarOption, given
       const code = option.type === 'dtype' ? 'ERR_DTYPE' : 'ERR_ARGUMENT';
       throw mismatch(code, subject, oneOf(option.values), describeValue(value));
     }
-    case 'uint64': {
-      const fitted = fitScalar(value, abiTypeOf(option));
-      if (fitted === undefined) throw unfitScalar(subject, value, abiTypeOf(option));
-      return fitted;
-    }
+    case 'scalar':
+    case 'uint64':
+      return checkScalar(subject, value, abiTypeOf(option) ?? callType);
     case 'integers':
     case 'numbers': {
       if (option.acceptsNumber && typeof value === 'number') return checkNumber(subject, option, value);

@@ -32,3 +32,13 @@ export function unfitScalar(subject: string, value: unknown, type: DTypeInfo): W
     remedy,
   );
 }
+
+/** A number that a kernel is given, as `fitScalar` has it. */
+export function checkScalar(subject: string, value: unknown, type: DTypeInfo): number | bigint {
+  const scalar = fitScalar(value, type);
+  if (scalar === undefined) throw unfitScalar(subject, value, type);
+  if (typeof value === 'bigint' && type.isFloat) {
+    throw mismatch('ERR_DTYPE', subject, `a number for ${type.name}`, describeValue(value));
+  }
+  return scalar;
+}

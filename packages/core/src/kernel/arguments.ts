@@ -2,7 +2,7 @@
 // checks small enough for V8 to inline.
 import { notABuffer, ofAnotherContext, Region } from '../buffer/region.js';
 import { type DTypeInfo, dtypeInfo } from '../dtype/dtype.js';
-import { fitScalar, unfitScalar } from '../dtype/scalar.js';
+import { checkScalar } from '../dtype/scalar.js';
 import { WarpdockError } from '../errors/error.js';
 import { describeValue, mismatch, oneOf } from '../errors/wording.js';
 import type { Argument, Layout, ParameterList, Slot } from './layout.js';
@@ -104,12 +104,7 @@ export function checkInput(slot: Slot, value: unknown, callType: DTypeInfo, lead
   if (slot.takesBuffer && (!slot.takesScalar || typeof value === 'object')) {
     return checkBuffer(slot, value, type, lead);
   }
-  const scalar = fitScalar(value, type);
-  if (scalar === undefined) throw unfitScalar(slot.subject, value, type);
-  if (typeof value === 'bigint' && type.isFloat) {
-    throw mismatch('ERR_DTYPE', slot.subject, `a number for ${type.name}`, describeValue(value));
-  }
-  return scalar;
+  return checkScalar(slot.subject, value, type);
 }
 
 export function checkBuffer(slot: Slot, value: unknown, type: DTypeInfo, lead: Region): Region {

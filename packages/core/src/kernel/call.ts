@@ -124,7 +124,7 @@ function resolveOptions(
     const given = options[slot.name];
     const { option } = slot;
     if (option) {
-      const value = resolveScalarOption(slot.subject, option, given);
+      const value = resolveScalarOption(slot.subject, option, given, callType);
       resolved[slot.name] = value;
       values[index] =
         isListOption(option) && value !== undefined

@@ -1,5 +1,5 @@
 import type { Region } from '../buffer/region.js';
-import type { InputDeclaration, NamedShape } from '../declaration/declaration.js';
+import type { NamedShape } from '../declaration/declaration.js';
 import type { KernelDescriptor } from '../declaration/descriptor.js';
 import { namedShapesOf } from '../declaration/named-shapes.js';
 import { abiTypeOf, isListOption, type ScalarOption } from '../declaration/options.js';
@@ -35,8 +35,6 @@ export interface ParameterList {
   /** Without this, a call whose outputs are all empty is skipped. */
   readonly hasOtherEffects: boolean;
 }
-
-const isOperand = ({ kind }: InputDeclaration): boolean => kind === 'operand' || kind === 'broadcast';
 
 /** A declaration in the flat, uniform shape that keeps each call cheap. */
 export class Layout implements ParameterList {
@@ -91,7 +89,7 @@ export class Layout implements ParameterList {
           ownTypes: dtypes?.map((own) => dtypeInfo(own)),
           type: dtype && dtypeInfo(dtype),
           takesBuffer: kind !== 'scalar',
-          takesScalar: kind === 'scalar' || isOperand(input),
+          takesScalar: kind === 'scalar' || kind === 'broadcast',
           isWritten: kind === 'inout',
           mayAlias,
         });
@@ -131,7 +129,7 @@ export class Layout implements ParameterList {
       this.namedShapes.size > 0 ||
       Object.values(outputs).some((output) => output.shape);
     this.isElementwise =
-      (!this.hasShapeRule && inputs.every(({ kind }) => kind !== 'list')) || inputs.some(isOperand);
+      (!this.hasShapeRule && inputs.every(({ kind }) => kind !== 'list')) || this.broadcasts;
     this.secondDtypeSlot = this.slots.findIndex(({ option }) => option?.type === 'dtype');
     this.firstVariant = DTYPES.map((dtype) =>
       descriptor.variants.findIndex((variant) => variant.dtype === dtype),

@@ -1,5 +1,6 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { OPERAND_ADVICE } from '../declaration/check-declaration.js';
 import type { KernelDeclaration } from '../declaration/declaration.js';
 import type { KernelDescriptor } from '../declaration/descriptor.js';
 import type { Device } from '../device/devices.js';
@@ -46,10 +47,13 @@ function findInLibrary({ declaration, module, signature }: KernelDescriptor, dev
   if (device.kind === 'cuda') checkRunsOn(device, table, owner.name);
   const kernel = table.kernels.find(({ name }) => name === declaration.name);
   if (kernel?.signature === signature) return kernel.handle;
+  const remedy = kernel?.signature.includes(': operand ')
+    ? `An input can't be an operand. ${OPERAND_ADVICE}.`
+    : REBUILD;
   throw new WarpdockError(
     'ERR_KERNEL_LOAD',
     `The ${device.kind} library of ${owner.name} is stale: expected the signature "${signature}", ` +
-      `got ${kernel ? `"${kernel.signature}"` : 'no such kernel'}. ${REBUILD}`,
+      `got ${kernel ? `"${kernel.signature}"` : 'no such kernel'}. ${remedy}`,
   );
 }
 

@@ -4,7 +4,7 @@ import { type AxisLengths, lengthsFromOptions, matchShape, shapeFrom } from '../
 import type { DTypeInfo } from '../dtype/dtype.js';
 import { mismatch } from '../errors/wording.js';
 import { broadcastShapes } from '../shape/broadcast.js';
-import { checkShape, describeShape, endsWith, type Shape, toShape } from '../shape/shape.js';
+import { checkShape, describeShape, endsWith, isSameShape, type Shape, toShape } from '../shape/shape.js';
 import type { Argument, Layout, Slot } from './layout.js';
 
 /** A copy, because a buffer's own shape is frozen, and V8's array methods are many times slower on a frozen array. */
@@ -39,23 +39,16 @@ function broadcastShape({ name, inputCount }: Layout, values: readonly Argument[
   return checkShape(name, broadcastShapes(name, shapes));
 }
 
-/** An input that isn't broadcast has the result's shape, or if it is an operand, that of its trailing axes. */
+/** An input that isn't broadcast has the result's shape. */
 function checkUnbroadcast(layout: Layout, values: readonly Argument[], shape: Shape): void {
   const { inputs } = layout.descriptor.declaration;
   for (let index = 0; index < layout.inputCount; index++) {
     const [value, kind] = [values[index], inputs[index]?.kind];
     if (typeof value !== 'object' || kind === 'broadcast') continue;
-    const isOperand = kind === 'operand';
-    if (endsWith(shape, value.shape) && (isOperand || value.rank === shape.length)) continue;
-    const expected = `the shape ${describeShape(shape)}${isOperand ? ', its trailing axes, or a number' : ''}`;
+    if (isSameShape(shape, value.shape)) continue;
+    const expected = `the shape ${describeShape(shape)}`;
     const { subject } = layout.slots[index] as Slot;
-    throw mismatch(
-      'ERR_SHAPE',
-      subject,
-      expected,
-      describeShape(value.shape),
-      'There is no other broadcasting for this input.',
-    );
+    throw mismatch('ERR_SHAPE', subject, expected, describeShape(value.shape), "This input isn't broadcast.");
   }
 }
 

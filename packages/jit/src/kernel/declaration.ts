@@ -16,7 +16,7 @@ export function declarationOf(definition: KernelDefinition): KernelDeclaration {
     dtypes: DTYPES,
     inputs: parameters.map((name, index) => ({
       name,
-      kind: isNumber(index) ? 'scalar' : kind === 'grid' ? 'buffer' : 'operand',
+      kind: isNumber(index) ? 'scalar' : kind === 'grid' ? 'buffer' : 'broadcast',
     })),
     outputs: Object.fromEntries(outputNames.map((name) => [name, {}])),
     examples(size) {

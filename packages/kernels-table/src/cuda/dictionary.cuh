@@ -16,10 +16,10 @@ constexpr uint32_t kMostDictionaryKeys = 1 << 14;
 // It starts as zeros.
 template <typename Key>
 struct Dictionary {
-  static constexpr uint32_t kMostKeys = kMostDictionaryKeys, kSlots = 4 * kMostKeys;
+  static constexpr uint32_t kSlots = 4 * kMostDictionaryKeys;
   using Atomic = std::conditional_t<sizeof(Key) == 8, unsigned long long, unsigned>;
 
-  __device__ bool isFull() const { return count > kMostKeys; }
+  __device__ bool isFull() const { return count > kMostDictionaryKeys; }
 
   // 0 marks an empty slot, so the key 0 has slot 0 to itself, and is stored there as 1.
   static __device__ uint32_t homeOf(Key key) {
@@ -37,7 +37,7 @@ struct Dictionary {
     for (int i = 0; i < kCount; ++i) held[i] = slots[found[i] = homeOf(keys[i])];
     for (int steps = 1;; ++steps) {
       // Threads that raced past the limit may have left no empty slot to end a search.
-      bool mustStop = steps % kLongSearch == 0 && __ldcg(&count) > kMostKeys, isSearching = false;
+      bool mustStop = steps % kLongSearch == 0 && __ldcg(&count) > kMostDictionaryKeys, isSearching = false;
 #pragma unroll
       for (int i = 0; i < kCount; ++i) {
         if (held[i] == 0) held[i] = claim(keys[i], found[i]);
@@ -56,18 +56,18 @@ struct Dictionary {
 
   uint32_t count;
   Key slots[kSlots];
-  Key listedKeys[kMostKeys], keyOfCode[kMostKeys];
-  uint16_t listedSlots[kMostKeys], codeOfSlot[kSlots];
+  Key listedKeys[kMostDictionaryKeys], keyOfCode[kMostDictionaryKeys];
+  uint16_t listedSlots[kMostDictionaryKeys], codeOfSlot[kSlots];
 
  private:
   // For a slot that looked empty in a cache, which other blocks' writes don't reach. It gives what the slot
   // now holds, or 0 if there are too many keys.
   __device__ Key claim(Key key, uint32_t slot) {
     Key held = __ldcg(&slots[slot]);
-    if (held != 0 || __ldcg(&count) > kMostKeys) return held;
+    if (held != 0 || __ldcg(&count) > kMostDictionaryKeys) return held;
     held = atomicCAS(reinterpret_cast<Atomic*>(&slots[slot]), 0, storedAs(key));
     if (held != 0) return held;
-    if (const uint32_t position = atomicAdd(&count, 1); position < kMostKeys) {
+    if (const uint32_t position = atomicAdd(&count, 1); position < kMostDictionaryKeys) {
       listedKeys[position] = key;
       listedSlots[position] = slot;
     }
@@ -144,6 +144,6 @@ void fillDictionary(wd::Workspace& work, Dictionary<Key>* dictionary, Column col
   work.launchEarly({kSampleRows / kDictionaryThreads, kDictionaryThreads}, enterSample<Key>, dictionary,
                    column, order, rows / kSampleRows);
   work.launchEarly({blocks, kDictionaryThreads}, enterKeys<Key>, dictionary, column, order, rows, slots);
-  work.launchEarly({Dictionary<Key>::kMostKeys * wd::kWarp / kDictionaryThreads, kDictionaryThreads},
+  work.launchEarly({kMostDictionaryKeys * wd::kWarp / kDictionaryThreads, kDictionaryThreads},
                    assignCodes<Key>, dictionary);
 }

@@ -2,6 +2,8 @@
 // once unless the dictionary showed the groups to be so few.
 #pragma once
 
+#include <warpdock/cuda/prefetch.cuh>
+
 #include "group_tables.cuh"
 #include "groups.cuh"
 
@@ -29,10 +31,6 @@ struct FewGroups {
   int most;         // With more groups, the rows are sorted.
   State* partials;  // By block, then by group.
 };
-
-inline __device__ void prefetch(const void* address) {
-  asm volatile("prefetch.global.L2 [%0];" ::"l"(address));
-}
 
 // Merges the states of the lanes in `peers`, in pairs. The lowest of them gets the result.
 template <typename Aggregate, typename State>
@@ -88,8 +86,8 @@ __global__ void __launch_bounds__(kTableThreads, 1)
     }
     // The next tile comes into the cache while the warps take their turns.
     if (const int64_t next = start + int64_t{gridDim.x} * kTile + threadIdx.x * kItems; next < few.rows) {
-      prefetch(codes.slots + next);
-      prefetch(values + next);
+      wd::prefetch(codes.slots + next);
+      wd::prefetch(values + next);
     }
     tables.inTurn([&] {
 #pragma unroll

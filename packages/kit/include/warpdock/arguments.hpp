@@ -52,20 +52,8 @@ T scalarOf(const wd_argument& argument) {
   return value;
 }
 
-// A number, or an array that repeats along the output's leading axes.
-template <typename T>
-struct Operand {
-  explicit Operand(const wd_argument& argument)
-      : data(static_cast<const T*>(argument.tensor.data)),
-        size(Input<T>(argument).size),
-        value(scalarOf<T>(argument)) {}
-
-  const T* data;  // Null for a number.
-  int64_t size;
-  T value;
-};
-
-// A number, or an array that is broadcast to the output's shape.
+// A number, or an array that is broadcast to the output's shape. Give it to `map`, or index it through
+// `broadcastTo`.
 template <typename T>
 struct Broadcast : Input<T> {
   explicit Broadcast(const wd_argument& argument) : Input<T>(argument), value(scalarOf<T>(argument)) {}

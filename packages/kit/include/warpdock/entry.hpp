@@ -5,6 +5,7 @@
 #include <vector>
 #include <warpdock/arguments.hpp>
 #include <warpdock/call.hpp>
+#include <warpdock/strided.hpp>
 
 namespace wd::detail {
 

@@ -11,7 +11,7 @@
 
 namespace wd {
 
-// out[i] = functor(inputs[i]...). An input is a tensor, a Broadcast, an Operand, a Strided or a plain value.
+// out[i] = functor(inputs[i]...). An input is a tensor, a Broadcast, a Strided or a plain value.
 // All but a Strided may be `out` itself. The functor gets widened values, and its result is narrowed.
 template <typename Functor, typename Out, typename... Inputs>
 void map(const Call& call, Functor functor, const Output<Out>& out, const Inputs&... inputs) {

@@ -17,6 +17,16 @@ struct Order {
             std::is_floating_point_v<Wide<T>> ? kMagnitude : Bits{0}};
   }
 
+  // The greatest magnitude that isn't a NaN's.
+  template <typename T>
+  static Bits infinityOf() {
+    if constexpr (std::is_floating_point_v<Wide<T>>) {
+      return bitCast<Bits>(narrow<T>(INFINITY));
+    } else {
+      return kMagnitude;
+    }
+  }
+
   WD_FUNCTION Bits keyOf(Bits bits) const { return mirrored(bits) ^ sign; }
   WD_FUNCTION Bits bitsOf(Bits key) const { return mirrored(key ^ sign); }
 

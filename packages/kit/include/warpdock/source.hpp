@@ -35,11 +35,6 @@ Constant<T> sourceOf(T value) {
 }
 
 template <typename T>
-Source<T> sourceOf(const Operand<T>& operand) {
-  return {operand.data, operand.size, operand.value};
-}
-
-template <typename T>
 Source<std::remove_const_t<T>> sourceOf(const Tensor<T>& tensor) {
   return {tensor.data, tensor.size, {}};
 }
@@ -69,11 +64,9 @@ auto stridedSourceOf(const Input& input, const Tensor<Out>&) {
   return sourceOf(input);
 }
 
-// Not inlined, because a copy for each functor and dtype would take long to compile.
 template <typename T, typename Out>
-__attribute__((noinline)) Strided<T> stridedSourceOf(const Broadcast<T>& input, const Tensor<Out>& out) {
-  return {input.data, input.size, 0, Strides::broadcast(input.shape, input.ndim, out.shape, out.ndim),
-          input.value};
+Strided<T> stridedSourceOf(const Broadcast<T>& input, const Tensor<Out>& out) {
+  return broadcastTo(input, out);
 }
 
 template <typename T, typename Out>

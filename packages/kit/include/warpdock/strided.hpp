@@ -57,14 +57,27 @@ struct Strides {
   Axis axes[kMostAxes];  // The innermost first.
 };
 
-// An input of `map` whose element i is data[first + strides.offsetOf(i)], or `value` if there is no data.
+// An array that is read through strides, or a number if there is no data. It is an input of `map`, and a raw
+// kernel can take it by value and index it.
 template <typename T>
 struct Strided {
+  WD_FUNCTION T operator[](int64_t index) const {
+    return data ? data[first + strides.offsetOf(index)] : value;
+  }
+
   const T* data;
   int64_t size;  // Of the array, outside which nothing is read.
   int64_t first;
   Strides strides;
   T value = {};
 };
+
+// The input with the shape of `whole`, so that one flat index serves both. Not inlined, because a copy for
+// each functor and dtype would take long to compile.
+template <typename T, typename Whole>
+__attribute__((noinline)) Strided<T> broadcastTo(const Broadcast<T>& input, const Tensor<Whole>& whole) {
+  return {input.data, input.size, 0, Strides::broadcast(input.shape, input.ndim, whole.shape, whole.ndim),
+          input.value};
+}
 
 }  // namespace wd

@@ -17,7 +17,7 @@ export interface Case extends Example {
   readonly size: number;
   /** In elements past an aligned address, by argument. */
   readonly offsets?: Readonly<Record<string, number>>;
-  /** The operand that is passed as a number. */
+  /** The input that is passed as a number. */
   readonly number?: string;
   /** A written argument, and the input whose memory it gets. */
   readonly alias?: readonly [string, string];
@@ -70,7 +70,7 @@ export function* casesOf(descriptor: KernelDescriptor): Generator<Case> {
     const examples = calls('view offsets', variant, VIEW_SIZE);
     const base = examples[0] as Case;
     for (const example of examples) yield* offsetCases(descriptor, example);
-    yield* operandCases(descriptor, base);
+    yield* repeatedCases(descriptor, base);
     yield* broadcastCases(descriptor, base);
     yield* aliasCases(descriptor, base);
     for (const check of ['repeatability', 'graph replay'] as const) yield { ...base, check };
@@ -139,10 +139,10 @@ const buffersBeside = (name: string, inputs: readonly InputDeclaration[]): Input
 const allOfShape = (inputs: readonly InputDeclaration[], shape: Shape): Case['shapes'] =>
   Object.fromEntries(inputs.map(({ name }) => [name, shape]));
 
-function* operandCases({ declaration }: KernelDescriptor, base: Case): Generator<Case> {
+function* repeatedCases({ declaration }: KernelDescriptor, base: Case): Generator<Case> {
   const check = 'operand forms';
   const { inputs } = declaration;
-  for (const { name, dtype } of inputs.filter(({ kind }) => kind === 'operand' || kind === 'broadcast')) {
+  for (const { name, dtype } of inputs.filter(({ kind }) => kind === 'broadcast')) {
     const others = buffersBeside(name, inputs);
     const withShape = (shape: Shape): Case['shapes'] => ({ ...allOfShape(others, [5, 37]), [name]: shape });
     if (others.length === 0) continue;
@@ -161,7 +161,7 @@ function* broadcastCases({ declaration: { inputs } }: KernelDescriptor, base: Ca
     for (const [own, whole] of BROADCASTS)
       yield { ...base, check, shapes: { ...allOfShape(others, whole), [name]: own }, offsets: { [name]: 1 } };
     // Here no input has the result's shape.
-    if (others.every(({ kind }) => kind === 'broadcast' || kind === 'operand'))
+    if (others.every(({ kind }) => kind === 'broadcast'))
       yield { ...base, check, shapes: { ...allOfShape(others, [41]), [name]: [13, 1] } };
   }
 }

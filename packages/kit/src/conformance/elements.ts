@@ -9,7 +9,7 @@ export function resultShapeOf(inputs: Readonly<Record<string, HostTensor>>): Sha
   );
 }
 
-/** The input with one element for each of the result's, by NumPy's rule. An operand is a special case of it. */
+/** The input with one element for each of the result's, by NumPy's rule. */
 export function broadcastTo({ data, shape }: HostTensor, result: Shape): ArrayLike<number | bigint> {
   const length = lengthOf(result);
   if (data.length === length) return data;

@@ -7,7 +7,6 @@ const INPUT_TEMPLATES = {
   buffer: 'wd::Input',
   inout: 'wd::Output',
   broadcast: 'wd::Broadcast',
-  operand: 'wd::Operand',
   list: 'wd::Input',
 };
 const OPTION_TYPES = {
@@ -15,6 +14,7 @@ const OPTION_TYPES = {
   number: 'double',
   integers: 'std::vector<int64_t>',
   numbers: 'std::vector<double>',
+  scalar: 'T',
   uint64: 'uint64_t',
   boolean: 'bool',
 };

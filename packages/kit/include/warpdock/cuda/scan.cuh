@@ -3,6 +3,7 @@
 
 #include <warpdock/cuda/add_pack.cuh>
 #include <warpdock/cuda/look_back.cuh>
+#include <warpdock/cuda/prefetch.cuh>
 #include <warpdock/map.hpp>
 
 namespace wd::detail {
@@ -74,7 +75,7 @@ __global__ void __launch_bounds__(kScanThreads, kScanBlocks)
     }
   }
   const int64_t ahead = firstOfRun + int64_t{kTilesAhead} * kTile;
-  if (ahead < size) asm volatile("prefetch.global.L2 [%0];" ::"l"(x + ahead));
+  if (ahead < size) prefetch(x + ahead);
   __syncwarp();
 
   auto state = reducer.start();
