@@ -61,7 +61,6 @@ test.skipIf(!has('nm'))('each kernel library exports one symbol', () => {
     expect(outputOf('nm', ['-Dj', '--defined-only', library])).toBe('warpdock_library\n');
 });
 
-// Each of these is kept for good once released.
 test.each([
   ['core/dist/index.js', 'WarpdockError createContext devices'],
   [

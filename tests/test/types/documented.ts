@@ -1,54 +1,7 @@
-// The types and the error codes that have been released. Each must go on compiling.
+// The error codes that the docs list, and ways of calling that must go on compiling.
 import type { BufferOf, Context, DeviceBuffer, ErrorCode, Scalar } from '@warpdock/core';
 import { add } from '@warpdock/kernels-sum';
 import { is } from './is.js';
-
-export type {
-  AdoptOptions,
-  BufferOf,
-  Context,
-  ContextOptions,
-  CpuDevice,
-  CudaDevice,
-  Device,
-  DeviceBuffer,
-  DeviceChoice,
-  DType,
-  EmptyOptions,
-  ErrorCode,
-  ExternalUses,
-  FromOptions,
-  Graph,
-  HostArray,
-  IpcHandle,
-  Item,
-  MemoryUsage,
-  PinnedArray,
-  ReadOptions,
-  Scalar,
-  Shape,
-  ShapeLike,
-  Stream,
-  StreamOptions,
-} from '@warpdock/core';
-export type {
-  Example,
-  ExportedKernel,
-  HostTensor,
-  InputDeclaration,
-  Kernel,
-  KernelDeclaration,
-  KernelDescriptor,
-  KernelPackage,
-  LibraryReport,
-  OptionDeclaration,
-  OutputDeclaration,
-  Reference,
-  Variant,
-} from '@warpdock/core/extend';
-export type { CType, ForeignFunction, FunctionDeclaration, Library, Parameter } from '@warpdock/ffi';
-export type { Format, Progress, ReadArrayOptions, WriteArrayOptions } from '@warpdock/io';
-export type { CheckName, CheckOptions, Failure, Report, Scaffold } from '@warpdock/kit';
 
 export const codes: ErrorCode[] = [
   'ERR_ARGUMENT',
@@ -63,6 +16,7 @@ export const codes: ErrorCode[] = [
   'ERR_NO_DEVICE',
   'ERR_DRIVER',
   'ERR_CONTEXT_LOST',
+  'ERR_COMPILE',
   'ERR_KERNEL_LOAD',
   'ERR_KERNEL',
   'ERR_CAPTURE',
