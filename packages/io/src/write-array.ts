@@ -24,7 +24,7 @@ export async function writeArray(
   options: WriteArrayOptions = {},
 ): Promise<void> {
   checkOptions('writeArray', options);
-  const held = holdBuffer(buffer);
+  const held = holdBuffer(buffer, 'writeArray');
   try {
     const output = new Output('writeArray', target, options.format, WRITTEN);
     await output.write((write) => encode(held, output.format, write, options));

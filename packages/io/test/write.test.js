@@ -89,3 +89,19 @@ test.each(['csv', 'txt', 'csv.gz', 'json', 'jsonl', 'parquet', 'arrow', 'arrows'
     });
   },
 );
+
+test('a column that is no buffer is named, with what to do about it', async () => {
+  const path = join(folder, 'refused.csv');
+  const gone = ctx.from(Int32Array.of(0));
+  gone.dispose();
+  for (const [a, code, message] of [
+    [['x'], 'ERR_ARGUMENT', /^writeTable column "a": .*an array of strings.*\{ values, labels \}/],
+    [[1], 'ERR_ARGUMENT', /^writeTable column "a": .*Upload it first/],
+    [{ values: ctx.from(Int32Array.of(0)), valid: [true] }, 'ERR_ARGUMENT', /^writeTable column "a" valid: /],
+    [gone, 'ERR_DISPOSED', /^writeTable column "a": /],
+  ])
+    await expect(writeTable(path, { a })).rejects.toEqual(failure(code, message));
+  await expect(writeArray(path, [1])).rejects.toEqual(failure('ERR_ARGUMENT', /^writeArray: /));
+  await writeTable(path, { a: { values: ctx.from(Int32Array.of(0)), labels: ['x'] } });
+  expect(readFileSync(path, 'utf8')).toBe('a\nx\n');
+});

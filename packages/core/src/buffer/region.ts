@@ -124,6 +124,25 @@ export function notABuffer(subject: string, value: unknown, expected = 'a Device
       'Two copies of core are installed: run `npm dedupe` or `pnpm dedupe`.',
     );
   }
-  const remedy = ArrayBuffer.isView(value) || Array.isArray(value) ? 'Upload it first, with ctx.from().' : '';
-  return mismatch('ERR_ARGUMENT', subject, expected, describeValue(value), remedy);
+  if (Array.isArray(value) && value.some((item) => ORIGIN in Object(item))) {
+    const remedy =
+      "Pass them one at a time, or first combine them into one buffer, such as with jit's `elementwise`.";
+    return mismatch('ERR_ARGUMENT', subject, expected, 'an array of buffers', remedy);
+  }
+  return mismatch('ERR_ARGUMENT', subject, expected, describeValue(value), adviceOn(value));
+}
+
+function adviceOn(value: unknown): string {
+  if (typeof value !== 'object' || value === null) return '';
+  if (value instanceof Promise) return 'Await it first.';
+  if (Array.isArray(value) && value.some((item) => typeof item === 'string'))
+    return 'A buffer holds only numbers: give each text a code, and upload the codes with ctx.from().';
+  if (ArrayBuffer.isView(value) || Array.isArray(value)) return 'Upload it first, with ctx.from().';
+  // A getter isn't run, since that of a kernel's result waits for the device.
+  const properties = Object.entries(Object.getOwnPropertyDescriptors(value));
+  if (!properties.some(([, property]) => ORIGIN in Object(property.value))) return '';
+  const names = properties.filter(
+    ([, { enumerable, get, value }]) => enumerable && (get || ORIGIN in Object(value)),
+  );
+  return `Pass a buffer that is in it: ${names.map(([name]) => `.${name}`).join(' or ')}.`;
 }

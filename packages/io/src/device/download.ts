@@ -30,15 +30,23 @@ export async function withColumns<T>(
   use: (columns: HeldColumns) => Promise<T>,
 ): Promise<T> {
   const held: Buffer[] = [];
-  const hold = <B extends Buffer>(buffer: B): B => held[held.push(holdBuffer(buffer)) - 1] as B;
+  const hold = <B extends Buffer>(buffer: B, what: string): B =>
+    held[held.push(holdBuffer(buffer, what)) - 1] as B;
   try {
     const columns = entriesOf(subject, table).map(([name, given]): [string, ColumnLike] => {
       const { values, valid, labels, isTime } =
         'values' in Object(given) && !ArrayBuffer.isView(given) && !Array.isArray(given)
           ? (given as ColumnLike)
           : ({ values: given } as ColumnLike);
-      const column = { values: hold(values), valid: valid && hold(valid), labels, isTime };
-      checkColumn(`${subject} column ${quote(name)}`, column);
+      const what = `${subject} column ${quote(name)}`;
+      refuseText(what, values);
+      const column = {
+        values: hold(values, what),
+        valid: valid && hold(valid, `${what} valid`),
+        labels,
+        isTime,
+      };
+      checkColumn(what, column);
       return [name, column];
     });
     return await use(new Map(columns));
@@ -56,6 +64,13 @@ function entriesOf(subject: string, table: TableLike): [string, unknown][] {
   const entries = isObject ? Object.entries(typeof table.rows === 'number' ? table.columns : table) : [];
   if (entries.length === 0) throw badOption(subject, 'a table, or an object of one or more columns', table);
   return entries;
+}
+
+function refuseText(subject: string, values: unknown): void {
+  if (!Array.isArray(values) || !values.some((value) => typeof value === 'string')) return;
+  const remedy =
+    'Give text as { values, labels }: labels has the strings, and values is an int32 buffer of indices into it.';
+  throw mismatch('ERR_ARGUMENT', subject, 'a DeviceBuffer', 'an array of strings', remedy);
 }
 
 function checkColumn(subject: string, { values, valid, labels, isTime }: ColumnLike): void {

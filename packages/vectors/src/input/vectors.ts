@@ -59,7 +59,7 @@ function rowsOfBuffer(subject: string, buffer: BufferOf<DType>, dimension: numbe
   const [length = 0, width] = buffer.shape;
   if (buffer.shape.length !== 2 || width !== dimension)
     throw mismatch('ERR_SHAPE', subject, `the shape [n, ${dimension}]`, describeShape(buffer.shape));
-  const held = holdBuffer(buffer);
+  const held = holdBuffer(buffer, subject);
   return {
     length,
     async slice(begin, end) {
