@@ -17,10 +17,10 @@ const column = async <D extends DType>(file: string, name: string, dtype: D) =>
 using revenue = await ctx.scopeAsync(async () => {
   const rows = lookup(await column(customers, 'id', 'int64'), await column(orders, 'customer', 'int64'));
   const isWanted = and(greaterEqual(rows, 0), not(await column(orders, 'returned', 'bool')));
-  // trimmed() reads only the count, so the rows themselves stay on the card.
-  const regions = await filter(gather(await column(customers, 'region', 'int32'), rows), isWanted).trimmed();
-  const amounts = await filter(await column(orders, 'amount', 'float64'), isWanted).trimmed();
-  return groupBy(regions.values, amounts.values, { op: 'sum' }).trimmed();
+  // Orders of unknown customers are dropped before the gather, so that none of them gets a region.
+  const regions = gather(await column(customers, 'region', 'int32'), filter(rows, isWanted).values);
+  const amounts = filter(await column(orders, 'amount', 'float64'), isWanted).values;
+  return groupBy(regions, amounts, { op: 'sum' });
 });
 
 const [regions, totals] = [await revenue.keys.read(), await revenue.values.read()];

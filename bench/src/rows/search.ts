@@ -98,7 +98,7 @@ const KMEANS: Row = {
     ];
     const nearest = { ...knn(centres, points, { k: 1, metric: 'l2' }) };
     const labels = nearest.indices.reshape([-1]);
-    const means = { ...groupBy(labels, points, { op: 'mean' }) };
+    const means = { ...groupBy(labels, points, { op: 'mean' }).padded };
     const run = (): void => {
       knn(centres, points, { k: 1, metric: 'l2', out: nearest });
       groupBy(labels, points, { op: 'mean', out: means });
@@ -106,10 +106,7 @@ const KMEANS: Row = {
     const check = (): void => {
       checkNearest({ vectors: centres, queries: points, metric: 'l2' }, nearest, CHECKED_QUERIES, TOLERANCE);
       const members = filter(points, equal(labels, means.keys.subarray(0, 1).itemSync()));
-      const wanted = mean(
-        cast(members.values.subarray(0, Number(members.count.itemSync())), { to: 'float64' }),
-        { axis: 0 },
-      ).readSync();
+      const wanted = mean(cast(members.values, { to: 'float64' }), { axis: 0 }).readSync();
       checkSample(means.values.subarray(0, 1).readSync(), (at) => wanted[at] as number, 2 ** -10);
     };
     return { run, check };
@@ -123,7 +120,7 @@ const WITHIN: Row = {
   prepare(ctx) {
     const vectors = randomVectors(ctx, 'float16', 1e5, 768, 1);
     const options = { threshold: 0.9, metric: 'cosine' } as const;
-    const out = { ...within(vectors, vectors, options) };
+    const out = { ...within(vectors, vectors, options).padded };
     // Random vectors are close only to themselves.
     const check = (): void => {
       checkEach([Number(out.count.itemSync())], () => 1e5);

@@ -19,7 +19,7 @@ function groupRow(id: string, title: string, count: number, target?: number, com
       const groups = where(isCommon, 7, cast(randomBelow(ctx, ROWS, count), { to: 'int32' }));
       const [keys, values] = [multiply(groups, SPREAD_32), randomFloats(ROWS, 'a')];
       const x = ctx.from(values);
-      const out = { ...groupBy(keys, x) };
+      const out = { ...groupBy(keys, x).padded };
       const check = (): void => {
         const [ofRows, sums] = [groups.readSync(), new Float64Array(count + 8).fill(Number.NaN)];
         for (let row = 0; row < ROWS; row++) {
@@ -52,7 +52,7 @@ export const TABLE_ROWS: readonly Row[] = [
     prepare(ctx) {
       const values = randomFloats(LARGE, 'a');
       const [x, mask] = [ctx.from(values), greater(noise(ctx, LARGE), 0)];
-      const out = { ...filter(x, mask) };
+      const out = { ...filter(x, mask).padded };
       const check = (): void => {
         const [flags, kept] = [mask.readSync(), new Float32Array(LARGE + 1)];
         let count = 0;

@@ -42,8 +42,7 @@ const TOLERANCES: Readonly<Record<string, number>> = {
 /** The output that PyTorch's form gives too. */
 function mainOutputOf(result: Result): DeviceBuffer {
   if ('dtype' in result) return result as DeviceBuffer;
-  const main = (result.values ?? result.scores ?? result.indices) as DeviceBuffer;
-  return result.count ? main.subarray(0, Number(result.count.itemSync())) : main;
+  return (result.values ?? result.scores ?? result.indices) as DeviceBuffer;
 }
 
 /** Gives nothing for a call that PyTorch can't make. */

@@ -50,3 +50,10 @@ test('bench runs kernels whose examples have values that not every dtype holds',
   );
   expect(results).toHaveLength(12);
 });
+
+test('within drops pairs only at a limit that was given', () => {
+  const ones = `'${JSON.stringify(Array(1001).fill([1]))}'`;
+  const call = `warpdock run within ${ones} ${ones} --threshold 1`;
+  expect(shell(call)).toMatchObject({ status: 1, stdout: '', stderr: expect.stringContaining('1002001') });
+  expect(jsonOf(`${call} --limit 2`).rows.data).toEqual([0, 1]);
+});

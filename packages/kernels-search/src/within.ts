@@ -5,7 +5,8 @@ import { pairsWithin } from './reference.js';
 
 /**
  * Gives the pairs of a query and a row whose score is at least as good as `threshold`, in the order of the queries and
- * then of the rows. `count` is the number that qualify. If it is above `limit`, only the first `limit` are given.
+ * then of the rows. `count` is the number that qualify. If it is above a `limit` that you gave, you get the first
+ * `limit` pairs. If it is above the default, asking for the pairs is ERR_RANGE.
  */
 export const within = defineKernel(import.meta.url, {
   name: 'within',
@@ -22,13 +23,18 @@ export const within = defineKernel(import.meta.url, {
       min: -Infinity,
       summary: 'The least dot product or cosine, or the greatest distance, that qualifies',
     },
-    limit: { type: 'integer', min: 0, default: 1_000_000, summary: 'The most pairs that are given' },
+    limit: {
+      type: 'integer',
+      min: 0,
+      default: 1_000_000,
+      summary: 'The most pairs that are given. Unless you set it, more pairs are an error',
+    },
     ...SEARCH_OPTIONS,
   },
   outputs: {
-    queries: { dtype: 'int64', count: 'count' },
-    rows: { dtype: 'int64', count: 'count' },
-    scores: { dtype: 'float32', count: 'count' },
+    queries: { dtype: 'int64', count: 'count', limit: 'limit' },
+    rows: { dtype: 'int64', count: 'count', limit: 'limit' },
+    scores: { dtype: 'float32', count: 'count', limit: 'limit' },
     count: { dtype: 'int64' },
   },
   scratch: true,

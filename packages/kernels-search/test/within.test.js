@@ -144,3 +144,15 @@ test('more pairs than one batch holds keep their order, within 64 MiB', () =>
     expect(pairs).toEqual(Array.from({ length: count }, (_, query) => [query, 30 * query, 0]));
     expect(ctx.memory().reserved - reserved).toBeLessThanOrEqual(64 * 2 ** 20);
   }));
+
+test('pairs are dropped only at a limit that the caller gave', () =>
+  ctx.scopeAsync(async () => {
+    const same = filled('float32', [1001, 1], () => 1);
+    const found = within(same, same, { threshold: 1 });
+    const advice = { code: 'ERR_RANGE', message: expect.stringContaining('{ limit: 1002001 }') };
+    expect(() => found.rows).toThrow(expect.objectContaining(advice));
+    await expect(found.trimmed()).rejects.toMatchObject(advice);
+    expect(found.count.itemSync()).toBe(1_002_001n);
+    for (const limit of [1_002_001, 1_000_000, 5])
+      expect(within(same, same, { threshold: 1, limit }).rows.shape).toEqual([limit]);
+  }));

@@ -16,10 +16,7 @@ function filteredShape(x: Shape, mask: Shape): Shape {
   );
 }
 
-/**
- * As `x[mask]` in NumPy: a mask of [n] picks rows, and one with the shape of `x` picks elements. `values` has room for
- * all of them, and only its first `count` rows are valid.
- */
+/** As `x[mask]` in NumPy: a mask of [n] picks rows, and one with the shape of `x` picks elements. */
 export const filter = defineKernel(import.meta.url, {
   name: 'filter',
   summary: 'Keeps the rows where the mask is true, in order.',
@@ -48,7 +45,7 @@ export const filter = defineKernel(import.meta.url, {
   },
 });
 
-/** As NumPy's `flatnonzero`. Only the first `count` indices are valid. */
+/** As NumPy's `flatnonzero`. */
 export const nonzero = defineKernel(import.meta.url, {
   name: 'nonzero',
   summary: 'Gives the flat indices where the mask is true, in order.',

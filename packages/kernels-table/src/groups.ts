@@ -55,8 +55,8 @@ export const unique = defineKernel(import.meta.url, {
 });
 
 /**
- * The keys are [n], and the values [n] or [n, d]. The groups come in the order of `unique`, and only the first `count`
- * rows are valid. Each op has the dtype and the rule for NaN of the kernel with its name, and `count` gives int64.
+ * The keys are [n], and the values [n] or [n, d]. The groups come in the order of `unique`.
+ * Each op has the dtype and the rule for NaN of the kernel with its name, and `count` gives int64.
  */
 export const groupBy = defineKernel(import.meta.url, {
   name: 'groupBy',

@@ -1,7 +1,7 @@
 import { DTYPES, defineKernel, NUMERIC_DTYPES } from '@warpdock/core/extend';
 import { checkOneAxis, checkRows, compareKeys, type Key, rowsByKey, someKeys } from './keys.js';
 
-/** The table needn't be sorted. Keys are equal as in `groupBy`, so NaN finds NaN. `gather` then gives a join. */
+/** The table needn't be sorted. Keys are equal as in `groupBy`, so NaN finds NaN. A key that is absent gives -1. */
 export const lookup = defineKernel(import.meta.url, {
   name: 'lookup',
   summary: 'Gives the first index of each key in the table, or -1.',

@@ -6,7 +6,16 @@ import { createContext } from '@warpdock/core';
 import { defineKernel, describeKernel, examplesOf } from '@warpdock/core/extend';
 import { describe, expect, test } from 'vitest';
 import { checkPackage } from '../dist/index.js';
-import { blend, choose, columnSums, pick, scale_rows, shift, squares } from './fixtures/ported/index.js';
+import {
+  blend,
+  choose,
+  columnSums,
+  firstHalf,
+  pick,
+  scale_rows,
+  shift,
+  squares,
+} from './fixtures/ported/index.js';
 import { temporaryFolder } from './support.js';
 
 const folder = fileURLToPath(new URL('fixtures/ported', import.meta.url));
@@ -57,6 +66,11 @@ test('a raw kernel indexes a number, a row, a column or a whole array alike', ()
     [-9, -8, -7, -16, -15, -14],
     [0, 0, 0, 0, 0, 0],
   ]);
+});
+
+test('an output with a count has only its valid rows', () => {
+  const result = firstHalf(floats([1, 2, 3, 4, 5]));
+  expect([[...result.kept.readSync()], result.padded.kept.shape]).toEqual([[1, 2], [5]]);
 });
 
 test.each(['uint8', 'float16', 'float64'])("a reducer's own add is used, for %s", (dtype) => {
@@ -150,6 +164,8 @@ test.each([
   [{ inputs: [{ name: 'a__b' }] }, /single underscores/],
   [{ inputs: [{ name: 'x', kind: 'operand' }] }, /input x.*kind: 'broadcast'.*wd::broadcastTo/],
   [{ options: { comments: { type: 'boolean' } } }, /reserved/],
+  [{ outputs: { padded: { count: 'n' }, n: { dtype: 'int64' } } }, /"padded" is reserved/],
+  [{ outputs: { out: { count: 'n', limit: 'most' }, n: { dtype: 'int64' } } }, /an integer option/],
   [{ backends: ['cpu'] }, /must include 'cuda'/],
 ])('the declaration %j is refused', (change, message) => {
   const declaration = {

@@ -25,6 +25,10 @@ is<DeviceBuffer<'float32'>>()(quantile(f16, { q: [0.5] }));
 // @ts-expect-error: there is no product of integers
 matmul(i32, i32);
 
+is<DeviceBuffer<'float16'>>()(filter(f16, mask, { out: filter(f16, mask).padded }).padded.values);
+is<DeviceBuffer<'int64'>>()(gather(i64, i32, { fill: -1n }));
+// @ts-expect-error: floats take no bigint
+gather(f32, i32, { fill: -1n });
 is<DeviceBuffer<'int32'>>()(groupBy(i32, f16).keys);
 is<DeviceBuffer<'float32'>>()(groupBy(i32, f16).values);
 is<DeviceBuffer<'float64'>>()(groupBy(f32, i32, { op: 'mean' }).values);

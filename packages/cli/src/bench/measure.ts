@@ -76,7 +76,10 @@ export async function measureKernel(
       if (option.type === 'buffer' && shapes[name]) callOptions[name] = make(name, option.dtype);
     }
     if (Object.keys(declaration.outputs ?? {}).length > 0) {
-      const out = kernel.call(...inputs, callOptions);
+      const result = kernel.call(...inputs, callOptions);
+      const out = Object.values(declaration.outputs ?? {}).some(({ count }) => count)
+        ? Object(result).padded
+        : result;
       buffers.push(...(isBuffer(out) ? [out] : Object.values(out as object)));
       callOptions.out = out;
     }

@@ -56,5 +56,5 @@ export async function execute(kernel: ExportedKernel, words: readonly string[], 
   const context = announced(await contextFor(kernel, flags.device), flags.device);
   const { values, options, columns } = await readArguments(context, descriptor, words, flags);
   const result = call(...values, { ...kernelOptionsFrom(declaration, flags), ...options });
-  await writeOutputs(declaration, await collectOutputs(declaration, result, columns), destinations, flags);
+  await writeOutputs(declaration, collectOutputs(declaration, result, columns), destinations, flags);
 }

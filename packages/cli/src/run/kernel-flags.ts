@@ -34,13 +34,12 @@ function flagsFor(flag: string, option: OptionDeclaration): Option[] {
     { buffer: 'input', enum: 'choice', scalar: 'number', uint64: 'integer' }[option.type as string] ??
     option.type;
   const short = flag.length === 1 && !'oh'.includes(flag) ? `-${flag}, ` : '';
-  const described = new Option(
-    `${short}--${flag} <${placeholder}>`,
-    `${about}${isRequired ? ' (required)' : ''}`,
-  );
+  // Commander isn't given the default, because a kernel may treat an option that the user set differently.
+  const note =
+    'default' in option ? ` (default: ${JSON.stringify(option.default)})` : isRequired ? ' (required)' : '';
+  const described = new Option(`${short}--${flag} <${placeholder}>`, `${about}${note}`);
   if ('values' in option) described.choices(option.values);
   else if (option.type !== 'buffer') described.argParser((text) => parseValue(text, option));
-  if ('default' in option) described.default(option.default);
   return [described.makeOptionMandatory(isRequired)];
 }
 

@@ -67,12 +67,8 @@ export function planOutputs(
   return plan;
 }
 
-/** An output with a declared count is cut to it. One that holds an input's keys gets that input's labels. */
-export async function collectOutputs(
-  declaration: KernelDeclaration,
-  result: unknown,
-  inputs: Outputs,
-): Promise<Outputs> {
+/** An output that holds an input's keys gets that input's labels. */
+export function collectOutputs(declaration: KernelDeclaration, result: unknown, inputs: Outputs): Outputs {
   const names = outputNames(declaration);
   const named = (isBuffer(result) ? { [names[0] as string]: result } : result) as Record<
     string,
@@ -80,9 +76,7 @@ export async function collectOutputs(
   >;
   const outputs = new Map<string, Column>();
   for (const name of names) {
-    const buffer = named[name] as DeviceBuffer;
-    const count = declaration.outputs?.[name]?.count;
-    const values = count ? (buffer.subarray(0, Number(await named[count]?.item())) as DeviceBuffer) : buffer;
+    const values = named[name] as DeviceBuffer;
     const { labels, isTime } = inputs.get(originOf(declaration, name) ?? '') ?? {};
     outputs.set(name, { values, labels, isTime });
   }

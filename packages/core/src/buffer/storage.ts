@@ -20,8 +20,10 @@ export class Storage implements ContextBinding, Resource, Collectable {
   isDisposed = false;
   scope: Scope | undefined = undefined;
   collectorEntry: Collectable['collectorEntry'] = -1;
-  /** It is freed once all of these are disposed. There are several only if a scope returned several views. */
+  /** It is freed once all of these are disposed. There are several if a scope returned several views. */
   owners: View[] = [];
+  /** Two owners that count as one: disposing of either disposes of both. */
+  private paired: readonly View[] | undefined = undefined;
   /** How many storages from `hold` still need the memory. */
   private holds = 0;
 
@@ -46,13 +48,22 @@ export class Storage implements ContextBinding, Resource, Collectable {
 
   disposeView(view: View): void {
     view.isDisposed = true;
+    if (this.paired?.includes(view)) for (const owner of this.paired) owner.isDisposed = true;
     for (const owner of this.owners) if (!owner.isDisposed) return;
     this.dispose();
   }
 
   /** From now on `view` owns the memory, and `owner` is only a view of it. */
   handOver(owner: View, view: View): void {
-    this.owners = [...this.owners.filter((other) => other !== owner), view];
+    this.owners = [...this.ownersBeside(owner), view];
+    this.paired = undefined;
+  }
+
+  /** If `owner` still owns the memory, `view` now stands for it too, in place of any view that did before. */
+  pair(owner: View, view: View): void {
+    if (!this.owners.includes(owner)) return;
+    this.owners = [...this.ownersBeside(owner), owner, view];
+    this.paired = [owner, view];
   }
 
   /**
@@ -87,6 +98,10 @@ export class Storage implements ContextBinding, Resource, Collectable {
     block.references++;
     this.holds++;
     return held;
+  }
+
+  private ownersBeside(owner: View): View[] {
+    return this.owners.filter((other) => other !== owner && !this.paired?.includes(other));
   }
 
   private releaseIfUnused(): void {

@@ -37,7 +37,7 @@ const KEYS = {
     'extraInputHint',
   ],
   input: ['name', 'summary', 'kind', 'dtype', 'dtypes', 'shape', 'mayAlias'],
-  output: ['summary', 'dtype', 'shape', 'mayAlias', 'count'],
+  output: ['summary', 'dtype', 'shape', 'mayAlias', 'count', 'limit'],
 };
 
 const OPTION_KEYS: Record<OptionDeclaration['type'], readonly string[]> = {
@@ -109,7 +109,9 @@ export function checkDeclaration(declaration: KernelDeclaration): void {
     Object.values(options).filter(({ type }) => type === 'dtype').length < 2,
     'it may have one dtype option',
   );
-  demand(!Object.hasOwn(outputs, 'dispose'), 'the output name "dispose" is reserved');
+  const hasCount = Object.values(outputs).some((output) => output?.count);
+  for (const key of hasCount ? ['dispose', 'padded', 'trimmed'] : ['dispose'])
+    demand(!Object.hasOwn(outputs, key), `the output name "${key}" is reserved`);
   for (const [key, output] of Object.entries(outputs))
     checkOutput(`${subject} output ${key}`, output, declaration);
   for (const { mayAlias = [] } of [...inputs, ...Object.values(outputs)]) {
@@ -177,10 +179,14 @@ function checkOption(subject: string, option: OptionDeclaration, dtypes: readonl
 
 function checkOutput(subject: string, output: OutputDeclaration, declaration: KernelDeclaration): void {
   checkOptions(subject, output, KEYS.output);
-  const { dtype, count } = output;
+  const { dtype, count, limit } = output;
   if (dtype !== undefined) checkOutputDtype(subject, dtype, declaration);
   if (count !== undefined && declaration.outputs?.[count]?.dtype !== 'int64') {
     throw mismatch('ERR_ARGUMENT', `${subject} count`, 'the name of an int64 output', describeValue(count));
+  }
+  if (limit !== undefined && (count === undefined || declaration.options?.[limit]?.type !== 'integer')) {
+    const expected = 'the name of an integer option, beside a count';
+    throw mismatch('ERR_ARGUMENT', `${subject} limit`, expected, describeValue(limit));
   }
 }
 

@@ -85,6 +85,8 @@ export interface OutputDeclaration extends Documented, Written, Shaped {
     | { readonly input: string };
   /** The 0-d int64 output that says how many of this one's rows are valid. */
   readonly count?: string;
+  /** The integer option that sets this output's room. Only if the caller gives it may the count exceed the room. */
+  readonly limit?: string;
 }
 
 export type OptionDeclarations = Readonly<Record<string, OptionDeclaration>>;

@@ -51,7 +51,9 @@ export type Result<Inputs extends readonly InputDeclaration[], Outputs, D extend
     : [Extract<Outputs[keyof Outputs], { count: string }>] extends [never]
       ? Bundle<Outputs, D, To>
       : Bundle<Outputs, D, To> & {
-          /** Reads the count, and gives the outputs cut to it. The new result takes over their memory. */
+          /** The whole buffers, whose rows after the count may hold anything. Unlike the outputs, they never wait. */
+          readonly padded: Bundle<Outputs, D, To>;
+          /** Gives the same outputs without blocking the event loop. The new result takes over their memory. */
           trimmed(options?: StreamOptions): Promise<Bundle<Outputs, D, To>>;
         };
 

@@ -9,10 +9,11 @@ import { mismatch } from '../errors/wording.js';
 import { describeShape, isSameShape, type Shape } from '../shape/shape.js';
 import { queueOf } from '../stream/stream.js';
 import { checkBuffer, checkInput, checkInputCount, checkOverlap, chosenType, findLead } from './arguments.js';
+import { CountedResult } from './counted-result.js';
 import type { Argument, Layout, Slot } from './layout.js';
 import { Lists } from './lists.js';
 import { kernelHandle } from './loader.js';
-import { resultOf } from './result.js';
+import { disposable, outputsOf } from './result.js';
 import { declaredShapes, elementwiseShape } from './shapes.js';
 import { submit } from './submit.js';
 
@@ -62,7 +63,7 @@ export function callKernel(layout: Layout, args: readonly unknown[]): unknown {
       if (value === undefined) continue;
       const buffer = checkBuffer(slot, value, types[output] as DTypeInfo, lead);
       if (shapes || shape !== lead.shape || !buffer.hasShapeOf(lead))
-        checkShape(slot, buffer, shapes?.[output] ?? shape);
+        checkShape(layout, slot, buffer, shapes?.[output] ?? shape);
       values[firstOutput + output] = buffer;
     }
   }
@@ -88,7 +89,12 @@ export function callKernel(layout: Layout, args: readonly unknown[]): unknown {
     for (const buffer of allocated) buffer.dispose();
     throw error;
   }
-  if (types.length > 1) return resultOf(layout, values, allocated, runtime.recorder !== undefined);
+  if (types.length > 1) {
+    const outputs = outputsOf(layout, values);
+    return layout.hasCount
+      ? new CountedResult(layout, outputs, allocated, options, runtime.recorder !== undefined)
+      : disposable(outputs, allocated);
+  }
   return values[types.length === 1 ? firstOutput : slots.findIndex((slot) => slot.isWritten)];
 }
 
@@ -141,10 +147,20 @@ function resolveOptions(
 
 function namedOutputs(layout: Layout, out: unknown): Options {
   const names = layout.slots.slice(layout.firstOutput).map(({ name }) => name);
-  return checkOptions(`${layout.name} out`, out, names);
+  return checkOptions(`${layout.name} out`, out instanceof CountedResult ? out.padded : out, names);
 }
 
-function checkShape(slot: Slot, buffer: Region, shape: Shape): void {
+function checkShape(layout: Layout, slot: Slot, buffer: Region, shape: Shape): void {
   if (isSameShape(buffer.shape, shape)) return;
-  throw mismatch('ERR_SHAPE', slot.subject, `the shape ${describeShape(shape)}`, describeShape(buffer.shape));
+  const isCounted = layout.descriptor.declaration.outputs?.[slot.name]?.count !== undefined;
+  const remedy = isCounted
+    ? "It needs room for every row that there could be, as a result's `padded` has."
+    : '';
+  throw mismatch(
+    'ERR_SHAPE',
+    slot.subject,
+    `the shape ${describeShape(shape)}`,
+    describeShape(buffer.shape),
+    remedy,
+  );
 }

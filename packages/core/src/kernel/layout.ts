@@ -54,6 +54,8 @@ export class Layout implements ParameterList {
   readonly hasLists: boolean;
   readonly hasOwnTypes: boolean;
   readonly hasCount: boolean;
+  /** The options that outputs name as their `limit`. */
+  readonly limitOptions: readonly string[];
   /** Whether an output's dtype depends on an enum option, and so isn't in `outputTypes`. */
   readonly hasCases: boolean;
   /** The slot of the dtype option, or -1. */
@@ -118,8 +120,8 @@ export class Layout implements ParameterList {
       ...(this.takesDtype ? ['dtype'] : []),
       ...Object.keys(options),
     ];
-    // A released kernel may have an output that is itself named `trimmed`.
-    this.hasCount = Object.values(outputs).some(({ count }) => count) && !('trimmed' in outputs);
+    this.hasCount = Object.values(outputs).some(({ count }) => count);
+    this.limitOptions = [...new Set(Object.values(outputs).flatMap(({ limit }) => limit ?? []))];
     this.hasCases = Object.values(outputs).some(dependsOnEnum);
     this.namedShapes = new Map(namedShapesOf(descriptor.declaration));
     this.hasLists = this.slots.some(({ item }) => item);

@@ -8,6 +8,12 @@ export interface PendingRead {
   detachBeforeWrite(writer: Queue): void;
 }
 
+/** Tells one write to a block from every other. */
+export interface LastWrite {
+  readonly queue: Queue;
+  readonly tick: number;
+}
+
 /**
  * One native allocation, and a record of the queued work that last used it. The record outlives the buffer,
  * so work on the next buffer in this block waits for the work on the last one.
@@ -42,6 +48,14 @@ export class Block {
   get address(): bigint {
     this.#address ??= native.address(this.handle);
     return this.#address;
+  }
+
+  get lastWrite(): LastWrite {
+    return { queue: this.writeQueue, tick: this.#writeTick };
+  }
+
+  isWrittenAfter({ queue, tick }: LastWrite): boolean {
+    return this.writeQueue !== queue || this.#writeTick !== tick;
   }
 
   /** Makes `queue` wait for the earlier uses that conflict with a new one. Only `enqueue` calls it. */

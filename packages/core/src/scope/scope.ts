@@ -3,6 +3,9 @@ import { isPlainObject } from '../errors/checks.js';
 /** The key under which an object that users hold names the resource behind it. */
 export const RESOURCE = Symbol('resource');
 
+/** The key under which an object that is neither plain nor an array lists the buffers in it. */
+export const CONTENTS = Symbol('contents');
+
 /** Something that a scope disposes of: a storage, a graph, a stream, a pinned array or an owner of those. */
 export interface Resource {
   scope: Scope | undefined;
@@ -83,7 +86,7 @@ export class Scope {
   }
 }
 
-/** Looks through arrays and plain objects, and gives each resource with the objects that stand for it. */
+/** Looks through arrays, plain objects and `CONTENTS`, and gives each resource with the objects that stand for it. */
 function findResources(roots: unknown[]): Map<Resource, object[]> {
   const found = new Map<Resource, object[]>();
   // A Set's iterator also reaches what is added on the way, and never visits anything twice.
@@ -93,7 +96,7 @@ function findResources(roots: unknown[]): Map<Resource, object[]> {
     if (resource && !found.get(resource)?.push(value)) found.set(resource, [value]);
     if (Array.isArray(value) || isPlainObject(value)) {
       for (const child of Object.values(value)) if (typeof child === 'object' && child) objects.add(child);
-    }
+    } else if (CONTENTS in value) objects.add(value[CONTENTS] as object);
   }
   return found;
 }

@@ -56,6 +56,12 @@ export function readItemSync(source: Region, options: unknown): Item {
   return fillSync(source, prepareItem('itemSync', source, options))[0] as Item;
 }
 
+/** Reads on the queue that wrote the item, so that it doesn't wait for unrelated work on the main one. */
+export function readItemAfterWrite(subject: string, source: Region): Item {
+  const request = prepareItem(subject, source, undefined);
+  return fillSync(source, { ...request, queue: source.block.writeQueue })[0] as Item;
+}
+
 function prepare(
   subject: string,
   source: Region,

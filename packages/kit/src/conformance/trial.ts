@@ -87,13 +87,13 @@ export class Trial {
 
   /** A capture that is never launched gives the outputs' shapes and dtypes without running the kernel unguarded. */
   #placeOutputs(): void {
-    const names = Object.keys(this.kernel.descriptor.declaration.outputs ?? {});
+    const { outputs = {} } = this.kernel.descriptor.declaration;
+    const names = Object.keys(outputs);
     if (names.length > 0) {
       const { result } = this.context.capture(() => this.#call());
+      const whole = Object.values(outputs).some(({ count }) => count) ? Object(result).padded : result;
       for (const name of names) {
-        const { dtype, shape } = (
-          names.length > 1 ? Reflect.get(result as object, name) : result
-        ) as DeviceBuffer;
+        const { dtype, shape } = (names.length > 1 ? whole[name] : whole) as DeviceBuffer;
         this.#dtypes.set(name, dtype);
         this.#place(name, shape);
       }
