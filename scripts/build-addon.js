@@ -1,9 +1,9 @@
 // Core can't depend on kit, so the workspace lends it kit's careful way of running cmake-js.
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { libraryFolder } from '../packages/core/dist/toolchain.js';
 import { buildWithCMake } from '../packages/kit/dist/native-build/cmake.js';
 import { installFile } from '../packages/kit/dist/native-build/files.js';
-import { libraryFolder } from '../packages/kit/dist/native-build/processors.js';
 import { inRoot, reportingErrors } from './support.js';
 
 reportingErrors(() => {

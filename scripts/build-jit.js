@@ -1,9 +1,9 @@
 // Builds jit's interpreter, and with nvcc its library of PTX, from the table of operations.
 import { join } from 'node:path';
+import { libraryFolder } from '../packages/core/dist/toolchain.js';
 import { INSTANCES } from '../packages/jit/dist/ir/operations.js';
 import { buildWithCMake } from '../packages/kit/dist/native-build/cmake.js';
 import { installFile, writeIfChanged } from '../packages/kit/dist/native-build/files.js';
-import { libraryFolder } from '../packages/kit/dist/native-build/processors.js';
 import { detectToolchain } from '../packages/kit/dist/native-build/toolchain.js';
 import { operationsHeader, templatesSource } from './jit/sources.js';
 import { libraryFrom } from './jit/templates.js';

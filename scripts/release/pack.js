@@ -17,11 +17,11 @@ await reportingErrors(async () => {
   const { system, builds, isCuda12 } = await buildRelease(arm64);
   const packages = packAll(UNCHECKED);
   // These are imported only now, since a fresh checkout has no built kit.
-  const { libraryFolder, OWN_PROCESSOR } = await import('../../packages/kit/dist/native-build/processors.js');
+  const { libraryFolder } = await import('../../packages/core/dist/toolchain.js');
   const { checkLibraries } = await import('../../packages/kit/dist/release/libraries.js');
   const folders = {
     all: builds.map(({ processor }) => libraryFolder('.', processor)),
-    cuda: libraryFolder('.', OWN_PROCESSOR),
+    cuda: libraryFolder('.'),
   };
   for (const packed of packages) checkContents(packed, folders);
   console.log(

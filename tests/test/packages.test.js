@@ -67,8 +67,12 @@ test.each([
     'core/dist/extend.js',
     'DTYPES FLOAT_DTYPES INTEGER_DTYPES MEAN_DTYPES NUMERIC_DTYPES SUM_DTYPES axisOf broadcastShapes checkBuffer checkLoads checkOptions ' +
       'checkShape declareRunTimeKernel defineKernel demangle describeKernel describeShape describeValue examplesOf freeForeign holdBuffer holdContext ' +
-      'inspectLibraries installedPackage isPooled lanesOf lengthOf loadKernelPackage loadModule mismatch reduction ' +
+      'inspectLibraries installedPackage isPooled lanesOf lengthOf loadKernelPackage loadModule lockFile mismatch reduction ' +
       'registerOwner sizeOf viewBytes',
+  ],
+  [
+    'core/dist/toolchain.js',
+    'RELEASE_ARCHITECTURES findNvcc findPrograms libraryFolder nvccArchitectures nvccVersion',
   ],
   ['kit/dist/index.js', 'RELEASE_ARCHITECTURES assertConforms checkPackage describeFailure scaffoldPackage'],
   [

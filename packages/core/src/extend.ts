@@ -25,6 +25,7 @@ export { checkLoads, inspectLibraries, type LibraryReport } from './kernel/inspe
 export { type ExportedKernel, type KernelPackage, loadKernelPackage } from './kernel/kernel-package.js';
 export type { ModuleKernel, ModuleLaunchOptions, ModuleParameter } from './module/launch.js';
 export { type DeviceModule, demangle, loadModule, type ModuleSource } from './module/module.js';
+export { lockFile } from './native/lock-file.js';
 export { type InstalledPackage, installedPackage } from './package/installed-package.js';
 export type { Ownership } from './scope/ownership.js';
 export { broadcastShapes } from './shape/broadcast.js';

@@ -1,4 +1,4 @@
+export { RELEASE_ARCHITECTURES } from '@warpdock/core/toolchain';
 export { assertConforms, type CheckOptions, checkPackage } from './conformance/check-package.js';
 export { type CheckName, describeFailure, type Failure, type Report } from './conformance/report.js';
-export { RELEASE_ARCHITECTURES } from './release/settings.js';
 export { type Scaffold, scaffoldPackage } from './scaffold/scaffold.js';

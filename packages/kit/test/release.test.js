@@ -1,8 +1,8 @@
 import { execFileSync } from 'node:child_process';
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
+import { libraryFolder } from '@warpdock/core/toolchain';
 import { describe, expect, test, vi } from 'vitest';
-import { libraryFolder } from '../dist/native-build/processors.js';
 import { checkLibraries } from '../dist/release/libraries.js';
 import { planRelease } from '../dist/release/settings.js';
 import { NEWEST_SYSTEM, RHEL_8, RHEL_9 } from '../dist/release/systems.js';

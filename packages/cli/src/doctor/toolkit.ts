@@ -1,6 +1,7 @@
 // NVIDIA's optional parts. None is needed to run kernels, so an absence is only a note.
 import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
+import { nvccVersion } from '@warpdock/core/toolchain';
 import type { Finding } from './finding.js';
 import type { Location } from './locate.js';
 
@@ -10,8 +11,7 @@ const MIN_NCCL_MINOR = 18;
 export function examineNvcc(): Finding {
   const purpose = 'Only building kernel packages and compiling .cu files need it';
   const { CUDACXX } = process.env;
-  const { stdout } = spawnSync(CUDACXX || 'nvcc', ['--version'], { encoding: 'utf8' });
-  const version = /, V([\d.]+)/.exec(stdout ?? '')?.[1];
+  const version = nvccVersion();
   if (version) return { status: 'ok', text: `nvcc ${version}. ${purpose}.` };
   const where = CUDACXX ? ` at ${CUDACXX}, which CUDACXX names` : '';
   return {

@@ -48,6 +48,7 @@ Napi::Object initialise(Napi::Env env, Napi::Object object) {
   exportLibraries(exports);
   exportModules(exports);
   exportLaunches(exports);
+  exportLocks(exports);
   return object;
 }
 

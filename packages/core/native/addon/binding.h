@@ -105,6 +105,7 @@ void exportInterop(Exports& exports);
 void exportLibraries(Exports& exports);
 void exportModules(Exports& exports);
 void exportLaunches(Exports& exports);
+void exportLocks(Exports& exports);
 
 // Loads the kernel library at `path`.
 const wd_library& openTable(const std::string& path);

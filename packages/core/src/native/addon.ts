@@ -7,6 +7,7 @@ export interface Addon {
   ): void;
   keepProcessAlive(keep: boolean): void;
   reportExternalMemory(change: number): void;
+  lockFile(path: string): (() => void) | number;
 
   startDriver(): DriverReport;
   card(index: number): { name: string; uuid: Uint8Array; memory: number; computeCapability: number };

@@ -54,8 +54,11 @@ function latestVersionIn(path: string, prefix: string): string | undefined {
 
 /** Explains that a package has `file` only for the other processor. It returns undefined if that isn't the case. */
 export function processorProblem(packageName: string, directory: string, file: string): string | undefined {
-  const [other, folder] = process.arch === 'x64' ? ['arm64', 'lib/arm64'] : ['x64', 'lib'];
-  if (existsSync(join(libraryFolder(directory), file)) || !existsSync(join(directory, folder, file)))
+  const other = process.arch === 'x64' ? 'arm64' : 'x64';
+  if (
+    existsSync(join(libraryFolder(directory), file)) ||
+    !existsSync(join(libraryFolder(directory, other), file))
+  )
     return undefined;
   return (
     `This copy of ${packageName} has binaries for ${other}, and none for ${process.arch}. Install one that was ` +

@@ -9,8 +9,8 @@ import { text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { createContext, type DeviceChoice, WarpdockError } from '@warpdock/core';
 import { type ExportedKernel, loadKernelPackage } from '@warpdock/core/extend';
+import { libraryFolder } from '@warpdock/core/toolchain';
 import { isCudaOnly } from '../generate/library.js';
-import { libraryFolder, OWN_PROCESSOR } from '../native-build/processors.js';
 import { describeFailure, type Failure, type Report } from './report.js';
 import type { Message } from './runner.js';
 import { exportedSymbols } from './symbols.js';
@@ -70,7 +70,7 @@ function packageAround(path: string): string {
 
 function checkSymbols(directory: string): Failure[] {
   return ['cuda', 'cpu'].flatMap((device): Failure[] => {
-    const kernel = join(libraryFolder('.', OWN_PROCESSOR), `${device}.so`);
+    const kernel = join(libraryFolder('.'), `${device}.so`);
     if (!existsSync(join(directory, kernel))) return [];
     try {
       const symbols = exportedSymbols(join(directory, kernel));

@@ -3,11 +3,11 @@ import { createRequire } from 'node:module';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { loadKernelPackage } from '@warpdock/core/extend';
+import { libraryFolder } from '@warpdock/core/toolchain';
 import { kernelHeader } from '../generate/header.js';
 import { isCudaOnly, librarySource } from '../generate/library.js';
 import { buildWithCMake } from './cmake.js';
 import { installFile, writeIfChanged } from './files.js';
-import { libraryFolder } from './processors.js';
 import { architectureNames, describeToolchain, detectToolchain } from './toolchain.js';
 
 const KIT = fileURLToPath(new URL('../..', import.meta.url));

@@ -1,5 +1,3 @@
-import { join } from 'node:path';
-
 /** Node's name for each processor that Warpdock runs on, with the name that compilers and CMake use. */
 export const MACHINES = { x64: 'x86_64', arm64: 'aarch64' } as const;
 
@@ -8,8 +6,3 @@ export type Processor = keyof typeof MACHINES;
 export const PROCESSORS = Object.keys(MACHINES) as Processor[];
 
 export const OWN_PROCESSOR = process.arch as Processor;
-
-/** Where core looks for a package's binaries. Those for x64 lie in lib itself, as they do for older cores. */
-export function libraryFolder(directory: string, processor: Processor): string {
-  return join(directory, 'lib', processor === 'x64' ? '' : processor);
-}

@@ -1,8 +1,8 @@
 import { spawnSync } from 'node:child_process';
-import { accessSync, constants, existsSync } from 'node:fs';
-import { delimiter, resolve } from 'node:path';
+import { existsSync } from 'node:fs';
 import { WarpdockError } from '@warpdock/core';
 import { describeValue, mismatch } from '@warpdock/core/extend';
+import { findNvcc, findPrograms, nvccArchitectures, nvccVersion } from '@warpdock/core/toolchain';
 import { MACHINES, OWN_PROCESSOR, PROCESSORS, type Processor } from './processors.js';
 
 /** Everything outside the sources that decides what a build produces. */
@@ -50,11 +50,6 @@ export function describeToolchain({ host, cuda }: Toolchain): string {
   );
 }
 
-/** Such as '13.0.88', or undefined if the nvcc that a build would use doesn't run. */
-export function nvccVersion(): string | undefined {
-  return /, V(\d+\.\d+\.\d+)/.exec(outputOf(process.env.CUDACXX || 'nvcc', ['--version']) ?? '')?.[1];
-}
-
 export function architectureNames({ architectures }: CudaToolchain): string[] {
   return architectures.flatMap((architecture) => {
     const [number, form] = architecture.split('-');
@@ -68,7 +63,7 @@ export function architectureNames({ architectures }: CudaToolchain): string[] {
 function detectHost(): HostToolchain {
   const { CXX, CXXFLAGS = '', LDFLAGS = '' } = process.env;
   const [command = 'c++', ...words] = CXX?.trim() ? CXX.trim().split(/\s+/) : [];
-  const compiler = findProgram(command);
+  const [compiler] = findPrograms(command);
   const version = compiler && outputOf(compiler, [...words, '--version']);
   if (!version) throw missing(`No C++ compiler was found as "${command}". Install g++, or set CXX.`);
   const cmake = outputOf('cmake', ['--version']);
@@ -92,14 +87,14 @@ function detectCuda(processor: Processor): Toolchain['cuda'] {
     return { absence };
   }
 
-  const nvcc = findProgram(CUDACXX || 'nvcc');
+  const nvcc = findNvcc();
   if (!nvcc && !CUDACXX) {
     const remedy = existsSync(USUAL_NVCC) ? `set CUDACXX=${USUAL_NVCC}` : 'install the CUDA toolkit';
     const absence = `nvcc is not on the PATH (to build for a card, ${remedy})`;
     if (wish === 'on') throw missing(`CUDA is required, but ${absence}.`);
     return { absence };
   }
-  const version = nvccVersion();
+  const version = nvccVersion(nvcc);
   if (!nvcc || !version)
     throw missing(`"${CUDACXX || nvcc}" is not a working nvcc. Mend it, or set WARPDOCK_CUDA=off.`);
   const chosen = chooseArchitectures(nvcc);
@@ -110,22 +105,21 @@ function detectCuda(processor: Processor): Toolchain['cuda'] {
 
 /** Those in CUDAARCHS, or else those of the cards present. */
 function chooseArchitectures(nvcc: string): string[] {
-  const known: string[] = outputOf(nvcc, ['--list-gpu-code'])?.match(/\d+/g) ?? [];
+  const known = nvccArchitectures(nvcc);
   const wanted = process.env.CUDAARCHS?.split(/[;,\s]+/).filter(Boolean) ?? [];
   if (wanted.length === 0 || wanted[0] === 'native') {
     const cards = outputOf('nvidia-smi', ['--query-gpu=compute_cap', '--format=csv,noheader']) ?? '';
     const present = (cards.match(/^\d+\.\d$/gm) ?? []).map((capability) => capability.replace('.', ''));
     // A card that is newer than nvcc runs the PTX of the newest that nvcc knows.
-    const newestFirst = known.map(Number).sort((a, b) => b - a);
-    const buildable = present.map((card) => newestFirst.find((number) => number <= Number(card)));
+    const buildable = present.map((card) => known.findLast((number) => number <= Number(card)));
     return [...new Set(buildable.map((number) => String(number ?? PORTABLE_ARCHITECTURE)))];
   }
   for (const architecture of wanted) {
     const number = /^(\d+)[af]?(-real|-virtual)?$/.exec(architecture)?.[1];
-    if (number && known.includes(number)) continue;
+    if (known.includes(Number(number))) continue;
     const expected = `some of ${known.join(', ')}, each with an optional -real or -virtual`;
-    const isTooOld = known.every((other) => Number(number) < Number(other));
-    const isTooNew = known.every((other) => Number(number) > Number(other));
+    const isTooOld = known.every((other) => Number(number) < other);
+    const isTooNew = known.every((other) => Number(number) > other);
     const remedy = isTooOld
       ? "That is older than this nvcc builds for. Set CUDACXX to the nvcc of CUDA 12, or use device: 'cpu'."
       : isTooNew
@@ -134,20 +128,6 @@ function chooseArchitectures(nvcc: string): string[] {
     throw mismatch('ERR_ARGUMENT', 'CUDAARCHS', expected, describeValue(architecture), remedy);
   }
   return wanted;
-}
-
-function findProgram(name: string): string | undefined {
-  const folders = name.includes('/') ? ['.'] : (process.env.PATH ?? '').split(delimiter);
-  return folders.map((folder) => resolve(folder, name)).find(isExecutable);
-}
-
-function isExecutable(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return true;
-  } catch {
-    return false;
-  }
 }
 
 function outputOf(program: string, args: readonly string[]): string | undefined {

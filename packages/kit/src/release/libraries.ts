@@ -2,7 +2,8 @@
 import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
-import { libraryFolder, PROCESSORS, type Processor } from '../native-build/processors.js';
+import { libraryFolder } from '@warpdock/core/toolchain';
+import { PROCESSORS, type Processor } from '../native-build/processors.js';
 import { RHEL_8, RHEL_9, type System } from './systems.js';
 
 interface Library {

@@ -1,18 +1,7 @@
+import { nvccVersion, RELEASE_ARCHITECTURES } from '@warpdock/core/toolchain';
 import { OWN_PROCESSOR, type Processor } from '../native-build/processors.js';
-import { nvccVersion } from '../native-build/toolchain.js';
 import { condaCompiler, systemCompiler } from './compilers.js';
 import { NEWEST_SYSTEM, RHEL_8, type System } from './systems.js';
-
-/** Machine code for each. The last also has PTX, for cards that come later. */
-export const RELEASE_ARCHITECTURES: readonly string[] = [
-  '75-real',
-  '80-real',
-  '86-real',
-  '89-real',
-  '90-real',
-  '100-real',
-  '120',
-];
 
 /** Each library gets a private copy of the few parts of libstdc++ that it uses, and needs none installed. */
 const STATIC_LIBSTDCXX = ['-static-libstdc++', '-Wl,--exclude-libs,libstdc++.a,--gc-sections'];
