@@ -1,4 +1,3 @@
-import { RELEASE_ARCHITECTURES } from '@warpdock/kit';
 import { compileModule } from '@warpdock/module';
 
 interface Flags {
@@ -20,7 +19,7 @@ export async function compile(file: string, flags: Flags): Promise<void> {
     include: flags.include,
     instances: flags.instance,
     flags: flags.flag,
-    architectures: flags.architectures?.split(/[,;]/) ?? RELEASE_ARCHITECTURES,
+    architectures: flags.architectures?.split(/[,;]/),
   });
   for (const { name, parameters } of kernels)
     console.log(

@@ -3,8 +3,9 @@ import { mkdir, writeFile } from 'node:fs/promises';
 import { join, parse } from 'node:path';
 import { WarpdockError } from '@warpdock/core';
 import { checkOptions, mismatch } from '@warpdock/core/extend';
+import { RELEASE_ARCHITECTURES } from '@warpdock/core/toolchain';
 import { compile } from './compile/compile.js';
-import { findNvcc } from './compile/nvcc.js';
+import { requireNvcc } from './compile/nvcc.js';
 import { type CompileOptions, checkRequest, OPTION_NAMES } from './compile/request.js';
 import { layoutOf, typeOf } from './describe/c-types.js';
 import type { KernelInfo, ModuleDescription, ParameterInfo } from './describe/description.js';
@@ -12,8 +13,8 @@ import { checkInput } from './input.js';
 import { signatureOf } from './lookup.js';
 
 export interface CompileModuleOptions extends CompileOptions {
-  /** In CMake's form: '90-real' is machine code, '90-virtual' is PTX, and '90' is both. */
-  readonly architectures: readonly string[];
+  /** In CMake's form: '90-real' is machine code, '90-virtual' is PTX, and '90' is both. By default, those of a release. */
+  readonly architectures?: readonly string[] | undefined;
 }
 
 const HEADER = '// Written by `warpdock compile`. Compile the source again instead of editing this.';
@@ -26,14 +27,17 @@ const quoted = JSON.stringify;
 export async function compileModule(
   file: string | URL,
   folder: string,
-  options: CompileModuleOptions,
+  options?: CompileModuleOptions,
 ): Promise<{ files: string[]; kernels: readonly KernelInfo[] }> {
-  const { architectures, ...rest } = checkOptions('compile', options, [...OPTION_NAMES, 'architectures']);
+  const { architectures = RELEASE_ARCHITECTURES, ...rest } = checkOptions('compile', options, [
+    ...OPTION_NAMES,
+    'architectures',
+  ]);
   const input = await checkInput('compile', file);
   const request = checkRequest('compile', input, rest, architectures);
   if (request.architectures.length === 0)
     throw mismatch('ERR_ARGUMENT', 'compile architectures', 'one or more', 'none');
-  const { image, description } = await compile(findNvcc(), request);
+  const { image, description } = await compile(requireNvcc(), request);
   if (description.kernels.length === 0) {
     const remedy =
       description.templates.length > 0

@@ -11,7 +11,7 @@ import {
 import type { KernelInfo } from './describe/description.js';
 import type { Kernel } from './types.js';
 
-/** A variable that the user has opened. Any launch may use it, so each is ordered with it. */
+/** A variable of the module. Any launch may use it, so each is ordered with it. */
 export interface OpenVariable {
   readonly name: string;
   readonly isConstant: boolean;

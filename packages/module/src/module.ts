@@ -10,6 +10,9 @@ import { lookUp, notFound } from './lookup.js';
 import { parametersOf } from './parameters.js';
 import type { Kernel, Module } from './types.js';
 
+/** Each takes the place of an argument, and core allows a launch 256 of those. */
+const MAX_ORDERED_AT_FIRST = 128;
+
 export class LoadedModule implements Module {
   readonly kernels: readonly KernelInfo[];
   readonly variables: readonly VariableInfo[];
@@ -20,7 +23,10 @@ export class LoadedModule implements Module {
   readonly #request: Request | undefined;
   /** By the name that was asked for, so that `module.kernel(name)(…)` in a loop is cheap. */
   readonly #launchers = new Map<string, Kernel>();
-  readonly #opened: OpenVariable[] = [];
+  /** Every launch is ordered with these. */
+  readonly #ordered: OpenVariable[];
+  /** The buffers that `variable` has made, by name. Each shares its memory, and so its order, with one of those. */
+  readonly #buffers = new Map<string, DeviceBuffer>();
   /** The template instances that were compiled later, by name. */
   readonly #instances = new Map<string, LoadedModule>();
   #isDisposed = false;
@@ -37,6 +43,8 @@ export class LoadedModule implements Module {
     this.#code = code;
     this.#templates = templates;
     this.#request = request;
+    // A graph takes its order from the launches that it captures, so this can't wait until a variable is asked for.
+    this.#ordered = variables.slice(0, MAX_ORDERED_AT_FIRST).flatMap((info) => this.#bytesOf(info) ?? []);
   }
 
   kernel(name: string, declared?: readonly string[]): Kernel {
@@ -45,7 +53,7 @@ export class LoadedModule implements Module {
     if (known) return known;
     const info = lookUp(this.kernels, name);
     const kernel = info
-      ? createKernel(this.#context, this.#code, info, parametersOf(info, declared), this.#opened)
+      ? createKernel(this.#context, this.#code, info, parametersOf(info, declared), this.#ordered)
       : (this.#instances.get(name) ?? this.#instantiate(name)).kernel(name, declared);
     if (declared === undefined) this.#launchers.set(name, kernel);
     return kernel;
@@ -57,8 +65,7 @@ export class LoadedModule implements Module {
     const info = lookUp(this.variables, name) ?? { name, symbol: name, isConstant: false };
     const layout = layoutOf(info.type);
     const chosen = dtype ?? layout?.dtype ?? 'uint8';
-    const { buffer } =
-      this.#opened.find((other) => other.name === info.name) ?? this.#open(info, layout?.dtype ?? chosen);
+    const buffer = this.#buffers.get(info.name) ?? this.#open(info, layout?.dtype ?? chosen);
     if (buffer.dtype !== chosen)
       throw mismatch('ERR_DTYPE', `variable ${info.name}`, buffer.dtype, describeValue(chosen));
     return buffer.reshape(layout?.shape ?? buffer.shape) as DeviceBuffer<D>;
@@ -66,7 +73,12 @@ export class LoadedModule implements Module {
 
   dispose(): void {
     this.#isDisposed = true;
-    for (const part of [...this.#instances.values(), ...this.#opened.map(({ buffer }) => buffer), this.#code])
+    for (const part of [
+      ...this.#instances.values(),
+      ...this.#buffers.values(),
+      ...this.#ordered.map(({ buffer }) => buffer),
+      this.#code,
+    ])
       part.dispose();
   }
 
@@ -80,15 +92,26 @@ export class LoadedModule implements Module {
     if (typeof name !== 'string') throw mismatch('ERR_ARGUMENT', subject, 'a name', describeValue(name));
   }
 
-  #open({ name, symbol, isConstant }: VariableInfo, dtype: DType): OpenVariable {
-    const context = this.#context;
-    const buffer = this.#code.variable(context, symbol, dtype) as DeviceBuffer | undefined;
-    if (!buffer) throw notFound('variable', name, this.variables);
-    // The launches so far weren't ordered with it.
-    context.synchronizeSync();
-    const opened = { name, isConstant, buffer: context.keep(buffer) };
-    this.#opened.push(opened);
-    return opened;
+  #bufferOf(symbol: string, dtype: DType): DeviceBuffer | undefined {
+    const buffer = this.#code.variable(this.#context, symbol, dtype) as DeviceBuffer | undefined;
+    return buffer && this.#context.keep(buffer);
+  }
+
+  #bytesOf({ name, symbol, isConstant }: VariableInfo): OpenVariable | undefined {
+    const buffer = this.#bufferOf(symbol, 'uint8');
+    return buffer && { name, isConstant, buffer };
+  }
+
+  #open(info: VariableInfo, dtype: DType): DeviceBuffer {
+    const buffer = this.#bufferOf(info.symbol, dtype);
+    if (!buffer) throw notFound('variable', info.name, this.variables);
+    this.#buffers.set(info.name, buffer);
+    if (!this.#ordered.some(({ name }) => name === info.name)) {
+      // The launches so far weren't ordered with it.
+      this.#context.synchronizeSync();
+      this.#ordered.push({ name: info.name, isConstant: info.isConstant, buffer });
+    }
+    return buffer;
   }
 
   /** The instance becomes a module of its own, so it would have its own copy of any variable. */

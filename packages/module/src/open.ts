@@ -1,6 +1,7 @@
 import { extname } from 'node:path';
 import { type Context, WarpdockError } from '@warpdock/core';
 import { type DeviceModule, describeValue, loadModule, mismatch } from '@warpdock/core/extend';
+import { architectureOfCard } from './compile/architectures.js';
 import { compileWithCache } from './compile/cache.js';
 import { type CompileOptions, checkRequest } from './compile/request.js';
 import { describe } from './describe/describe.js';
@@ -18,7 +19,7 @@ export async function openModule(context: Context, file: Given, options?: Compil
   const path = 'path' in input ? input.path : '';
   const extension = extname(path).toLowerCase();
   if (!['.ptx', '.cubin', '.fatbin'].includes(extension)) {
-    const request = checkRequest('openModule', input, options, [`${capability}-real`]);
+    const request = checkRequest('openModule', input, options, [architectureOfCard(capability)]);
     const { image, description } = await compileWithCache(request);
     return new LoadedModule(context, await load(context, image), description, request);
   }

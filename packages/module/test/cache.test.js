@@ -12,7 +12,7 @@ import {
   utimesSync,
   writeFileSync,
 } from 'node:fs';
-import { join } from 'node:path';
+import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest';
@@ -75,6 +75,45 @@ describe.skipIf(!hasNvcc)('the cache', () => {
     ]).toEqual([3, 4, 5].map((count) => ['f<3>', count]));
     writeNvcc('# upgraded');
     expect(await open()).toEqual(['f<3>', 6]);
+  });
+
+  test('notices a new header that hides the old one, and no other new file', async () => {
+    mkdirSync(at('first'));
+    const options = { include: [at('first'), at('absent'), at('include')] };
+    const seen = [await open(options)];
+    for (const [file, value] of [
+      ['notes.txt', 9],
+      ['absent/k.h', 3],
+      ['first/k.h', 4],
+      ['k.h', 5],
+    ]) {
+      mkdirSync(dirname(at(file)), { recursive: true });
+      writeFileSync(at(file), `#define K ${value}\n`);
+      seen.push(await open(options));
+    }
+    expect(seen).toEqual([
+      ['f<2>', 1],
+      ['f<2>', 1],
+      ['f<3>', 2],
+      ['f<4>', 3],
+      ['f<5>', 4],
+    ]);
+  });
+
+  test('notices a new header that __has_include asks for, in a folder that a flag names', async () => {
+    mkdirSync(at('flagged/own'), { recursive: true });
+    writeFileSync(
+      at('include/k.h'),
+      '#if __has_include(<own/k3.h>)\n#define K 3\n#else\n#define K 2\n#endif\n',
+    );
+    const options = { flags: [`-I${at('flagged')}`] };
+    const seen = [await open(options), await open(options)];
+    writeFileSync(at('flagged/own/k3.h'), '');
+    expect([...seen, await open(options)]).toEqual([
+      ['f<2>', 1],
+      ['f<2>', 1],
+      ['f<3>', 2],
+    ]);
   });
 
   test('keeps nothing if a header changes while nvcc runs', async () => {

@@ -3,9 +3,9 @@ import { execFileSync, spawnSync } from 'node:child_process';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { DTYPES } from '@warpdock/core/extend';
-import { beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { openModule } from '../dist/index.js';
-import { ctx, failure, fixture, folder, hasCard, hasNvcc } from './support.js';
+import { ctx, failure, fixture, folder, hasCard, hasNvcc, writeOldNvcc } from './support.js';
 
 const one = { grid: 1, block: 1 };
 const ramp = (length, period = 7) => Array.from({ length }, (_, i) => i % period);
@@ -212,4 +212,32 @@ test.skipIf(!hasTriton)('a kernel that Triton compiled runs from its PTX', async
   scale(...args, { grid: 3, block: 32 * warps, sharedBytes });
   expect(valuesOf(y)).toEqual(ramp(3001).map((value) => value / 2));
   expect(() => scale(...args, { grid: 3, block: 32 })).toThrow(failure('ERR_RANGE', /compiled for/));
+});
+
+describe.skipIf(!hasCard || !hasNvcc)('compiling for this card', () => {
+  test.skipIf(ctx.device.computeCapability !== 90)("Hopper's own instructions run", async () => {
+    const sums = floats(new Array(512).fill(0));
+    (await openModule(ctx, fixture('wgmma.cu'))).kernel('product')(sums, { grid: 1, block: 128 });
+    expect(valuesOf(sums)).toEqual(new Array(512).fill(96));
+  });
+
+  test("an nvcc that doesn't know the card gives it PTX", async () => {
+    vi.stubEnv('CUDACXX', writeOldNvcc([75]));
+    onTestFinished(() => vi.unstubAllEnvs());
+    const source = '__global__ void f(int* x) {\n#ifdef __CUDA_ARCH__\n*x = __CUDA_ARCH__;\n#endif\n}';
+    const x = ctx.from(Int32Array.of(0));
+    (await openModule(ctx, { source })).kernel('f')(x, one);
+    expect(x.itemSync()).toBe(750);
+  });
+
+  test('a graph is ordered with a variable that is first asked for after its capture', async () => {
+    const source = `
+      __device__ int done;
+      __global__ void slow() { for (long long start = clock64(); clock64() - start < 1 << 27;) {} done++; }`;
+    const module = await ctx.scopeAsync(() => ctx.scopeAsync(() => openModule(ctx, { source })));
+    const graph = ctx.capture(() => module.kernel('slow')(one));
+    const done = module.variable('done');
+    graph.launch({ stream: ctx.createStream() });
+    expect(await done.item()).toBe(1);
+  });
 });

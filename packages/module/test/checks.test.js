@@ -185,6 +185,17 @@ describe.skipIf(!hasNvcc)('with nvcc', () => {
     );
   });
 
+  test("a module's variables outlive the scopes that it was opened in", () => {
+    const results = resultInChild(async ({ attempt, ctx, openModule }) => {
+      const source =
+        '__device__ int total[4]; __constant__ int step; __global__ void add() { *total += step; }';
+      const module = await ctx.scopeAsync(() => ctx.scopeAsync(() => openModule(ctx, { source })));
+      const add = () => module.kernel('add')({ grid: 1, block: 1 });
+      return [await attempt(add), await attempt(() => module.variable('total')), await attempt(add)];
+    });
+    expect(results).toEqual(new Array(3).fill({ code: 'none' }));
+  });
+
   test("diagnostics have the user's file and line, and the event loop runs meanwhile", () => {
     mkdirSync(join(folder, 'headers'));
     writeFileSync(join(folder, 'headers/bad.h'), '\n\nint broken = missing;\n');

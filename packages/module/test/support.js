@@ -1,9 +1,10 @@
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { mkdtempSync, realpathSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { createContext } from '@warpdock/core';
+import { findNvcc } from '@warpdock/core/toolchain';
 import { afterAll, expect } from 'vitest';
 
 export const ctx = createContext();
@@ -41,4 +42,23 @@ export function resultInChild(scenario, env) {
   const { status, stdout, stderr } = spawnSync(...childFor(scenario, env));
   expect(status, stderr).toBe(0);
   return JSON.parse(stdout);
+}
+
+/** The path of the nvcc that the tests began with. */
+export const realNvcc = findNvcc();
+
+/** Writes a program that refuses all but the `known` architectures, in the words of CUDA 12.0's nvcc. */
+export function writeOldNvcc(known = [75, 80, 86, 87, 89, 90]) {
+  const path = join(mkdtempSync(join(folder, 'old-')), 'nvcc');
+  const script = `#!/bin/sh
+    [ "$1" = --list-gpu-code ] && exec printf 'sm_%s\\n' ${known.join(' ')}
+    for name in $(echo "$@" | grep -o 'compute_[0-9a-z]*'); do
+      case \${name#compute_} in
+        ${known.join('|')}) ;;
+        *) echo "nvcc fatal   : Unsupported gpu architecture '$name'" >&2; exit 1 ;;
+      esac
+    done
+    exec ${realNvcc} "$@"`;
+  writeFileSync(path, script, { mode: 0o755 });
+  return path;
 }

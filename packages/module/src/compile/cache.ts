@@ -12,33 +12,27 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { homedir } from 'node:os';
-import { join } from 'node:path';
+import { basename, join } from 'node:path';
+import { findPrograms } from '@warpdock/core/toolchain';
 import { type Compiled, compile, type Fresh } from './compile.js';
 import { areUnchanged, hashOf, stampOf } from './dependencies.js';
-import { findNvcc } from './nvcc.js';
+import { nvccSettings, requireNvcc } from './nvcc.js';
 import type { Request } from './request.js';
 
 /** Raise it when a description of the same source would differ. */
-const FORMAT = 1;
+const FORMAT = 2;
 const DEFAULT_MEBIBYTES = 256;
 const HASH_LENGTH = 64;
 const ENTRY_NAME = /^[\da-f]{64}\.module/;
-/** The variables that change what nvcc makes. */
-const SETTINGS = [
-  'NVCC_PREPEND_FLAGS',
-  'NVCC_APPEND_FLAGS',
-  'NVCC_CCBIN',
-  'CUDAHOSTCXX',
-  'CPATH',
-  'CPLUS_INCLUDE_PATH',
-];
 
 export async function compileWithCache(request: Request): Promise<Compiled> {
-  const nvcc = findNvcc();
-  const settings = SETTINGS.map((name) => process.env[name] ?? '');
+  const nvcc = requireNvcc();
+  // ccache and its like run the next program of the same name on the PATH.
+  const programs = [nvcc, ...findPrograms(basename(nvcc))].map((path) => [path, stampOf(path)]);
+  const settings = nvccSettings();
   // A flag or a variable may name a path from the current folder.
   const cwd = [...request.flags, ...settings].some(Boolean) ? process.cwd() : '';
-  const name = `${hashOf(JSON.stringify([FORMAT, request, nvcc, stampOf(nvcc), settings, cwd]))}.module`;
+  const name = `${hashOf(JSON.stringify([FORMAT, request, programs, settings, cwd]))}.module`;
   const folder = attempt(privateFolder);
   const cached = folder && attempt(() => read(join(folder, name)));
   if (cached) return cached;

@@ -8,7 +8,8 @@ import { parsePtx } from '../describe/ptx.js';
 import { readText } from '../files.js';
 import { type Dependencies, dependenciesOf } from './dependencies.js';
 import type { Request } from './request.js';
-import { Workspace } from './workspace.js';
+import { withRetries } from './retry.js';
+import type { Workspace } from './workspace.js';
 
 export interface Compiled {
   readonly image: Uint8Array;
@@ -23,7 +24,7 @@ export interface Fresh extends Compiled {
 export async function compile(nvcc: string, request: Request): Promise<Fresh> {
   if ('path' in request.input) await readText(request.input.path);
   const start = Date.now();
-  return Workspace.use(nvcc, request, async (workspace) => {
+  return withRetries(nvcc, request, async (workspace) => {
     // Taking an instance's address compiles it, and the PTX then shows which symbol that is.
     const pointers = request.instances.map(
       (name, index) => `__device__ void* warpdock_instance_${index} = (void*)&${name};`,
@@ -37,7 +38,7 @@ export async function compile(nvcc: string, request: Request): Promise<Fresh> {
       const aliases = request.instances.filter((_, index) => targetOf(index) === kernel.symbol);
       return aliases.length > 0 ? { ...kernel, aliases } : kernel;
     });
-    const dependencies = dependenciesOf(preprocessed, (path) => workspace.restorePaths(path), start);
+    const dependencies = dependenciesOf(request, preprocessed, (path) => workspace.restorePaths(path), start);
     return { image, description: { ...description, kernels }, dependencies };
   });
 }
@@ -60,7 +61,7 @@ async function askTypes(
   ];
   if (questions.length === 0) return new Map();
   const lines = [
-    'template <int N, typename T> __global__ void warpdock_type() {}',
+    'template <int, typename> __global__ void warpdock_type() {}',
     ...questions.map(
       ({ expression }, index) =>
         `template __global__ void warpdock_type<${index}, decltype(${expression})>();`,

@@ -2,16 +2,22 @@
 import { createHash } from 'node:crypto';
 import { existsSync, readFileSync, realpathSync, statSync } from 'node:fs';
 import { dirname, isAbsolute } from 'node:path';
+import { endsOf, findHeaders, foldersIn, type HeaderSearch, namesIn } from './header-search.js';
+import { nvccSettings } from './nvcc.js';
+import type { Request } from './request.js';
 
 export interface Dependencies {
   /** The user's own, each with a hash of its contents. */
   readonly files: Readonly<Record<string, string>>;
-  /**
-   * The folders of the toolkit's and the system's headers, which are too many to hash. An upgrade replaces files, and
-   * that changes a folder's stamp.
-   */
-  readonly folders: Readonly<Record<string, string>>;
+  /** The toolkit's and the system's headers, which are too many to hash, each with its stamp. */
+  readonly installed: Readonly<Record<string, string>>;
+  readonly search: HeaderSearch;
+  /** What that search found. */
+  readonly found: readonly string[];
 }
+
+/** The host compiler looks here before it looks among the system's headers. */
+const LOCAL_HEADERS = '/usr/local/include';
 
 export const hashOf = (data: string | Uint8Array): string => createHash('sha256').update(data).digest('hex');
 
@@ -22,6 +28,7 @@ export function stampOf(path: string): string {
 
 /** The preprocessor marks each file that it enters. Undefined if one has changed since `start`. */
 export function dependenciesOf(
+  { input, include, flags }: Request,
   preprocessed: string,
   restore: (path: string) => string,
   start: number,
@@ -48,19 +55,42 @@ export function dependenciesOf(
       }),
     );
     const own = paths.filter((path) => !installed.has(path));
-    const files = Object.fromEntries(own.map((path) => [path, hashOf(readFileSync(path))]));
-    if (own.some((path) => statSync(path).ctimeMs > start + 1)) return undefined;
-    const folders = [...new Set(Array.from(installed, (path) => dirname(path)))];
-    return { files, folders: Object.fromEntries(folders.map((folder) => [folder, stampOf(folder)])) };
+    const contents = own.map((path) => readFileSync(path));
+    const sources = [...contents.map(String), 'source' in input ? input.source : ''];
+    const folders = [
+      ...own.map((path) => dirname(path)),
+      ...include,
+      ...foldersIn([...flags, ...nvccSettings()]),
+      LOCAL_HEADERS,
+    ];
+    const search = {
+      folders: [...new Set(folders)],
+      names: [
+        ...new Set([
+          ...own.flatMap(endsOf),
+          ...[...installed].flatMap(endsOf).filter((name) => !name.includes('..')),
+          ...sources.flatMap(namesIn),
+        ]),
+      ],
+    };
+    const found = findHeaders(search);
+    if ([...own, ...found].some((path) => statSync(path).ctimeMs > start + 1)) return undefined;
+    return {
+      files: Object.fromEntries(own.map((path, index) => [path, hashOf(contents[index] as Buffer)])),
+      installed: Object.fromEntries(Array.from(installed, (path) => [path, stampOf(path)])),
+      search,
+      found,
+    };
   } catch {
     return undefined;
   }
 }
 
 /** It throws if a file is gone. */
-export function areUnchanged({ files, folders }: Dependencies): boolean {
+export function areUnchanged({ files, installed, search, found }: Dependencies): boolean {
   return (
     Object.entries(files).every(([path, hash]) => hashOf(readFileSync(path)) === hash) &&
-    Object.entries(folders).every(([folder, stamp]) => stampOf(folder) === stamp)
+    Object.entries(installed).every(([path, stamp]) => stampOf(path) === stamp) &&
+    String(findHeaders(search)) === String(found)
   );
 }

@@ -1,36 +1,31 @@
-// Finding nvcc, and running it off the event loop and without a shell.
+// Runs nvcc off the event loop and without a shell.
 import { execFile } from 'node:child_process';
-import { accessSync, constants, realpathSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
 import { promisify } from 'node:util';
 import { WarpdockError } from '@warpdock/core';
+import { findNvcc } from '@warpdock/core/toolchain';
 
 const MAX_DIAGNOSTIC_LINES = 60;
+const SETTINGS = [
+  'NVCC_PREPEND_FLAGS',
+  'NVCC_APPEND_FLAGS',
+  'NVCC_CCBIN',
+  'CUDAHOSTCXX',
+  'CPATH',
+  'CPLUS_INCLUDE_PATH',
+];
 
-export function findNvcc(): string {
-  const { CUDACXX, PATH = '' } = process.env;
-  const name = CUDACXX || 'nvcc';
-  const candidates = name.includes('/')
-    ? [name]
-    : PATH.split(delimiter)
-        .filter(Boolean)
-        .map((folder) => join(folder, name));
-  const found = candidates.find(isExecutable);
-  if (found) return realpathSync(found);
+/** The values of the variables that change what nvcc makes. */
+export const nvccSettings = (): string[] => SETTINGS.map((name) => process.env[name] ?? '');
+
+export function requireNvcc(): string {
+  const { CUDACXX } = process.env;
+  const found = findNvcc();
+  if (found) return found;
   throw new WarpdockError(
     'ERR_UNSUPPORTED',
     `Compiling CUDA source needs nvcc, and ${CUDACXX ? `CUDACXX is ${CUDACXX}, which is no program` : 'it is not on the PATH'}. ` +
       'Install the CUDA toolkit and put its bin folder on the PATH, or set CUDACXX. Or run `warpdock compile` on a machine that has it: what that writes needs only a driver.',
   );
-}
-
-function isExecutable(path: string): boolean {
-  try {
-    accessSync(path, constants.X_OK);
-    return true;
-  } catch {
-    return false;
-  }
 }
 
 /** `restore` puts the user's own paths back in the place of those that nvcc was given. */
@@ -53,12 +48,4 @@ export async function runNvcc(
     ];
     throw new WarpdockError('ERR_COMPILE', `nvcc could not compile it:\n${shown.join('\n')}`);
   }
-}
-
-export function architectureFlags(architectures: readonly string[]): string[] {
-  return architectures.flatMap((architecture) => {
-    const [number, kind] = architecture.split('-');
-    const codes = [...(kind === 'virtual' ? [] : ['sm']), ...(kind === 'real' ? [] : ['compute'])];
-    return codes.map((code) => `-gencode=arch=compute_${number},code=${code}_${number}`);
-  });
 }

@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { checkOptions, describeValue, mismatch } from '@warpdock/core/extend';
 
 export interface CompileOptions {
-  /** Macros. `true` defines one as 1. */
+  /** Macros, as nvcc's -D defines them. `true` defines one as 1. */
   readonly defines?: Readonly<Record<string, string | number | boolean>> | undefined;
   /** Folders to look for headers in, after the file's own. */
   readonly include?: readonly string[] | undefined;
@@ -15,10 +15,14 @@ export interface CompileOptions {
 
 export type Input = { readonly path: string } | { readonly source: string };
 
+type Define = readonly [name: string, value: string];
+
 /** Plain data, so that it can be hashed and sent to another process. */
 export interface Request {
   readonly input: Input;
-  readonly defines: readonly (readonly [name: string, value: string])[];
+  readonly defines: readonly Define[];
+  /** Those that must wait until after CUDA's own headers, which use the same names. */
+  readonly lateDefines: readonly Define[];
   readonly include: readonly string[];
   readonly flags: readonly string[];
   readonly instances: readonly string[];
@@ -50,6 +54,7 @@ export function checkRequest(
         'a number, a boolean, or one line of text with no comment',
       ),
     ]),
+    lateDefines: [],
     include: checkList(`${subject} include`, include, /^[^\0]+$/, 'a folder').map((folder) =>
       resolve(folder),
     ),

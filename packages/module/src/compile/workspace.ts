@@ -1,11 +1,12 @@
 // A temporary folder in which nvcc compiles the user's file, by way of a file that includes it.
 //
 // nvcc passes its arguments on through a shell. So none of the user's paths or macros is among them: the file is
-// named in an #include, macros are #defines, and each folder of headers is reached through a link.
+// named in an #include, macros are in a file of arguments, and each folder of headers is reached through a link.
 import { mkdir, mkdtemp, readdir, readFile, rm, symlink, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
-import { architectureFlags, runNvcc } from './nvcc.js';
+import { architectureFlags, withoutPlainPtx } from './architectures.js';
+import { runNvcc } from './nvcc.js';
 import type { Request } from './request.js';
 
 export interface Output {
@@ -16,6 +17,10 @@ export interface Output {
 
 /** A kernel that only we launch looks unused to nvcc. */
 const UNUSED = '177';
+
+/** A line of the host compiler's file of arguments, in which a backslash makes any character plain. */
+const defineArgument = ([name, value]: readonly [string, string]): string =>
+  `-D${name}=${value.replace(/[\s'"\\]/g, '\\$&')}\n`;
 
 export class Workspace {
   #runs = 0;
@@ -33,8 +38,9 @@ export class Workspace {
   ): Promise<T> {
     const folder = await mkdtemp(join(tmpdir(), 'warpdock-'));
     try {
-      const { input, include } = request;
+      const { input, defines, include } = request;
       if ('source' in input) await writeFile(join(folder, 'source.cu'), input.source);
+      await writeFile(join(folder, 'defines'), defines.map(defineArgument).join(''));
       await Promise.all(include.map((target, index) => symlink(target, join(folder, `include${index}`))));
       return await work(new Workspace(folder, nvcc, request));
     } finally {
@@ -44,11 +50,11 @@ export class Workspace {
 
   /** Compiles the user's file with some lines after it. The image is a fatbin, or else PTX. */
   async compile(after: readonly string[], kind: 'fatbin' | 'ptx'): Promise<Output> {
-    const { input, defines, include, flags, architectures } = this.request;
+    const { input, lateDefines, architectures } = this.request;
     const kept = join(this.folder, `run${this.#runs++}`);
     const [unit, output] = [join(kept, 'unit.cu'), join(kept, `image.${kind}`)];
     const lines = [
-      ...defines.map(([name, value]) => `#define ${name} ${value}`),
+      ...lateDefines.map(([name, value]) => `#define ${name} ${value}`),
       `#include "${'path' in input ? input.path : join(this.folder, 'source.cu')}"`,
       '#line 1 "instances"',
       ...after,
@@ -59,8 +65,7 @@ export class Workspace {
     const args = [
       ...[`-${kind}`, '--keep', '--keep-dir', kept, '-diag-suppress', UNUSED, '-o', output],
       ...(kind === 'ptx' ? [`-arch=compute_${last}`] : architectureFlags(architectures)),
-      ...include.map((_, index) => `-I${join(this.folder, `include${index}`)}`),
-      ...flags,
+      ...this.#usersFlags(),
       unit,
     ];
     await runNvcc(this.nvcc, args, (text) =>
@@ -78,6 +83,14 @@ export class Workspace {
     return { image: await readFile(output), ptx: await read('.ptx'), preprocessed: await read('.cpp1.ii') };
   }
 
+  /** The text of the headers that nvcc includes before any file. */
+  async preprocessHeaders(): Promise<string> {
+    const [unit, output] = [join(this.folder, 'empty.cu'), join(this.folder, 'empty.ii')];
+    await writeFile(unit, '');
+    await runNvcc(this.nvcc, ['-E', '-o', output, ...this.#usersFlags(), unit], (text) => text);
+    return readFile(output, 'utf8');
+  }
+
   /** The files of this folder itself are left with only their names. */
   restorePaths(text: string): string {
     const [first, ...rest] = text.split(`${this.folder}/`);
@@ -85,5 +98,14 @@ export class Workspace {
       part.replace(/^include(\d+)/, (_, index) => String(this.request.include[index])),
     );
     return [first, ...restored].join('');
+  }
+
+  #usersFlags(): string[] {
+    const { defines, include, flags } = this.request;
+    return [
+      ...(defines.length > 0 ? ['-Xcompiler', `@${join(this.folder, 'defines')}`] : []),
+      ...include.map((_, index) => `-I${join(this.folder, `include${index}`)}`),
+      ...withoutPlainPtx(flags),
+    ];
   }
 }
