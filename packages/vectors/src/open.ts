@@ -32,7 +32,7 @@ export async function openRecords(
   const file = new StoreFile(name);
   try {
     await Promise.all([closing.get(file.location), prepareFilterKernels(ctx)]);
-    const { settings, size } = await file.call('open', [file.location, newSettings(options)]);
+    const { settings, size } = await file.open(newSettings(options));
     const records = new Records(
       new Contents(agreedSettings(name, settings, options), memory, segmentBytes),
       file,

@@ -7,7 +7,7 @@ import { damaged } from './file/failures.js';
 import { asBuffer, offsetsOf, type Piece } from './file/piece.js';
 import type { Changes, StoreFile } from './file/store-file.js';
 import { IdIndex } from './host/id-index.js';
-import { type Batch, checkId, encodeBatch, type Pieces } from './input/records.js';
+import { checkId, type Draft, encodeDrafts } from './input/records.js';
 import { decodeFloats } from './numbers/floats.js';
 import { Calibrator } from './quantize/calibrator.js';
 import { Pace } from './schedule/pace.js';
@@ -54,13 +54,14 @@ export class Records {
     await this.#calibrator.noteChanges(size);
   }
 
-  upsert(batch: Batch): Promise<void> {
+  upsert(drafts: Draft[]): Promise<void> {
     return this.#calls.run(async () => {
       const { contents } = this;
       const pace = new Pace();
-      if (batch.vectors.length === 0) return;
-      const pieces = await encodeBatch(batch, contents.settings, pace);
-      const slots = await contents.live.findFree(batch.vectors.length, pace);
+      if (drafts.length === 0) return;
+      const pieces = await encodeDrafts(drafts, contents.settings, pace);
+      const count = pieces.reduce((sum, { keys }) => sum + keys.length, 0);
+      const slots = await contents.live.findFree(count, pace);
       const end = (slots.at(-1) as number) + 1;
       if (end > MAX_SLOTS) throw mismatch('ERR_RANGE', 'upsert', `at most ${MAX_SLOTS} records`, `${end}`);
       contents.reserve(end);
@@ -117,12 +118,12 @@ export class Records {
   }
 
   /** Gives each record its slot and its key, which is the earlier one for a known id. Returns the number of new ids. */
-  async #fill(slots: Int32Array, pieces: Pieces, changes: Changes, pace: Pace): Promise<number> {
+  async #fill(slots: Int32Array, pieces: readonly Piece[], changes: Changes, pace: Pace): Promise<number> {
     const { contents } = this;
     const newIds = new IdIndex(contents.texts);
     const keyBefore = this.#lastKey;
     let [done, count] = [0, 0];
-    for await (const piece of pieces) {
+    for (const piece of pieces) {
       const own = slots.subarray(done, done + piece.keys.length);
       const texts = asBuffer(piece.texts);
       await pace.repeat(own.length, (row) => {

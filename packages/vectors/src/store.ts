@@ -2,7 +2,7 @@
 import { WarpdockError } from '@warpdock/core';
 import { describeValue, mismatch, type Ownership, registerOwner } from '@warpdock/core/extend';
 import type { ImportOptions, ImportSource, Store, StoredRecord } from './api.js';
-import { batchOf, checkId } from './input/records.js';
+import { batchOf, checkId, draftsOf } from './input/records.js';
 import type { Records } from './records.js';
 import { Batcher } from './search/batcher.js';
 import { search } from './search/search.js';
@@ -40,10 +40,10 @@ export class OpenStore implements Store {
   }
 
   upsert(records: unknown): Promise<void> {
-    return this.#call('upsert', async () => {
-      const batch = batchOf(records, this.dimension);
-      using _ = batch.vectors;
-      await this.#records.upsert(batch);
+    return this.#call('upsert', () => {
+      const { settings } = this.#records.contents;
+      // All of it is copied before the call returns, because the caller may then change it.
+      return this.#records.upsert([...draftsOf(batchOf(records, settings), settings)]);
     });
   }
 

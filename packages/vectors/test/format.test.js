@@ -19,12 +19,27 @@ async function expectUntouched(path, words) {
 test('a store of version 1 opens, and takes writes', async () => {
   const path = temporaryPath();
   await runSql(path, VERSION_1);
+  const before = filesBeside(path);
+  await (await open(path)).close();
+  expect(filesBeside(path)).toEqual(before);
   const store = await open(path);
   await store.upsert([{ id: 'new', vector: [0, 1] }]);
-  expect(await store.search([2, 1])).toEqual([
+  const expected = [
     { id: 'a', score: 4, metadata: { lang: 'en' } },
     { id: 'é', score: 3, metadata: {} },
     { id: 'new', score: 1, metadata: {} },
+  ];
+  expect(await store.search([2, 1])).toEqual(expected);
+  await store.close();
+  expect(await (await open(path)).search([2, 1])).toEqual(expected);
+});
+
+test('a store of version 2 opens', async () => {
+  const path = temporaryPath();
+  await runSql(path, readFileSync(new URL('version-2.sql', import.meta.url), 'utf8'));
+  expect(await (await open(path)).search([2, 1])).toEqual([
+    { id: 'a', score: 4, metadata: { lang: 'en' } },
+    { id: 'é', score: 3, metadata: {} },
   ]);
 });
 
@@ -32,8 +47,8 @@ test.each(
   [
     [
       'a later version with a log',
-      `PRAGMA user_version = 2; PRAGMA journal_mode = WAL; DELETE FROM records`,
-      'format version 2',
+      `PRAGMA user_version = 3; PRAGMA journal_mode = WAL; DELETE FROM records`,
+      'format version 3',
     ],
     [
       "another program's database",

@@ -59,6 +59,28 @@ test('of one id twice in a batch, the last wins', async () => {
   expect(await (await open(path)).search([0])).toEqual(expected);
 });
 
+test.each([
+  ['arrays', (values) => [values]],
+  ['typed arrays', (values) => [Float32Array.from(values)]],
+  ['buffers', (values) => [ctx.from(values, { dtype: 'float32' })]],
+  ['one buffer', (values) => ctx.from([values], { dtype: 'float32' })],
+])('vectors in %s, and metadata, may be changed as soon as a call returns', async (_, make) => {
+  const store = await open(':memory:', LINE);
+  const [vectors, metadata] = [make([0]), { nested: { at: 0 } }];
+  const target = vectors[0] ?? vectors;
+  const callsOf = (call) =>
+    [1, 2, 3].map((at) => {
+      if (target.write) target.write([at]);
+      else target[0] = at;
+      metadata.nested.at = at;
+      return call(`${at}`);
+    });
+  await Promise.all(callsOf((id) => store.upsert({ ids: [id], vectors, metadata: [metadata] })));
+  expect(await Promise.all(callsOf(() => store.search(vectors, { k: 1 })))).toEqual(
+    [1, 2, 3].map((at) => [[{ id: `${at}`, score: 0, metadata: { nested: { at } } }]]),
+  );
+});
+
 test('vectors may be plain arrays, typed arrays or buffers, one or many', async () => {
   const store = await open(':memory:', { dimension: 2, metric: 'l2' });
   const before = ctx.memory().used;
@@ -237,7 +259,7 @@ describe('bad input', () => {
     ]);
   });
 
-  test('checks a batch that is too large to hold before it writes any of it', async () => {
+  test('checks a large batch before it writes any of it', async () => {
     const store = await open(':memory:', { dimension: 8192, metric: 'dot' });
     const records = Array.from({ length: 1100 }, (_, at) => ({
       id: `${at}`,

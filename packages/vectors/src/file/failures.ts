@@ -9,13 +9,12 @@ export function damaged(detail: string): Refusal {
   );
 }
 
+export const NO_STORE = 'there is no store there. To make one, give its dimension.';
 export const NOT_A_STORE = 'it is not a Warpdock vector store. Give the path of one, or of a new file.';
 
 export function describeFailure(error: unknown): string {
   const { code = '', message } = error as { code?: string; message: string };
   if (error instanceof Refusal) return message;
-  if (/^SQLITE_(BUSY|LOCKED)/.test(code))
-    return 'it is open already, in this process or another, and a store has only one writer. Close it there first.';
   if (code === 'SQLITE_NOTADB') return NOT_A_STORE;
   if (code.startsWith('SQLITE_CORRUPT')) return damaged(message).message;
   if (/^SQLITE_(FULL|IOERR)/.test(code))

@@ -4,6 +4,9 @@ import { Worker } from 'node:worker_threads';
 import { WarpdockError } from '@warpdock/core';
 import { installedPackage } from '@warpdock/core/extend';
 import { awaitedLater } from '../schedule/awaited-later.js';
+import type { Settings } from '../settings.js';
+import { describeFailure } from './failures.js';
+import { StoreLock } from './lock.js';
 import { memoryOf, type Piece } from './piece.js';
 import type { Operations, Reply } from './worker.js';
 
@@ -18,13 +21,14 @@ export interface Changes {
 const MAX_PIECES_AHEAD = 16;
 
 export class StoreFile {
-  /** What the connection is given. It is absolute, so that libsql can't take it for a URL. */
+  /** The absolute path, or ':memory:'. */
   readonly location: string;
   readonly #worker: Worker;
   readonly #exited: Promise<void>;
   /** The worker answers in order. */
   readonly #waiting: ((reply: Reply) => void)[] = [];
   #ending: Reply | undefined;
+  #lock: StoreLock | undefined;
 
   constructor(readonly path: string) {
     this.location = path === ':memory:' ? path : resolve(path);
@@ -51,6 +55,16 @@ export class StoreFile {
         done();
       }),
     );
+  }
+
+  /** A missing or empty file becomes a store if `settings` are given. */
+  async open(settings: Settings | undefined): Promise<ReturnType<Operations['open']>> {
+    try {
+      if (this.location !== ':memory:') this.#lock = new StoreLock(this.location, settings !== undefined);
+    } catch (error) {
+      throw this.error(describeFailure(error));
+    }
+    return this.call('open', [this.#lock?.path ?? this.location, settings]);
   }
 
   /** The memory in `transfer` goes to the worker, and is empty here afterwards. */
@@ -88,6 +102,7 @@ export class StoreFile {
     const steps: Promise<void>[] = [];
     const track = (step: Promise<void>): void => void steps.push(awaitedLater(step));
     try {
+      this.#assertInPlace();
       track(this.call('begin', []));
       const size = await fill({
         put: (piece) => {
@@ -97,6 +112,7 @@ export class StoreFile {
         remove: (keys) => track(this.call('remove', [keys], [keys.buffer as ArrayBuffer])),
       });
       await Promise.all(steps);
+      this.#assertInPlace();
       await this.call('commit', [size]);
       return size;
     } catch (error) {
@@ -113,6 +129,13 @@ export class StoreFile {
   async close(): Promise<void> {
     this.call('close', []).catch(() => {});
     this.#ending ??= { failure: 'the store is closed.' };
+    // SQLite deletes its journal as the thread ends, which must be over before the next opener makes its own.
     await this.#exited;
+    this.#lock?.[Symbol.dispose]();
+  }
+
+  #assertInPlace(): void {
+    if (this.#lock?.hasMoved)
+      throw this.error('it was moved, replaced or deleted while it was open. Close it, and open it again.');
   }
 }

@@ -4,9 +4,11 @@ import type Database from 'libsql';
 import { bytesPerVector } from '../numbers/floats.js';
 import { rowOf } from '../numbers/scores.js';
 import type { Settings } from '../settings.js';
-import { type Connection, firstRow } from './connect.js';
+import { type Connection, firstRow, versionOf } from './connect.js';
+import { changeDigest } from './digest.js';
 import { damaged, Refusal } from './failures.js';
 import { offsetsOf, type Piece, rowsPerPiece } from './piece.js';
+import { CHECKSUM_MARK, FORMAT_VERSION, upgradeWith } from './schema.js';
 
 /**
  * A whole piece is fetched as one row, because libsql's overhead is for each value that it returns. Text is fetched as
@@ -34,10 +36,17 @@ const ownBytes = (blob: unknown): Uint8Array => new Uint8Array((blob ?? []) as B
 export class Tables {
   readonly settings: Settings;
   readonly size: number;
+  #version: number;
   #revision: number;
+  /** Of the records that have been read so far, and then of those that have been committed. */
+  #digest = 0;
+  /** Of the records as the open transaction has left them. */
+  #nextDigest = 0;
   #lastKeyRead = 0;
+  /** It depends on the version. */
+  #state: Database.Statement | undefined;
   readonly #connection: Connection;
-  readonly #statements: Record<'after' | 'keyed' | 'put' | 'remove' | 'advance', Database.Statement>;
+  readonly #statements: Record<'after' | 'keyed' | 'put' | 'remove' | 'checksums', Database.Statement>;
 
   constructor(connection: Connection) {
     this.#connection = connection;
@@ -51,7 +60,7 @@ export class Tables {
       const [pages] = firstRow(connection.prepare('SELECT * FROM pragma_page_count'));
       if (!(size >= 0 && size * bytesPerVector(this.settings) <= Number(pages) * MAX_PAGE_BYTES))
         throw new Error(`it is too short for its ${size} records`);
-      [this.size, this.#revision] = [size, revision];
+      [this.size, this.#revision, this.#version] = [size, revision, versionOf(connection)];
       this.#statements = {
         after: connection.prepare(
           `${SELECT_PIECE} FROM records WHERE key > ?1
@@ -62,41 +71,61 @@ export class Tables {
         ),
         put: connection.prepare(PUT_PIECE),
         remove: connection.prepare('DELETE FROM records WHERE key IN (SELECT value FROM json_each(?))'),
-        advance: connection.prepare('UPDATE store SET size = ?, revision = revision + 1 WHERE revision = ?'),
+        checksums: connection.prepare(
+          'SELECT json_group_array(checksum + 0) FROM json_each(?) CROSS JOIN records ON records.key = value',
+        ),
       };
     } catch (error) {
       throw damaged((error as Error).message);
     }
   }
 
-  /** The next records in the order of their keys, which are none at the end. */
+  /** The next records in the order of their keys, which are none at the end. All must be read before the first write. */
   readNext(): Piece {
-    const piece = this.#readPiece(
+    const { piece, checksums } = this.#readPiece(
       this.#statements.after,
       this.#lastKeyRead,
       rowsPerPiece(this.settings.dimension),
     );
     this.#lastKeyRead = piece.keys.at(-1) ?? this.#lastKeyRead;
+    this.#digest = changeDigest(this.#digest, checksums);
+    if (checksums.length === 0 && !this.#isAsExpected())
+      throw damaged('its records are from different moments, as in a copy that was taken during a write');
     return piece;
   }
 
   /** For at most `rowsPerPiece` keys, all of which must be there. */
   read(keys: Float64Array): Piece {
-    const piece = this.#readPiece(this.#statements.keyed, `[${keys.join()}]`);
+    const { piece } = this.#readPiece(this.#statements.keyed, `[${keys.join()}]`);
     if (keys.some((key, row) => piece.keys[row] !== key)) throw damaged('a record is missing');
     return piece;
   }
 
   begin(): void {
+    // SQLite would trust its cache, and so overlook that another file has been copied over this one.
+    this.#connection.exec('PRAGMA shrink_memory');
+    // Also, an earlier commit that reported a failure may have reached the disk all the same.
+    if (!this.#isAsExpected())
+      throw new Refusal('it holds a write that this store does not know of. Close it, and open it again.');
     this.#connection.exec('BEGIN');
+    this.#nextDigest = this.#digest;
   }
 
   put(piece: Piece): void {
     this.#assertInTransaction();
+    // Of two records with one key, the later stays.
+    const added = new Map<number, number>();
     const rows = Array.from(piece.keys, (key, row) => {
+      const checksum = CHECKSUM_MARK + this.#checksumOf(piece, row);
+      added.set(key, checksum);
       const [id, metadata, end] = offsetsOf(piece, row);
-      return [key, id + 1, metadata - id, metadata + 1, end - metadata, this.#checksumOf(piece, row)];
+      return [key, id + 1, metadata - id, metadata + 1, end - metadata, checksum];
     });
+    this.#nextDigest = changeDigest(
+      this.#nextDigest,
+      added.values(),
+      this.#checksumsAt(`[${[...added.keys()]}]`),
+    );
     this.#statements.put.run([
       JSON.stringify(rows),
       piece.texts,
@@ -105,20 +134,40 @@ export class Tables {
     ]);
   }
 
+  /** No key may occur twice. */
   remove(keys: Float64Array): void {
     this.#assertInTransaction();
-    for (let begin = 0; begin < keys.length; begin += KEYS_PER_DELETE)
-      this.#statements.remove.run([`[${keys.subarray(begin, begin + KEYS_PER_DELETE)}]`]);
+    for (let begin = 0; begin < keys.length; begin += KEYS_PER_DELETE) {
+      const list = `[${keys.subarray(begin, begin + KEYS_PER_DELETE)}]`;
+      this.#nextDigest = changeDigest(this.#nextDigest, [], this.#checksumsAt(list));
+      this.#statements.remove.run([list]);
+    }
   }
 
   /** The store then has `size` records. */
   commit(size: number): void {
     this.#assertInTransaction();
-    // An earlier commit that reported a failure may have reached the disk all the same.
-    if (this.#statements.advance.run([size, this.#revision]).changes !== 1)
-      throw new Refusal('it holds a write that this store does not know of. Close it, and open it again.');
-    this.#connection.exec('COMMIT');
+    // A store that is only searched stays at version 1, which has no digest.
+    if (this.#version === 1) this.#connection.exec(upgradeWith(this.#digest));
+    this.#connection.exec(
+      `UPDATE store SET digest = ${this.#nextDigest}, size = ${size}, revision = revision + 1; COMMIT`,
+    );
+    if (this.#version === 1) [this.#version, this.#state] = [FORMAT_VERSION, undefined];
+    this.#digest = this.#nextDigest;
     this.#revision++;
+  }
+
+  #isAsExpected(): boolean {
+    this.#state ??= this.#connection.prepare(
+      `SELECT revision + 0, ${this.#version === 1 ? 'NULL' : 'digest + 0'} FROM store`,
+    );
+    const [revision, digest] = firstRow(this.#state);
+    return revision === this.#revision && (this.#version === 1 || digest === this.#digest);
+  }
+
+  /** `keys` is a JSON array. Those that have no record are passed over. */
+  #checksumsAt(keys: string): number[] {
+    return JSON.parse(firstRow(this.#statements.checksums, keys)[0] as string);
   }
 
   /** SQLite ends a transaction at some failures, and would then commit each later statement by itself. */
@@ -133,7 +182,7 @@ export class Tables {
     return crc32(rowOf(piece.vectors, row, bytesPerVector(this.settings)), ofTexts);
   }
 
-  #readPiece(statement: Database.Statement, ...parameters: unknown[]): Piece {
+  #readPiece(statement: Database.Statement, ...parameters: unknown[]): { piece: Piece; checksums: number[] } {
     const [json, texts, vectors] = firstRow(statement, ...parameters);
     const rows: Sizes[] = JSON.parse(json as string);
     const [keys, offsets] = [new Float64Array(rows.length), new Uint32Array(2 * rows.length + 1)];
@@ -143,9 +192,11 @@ export class Tables {
       keys[row] = key;
       offsets[2 * row + 1] = begin + id;
       offsets[2 * row + 2] = begin + id + metadata;
-      if (vector !== bytesPerVector(this.settings) || checksum !== this.#checksumOf(piece, row))
+      const mark = checksum - this.#checksumOf(piece, row);
+      const isIntact = mark === 0 || (mark === CHECKSUM_MARK && this.#version > 1);
+      if (vector !== bytesPerVector(this.settings) || !isIntact)
         throw damaged(`the record with the key ${key} does not match its checksum`);
     });
-    return piece;
+    return { piece, checksums: rows.map(([, , , , checksum]) => checksum) };
   }
 }

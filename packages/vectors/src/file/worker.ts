@@ -4,13 +4,14 @@ import { decodeFloats } from '../numbers/floats.js';
 import { rowOf, scorerOf } from '../numbers/scores.js';
 import { type Calibration, calibrate } from '../quantize/calibration.js';
 import type { Settings } from '../settings.js';
-import { type Connection, connect, disconnect, rollBack } from './connect.js';
+import { type Connection, connect, disconnect, renewJournal, rollBack } from './connect.js';
 import { describeFailure } from './failures.js';
 import { memoryOf, type Piece, rowsPerPiece } from './piece.js';
 import { Tables } from './tables.js';
 
 const port = parentPort as MessagePort;
 let connection: Connection | undefined;
+let location: string;
 let tables: Tables;
 
 function forEachVector(keys: Float64Array, use: (vector: Float32Array, index: number) => void): void {
@@ -25,13 +26,17 @@ function forEachVector(keys: Float64Array, use: (vector: Float32Array, index: nu
 
 const operations = {
   open(path: string, settings: Settings | undefined): { settings: Settings; size: number } {
+    location = path;
     connection = connect(path, settings);
     tables = new Tables(connection);
     return { settings: tables.settings, size: tables.size };
   },
   readNext: (): Piece => tables.readNext(),
   read: (keys: Float64Array): Piece => tables.read(keys),
-  begin: (): void => tables.begin(),
+  begin(): void {
+    renewJournal(connection as Connection, location);
+    tables.begin();
+  },
   put: (piece: Piece): void => tables.put(piece),
   remove: (keys: Float64Array): void => tables.remove(keys),
   commit: (size: number): void => tables.commit(size),

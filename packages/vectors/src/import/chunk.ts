@@ -4,6 +4,7 @@ import { describeValue } from '@warpdock/core/extend';
 import type { Column } from '@warpdock/io';
 import type { Batch } from '../input/records.js';
 import { listOfVectors } from '../input/vectors.js';
+import type { Settings } from '../settings.js';
 import type { Columns, Roles } from './roles.js';
 
 interface HostColumn extends Pick<Column, 'labels' | 'isTime'> {
@@ -63,7 +64,7 @@ function metadataAt(columns: readonly HostColumn[], row: number): object {
 
 export interface Chunk {
   readonly dimension: number;
-  batchOf(begin: number, end: number): Batch;
+  batchOf(begin: number, end: number, settings: Settings): Batch;
 }
 
 /** `firstRow` counts the file's rows before these. */
@@ -98,8 +99,8 @@ export async function chunkOf(
 
   return {
     dimension: width ?? parts.length,
-    batchOf: (begin, end) => ({
-      vectors: listOfVectors(end - begin, (index) => vectorAt(begin + index)),
+    batchOf: (begin, end, settings) => ({
+      vectors: listOfVectors(end - begin, (index) => vectorAt(begin + index), settings),
       recordAt: (index) => ({ id: idAt(begin + index), metadata: metadataAt(metadata, begin + index) }),
       nameOf: (index) => nameOf(begin + index),
     }),

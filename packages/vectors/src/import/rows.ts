@@ -4,7 +4,9 @@ import { describeValue, mismatch } from '@warpdock/core/extend';
 import { readChunks } from '@warpdock/io';
 import type { ImportOptions, ImportSource } from '../api.js';
 import { isPlainObject } from '../input/json.js';
+import { type Batch, type Draft, draftsOf } from '../input/records.js';
 import type { Records } from '../records.js';
+import { Pace } from '../schedule/pace.js';
 import { chunkOf } from './chunk.js';
 import { type Roles, rolesOf } from './roles.js';
 
@@ -12,6 +14,17 @@ const ROWS_PER_BATCH = 8192;
 
 export function nameOfSource(source: ImportSource, { name = 'the stream' }: ImportOptions): string {
   return typeof source === 'string' || source instanceof URL ? String(source) : name;
+}
+
+/** Nobody else can change these rows, so the event loop may run while they are copied. */
+async function upsertInSteps(records: Records, batch: Batch): Promise<void> {
+  const pace = new Pace();
+  const drafts: Draft[] = [];
+  for (const draft of draftsOf(batch, records.contents.settings)) {
+    drafts.push(draft);
+    if (pace.isDue) await pace.pause();
+  }
+  await records.upsert(drafts);
 }
 
 /** `open` is called once the first rows have given the dimension. Resolves with the number of rows. */
@@ -45,7 +58,7 @@ export async function importRows(
       }
       for (let begin = 0; begin < rows; begin += ROWS_PER_BATCH) {
         const end = Math.min(begin + ROWS_PER_BATCH, rows);
-        await records.upsert(chunk.batchOf(begin, end));
+        await upsertInSteps(records, chunk.batchOf(begin, end, records.contents.settings));
         done += end - begin;
       }
     }

@@ -2,17 +2,15 @@
 import { type Context, createContext } from '@warpdock/core';
 import { checkOptions, describeValue, mismatch } from '@warpdock/core/extend';
 import { type Piece, rowsPerPiece } from '../file/piece.js';
-import { rowOf } from '../numbers/scores.js';
 import type { Pace } from '../schedule/pace.js';
 import type { Settings } from '../settings.js';
 import { isPlainObject, metadataText } from './json.js';
-import { copyVector, listOfVectors, type VectorList, vectorListOf } from './vectors.js';
+import { type Copy, listOfVectors, type VectorList, vectorListOf } from './vectors.js';
 
 const MAX_ID_LENGTH = 1024;
-const MAX_HELD_PIECES = 64;
 const FIELDS = ['id', 'vector', 'metadata'];
 
-/** Either form of `upsert`'s argument. The caller disposes of `vectors`. */
+/** Either form of `upsert`'s argument. */
 export interface Batch {
   readonly vectors: VectorList;
   recordAt(index: number): { readonly id?: unknown; readonly metadata?: unknown };
@@ -34,18 +32,17 @@ export function checkId(subject: () => string, id: unknown): string {
 
 const nameOf = (index: number): string => `upsert record ${index}`;
 
-export function batchOf(given: unknown, dimension: number): Batch {
-  if (Array.isArray(given)) return batchOfRecords(given.slice());
+export function batchOf(given: unknown, settings: Settings): Batch {
+  if (Array.isArray(given)) return batchOfRecords(given, settings);
   if (!isPlainObject(given) || !('ids' in given)) {
     const expected = 'an array of { id, vector, metadata }, or { ids, vectors, metadata }';
     throw mismatch('ERR_ARGUMENT', 'upsert', expected, describeValue(given));
   }
   checkOptions('upsert', given, ['ids', 'vectors', 'metadata']);
-  const vectors = vectorListOf('upsert vectors', given.vectors, dimension);
+  const vectors = vectorListOf('upsert vectors', given.vectors, settings);
   const listOf = (name: string): unknown[] => {
     const list = given[name];
-    if (Array.isArray(list) && list.length === vectors.length) return list.slice();
-    vectors[Symbol.dispose]();
+    if (Array.isArray(list) && list.length === vectors.length) return list;
     const expected = `an array of ${vectors.length}, one for each vector`;
     if (Array.isArray(list)) throw mismatch('ERR_SHAPE', `upsert ${name}`, expected, `one of ${list.length}`);
     throw mismatch('ERR_ARGUMENT', `upsert ${name}`, expected, describeValue(list));
@@ -54,9 +51,9 @@ export function batchOf(given: unknown, dimension: number): Batch {
   return { vectors, nameOf, recordAt: (index) => ({ id: ids[index], metadata: metadata[index] }) };
 }
 
-function batchOfRecords(records: readonly unknown[]): Batch {
+function batchOfRecords(records: readonly unknown[], settings: Settings): Batch {
   return {
-    vectors: listOfVectors(records.length, (index) => Object(records[index]).vector),
+    vectors: listOfVectors(records.length, (index) => Object(records[index]).vector, settings),
     nameOf,
     recordAt(index) {
       const record = records[index];
@@ -74,49 +71,58 @@ let converter: Context | undefined;
 
 /** Core rounds to 16 bits several times faster than JavaScript can. This context has no other work to wait for. */
 function encodeFloats(values: Float32Array, dtype: Settings['dtype']): Uint8Array {
-  if (dtype === 'float32') return new Uint8Array(values.slice().buffer);
+  if (dtype === 'float32') return new Uint8Array(values.buffer);
   converter ??= createContext({ device: 'cpu' });
   using converted = converter.from(values, { dtype });
   return converted.readBytesSync();
 }
 
-async function* encodePieces(batch: Batch, settings: Settings, pace: Pace): AsyncGenerator<Piece> {
-  const { dimension, dtype } = settings;
-  const step = Math.min(rowsPerPiece(dimension), batch.vectors.length);
-  const values = new Float32Array(step * dimension);
+/** Some records as they were when they were taken from the caller. */
+export interface Draft extends Pick<Piece, 'texts' | 'offsets'> {
+  readonly vectors: Copy;
+}
+
+/** Checks and copies the records, a piece at each step. */
+export function* draftsOf(batch: Batch, { dimension }: Settings): Generator<Draft> {
+  const step = rowsPerPiece(dimension);
   for (let begin = 0; begin < batch.vectors.length; begin += step) {
-    const vectors = await batch.vectors.slice(begin, Math.min(begin + step, batch.vectors.length));
+    const end = Math.min(begin + step, batch.vectors.length);
     const strings: string[] = [];
-    const offsets = new Uint32Array(2 * vectors.length + 1);
+    const offsets = new Uint32Array(2 * (end - begin) + 1);
+    const ids: string[] = [];
+    const subjectOf = (index: number, field: string): string =>
+      `${batch.nameOf(index)} (${describeValue(ids[index - begin])}) ${field}`;
     let length = 0;
-    await pace.repeat(vectors.length, (row) => {
-      const record = batch.recordAt(begin + row);
-      const id = checkId(() => `${batch.nameOf(begin + row)} id`, record.id);
-      const subject = (field: string) => () => `${batch.nameOf(begin + row)} (${describeValue(id)}) ${field}`;
-      copyVector(subject('vector'), vectors[row], settings, rowOf(values, row, dimension));
-      for (const text of [id, metadataText(subject('metadata'), record.metadata)]) {
+    for (let index = begin; index < end; index++) {
+      const record = batch.recordAt(index);
+      const id = checkId(() => `${batch.nameOf(index)} id`, record.id);
+      ids.push(id);
+      for (const text of [id, metadataText(() => subjectOf(index, 'metadata'), record.metadata)]) {
         length += Buffer.byteLength(text);
         offsets[strings.push(text)] = length;
       }
-    });
+    }
     const texts = Buffer.allocUnsafeSlow(length);
-    await pace.repeat(strings.length, (index) =>
-      texts.write(strings[index] as string, offsets[index] as number),
-    );
-    const encoded = encodeFloats(values.subarray(0, vectors.length * dimension), dtype);
-    yield { keys: new Float64Array(vectors.length), texts, offsets, vectors: encoded };
+    for (const [index, text] of strings.splice(0).entries()) texts.write(text, offsets[index] as number);
+    yield { texts, offsets, vectors: batch.vectors.copy(begin, end, (index) => subjectOf(index, 'vector')) };
   }
 }
 
-export type Pieces = Iterable<Piece> | AsyncIterable<Piece>;
-
-/**
- * Checks the whole batch, and gives its pieces, which have no keys yet. A large batch is encoded a second time as it is
- * written, since holding all of it would make V8 collect its whole heap again and again.
- */
-export async function encodeBatch(batch: Batch, settings: Settings, pace: Pace): Promise<Pieces> {
-  const held: Piece[] = [];
-  const isLarge = batch.vectors.length > MAX_HELD_PIECES * rowsPerPiece(settings.dimension);
-  for await (const piece of encodePieces(batch, settings, pace)) if (!isLarge) held.push(piece);
-  return isLarge ? encodePieces(batch, settings, pace) : held;
+/** The pieces have no keys yet. It empties `drafts`, so that a large batch isn't held twice. */
+export async function encodeDrafts(
+  drafts: Draft[],
+  { dimension, dtype }: Settings,
+  pace: Pace,
+): Promise<Piece[]> {
+  const pieces: Piece[] = [];
+  for (let draft = drafts.shift(); draft; draft = drafts.shift()) {
+    if (pace.isDue) await pace.pause();
+    const values = await draft.vectors();
+    pieces.push({
+      ...draft,
+      keys: new Float64Array(values.length / dimension),
+      vectors: encodeFloats(values, dtype),
+    });
+  }
+  return pieces;
 }

@@ -1,8 +1,10 @@
 // Vectors as callers give them: plain arrays, typed arrays and buffers.
 import { types } from 'node:util';
 import type { BufferOf, DType } from '@warpdock/core';
-import { describeShape, describeValue, holdBuffer, mismatch } from '@warpdock/core/extend';
+import { describeShape, describeValue, mismatch } from '@warpdock/core/extend';
 import { OVERFLOW } from '../numbers/floats.js';
+import { rowOf } from '../numbers/scores.js';
+import { awaitedLater } from '../schedule/awaited-later.js';
 import type { Settings } from '../settings.js';
 
 export const isBuffer = (value: unknown): value is BufferOf<DType> =>
@@ -47,65 +49,71 @@ function firstBeyond(values: Float32Array, limit: number): number {
   return -1;
 }
 
-/** Some vectors, whose buffers are held so that the caller may dispose of them at once. */
-export interface VectorList extends Disposable {
+/** Gives checked vectors, one after another in one array. Call it once. */
+export type Copy = () => Promise<Float32Array>;
+
+export interface VectorList {
   readonly length: number;
-  /** Some of them in host memory, unchecked. */
-  slice(begin: number, end: number): Promise<unknown[]>;
+  /**
+   * Takes some of the vectors as they are now, so that the caller may change them or dispose of them at once. Those in
+   * buffers are checked when they have arrived.
+   */
+  copy(begin: number, end: number, subjectOf: (index: number) => string): Copy;
 }
 
+/** A larger buffer is read in parts, since a typed array has a limit. */
+const ELEMENTS_PER_READ = 2 ** 26;
+
 /** A buffer of [n, dimension]. */
-function rowsOfBuffer(subject: string, buffer: BufferOf<DType>, dimension: number): VectorList {
+function rowsOfBuffer(subject: string, buffer: BufferOf<DType>, settings: Settings): VectorList {
+  const { dimension } = settings;
   const [length = 0, width] = buffer.shape;
   if (buffer.shape.length !== 2 || width !== dimension)
     throw mismatch('ERR_SHAPE', subject, `the shape [n, ${dimension}]`, describeShape(buffer.shape));
-  const held = holdBuffer(buffer, subject);
+  const step = Math.floor(ELEMENTS_PER_READ / dimension);
+  const reads = Array.from({ length: Math.ceil(length / step) }, (_, part) =>
+    awaitedLater(buffer.subarray(part * step, Math.min((part + 1) * step, length)).read()),
+  );
   return {
     length,
-    async slice(begin, end) {
-      const values = await held.subarray(begin, end).read();
-      return Array.from({ length: end - begin }, (_, row) =>
-        values.subarray(row * dimension, (row + 1) * dimension),
-      );
+    copy: (begin, end, subjectOf) => async () => {
+      const parts = await Promise.all(reads);
+      const vectorAt = (index: number): unknown => {
+        const first = (index % step) * dimension;
+        return parts[Math.floor(index / step)]?.subarray(first, first + dimension);
+      };
+      return listOfVectors(length, vectorAt, settings).copy(begin, end, subjectOf)();
     },
-    [Symbol.dispose]: () => held.dispose(),
   };
 }
 
-/** Looking at every item of a long list would hold the event loop, so buffers are held only if the first is one. */
-export function listOfVectors(length: number, vectorAt: (index: number) => unknown): VectorList {
-  const held: (BufferOf<DType> | undefined)[] = [];
-  const release = (): void => {
-    for (const buffer of held) buffer?.dispose();
-  };
-  try {
-    for (let index = 0; index < length && (index === 0 || held[0]); index++) {
-      const vector = vectorAt(index);
-      held.push(isBuffer(vector) ? holdBuffer(vector) : undefined);
-    }
-  } catch (error) {
-    release();
-    throw error;
-  }
+export function listOfVectors(
+  length: number,
+  vectorAt: (index: number) => unknown,
+  settings: Settings,
+): VectorList {
+  const { dimension } = settings;
   return {
     length,
-    async slice(begin, end) {
-      const vectors = Array.from(
-        { length: end - begin },
-        (_, row) => held[begin + row] ?? vectorAt(begin + row),
-      );
-      if (!vectors.some(isBuffer)) return vectors;
-      return Promise.all(vectors.map((vector) => (isBuffer(vector) ? vector.read() : vector)));
+    copy(begin, end, subjectOf) {
+      const values = new Float32Array((end - begin) * dimension);
+      const reads: Promise<void>[] = [];
+      for (let index = begin; index < end; index++) {
+        const vector = vectorAt(index);
+        const keep = (numbers: unknown): void =>
+          copyVector(() => subjectOf(index), numbers, settings, rowOf(values, index - begin, dimension));
+        if (isBuffer(vector)) reads.push(awaitedLater(vector.read().then(keep)));
+        else keep(vector);
+      }
+      return () => Promise.all(reads).then(() => values);
     },
-    [Symbol.dispose]: release,
   };
 }
 
 /** An array of vectors, or a buffer with one in each row. */
-export function vectorListOf(subject: string, vectors: unknown, dimension: number): VectorList {
-  if (isBuffer(vectors)) return rowsOfBuffer(subject, vectors, dimension);
+export function vectorListOf(subject: string, vectors: unknown, settings: Settings): VectorList {
+  if (isBuffer(vectors)) return rowsOfBuffer(subject, vectors, settings);
   if (!Array.isArray(vectors))
     throw mismatch('ERR_ARGUMENT', subject, 'an array of vectors, or a buffer', describeValue(vectors));
-  const list = vectors.slice();
-  return listOfVectors(list.length, (index) => list[index]);
+  return listOfVectors(vectors.length, (index) => vectors[index], settings);
 }

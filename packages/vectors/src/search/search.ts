@@ -2,6 +2,7 @@
 import type { Match } from '../api.js';
 import { compileFilter } from '../filter/compile.js';
 import { copyVector, isBuffer, isList, vectorListOf } from '../input/vectors.js';
+import { rowOf } from '../numbers/scores.js';
 import type { Batcher } from './batcher.js';
 import { requestOf } from './query.js';
 
@@ -31,25 +32,34 @@ export async function search(
 ): Promise<Match[] | Match[][]> {
   const { settings } = batcher.records.contents;
   const { k, candidates, filter: parsed } = requestOf(options, settings);
-  const copyOf = (values: unknown, index?: number): Float32Array => {
-    const vector = newVector(settings.dimension);
-    copyVector(() => `search vector ${index ?? ''}`.trimEnd(), values, settings, vector);
-    return vector;
-  };
   if (!isSeveral(given)) {
-    const vector = copyOf(isBuffer(given) ? await given.read() : given);
+    const vector = newVector(settings.dimension);
+    copyVector(() => 'search vector', isBuffer(given) ? await given.read() : given, settings, vector);
     const filter = parsed && (await compileFilter(parsed));
     const [matches] = await batcher.search([{ k, candidates, filter, vector }]);
     return matches as Match[];
   }
 
-  // One batch at a time, so that other callers get their turns in between.
-  using vectors = vectorListOf('search vectors', given, settings.dimension);
+  const vectors = vectorListOf('search vectors', given, settings);
+  const step = batcher.mostQueries;
+  const copies = Array.from({ length: Math.ceil(vectors.length / step) }, (_, part) =>
+    vectors.copy(
+      part * step,
+      Math.min((part + 1) * step, vectors.length),
+      (index) => `search vector ${index}`,
+    ),
+  );
   const filter = parsed && (await compileFilter(parsed));
   const answers: Match[][] = [];
-  for (let begin = 0; begin < vectors.length; begin += batcher.mostQueries) {
-    const rows = await vectors.slice(begin, Math.min(begin + batcher.mostQueries, vectors.length));
-    const queries = rows.map((row, index) => ({ k, candidates, filter, vector: copyOf(row, begin + index) }));
+  // One batch at a time, so that other callers get their turns in between.
+  for (const copy of copies) {
+    const values = await copy();
+    const queries = Array.from({ length: values.length / settings.dimension }, (_, row) => {
+      // A quantized store sends each query to its thread, and a view would take all of `values` along.
+      const vector = newVector(settings.dimension);
+      vector.set(rowOf(values, row, settings.dimension));
+      return { k, candidates, filter, vector };
+    });
     answers.push(...(await batcher.search(queries)));
   }
   return answers;
