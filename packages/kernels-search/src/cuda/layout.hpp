@@ -48,7 +48,7 @@ bool subtractsFreely(const Search<T>& search) {
   return !kIsInteger<T> && search.metric == Metric::l2 && (hasShortRows(search) || streamsRows(search));
 }
 
-// These two are compiled once, in scan.cu. `search` is the largest batch, and `rows` the longest range.
+// These two are defined in scan.cuh. `search` is the largest batch, and `rows` the longest range.
 template <typename T>
 Layout layoutFor(const wd_device& device, const Search<T>& search, int64_t rows, bool subtracts);
 

@@ -1,4 +1,6 @@
 // Chooses the tiles of a pass, and launches it.
+#pragma once
+
 #include "layout.hpp"
 #include "one_query.cuh"
 #include "points.cuh"
@@ -213,11 +215,7 @@ void scan(const wd::Workspace& work, const Pass<T>& pass, const Layout& layout, 
   if (whole < queries) scanInSplits(work, pass.batch(whole, queries), layout.tiling, layout.splits, scratch);
 }
 
-#define INSTANTIATE(T)                                                          \
+// Each dtype has a file in scans, because nvcc takes long over one and gives a file only one core.
+#define INSTANTIATE_SCAN(T)                                                     \
   template Layout layoutFor(const wd_device&, const Search<T>&, int64_t, bool); \
   template void scan(const wd::Workspace&, const Pass<T>&, const Layout&, void*)
-INSTANTIATE(float);
-INSTANTIATE(wd::float16);
-INSTANTIATE(wd::bfloat16);
-INSTANTIATE(int8_t);
-INSTANTIATE(uint8_t);

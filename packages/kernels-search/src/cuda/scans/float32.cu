@@ -1,0 +1,3 @@
+#include "../scan.cuh"
+
+INSTANTIATE_SCAN(float);
