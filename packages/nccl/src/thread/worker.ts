@@ -1,6 +1,6 @@
 // The thread that makes all of a group's calls to NCCL, since even in its non-blocking mode some of them take seconds. It
 // also keeps the timeouts, which then hold while the main thread is busy or waits for the card.
-import { type MessagePort, parentPort } from 'node:worker_threads';
+import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { WarpdockError } from '@warpdock/core';
 import type { Failure, Reply, Request, Settings } from '../protocol.js';
 import { Card } from './card.js';
@@ -10,6 +10,7 @@ import { Deadline } from './deadline.js';
 import { Membership } from './membership.js';
 
 const port = parentPort as MessagePort;
+const hasLeft = workerData as Int32Array;
 let settings: Settings;
 let card: Card | undefined;
 let communicator: Communicator | undefined;
@@ -56,7 +57,11 @@ port.on('message', (request: Request) => {
     reply = failureOf(error, true);
   }
   const isLast = request.kind === 'leave' || reply?.isFinal;
-  if (isLast) stop();
+  if (isLast) {
+    stop();
+    Atomics.store(hasLeft, 0, 1);
+    Atomics.notify(hasLeft, 0);
+  }
   port.postMessage(reply);
   if (isLast) port.close();
 });
