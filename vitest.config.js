@@ -6,7 +6,10 @@ export default defineConfig({
     include: ['**/test/**/*.test.js'],
     exclude: ['**/node_modules/**', '**/fixtures/**'],
     server: { deps: { external: [/\/dist\//] } },
-    setupFiles: [new URL('scripts/seed-properties.js', import.meta.url).pathname],
+    setupFiles: ['seed-properties', 'one-large-test'].map(
+      (name) => new URL(`scripts/${name}.js`, import.meta.url).pathname,
+    ),
+    tags: [{ name: 'large', description: 'Fills 4 GiB or more.' }],
     testTimeout: 120_000,
     hookTimeout: 120_000,
     maxWorkers: 2,

@@ -2,8 +2,9 @@
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { basename } from 'node:path';
 import { bundleInto } from './bundle.js';
+import { listsCards } from './cards.js';
 import { setUp } from './set-up.js';
-import { inRoot, outputOf, pnpm } from './support.js';
+import { inRoot, pnpm } from './support.js';
 
 const BUNDLE = inRoot('bundle');
 // npm prepares a git dependency in a temporary clone that it names so.
@@ -27,7 +28,7 @@ if (isGitDependency && !existsSync(BUNDLE)) {
   else pnpm(['install', '--frozen-lockfile', '--prefer-offline', '--config.confirmModulesPurge=false']);
   // With no card in sight, as in `docker build`, the build would be for sm_75 alone, and npm hides its notice
   // of that. Code for sm_80, with its PTX, gives every later card its tensor cores.
-  if (!outputOf('nvidia-smi', ['--list-gpus'])) process.env.CUDAARCHS ||= '75-real;80';
+  if (!listsCards()) process.env.CUDAARCHS ||= '75-real;80';
   const task = isNative ? 'build' : 'build:ts';
   pnpm(['exec', 'turbo', 'run', task, '--filter=./packages/*', '--output-logs=errors-only']);
   bundleInto(BUNDLE);

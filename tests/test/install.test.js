@@ -15,7 +15,7 @@ import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vit
 import { isReal, STAND_INS, sharingOneCard } from '../../packages/nccl/test/support.js';
 import { publicPackages } from '../../scripts/packages.js';
 import { expectTranscript, fencesIn } from './markdown.js';
-import { has, inRoot, outputOf, outputOfModule, temporaryFolder } from './support.js';
+import { has, inRoot, outputOf, outputOfModule, packInto, temporaryFolder } from './support.js';
 
 const tsc = inRoot('node_modules/typescript/bin/tsc');
 
@@ -68,7 +68,7 @@ describe.skipIf(!has('pnpm') || !has('npm') || !existsSync(tsc))('tarballs', () 
 
   beforeAll(() => {
     release = mkdtempSync(join(tmpdir(), 'warpdock-release-'));
-    outputOf('pnpm', ['--filter=./packages/*', 'pack', '--pack-destination', release], { cwd: inRoot('') });
+    packInto(release);
   });
   afterAll(() => rmSync(release, { recursive: true, force: true }));
 

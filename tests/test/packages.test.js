@@ -21,7 +21,7 @@ test('two packages work on one allocation, with no copy', async () => {
   expect(ctx.memory().peak).toBe(24);
 });
 
-test('indices pass 2^31 and 2^32', async () => {
+test('indices pass 2^31 and 2^32', { tags: 'large' }, async () => {
   const ctx = createContext();
   const buffer = fill(ctx.empty('uint8', 2 ** 32 + 8), 1);
   const view = buffer.subarray(1, -1);

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process';
-import { mkdtempSync, realpathSync, rmSync } from 'node:fs';
+import { mkdtempSync, readdirSync, realpathSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -25,3 +25,10 @@ export function outputOf(program, args, { env, ...options } = {}) {
 
 export const outputOfModule = (source, options) =>
   outputOf(process.execPath, ['--input-type=module', '-e', source], options);
+
+/** Packs the current build of these folders of `packages` into an empty folder, and gives the tarballs' paths. */
+export function packInto(folder, names = ['*']) {
+  const filters = names.map((name) => `--filter=./packages/${name}`);
+  outputOf('pnpm', [...filters, 'pack', '--pack-destination', folder], { cwd: inRoot('') });
+  return readdirSync(folder).map((name) => join(folder, name));
+}

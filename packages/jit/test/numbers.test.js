@@ -130,24 +130,32 @@ describe('positions', () => {
     }));
 
   // The sanitizers' shadow memory would not fit beside these buffers, and an emulator is too slow for them.
-  test.skipIf(process.env.WARPDOCK_SANITIZER || process.env.WARPDOCK_EMULATOR)('are exact past 2^32', () =>
-    ctx.scope(() => {
-      const length = 2 ** 32 + 9;
-      const [x, starts] = [
-        grid(() => 0, { to: 'uint8' })({ shape: length, context: ctx }),
-        [0, 2 ** 31 - 2, 2 ** 32 - 2, length - 4],
-      ];
-      for (const [k, start] of starts.entries())
-        x.subarray(start, start + 4).write([1, 2, 3, 4].map((n) => 10 * k + n));
-      const shifted = grid(next, { to: 'uint8' })(x);
-      for (const [k, start] of starts.entries())
-        expect(valuesOf(shifted.subarray(start, start + 4))).toEqual([10 * k + 2, 10 * k + 3, 10 * k + 4, 0]);
-      expect(
-        elementwise((value) => value, { to: 'uint8' })
-          .sum(x)
-          .itemSync(),
-      ).toBe(280n);
-    }),
+  test.skipIf(process.env.WARPDOCK_SANITIZER || process.env.WARPDOCK_EMULATOR)(
+    'are exact past 2^32',
+    { tags: 'large' },
+    () =>
+      ctx.scope(() => {
+        const length = 2 ** 32 + 9;
+        const [x, starts] = [
+          grid(() => 0, { to: 'uint8' })({ shape: length, context: ctx }),
+          [0, 2 ** 31 - 2, 2 ** 32 - 2, length - 4],
+        ];
+        for (const [k, start] of starts.entries())
+          x.subarray(start, start + 4).write([1, 2, 3, 4].map((n) => 10 * k + n));
+        const shifted = grid(next, { to: 'uint8' })(x);
+        for (const [k, start] of starts.entries())
+          expect(valuesOf(shifted.subarray(start, start + 4))).toEqual([
+            10 * k + 2,
+            10 * k + 3,
+            10 * k + 4,
+            0,
+          ]);
+        expect(
+          elementwise((value) => value, { to: 'uint8' })
+            .sum(x)
+            .itemSync(),
+        ).toBe(280n);
+      }),
   );
 });
 

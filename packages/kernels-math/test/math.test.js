@@ -91,7 +91,7 @@ test('out may be the input that has its shape, but not one that is broadcast', (
   );
 });
 
-test('a broadcast passes 2^32 elements', () => {
+test('a broadcast passes 2^32 elements', { tags: 'large' }, () => {
   const context = createContext();
   onTestFinished(() => context.dispose());
   const [rows, columns] = [2 ** 22 + 3, 1025];

@@ -77,7 +77,7 @@ test('all 32 axes can be reversed', () => {
   );
 });
 
-test('slice, concat and transpose pass 2^32 elements', () => {
+test('slice, concat and transpose pass 2^32 elements', { tags: 'large' }, () => {
   const context = createContext();
   onTestFinished(() => context.dispose());
   const rows = 2 ** 22 + 1;

@@ -144,16 +144,19 @@ test.each([
 );
 
 // Under ThreadSanitizer, 4 GiB take minutes, and under an emulator far longer.
-test.skipIf(process.env.WARPDOCK_EMULATOR)('topk and gather reach past 2^32', { timeout: 600_000 }, () =>
-  ctx.scope(() => {
-    const x = ctx.empty('uint8', 2 ** 32 + 9);
-    const zeros = ctx.from(new Uint8Array(2 ** 26));
-    for (let at = 0; at < 2 ** 32; at += 2 ** 26) x.subarray(at, at + 2 ** 26).copyFrom(zeros);
-    x.subarray(2 ** 32).write(Uint8Array.of(0, 0, 7, 0, 0, 0, 0, 0, 9));
-    const { indices } = topk(x, { k: 3 });
-    expect(valuesOf(indices)).toEqual([2n ** 32n + 8n, 2n ** 32n + 2n, 0n]);
-    expect(valuesOf(gather(x, indices))).toEqual([9, 7, 0]);
-  }),
+test.skipIf(process.env.WARPDOCK_EMULATOR)(
+  'topk and gather reach past 2^32',
+  { tags: 'large', timeout: 600_000 },
+  () =>
+    ctx.scope(() => {
+      const x = ctx.empty('uint8', 2 ** 32 + 9);
+      const zeros = ctx.from(new Uint8Array(2 ** 26));
+      for (let at = 0; at < 2 ** 32; at += 2 ** 26) x.subarray(at, at + 2 ** 26).copyFrom(zeros);
+      x.subarray(2 ** 32).write(Uint8Array.of(0, 0, 7, 0, 0, 0, 0, 0, 9));
+      const { indices } = topk(x, { k: 3 });
+      expect(valuesOf(indices)).toEqual([2n ** 32n + 8n, 2n ** 32n + 2n, 0n]);
+      expect(valuesOf(gather(x, indices))).toEqual([9, 7, 0]);
+    }),
 );
 
 test('gather gives zeros for an index out of range', () => {

@@ -20,7 +20,7 @@ import { createInterface } from 'node:readline';
 import { minVersion, Range } from 'semver';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { publicPackages } from '../../../scripts/packages.js';
-import { has, inRoot, outputOf, outputOfModule, temporaryFolder } from '../support.js';
+import { has, inRoot, outputOf, outputOfModule, packInto, temporaryFolder } from '../support.js';
 import { importingAll, PRETENDING_MUSL, pretending } from './entry-points.js';
 import { furnish, programOf, resultsOf, STAND_INS, sourceOf, WITHOUT_NVCC } from './programs.js';
 
@@ -70,7 +70,7 @@ describe.runIf(process.env.WARPDOCK_TEST_TOOLS)('the tarballs', { timeout: TIMEO
   beforeAll(() => {
     root = realpathSync(mkdtempSync(join(tmpdir(), 'warpdock-tools-')));
     const release = join(root, 'release');
-    outputOf('pnpm', ['--filter=./packages/*', 'pack', '--pack-destination', release], { cwd: inRoot('') });
+    packInto(release);
     tarballs = readdirSync(release).map((file) => join(release, file));
     project = join(root, 'project');
     mkdirSync(project);
