@@ -57,3 +57,21 @@ test('within drops pairs only at a limit that was given', () => {
   expect(shell(call)).toMatchObject({ status: 1, stdout: '', stderr: expect.stringContaining('1002001') });
   expect(jsonOf(`${call} --limit 2`).rows.data).toEqual([0, 1]);
 });
+
+test('an integer in a literal is rounded only if that was asked for', () => {
+  const ids = "'[1234567890123456789, 1234567890123456790]'";
+  outputOf("warpdock run add '[1]' 0 --dtype float32 -o one.npy");
+  for (const [words, message] of [
+    [`unique ${ids}`, /x: float64 can't hold 1234567890123456789 exactly.*--dtype/],
+    ["equal '[1]' -9007199254740993", /b: float64 can't hold -9007199254740993/],
+    ["add one.npy '[[1],[16777217]]'", /b: float32 can't hold 16777217 exactly.*16777217\.0/],
+  ])
+    expect(shell(`warpdock run ${words}`)).toMatchObject({
+      status: 1,
+      stderr: expect.stringMatching(message),
+    });
+  expect(jsonOf(`warpdock run unique ${ids} --dtype int64`).counts.data).toEqual([1, 1]);
+  expect(jsonOf(`warpdock run unique ${ids} --dtype float64`).counts.data).toEqual([2]);
+  for (const word of ["'[16777217.0]'", '16777217', "'[16777216]'"])
+    expect(jsonOf(`warpdock run multiply one.npy ${word}`).data).toEqual([2 ** 24]);
+});

@@ -10,11 +10,14 @@ import { repeated } from '../repeat.js';
 import { widestOf } from '../widest.js';
 import { readKeys } from './keys.js';
 import { gatherLists, spreadLists } from './lists.js';
+import { refuseRoundedIntegers } from './literals.js';
 import { scalarFrom } from './run-time.js';
 
 type Request = Pick<InputDeclaration, 'name' | 'kind' | 'dtype' | 'dtypes'> & {
   readonly word: string;
   readonly source: Source;
+  /** Whether it is a lone number that takes another input's dtype, and so is rounded as a kernel's numbers are. */
+  readonly isRounded?: boolean;
 };
 
 /** Inputs that may state a dtype are read first, so that inputs of text can be given the same dtype. */
@@ -77,9 +80,17 @@ export async function readArguments(
   const rank = ({ source }: Request): number => READING_ORDER.indexOf(source.kind);
   let callDtype: DType | undefined;
   for (const request of requests.filter(({ name }) => !scalars.has(name)).sort((a, b) => rank(a) - rank(b))) {
+    const isRounded = callDtype !== undefined && callDtype !== 'float64' && !request.word.includes('[');
     const column = request.dtypes
       ? await readWithOwnDtype(context, request, flags, request.dtypes)
-      : { values: await readInput(context, request, flags, callDtype ?? fallbackDtype(dtypes)) };
+      : {
+          values: await readInput(
+            context,
+            { ...request, isRounded },
+            flags,
+            callDtype ?? fallbackDtype(dtypes),
+          ),
+        };
     if (
       column.labels &&
       !Object.keys(outputs).some((output) => originOf(declaration, output) === request.name)
@@ -155,6 +166,7 @@ async function readInput(
   const shape = takesShape(request, flags) ? flags.shape : undefined;
   if (source.kind === 'literal') {
     const buffer = await readArray(context, input, { name: label, dtype, defaultDtype, format: 'json' });
+    if (!dtype && !request.isRounded) refuseRoundedIntegers(request.name, request.word, buffer);
     if (!shape) return buffer;
     return buffer.length === 1 ? repeated(buffer, shape) : buffer.reshape(shape);
   }
