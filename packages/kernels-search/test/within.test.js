@@ -149,7 +149,7 @@ test('pairs are dropped only at a limit that the caller gave', () =>
   ctx.scopeAsync(async () => {
     const same = filled('float32', [1001, 1], () => 1);
     const found = within(same, same, { threshold: 1 });
-    const advice = { code: 'ERR_RANGE', message: expect.stringContaining('{ limit: 1002001 }') };
+    const advice = { code: 'ERR_RANGE', message: expect.stringContaining('option limit to 1002001') };
     expect(() => found.rows).toThrow(expect.objectContaining(advice));
     await expect(found.trimmed()).rejects.toMatchObject(advice);
     expect(found.count.itemSync()).toBe(1_002_001n);

@@ -149,7 +149,7 @@ export class CountedResult {
       return Math.min(rows, room);
     const remedy =
       limit && rows > 0
-        ? `Call it with { ${limit}: ${rows} } for all of them, or with a lower ${limit} for only the first.`
+        ? `Set its option ${limit} to ${rows} for all of them, or lower for only the first.`
         : 'The rows that were written are in `padded`.';
     throw mismatch(
       'ERR_RANGE',
