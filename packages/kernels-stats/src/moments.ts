@@ -18,7 +18,10 @@ function meanOf(values: readonly (number | bigint)[]): number {
   return Number(values.reduce<bigint>((total, value) => total + BigInt(value), 0n)) / values.length;
 }
 
-function varianceOf(values: readonly number[], ddof: number): number {
+function varianceOf(lane: readonly (number | bigint)[], ddof: number): number {
+  const values = lane.map((value) =>
+    typeof value === 'bigint' ? Number(value - BigInt(lane[0] ?? 0)) : value,
+  );
   const centre = totalOf(values) / values.length;
   return values.length > ddof
     ? totalOf(values.map((value) => (value - centre) ** 2)) / (values.length - ddof)
@@ -56,8 +59,7 @@ export const variance = defineKernel(import.meta.url, {
   outputs: { out: { dtype: MEAN_DTYPES } },
   examples: (size) => [...VARIANCE.examples(size), { options: { ddof: 1 } }],
   reference: {
-    all: ({ x }, { axis, ddof, skipNaN }) =>
-      lanesOf(x, axis, skipNaN).map((lane) => varianceOf(lane.map(Number), ddof)),
+    all: ({ x }, { axis, ddof, skipNaN }) => lanesOf(x, axis, skipNaN).map((lane) => varianceOf(lane, ddof)),
     // float64 has no wider type to be summed in, and its squares round at each step.
     ulps: (dtype) => (dtype === 'float64' ? 512 : 1),
   },

@@ -1,4 +1,5 @@
-// The reducers for `variance`: an exact one for integers of up to 32 bits, and one for everything else.
+// The reducers for `variance`: an exact one for integers of up to 32 bits, one for floats, and one for 64-bit
+// integers.
 #pragma once
 
 #include <warpdock/bits.hpp>
@@ -68,6 +69,8 @@ struct FloatVariance {
   static constexpr bool kIsWide = sizeof(T) == 8;
   // The rounding error grows with the square of this. The narrower dtypes' results have 29 bits to spare.
   static constexpr int kValuesPerCentre = kIsWide ? 16 : 1024;
+  // The first centre may be an outlier, so float64 leaves it early.
+  static constexpr int kEarlyCount = 4;
   static constexpr double kHuge = 0x1p480, kSmallScale = 0x1p-560;
 
   struct State : WideSquares<kIsWide> {
@@ -146,15 +149,12 @@ struct FloatVariance {
     return variance;
   }
 
-  // The first centre may be an outlier, so float64 leaves it early.
   static WD_FUNCTION bool isDue(int64_t count) {
-    return (count & (kValuesPerCentre - 1)) == 0 || (kIsWide && count == 4);
+    return (count & (kValuesPerCentre - 1)) == 0 || (kIsWide && count == kEarlyCount);
   }
 
   // These two look at the bits, since most cards are slow to compare doubles.
-  static WD_FUNCTION bool isHuge(double value) {
-    return std::is_same_v<T, double> && highBitsOf(value) >= highBitsOf(kHuge);
-  }
+  static WD_FUNCTION bool isHuge(double value) { return kIsWide && highBitsOf(value) >= highBitsOf(kHuge); }
   static WD_FUNCTION bool isScaled(const State& state) { return highBitsOf(state.scale) != highBitsOf(1); }
   static WD_FUNCTION uint32_t highBitsOf(double value) {
     return wd::bitCast<uint64_t>(value) >> 32 & INT32_MAX;
@@ -188,18 +188,23 @@ struct FloatVariance {
   }
 
   // What this addition rounds away stays in `squares`.
-  static WD_FUNCTION void setAside(State& state) {
+  template <typename Sums>
+  static WD_FUNCTION void setAside(Sums& state) {
     const double total = state.earlierSquares + state.squares;
     state.squares -= total - state.earlierSquares;
     state.earlierSquares = total;
   }
 
   static WD_FUNCTION void recentre(State& state, double centre) {
-    const double move = state.centre - centre;
+    addToDistances(state, state.centre - centre);
+    state.centre = centre;
+  }
+
+  template <typename Sums>
+  static WD_FUNCTION void addToDistances(Sums& state, double move) {
     const double distances = state.distances + state.count * move;
     state.squares += move * (state.distances + distances);
     state.distances = distances;
-    state.centre = centre;
   }
 
   static WD_FUNCTION void scaleDown(State& state) {
@@ -214,6 +219,83 @@ struct FloatVariance {
   double ddof;
 };
 
+// The same method with an integer for the centre. A float64 can't hold a 64-bit integer, such as a time in
+// nanoseconds, so only its distance from the centre may be rounded.
 template <typename T>
-using Variance = std::conditional_t<std::is_integral_v<wd::Wide<T>> && sizeof(T) <= 4, IntegerVariance<T>,
-                                    FloatVariance<T>>;
+struct LongIntegerVariance {
+  using Floats = FloatVariance<double>;
+
+  struct State {
+    T centre;
+    double distances, squares, earlierSquares;
+    int64_t count;
+  };
+
+  WD_FUNCTION State start() const { return {}; }
+
+  WD_FUNCTION void add(State& state, T value, int64_t) const {
+    // No due count has any of these bits, so one test dismisses most counts.
+    constexpr int kNeverDue = (Floats::kValuesPerCentre - 1) & ~Floats::kEarlyCount;
+    if (__builtin_expect((state.count & kNeverDue) == 0, 0) && Floats::isDue(state.count)) {
+      if (state.count == 0) {
+        state.centre = value;
+      } else {
+        moveCentre(state, stepToMean(state.distances, state.count));
+        Floats::setAside(state);
+      }
+    }
+    const double distance = differenceOf(value, state.centre);
+    state.count += 1;
+    state.distances += distance;
+    state.squares += distance * distance;
+  }
+
+  WD_FUNCTION State merge(State a, State b) const {
+    if (a.count == 0 || b.count == 0) return a.count == 0 ? b : a;
+    const double distances = a.distances + b.distances + b.count * differenceOf(b.centre, a.centre);
+    moveCentre(a, stepToMean(distances, a.count + b.count));
+    Floats::addToDistances(b, differenceOf(b.centre, a.centre));
+    a.count += b.count;
+    a.distances += b.distances;
+    a.squares += b.squares + b.earlierSquares;
+    Floats::setAside(a);
+    return a;
+  }
+
+  WD_FUNCTION double finish(State state, int64_t) const {
+    if (!(state.count > ddof)) return NAN;
+    const double squares =
+        state.squares - state.distances * state.distances / state.count + state.earlierSquares;
+    return squares / (state.count - ddof);
+  }
+
+  static WD_FUNCTION double differenceOf(T a, T b) {
+#ifdef __CUDA_ARCH__
+    const int64_t wrapped = static_cast<uint64_t>(a) - static_cast<uint64_t>(b);
+    if (__builtin_expect((wrapped < 0) == (a < b), 1)) return wrapped;
+#else
+    int64_t wrapped;
+    if (__builtin_expect(!__builtin_sub_overflow(a, b, &wrapped), 1)) return wrapped;
+#endif
+    return wrapped + (a < b ? -0x1p64 : 0x1p64);
+  }
+
+  // It stops just short of the mean, so that its errors can't carry a centre out of the dtype's range.
+  static WD_FUNCTION int64_t stepToMean(double distances, int64_t count) {
+    const double step = distances * (Floats::roughInverse(count) * 0.999999f);
+    const double length = std::abs(step) < 0x1.fp62 ? std::abs(step) + 0.5 : 0x1.fp62;
+    return std::copysign(length, step);
+  }
+
+  static WD_FUNCTION void moveCentre(State& state, int64_t step) {
+    Floats::addToDistances(state, -step);
+    state.centre = static_cast<uint64_t>(state.centre) + step;
+  }
+
+  double ddof;
+};
+
+template <typename T>
+using Variance =
+    std::conditional_t<std::is_floating_point_v<wd::Wide<T>>, FloatVariance<T>,
+                       std::conditional_t<sizeof(T) <= 4, IntegerVariance<T>, LongIntegerVariance<T>>>;

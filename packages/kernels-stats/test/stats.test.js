@@ -51,6 +51,40 @@ test('variance is stable far from zero', () => {
   ]);
 });
 
+test.each([
+  ['int64', -(2n ** 63n)],
+  ['uint64', 0n],
+])('the variance of %s is right where a float64 would round the values', (dtype, least) => {
+  const exact = (values) => {
+    const count = BigInt(values.length);
+    const [sum, squares] = [1n, 2n].map((power) => values.reduce((all, value) => all + value ** power, 0n));
+    return Number(count * squares - sum ** 2n) / Number(count ** 2n);
+  };
+  const check = (values) =>
+    ctx.scope(() => {
+      const pairs = from(
+        dtype,
+        values.flatMap((value) => [value, least]),
+        [values.length, 2],
+      );
+      const results = [variance(from(dtype, values)).itemSync(), valuesOf(variance(pairs, { axis: 0 }))[0]];
+      const expected = exact(values);
+      for (const result of results)
+        expect(Math.abs(result - expected)).toBeLessThanOrEqual(expected * 2 ** -43);
+    });
+  const any = fc.bigInt(least, least + 2n ** 64n - 1n);
+  const close = fc
+    .tuple(
+      fc.bigInt(least, least + 2n ** 64n - 1000n),
+      fc.array(fc.bigInt(0n, 999n), { minLength: 1, maxLength: 99 }),
+    )
+    .map(([base, steps]) => steps.map((step) => base + step));
+  fc.assert(fc.property(fc.oneof(close, fc.array(any, { minLength: 1 })), check));
+  const times = Array.from({ length: 400_000 }, (_, index) => 1_700_000_000_000_000_001n + BigInt(index % 4));
+  for (const values of [times, [least, ...times], [least + 2n ** 64n - 1n, ...times.map(() => least)]])
+    check(values);
+});
+
 test("histogram has NumPy's edges", () => {
   const counts = (dtype, values, options) => valuesOf(histogram(from(dtype, values), options)).map(Number);
   expect(
