@@ -1,8 +1,7 @@
-// The operations on which JavaScript and C++ differ, for both the interpreter and the card.
+// The operations that kit's scalar.hpp lacks, for both the interpreter and the card.
 #pragma once
 
-#include <limits>
-#include <warpdock/bits.hpp>
+#include <warpdock/scalar.hpp>
 
 // Integers give 0 for a divisor of 0, where C++ would trap. Kernels never use that value, but idle lanes make
 // it.
@@ -15,49 +14,17 @@ WD_FUNCTION T divide(T a, T b) {
   return a / b;
 }
 
-template <typename T>
-WD_FUNCTION T remainderOf(T a, T b) {
-  if constexpr (std::is_integral_v<T>) {
-    return b == 0 || (std::is_signed_v<T> && b == T(-1)) ? 0 : a % b;
-  } else {
-    return std::fmod(a, b);
-  }
-}
-
-template <typename T>
-WD_FUNCTION T absolute(T a) {
-  if constexpr (std::is_integral_v<T>) {
-    return a < 0 ? -wd::wrapping(a) : wd::wrapping(a);
-  } else {
-    return std::fabs(a);
-  }
-}
-
-// NaN wins, and -0 is less than 0. Two equal floats differ at most in the sign of a zero, which the bits
-// settle.
-template <typename T>
-WD_FUNCTION T least(T a, T b) {
-  const T ofEqual = wd::bitCast<T>(wd::bitCast<wd::BitsOf<T>>(a) | wd::bitCast<wd::BitsOf<T>>(b));
-  return a == b ? ofEqual : a < b || a != a ? a : b;
-}
-
-template <typename T>
-WD_FUNCTION T greatest(T a, T b) {
-  const T ofEqual = wd::bitCast<T>(wd::bitCast<wd::BitsOf<T>>(a) & wd::bitCast<wd::BitsOf<T>>(b));
-  return a == b ? ofEqual : a > b || a != a ? a : b;
-}
-
-// Math.round. Adding a half first would round 0.49999999999999994 up, and lose the sign of -0.
-template <typename T>
-WD_FUNCTION T roundHalfUp(T a) {
-  const T below = std::floor(a);
-  return std::copysign(a - below >= T(0.5) ? below + 1 : below, a);
-}
-
 // C gives 1 for a base of 1 or -1 with an exponent that isn't finite, and JavaScript gives NaN.
 template <typename T>
 WD_FUNCTION T power(T a, T b) {
   return std::fabs(a) == 1 && !std::isfinite(b) ? T(NAN) : std::pow(a, b);
+}
+
+// The low 64 bits of a bigint's power. A negative exponent gives 0.
+WD_FUNCTION int64_t power(int64_t a, int64_t b) {
+  uint64_t result = b >= 0;
+  for (uint64_t square = a; b > 0; b >>= 1, square *= square) result *= b & 1 ? square : 1;
+  return result;
 }
 
 WD_FUNCTION int32_t leadingZeros(int32_t a) {
@@ -73,14 +40,7 @@ WD_FUNCTION To toInteger(From a) {
   if constexpr (std::is_integral_v<From>) {
     return static_cast<To>(a);
   } else {
-#ifdef __CUDA_ARCH__
-    // The card's conversion saturates by itself.
-    return a != a ? 0 : static_cast<To>(a);
-#else
-    using Limits = std::numeric_limits<To>;
-    if (a >= static_cast<From>(Limits::max())) return Limits::max();
-    return a > static_cast<From>(Limits::min()) ? static_cast<To>(a) : a != a ? 0 : Limits::min();
-#endif
+    return wd::saturated<To>(a);
   }
 }
 

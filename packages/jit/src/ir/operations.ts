@@ -1,7 +1,7 @@
 // Every operation that a kernel is made of: its types, its C++ and its PTX.
 //
 // The build turns each one's C++ into a loop of the CPU's interpreter. Where there is no PTX here, nvcc makes
-// it from the same C++. The helper functions that the C++ names are in native/arithmetic.hpp.
+// it from the same C++. The helper functions that the C++ names are in native/arithmetic.hpp, or in kit.
 import { isFloat, SIZES, type Type } from './registers.js';
 
 export interface Operation {
@@ -21,7 +21,8 @@ const FLOATS = ['f32', 'f64'] as const;
 const INTEGERS = ['s32', 's64', 'u64'] as const;
 const NUMBERS = [...INTEGERS, ...FLOATS] as const;
 const SIGNED = ['s32', 's64', ...FLOATS] as const;
-const BITS = ['pred', 's32'] as const;
+const WORDS = ['s32', 's64'] as const;
+const BITS = ['pred', ...WORDS] as const;
 
 type Ptx = Operation['ptx'];
 
@@ -36,7 +37,7 @@ function binary(types: readonly Type[], cpp: string, ptx?: Ptx, result: Type | '
 const costly = (operation: Operation): Operation => ({ ...operation, isCostly: true });
 const mathFunction = (name: string): Operation => costly(unary(FLOATS, `std::${name}(a)`));
 const onIntegers = (name: string) => (type: Type) => (isFloat(type) ? undefined : `${name}.${type}`);
-const onBits = (name: string) => (type: Type) => `${name}.${type === 'pred' ? type : 'b32'}`;
+const onBits = (name: string) => (type: Type) => `${name}.${type === 'pred' ? type : `b${8 * SIZES[type]}`}`;
 const rounding = (mode: string) => (type: Type) => `cvt.${mode}.${type}.${type}`;
 
 /** `.rn` stops the driver from fusing a product into a sum, so each step is rounded as JavaScript's is. */
@@ -51,6 +52,17 @@ function comparison(operator: string, name: string, onFloats = name): Operation 
     (type) => `setp.${isFloat(type) ? onFloats : name}.${type}`,
     'pred',
   );
+}
+
+/** The count must be less than the type's width, since beyond it the two back ends differ. */
+function shift(cpp: string, ptx: string): Operation {
+  return {
+    types: WORDS,
+    operands: ['T', 's32'],
+    result: 'T',
+    cpp: `${cpp} (b & (8 * sizeof a - 1))`,
+    ptx: (type) => `${ptx}${8 * SIZES[type]}`,
+  };
 }
 
 /** An integer wraps. A float saturates, and NaN gives 0. */
@@ -95,12 +107,12 @@ const TABLE = {
     ptx: () => 'fma.rn.f64',
   },
   divide: binary(NUMBERS, 'divide(a, b)', arithmetic('div')),
-  remainder: costly(binary(NUMBERS, 'remainderOf(a, b)', onIntegers('rem'))),
+  remainder: costly(binary(NUMBERS, 'wd::remainderOf(a, b)', onIntegers('rem'))),
   negate: unary(SIGNED, '-wd::wrapping(a)', (type) => `neg.${type}`),
-  abs: unary(SIGNED, 'absolute(a)', (type) => `abs.${type}`),
-  min: binary(NUMBERS, 'least(a, b)', onIntegers('min')),
-  max: binary(NUMBERS, 'greatest(a, b)', onIntegers('max')),
-  sign: unary(FLOATS, 'a > 0 ? 1 : a < 0 ? -1 : a'),
+  abs: unary(SIGNED, 'wd::absolute(a)', (type) => `abs.${type}`),
+  min: binary(NUMBERS, 'wd::minimum(a, b)', onIntegers('min')),
+  max: binary(NUMBERS, 'wd::maximum(a, b)', onIntegers('max')),
+  sign: unary(FLOATS, 'wd::signOf(a)'),
 
   less: comparison('<', 'lt'),
   lessOrEqual: comparison('<=', 'le'),
@@ -108,7 +120,7 @@ const TABLE = {
   notEqual: comparison('!=', 'ne', 'neu'),
   /** Whether a is from 0 up to b, in one unsigned comparison. */
   isWithin: binary(
-    ['s32', 's64'],
+    WORDS,
     'wd::wrapping(a) < wd::wrapping(b)',
     (type) => `setp.lt.u${8 * SIZES[type]}`,
     'pred',
@@ -117,16 +129,15 @@ const TABLE = {
   and: binary(BITS, 'a & b', onBits('and')),
   or: binary(BITS, 'a | b', onBits('or')),
   xor: binary(BITS, 'a ^ b', onBits('xor')),
-  // PTX doesn't wrap a count at 32, so a count is masked before it gets here.
-  shiftLeft: binary(['s32'], 'wd::wrapping(a) << (b & 31)', () => 'shl.b32'),
-  shiftRight: binary(['s32'], 'a >> (b & 31)', () => 'shr.s32'),
-  shiftRightUnsigned: binary(['s32'], 'wd::wrapping(a) >> (b & 31)', () => 'shr.u32'),
+  shiftLeft: shift('wd::wrapping(a) <<', 'shl.b'),
+  shiftRight: shift('a >>', 'shr.s'),
+  shiftRightUnsigned: shift('wd::wrapping(a) >>', 'shr.u'),
   leadingZeros: unary(['s32'], 'leadingZeros(a)', () => 'clz.b32'),
 
   floor: unary(FLOATS, 'std::floor(a)', rounding('rmi')),
   ceil: unary(FLOATS, 'std::ceil(a)', rounding('rpi')),
   trunc: unary(FLOATS, 'std::trunc(a)', rounding('rzi')),
-  round: unary(FLOATS, 'roundHalfUp(a)'),
+  round: unary(FLOATS, 'wd::roundHalfUp(a)'),
 
   toS32: toInteger('s32'),
   toS64: toInteger('s64'),
@@ -143,7 +154,7 @@ const TABLE = {
   toBfloat16: unary(FLOATS, 'wd::narrow<wd::bfloat16>(a).bits', undefined, 's32'),
 
   sqrt: unary(FLOATS, 'std::sqrt(a)', arithmetic('sqrt')),
-  pow: costly(binary(FLOATS, 'power(a, b)')),
+  pow: costly(binary([...FLOATS, 's64'], 'power(a, b)')),
   atan2: costly(binary(FLOATS, 'std::atan2(a, b)')),
   hypot: costly(binary(FLOATS, 'std::hypot(a, b)')),
   acos: mathFunction('acos'),
