@@ -24,19 +24,18 @@ function uniform(path: number, draw: number): number {
 }
 
 const simulate = grid(
-  ([path], terms) => {
-    const [drift, spread, strike] = terms;
+  ([path], drift, spread, strike) => {
     const normal = Math.sqrt(-2 * Math.log(uniform(path, 1))) * Math.cos(2 * Math.PI * uniform(path, 2));
     const payoff = Math.max(Math.exp(drift + spread * normal) - strike, 0);
     return { payoff, square: payoff ** 2 };
   },
-  { uses: { scramble, uniform } },
+  { uses: { scramble, uniform }, precision: 'float32' },
 );
 
 const ctx = createContext();
 const start = performance.now();
-// The float32 buffer makes the kernel compute in float32. No path is ever stored: only the two means are.
-const means = simulate.mean(ctx.from(Float32Array.of(drift, spread, STRIKE)), { shape: paths });
+// No path is ever stored: only the two means are.
+const means = simulate.mean(drift, spread, STRIKE, { shape: paths, context: ctx });
 const [payoff, square] = await Promise.all([means.payoff.item(), means.square.item()]);
 
 const price = discount * payoff;

@@ -1,6 +1,6 @@
-import { type DType, WarpdockError } from '@warpdock/core';
+import { WarpdockError } from '@warpdock/core';
 import { DTYPES, describeKernel, type ExportedKernel, type KernelDescriptor } from '@warpdock/core/extend';
-import { elementwise } from '@warpdock/jit';
+import { type DefineOptions, elementwise } from '@warpdock/jit';
 import { Command, Option } from 'commander';
 import { UsageError } from './failure.js';
 import { addCommonFlags, execute } from './run/execute.js';
@@ -25,6 +25,7 @@ export async function evaluate(words: readonly string[]): Promise<void> {
       "a file, FILE:COLUMNS, - or a literal such as 5 or '[1,2,3]', for each name in the expression",
     )
     .addOption(new Option('--to <dtype>', "the result's dtype").choices(DTYPES))
+    .addOption(new Option('--precision <dtype>', 'the float type to compute in').choices(['float32', 'float64']))
     .exitOverride();
   addReduceFlags(command);
   addCommonFlags(command, DTYPES, []);
@@ -35,7 +36,7 @@ export async function evaluate(words: readonly string[]): Promise<void> {
   const inputs = inputsFrom(given);
   const flags = command.opts();
   await execute(
-    kernelOf(isFirst ? first : parsed, [...inputs.keys()], flags.to),
+    kernelOf(isFirst ? first : parsed, [...inputs.keys()], { to: flags.to, precision: flags.precision }),
     [...inputs.values()],
     flags,
   );
@@ -57,22 +58,26 @@ function inputsFrom(words: readonly string[]): Map<string, string> {
   return inputs;
 }
 
-function kernelOf(expression: string, names: readonly string[], to: DType | undefined): ExportedKernel {
+function kernelOf(expression: string, names: readonly string[], options: DefineOptions): ExportedKernel {
+  // The line break ends a comment in the expression.
+  const source = `(${names.join(', ')}) => (${expression}\n)`;
+  const kernel = inOwnWords(() => elementwise(source, { ...options, uses: MATH }));
+  const descriptor = describeKernel(kernel) as KernelDescriptor;
+  const declaration = { ...descriptor.declaration, name: 'The expression' };
+  const call = (...args: unknown[]): unknown => inOwnWords(() => Reflect.apply(kernel, undefined, args));
+  return { call: Object.assign(call, kernel) as ExportedKernel['call'], descriptor: { ...descriptor, declaration } };
+}
+
+/** jit's advice is meant for programs. */
+function inOwnWords<T>(run: () => T): T {
   try {
-    // The line break ends a comment in the expression.
-    const call = elementwise(`(${names.join(', ')}) => (${expression}\n)`, { uses: MATH, to });
-    const descriptor = describeKernel(call) as KernelDescriptor;
-    const declaration = { ...descriptor.declaration, name: 'The expression' };
-    return { call: call as ExportedKernel['call'], descriptor: { ...descriptor, declaration } };
+    return run();
   } catch (error) {
     if (!(error instanceof WarpdockError)) throw error;
-    // jit's advice for an unknown name is meant for programs.
     const message = error.message
       .replace(/^elementwise:/, 'eval:')
-      .replace(
-        / (\S+) is not defined inside the function.*/,
-        ' $1 is not defined. Add $1=FILE or $1=NUMBER.',
-      );
+      .replace(/ (\S+) is not defined inside the function.*/, ' $1 is not defined. Add $1=FILE or $1=NUMBER.')
+      .replace('with `to`', 'with --to');
     throw new WarpdockError(error.code, message);
   }
 }

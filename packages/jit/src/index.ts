@@ -8,3 +8,4 @@ export type {
   Operand,
   ReduceOptions,
 } from './kernel/types.js';
+export type { Precision } from './lower/signature.js';

@@ -28,7 +28,6 @@ describe('when a kernel is defined', () => {
     ['(x) => Math.§sine(x)', /Check the spelling/],
     ['(x) => §Math.pow(x)', /takes 2 arguments, and got 1/],
     ["(x) => x + §'1'", /only numbers and booleans/],
-    ['(x) => x + §1n', /Leave out the n/],
     ['(x) => §typeof x', /typeof is not supported/],
     ['(x) => §new Array(x)', /Pass an array as a buffer/],
     ['(x) => §x[0]', /Use grid/],

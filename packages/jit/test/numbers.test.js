@@ -25,7 +25,7 @@ describe('dtypes', () => {
     ['bfloat16', 'int64', 'bfloat16'],
     ['float16', 'bfloat16', 'float32'],
     ['float16', 'float32', 'float32'],
-    ['int8', 'uint64', 'float64'],
+    ['int8', 'uint32', 'float64'],
     ['bool', 'bool', 'float64'],
   ])('%s with %s gives %s, and a comparison gives bool', async (first, second, result) => {
     const args = [upload(first, [1]), upload(second, [1])];
@@ -53,10 +53,44 @@ describe('dtypes', () => {
     expect(await elementwise((a) => (a * 4 + 1 - a * 4) * 2)(x).toArray()).toEqual([2, 2]);
   });
 
-  test('a stored integer wraps, and a stored float saturates', () => {
+  test('a stored number is clamped, whether it is whole or not', () => {
     const toByte = elementwise((x) => x * 2, { to: 'uint8' });
-    expect(valuesOf(toByte(upload('int32', [200, -1])))).toEqual([144, 254]);
+    expect(valuesOf(toByte(upload('int32', [200, -1])))).toEqual([255, 0]);
     expect(valuesOf(toByte(doubles([200, -1, 1.9, Number.NaN])))).toEqual([255, 0, 3, 0]);
+    const gain = elementwise((p, g) => p * g, { to: 'uint8' });
+    expect([1.99, 2, 2.01].map((g) => gain(upload('uint8', [200]), g).itemSync())).toEqual([255, 255, 255]);
+  });
+
+  test.each([
+    ['int8', -128, 127],
+    ['uint8', 0, 255],
+    ['int16', -32768, 32767],
+    ['uint16', 0, 65535],
+    ['int32', -(2 ** 31), 2 ** 31 - 1],
+    ['uint32', 0, 2 ** 32 - 1],
+  ])('%s clamps every dtype', (to, least, greatest) => {
+    const given = {
+      int32: [-(2 ** 31), -1, 7, 2 ** 31 - 1],
+      uint32: [7, 2 ** 32 - 1],
+      int64: [-(2n ** 63n), -1n, 7n, 2n ** 40n],
+      uint64: [7n, 2n ** 64n - 1n],
+      float32: [-(2 ** 40), 7, 2 ** 40],
+    };
+    for (const [dtype, values] of Object.entries(given)) {
+      expect(valuesOf(elementwise((x) => x, { to })(upload(dtype, values)))).toEqual(
+        values.map((value) => Math.min(Math.max(Number(value), least), greatest)),
+      );
+    }
+  });
+
+  test.each([
+    ['uint8', (x) => (x * 3) & 255],
+    ['int32', (x) => (x * 3) | 0],
+    ['uint32', (x) => (x * 3) >>> 0],
+  ])('a bit operator wraps to %s', (to, fn) => {
+    const values = [200, -1, 2 ** 31 - 1];
+    for (const dtype of ['int32', 'int64', 'float64'])
+      expect(valuesOf(elementwise(fn, { to })(upload(dtype, values)))).toEqual(values.map(fn));
   });
 });
 
@@ -115,7 +149,7 @@ describe('integers', () => {
   test('a number may be whole in one call and not in the next', () => {
     const [kernel, x] = [elementwise((a, n) => a * n), upload('int32', [3])];
     const factors = [2, 0.5, 2 ** 40, true, -4, 5n];
-    expect(factors.map((n) => kernel(x, n).itemSync())).toEqual(factors.map((n) => 3 * Number(n)));
+    expect(factors.map((n) => kernel(x, n).itemSync())).toEqual([6, 1.5, 3 * 2 ** 40, 3, -12, 15n]);
   });
 });
 

@@ -4,8 +4,9 @@ import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { ModuleText } from '../dist/cuda/module-text.js';
 import { INSTANCES } from '../dist/ir/operations.js';
-import { elementwisePrograms, gridPrograms, numbers } from './support/programs.js';
+import { numbers, programsOf } from './support/programs.js';
 import { complaintsAbout, described, ptxOf, wasBuiltWithCuda } from './support/ptx.js';
+import { BigintWriter, MixedWriter, Writer } from './support/writers.js';
 
 const dtypes = fc.constantFrom(...DTYPES);
 const reductions = fc.constantFrom(undefined, undefined, 'sum', 'mean', 'min', 'max');
@@ -31,25 +32,14 @@ describe.skipIf(!wasBuiltWithCuda)('ptxas assembles', () => {
   });
 
   test.each([
-    ['elementwise', elementwisePrograms],
-    ['grid', gridPrograms],
+    ['elementwise', fc.oneof(...[Writer, MixedWriter, BigintWriter].map((writer) => programsOf(writer)))],
+    ['grid', fc.oneof(programsOf(Writer, true), programsOf(MixedWriter, true))],
   ])('random %s functions', (kind, programs) => {
-    const assembles = ({ source }, a, b, c, to, reduction) => {
-      const args = [described(a, [40, 64]), described(b, [40, 64]), c];
+    const assembles = ({ source }, a, b, c, s, to, reduction) => {
+      const args = [described(a, [40, 64]), described(b, [40, 64]), c, described(s, [40, 64])];
       expect(complaintsAbout(ptxOf(kind, source, args, { to, reduction }))).toBe('');
     };
-    fc.assert(
-      fc.property(
-        programs,
-        dtypes,
-        dtypes,
-        numbers,
-        fc.option(dtypes, { nil: undefined }),
-        reductions,
-        assembles,
-      ),
-      options,
-    );
+    fc.assert(fc.property(programs, dtypes, dtypes, numbers, dtypes, dtypes, reductions, assembles), options);
   });
 
   test('random layouts, past 2^32 elements too', () => {
@@ -61,8 +51,10 @@ describe.skipIf(!wasBuiltWithCuda)('ptxas assembles', () => {
         ? `(p, a, b) => (a${shape.map((_, index) => `[p[${index}]]`).join('')} ?? 1) + b.length`
         : '(a, b) => ({ sum: a + b, less: a < b })';
       const chosen = reduction && axis < shape.length ? { axis } : {};
+      // No default dtype holds both a negative sum and one beyond int64.
+      const to = [a, b].includes('uint64') ? 'float64' : undefined;
       expect(
-        complaintsAbout(ptxOf(isGrid ? 'grid' : 'elementwise', source, args, { reduction, ...chosen })),
+        complaintsAbout(ptxOf(isGrid ? 'grid' : 'elementwise', source, args, { reduction, to, ...chosen })),
       ).toBe('');
     };
     const offsets = fc.constantFrom(0, 0, 8);
@@ -113,6 +105,33 @@ describe.skipIf(!wasBuiltWithCuda)('the PTX', () => {
       ptxOf('grid', '([i], a) => a[i]', args, { capability: 90 }),
     ])
       expect(ordinary).not.toContain('griddepcontrol');
+  });
+
+  const [row, image] = [described('float32', [10 ** 6]), described('float32', [8192, 8192])];
+  const FLOAT64 = /^\s*[a-z]\S*\.f64/m;
+  test.each([
+    ['(x, n) => x * (1 / n) + Math.sqrt(n)', row, 123456789],
+    ['(x, least) => Math.max(x, least)', row, 0.1],
+    ['(x, most) => (x > most ? most : x)', row, 1e9],
+    ['(x, lo, hi, n) => Math.floor(((x - lo) / (hi - lo)) * n)', row, 0, 255, 10],
+    ['(x, n) => Math.round(x * 10 ** n) / 10 ** n', row, 2],
+    ['(x, n) => (n / 2 > 1 ? x : Math.floor(x) % n)', row, 3],
+    ['(x) => (x > 0 ? 1e9 : (x * 255) & 255)', row],
+    ['(x) => (x > 0 ? 1 : 0)', described('float16', [100])],
+    ['(x) => { let n = 0; for (; x > 1; n++) x /= 2; return n; }', row],
+    ['(x, n) => { let s = 0; for (let i = 0; i < n; i++) s += Math.exp((-x * (i + 0.5)) / n); return s; }', row, 99],
+    ['([i], x, s) => x[Math.floor(i * s)] * (i / x.length)', row, 0.3],
+    ['([i], x) => (x[i] > 0 ? i : -1)', row],
+    ['([y, x], p, r) => (Math.sqrt(x * x + y * y) < r ? p[y][x] : 0)', image, 30.5],
+    ['([y, x], p, r) => { let t = 0; for (let d = -r; d <= r; d++) t += p[y][x + d] ?? 0; return t / (2 * r + 1); }', image, 2],
+  ])('has no float64 for %s on narrow floats', (source, ...args) => {
+    expect(ptxOf(source.startsWith('([') ? 'grid' : 'elementwise', source, args)).not.toMatch(FLOAT64);
+  });
+
+  test('has float64 for integer data, unless float32 is asked for', () => {
+    const of = (precision) => ptxOf('elementwise', '(n) => Math.sqrt(n / 3)', [described('int32', [9])], { precision });
+    expect(of(undefined)).toMatch(FLOAT64);
+    expect(of('float32')).not.toMatch(FLOAT64);
   });
 
   test('is the same for other lengths and other numbers', () => {

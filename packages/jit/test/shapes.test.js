@@ -149,7 +149,7 @@ describe('reductions', () => {
         const result = kernel[name](a.buffer, b.buffer, { axis, keepDims });
         expect(result.shape).toEqual(keepDims ? kept : axis === undefined ? [] : shape.toSpliced(axis, 1));
         const expected = upload(result.dtype, lanes.map(REFERENCES[name]));
-        expect(firstDifference(result, valuesOf(expected))).toBeUndefined();
+        expect(firstDifference(result, valuesOf(expected).map(Number))).toBeUndefined();
       });
     fc.assert(
       fc.property(

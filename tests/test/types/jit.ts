@@ -4,7 +4,7 @@ import { is } from './is.js';
 
 declare const ctx: Context;
 declare const f16: DeviceBuffer<'float16'>, f32: DeviceBuffer<'float32'>, f64: DeviceBuffer<'float64'>;
-declare const i32: DeviceBuffer<'int32'>;
+declare const i32: DeviceBuffer<'int32'>, u64: DeviceBuffer<'uint64'>;
 
 // The parameters need no annotations.
 const formula = elementwise((a, b) => a * b + erf(a));
@@ -22,6 +22,12 @@ is<DeviceBuffer<'bool'>>()(isAbove(f32, 0));
 is<DeviceBuffer<'int64'>>()(isAbove.sum(f32, 0));
 is<DeviceBuffer<'uint8'>>()(elementwise((a) => a, { to: 'uint8' })(f32));
 is<DeviceBuffer<'float32'>>()(elementwise('(a, b) => a + b')(f32, 1));
+
+is<DeviceBuffer<'int64' | 'uint64'>>()(elementwise((z: bigint) => z >> 32n)(u64));
+is<DeviceBuffer<'uint64'>>()(elementwise((z: bigint) => z >> 32n, { to: 'uint64' })(u64));
+is<DeviceBuffer<'float64' | 'int64' | 'uint64'>>()(formula(u64, 2));
+is<DeviceBuffer<'float32'>>()(elementwise((a) => a / 3, { precision: 'float32' })(i32));
+is<DeviceBuffer<'float32'>>()(elementwise((a) => a / 3, { precision: 'float64' })(f32));
 
 const parts = elementwise((a) => ({ whole: Math.floor(a), rest: a % 1, isOdd: a % 2 === 1 }), {
   to: { whole: 'int32' },

@@ -58,6 +58,13 @@ export class Builder {
     return a === FALSE || b === TRUE ? b : this.compute('or', a, b);
   }
 
+  /** Whether just one of two conditions holds. */
+  differ(a: Register, b: Register): Register {
+    if (a === b) return FALSE;
+    if (a === FALSE || b === FALSE) return a === FALSE ? b : a;
+    return this.compute('xor', a, b);
+  }
+
   not(value: Register): Register {
     if (value === TRUE) return FALSE;
     return value === FALSE ? TRUE : this.compute('xor', value, TRUE);

@@ -4,8 +4,10 @@ import type { Code } from './code.js';
 import type { Register, Type } from './registers.js';
 
 export interface Program {
-  /** The call's arguments, and then the length of each axis of each `array`. */
+  /** The call's arguments, then the length of each axis of each `array`, and then the numbers from the host. */
   readonly inputs: readonly Input[];
+  /** Computes those last numbers from the call's arguments. It is undefined if there are none. */
+  readonly hostValues: ((args: readonly unknown[]) => readonly (number | boolean)[]) | undefined;
   /** The element's position, with one register for each axis. Only a grid kernel has them. */
   readonly position: readonly Register[];
   readonly body: Code;

@@ -1,8 +1,8 @@
 import { type Code, flatten } from './code.js';
 import type { Register } from './registers.js';
 
-/** Removes, in place, the instructions that neither the results nor any branch depends on. */
-export function removeUnused(code: Code, results: readonly Register[]): void {
+/** Removes, in place, the instructions that neither the results nor any branch depends on. Gives the registers that are left. */
+export function removeUnused(code: Code, results: readonly Register[]): Set<Register> {
   const sources = new Map<Register, Register[]>();
   const used = new Set(results);
   for (const instruction of flatten(code)) {
@@ -14,6 +14,7 @@ export function removeUnused(code: Code, results: readonly Register[]): void {
   // A Set also visits what is added on the way.
   for (const register of used) for (const source of sources.get(register) ?? []) used.add(source);
   keepOnly(code, used);
+  return used;
 }
 
 function keepOnly(code: Code, used: ReadonlySet<Register>): void {

@@ -5,7 +5,8 @@ import { LRUCache } from 'lru-cache';
 import { flatten } from '../ir/code.js';
 import type { Program } from '../ir/program.js';
 import type { Recipe } from '../layout/recipe.js';
-import { type Signature, specialise } from '../lower/specialise.js';
+import type { Signature } from '../lower/signature.js';
+import { specialise } from '../lower/specialise.js';
 import type { KernelDefinition } from './definition.js';
 
 const MAX_ENTRIES = 256;
@@ -29,12 +30,12 @@ export function programFor(
   definition: KernelDefinition,
   signature: Signature,
 ): { program: Program; key: string } {
-  const { args, gridRank, isLarge, reduction } = signature;
-  let key = `${definition.id} ${gridRank} ${isLarge} ${reduction}`;
-  for (const arg of args) key += typeof arg === 'object' ? ` ${arg.dtype}[${arg.rank}]` : ` ${arg}`;
+  const { args, gridRank, isLarge, hasShortAxes, hasShortBuffers, reduction } = signature;
+  let key = `${definition.id} ${gridRank} ${isLarge} ${hasShortAxes} ${hasShortBuffers} ${reduction}`;
+  for (const arg of args) key += 'rank' in arg ? ` ${arg.dtype}[${arg.rank}]` : ` ${arg.name}`;
   let program = programs.get(key);
   if (!program) {
-    program = specialise(definition, definition.to, signature);
+    program = specialise(definition, signature);
     programs.set(key, program);
   }
   return { program, key };

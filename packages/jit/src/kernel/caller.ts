@@ -55,8 +55,15 @@ export class Caller {
       const { code, traits } = plan;
       if (hasTraits(request, traits) && (!code || isCached(code.moduleKey, code.module))) return plan;
     }
-    const { shape, dtypes, code } = planOf(this.method, request);
-    const plan = { shape, dtypes, code, traits: traitsOf(request), entries: undefined };
+    const { shape, dtypes, classifier, code } = planOf(this.method, request);
+    const plan = {
+      shape,
+      dtypes,
+      classifier,
+      code,
+      traits: traitsOf(request, classifier),
+      entries: undefined,
+    };
     this.#recent = [plan, ...this.#recent.slice(0, RECENT_PLANS - 1)];
     return plan;
   }
@@ -89,22 +96,28 @@ function named(
   });
 }
 
+const NONE: readonly never[] = [];
+
 function launch(
   { context, args, stream }: Request,
-  { recipe: { launches, temporaryLength }, lengths, numbers }: Code,
+  { recipe: { launches, temporaryLength }, lengths, hostValues, numbers }: Code,
   entries: readonly ModuleKernel[],
   results: readonly DeviceBuffer[],
 ): void {
+  const computed = hostValues ? hostValues(args) : NONE;
   const temporary = temporaryLength ? context.empty('float64', temporaryLength, { stream }) : undefined;
   try {
     for (let index = 0; index < launches.length; index++) {
       const { grid, block } = launches[index] as Launch;
       const own = numbers[index] as Code['numbers'][number];
       // Filling an array is several times quicker than spreading into one, and this runs for every call.
-      const values = new Array<unknown>(args.length + lengths.length + results.length + 1 + own.length);
+      const values = new Array<unknown>(
+        args.length + lengths.length + computed.length + results.length + 1 + own.length,
+      );
       let at = 0;
       for (const arg of args) values[at++] = arg;
       for (const length of lengths) values[at++] = length;
+      for (const value of computed) values[at++] = value;
       for (const result of results) values[at++] = result;
       values[at++] = temporary ?? null;
       for (const number of own) values[at++] = number;

@@ -1,4 +1,5 @@
 import { declareRunTimeKernel } from '@warpdock/core/extend';
+import type { Precision } from '../lower/signature.js';
 import { REDUCTIONS, type Reduction } from '../numbers/reducers.js';
 import { Caller } from './caller.js';
 import { declarationOf } from './declaration.js';
@@ -11,16 +12,25 @@ export function elementwise<
   Parameters extends number[],
   R extends Result,
   const To extends ResultDtypes | undefined = undefined,
->(fn: (...elements: Parameters) => R, options?: DefineOptions<To>): JitKernel<Parameters, R, To>;
+  P extends Precision = 'float64',
+>(
+  fn: (...elements: Parameters) => R,
+  options?: DefineOptions<To, P>,
+): JitKernel<Parameters, R, To, unknown, P>;
 export function elementwise<
-  Parameters extends (number | boolean)[],
+  Parameters extends (number | bigint | boolean)[],
   R extends Result,
   const To extends ResultDtypes | undefined = undefined,
->(fn: (...elements: Parameters) => R, options?: DefineOptions<To>): JitKernel<Parameters, R, To>;
-export function elementwise<R extends Result = number, const To extends ResultDtypes | undefined = undefined>(
-  source: string,
-  options?: DefineOptions<To>,
-): JitKernel<Operand[], R, To>;
+  P extends Precision = 'float64',
+>(
+  fn: (...elements: Parameters) => R,
+  options?: DefineOptions<To, P>,
+): JitKernel<Parameters, R, To, unknown, P>;
+export function elementwise<
+  R extends Result = number,
+  const To extends ResultDtypes | undefined = undefined,
+  P extends Precision = 'float64',
+>(source: string, options?: DefineOptions<To, P>): JitKernel<Operand[], R, To, unknown, P>;
 export function elementwise(fn: unknown, options?: unknown): unknown {
   return kernelOf(define('elementwise', fn, options));
 }
@@ -34,14 +44,16 @@ export function grid<
   Parameters extends any[],
   R extends Result,
   const To extends ResultDtypes | undefined = undefined,
+  P extends Precision = 'float64',
 >(
   fn: (position: Position, ...args: Parameters) => R,
-  options?: DefineOptions<To>,
-): JitKernel<Parameters, R, To, GridOptions>;
-export function grid<R extends Result = number, const To extends ResultDtypes | undefined = undefined>(
-  source: string,
-  options?: DefineOptions<To>,
-): JitKernel<Operand[], R, To, GridOptions>;
+  options?: DefineOptions<To, P>,
+): JitKernel<Parameters, R, To, GridOptions, P>;
+export function grid<
+  R extends Result = number,
+  const To extends ResultDtypes | undefined = undefined,
+  P extends Precision = 'float64',
+>(source: string, options?: DefineOptions<To, P>): JitKernel<Operand[], R, To, GridOptions, P>;
 export function grid(fn: unknown, options?: unknown): unknown {
   return kernelOf(define('grid', fn, options));
 }

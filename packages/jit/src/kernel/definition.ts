@@ -4,13 +4,12 @@ import type { DType } from '@warpdock/core';
 import { checkOptions, DTYPES, describeValue, mismatch } from '@warpdock/core/extend';
 import type { Definition } from '../lower/context.js';
 import { examine, type Outline } from '../lower/examine.js';
-import type { ResultDtypes } from '../lower/specialise.js';
+import type { Dtypes } from '../lower/signature.js';
 import { parseFunction } from '../source/source.js';
 import { Uses } from '../source/uses.js';
 
-export interface KernelDefinition extends Definition, Outline {
+export interface KernelDefinition extends Definition, Outline, Dtypes {
   readonly kind: 'elementwise' | 'grid';
-  readonly to: ResultDtypes;
   readonly summary: string | undefined;
   /** Equal definitions share it, and so share their compiled code. */
   readonly id: string;
@@ -20,7 +19,15 @@ export function define(kind: KernelDefinition['kind'], fn: unknown, options: unk
   if (typeof fn !== 'function' && typeof fn !== 'string') {
     throw mismatch('ERR_ARGUMENT', kind, 'a function, or its source', describeValue(fn));
   }
-  const { uses: given, to: wanted, summary } = checkOptions(kind, options, ['uses', 'to', 'summary']);
+  const {
+    uses: given,
+    to: wanted,
+    precision,
+    summary,
+  } = checkOptions(kind, options, ['uses', 'to', 'precision', 'summary']);
+  if (precision !== undefined && precision !== 'float32' && precision !== 'float64') {
+    throw mismatch('ERR_DTYPE', `${kind} precision`, 'float32 or float64', describeValue(precision));
+  }
   if (summary !== undefined && typeof summary !== 'string') {
     throw mismatch('ERR_ARGUMENT', `${kind} summary`, 'a string', describeValue(summary));
   }
@@ -33,16 +40,16 @@ export function define(kind: KernelDefinition['kind'], fn: unknown, options: unk
   const outline = examine(definition, kind === 'grid');
   const to = checkResultDtypes(`${kind} to`, wanted, outline.outputNames);
   const id = createHash('sha256')
-    .update(JSON.stringify([kind, to, definition.root.source.text, definition.uses.fingerprint()]))
+    .update(JSON.stringify([kind, to, precision, definition.root.source.text, definition.uses.fingerprint()]))
     .digest('base64');
-  return { ...definition, ...outline, kind, to, summary, id };
+  return { ...definition, ...outline, kind, to, precision, summary, id };
 }
 
 function checkResultDtypes(
   subject: string,
   to: unknown,
   outputNames: readonly string[] | undefined,
-): ResultDtypes {
+): Dtypes['to'] {
   if (to === undefined) return undefined;
   if (typeof to !== 'object' || !outputNames) return checkDtype(subject, to);
   const entries = Object.entries(checkOptions(subject, to, outputNames));

@@ -11,6 +11,7 @@ import { cpuRecipe } from '../cpu/backend.js';
 import { cudaRecipe } from '../cuda/backend.js';
 import type { Program } from '../ir/program.js';
 import type { Launch, Recipe } from '../layout/recipe.js';
+import type { Classifier } from '../lower/signature.js';
 import { moduleFor } from './cache.js';
 import { isBuffer, type Method, type Request } from './request.js';
 import { workOf } from './work.js';
@@ -18,6 +19,7 @@ import { workOf } from './work.js';
 export interface Plan {
   readonly shape: Shape;
   readonly dtypes: readonly DType[];
+  readonly classifier: Classifier;
   /** Undefined if the result has no elements. */
   readonly code: Code | undefined;
 }
@@ -28,6 +30,8 @@ export interface Code {
   readonly recipe: Recipe;
   /** The lengths of a grid kernel's buffers, which follow the arguments. */
   readonly lengths: readonly number[];
+  /** The numbers that follow those. */
+  readonly hostValues: Program['hostValues'];
   /** The values of each launch's numbers, which are its last arguments. */
   readonly numbers: readonly (readonly (number | bigint)[])[];
   parametersOf(launch: number): ModuleParameter[];
@@ -36,12 +40,12 @@ export interface Code {
 export function planOf(method: Method, request: Request): Plan {
   const { context, args, outs } = request;
   const work = workOf(method, request);
-  const { program, programKey, resultShape: shape } = work;
+  const { program, programKey, classifier, resultShape: shape } = work;
   const dtypes = program.outputs.map(({ dtype }) => dtype);
   outs.forEach((out, index) => {
     if (out) checkOut(method.outputSubjects[index] as string, out, dtypes[index] as DType, shape);
   });
-  if (lengthOf(shape) === 0) return { shape, dtypes, code: undefined };
+  if (lengthOf(shape) === 0) return { shape, dtypes, classifier, code: undefined };
 
   const { device } = context;
   const recipe = device.kind === 'cuda' ? cudaRecipe(work, device.computeCapability) : cpuRecipe(work);
@@ -51,10 +55,11 @@ export function planOf(method: Method, request: Request): Plan {
     moduleKey,
     recipe,
     lengths: method.definition.kind === 'grid' ? args.filter(isBuffer).flatMap((buffer) => buffer.shape) : [],
+    hostValues: program.hostValues,
     numbers: recipe.launches.map(({ numbers }) => Object.values(numbers)),
     parametersOf: (launch) => parametersOf(method, program, recipe.launches[launch] as Launch),
   };
-  return { shape, dtypes, code };
+  return { shape, dtypes, classifier, code };
 }
 
 function checkOut(subject: string, out: DeviceBuffer, dtype: DType, shape: Shape): void {
@@ -77,7 +82,7 @@ function parametersOf(
 ): ModuleParameter[] {
   const { kind, parameters, outputNames } = definition;
   const names = inputs.map((_, index) =>
-    index < parameters.length ? `input ${parameters[index]}` : 'length',
+    index < parameters.length ? `input ${parameters[index]}` : 'number',
   );
   // An output may be written over an input only if each element reads nothing but its own position.
   const mayAlias = kind === 'elementwise' && !reduction ? names : [];

@@ -1,8 +1,6 @@
 // The checks on one call's arguments and options.
 import type { Context, DeviceBuffer, Stream } from '@warpdock/core';
 import { checkBuffer, checkOptions, describeValue, mismatch } from '@warpdock/core/extend';
-import type { NumberClass } from '../lower/specialise.js';
-import { SMALL } from '../numbers/kinds.js';
 import type { Reduction } from '../numbers/reducers.js';
 import type { KernelDefinition } from './definition.js';
 
@@ -49,13 +47,6 @@ export function methodOf(definition: KernelDefinition, reduction: Reduction | un
 }
 
 export const isBuffer = (arg: Argument | undefined): arg is DeviceBuffer => typeof arg === 'object';
-
-export function classOf(value: number | bigint | boolean): NumberClass {
-  if (typeof value === 'boolean') return 'boolean';
-  if (typeof value === 'bigint') return value < 2n ** 63n ? 'int64' : 'uint64';
-  if (!Number.isSafeInteger(value) || Object.is(value, -0)) return 'fraction';
-  return Math.abs(value) <= SMALL ? 'small' : 'whole';
-}
 
 export function checkRequest(method: Method, given: readonly unknown[]): Request {
   const { subject, inputSubjects, optionNames } = method;

@@ -1,7 +1,7 @@
 // All that a plan depends on. Every call is compared with these, so the comparison allocates nothing.
 import type { DType, Shape } from '@warpdock/core';
-import type { NumberClass } from '../lower/specialise.js';
-import { type Argument, classOf, isBuffer, type Request } from './request.js';
+import { type Classifier, classOf, type NumberClass } from '../lower/signature.js';
+import { type Argument, isBuffer, type Request } from './request.js';
 import { offsetOf } from './work.js';
 
 /** It doesn't hold the buffer, which may have to be collected. */
@@ -9,31 +9,36 @@ type ArgumentTraits = { dtype: DType; shape: Shape; offset: number } | NumberCla
 
 export interface Traits extends Pick<Request, 'shape' | 'axis' | 'keepDims'> {
   readonly device: string;
+  readonly classifier: Classifier;
   readonly args: readonly ArgumentTraits[];
   readonly outs: readonly ArgumentTraits[];
 }
 
-export function traitsOf({ context, args, outs, shape, axis, keepDims }: Request): Traits {
+export function traitsOf(
+  { context, args, outs, shape, axis, keepDims }: Request,
+  classifier: Classifier,
+): Traits {
   return {
     device: context.device.id,
-    args: args.map(traitsOfArgument),
-    outs: outs.map(traitsOfArgument),
+    classifier,
+    args: args.map((arg) => traitsOfArgument(classifier, arg)),
+    outs: outs.map((out) => traitsOfArgument(classifier, out)),
     shape: Array.isArray(shape) ? [...shape] : shape,
     axis,
     keepDims,
   };
 }
 
-function traitsOfArgument(arg: Argument | undefined): ArgumentTraits {
+function traitsOfArgument(classifier: Classifier, arg: Argument | undefined): ArgumentTraits {
   if (isBuffer(arg)) return { dtype: arg.dtype, shape: arg.shape, offset: offsetOf(arg) };
-  return arg === undefined ? undefined : classOf(arg);
+  return arg === undefined ? undefined : classOf(classifier, arg);
 }
 
 /** For a request to the method that the traits came from. */
 export function hasTraits(request: Request, traits: Traits): boolean {
   return (
-    allMatch(request.args, traits.args) &&
-    allMatch(request.outs, traits.outs) &&
+    allMatch(traits.classifier, request.args, traits.args) &&
+    allMatch(traits.classifier, request.outs, traits.outs) &&
     isSameShape(request.shape, traits.shape) &&
     request.axis === traits.axis &&
     request.keepDims === traits.keepDims &&
@@ -41,16 +46,21 @@ export function hasTraits(request: Request, traits: Traits): boolean {
   );
 }
 
-function allMatch(args: readonly (Argument | undefined)[], all: readonly ArgumentTraits[]): boolean {
+function allMatch(
+  classifier: Classifier,
+  args: readonly (Argument | undefined)[],
+  all: readonly ArgumentTraits[],
+): boolean {
   for (let index = 0; index < args.length; index++) {
     const arg = args[index];
     const traits = all[index];
     const matches = isBuffer(arg)
-      ? typeof traits === 'object' &&
+      ? traits !== undefined &&
+        'shape' in traits &&
         arg.dtype === traits.dtype &&
         isSameShape(arg.shape, traits.shape) &&
         offsetOf(arg) === traits.offset
-      : traitsOfArgument(arg) === traits;
+      : traitsOfArgument(classifier, arg) === traits;
     if (!matches) return false;
   }
   return true;

@@ -1,16 +1,20 @@
 // The types of a kernel, which follow from its function.
 import type { Context, DeviceBuffer, DType, ShapeLike, StreamOptions } from '@warpdock/core';
+import type { Precision } from '../lower/signature.js';
 
 /** What a call may pass for a parameter. */
 export type Operand = DeviceBuffer | number | bigint | boolean;
 
 /** What a function may return. An element read outside a buffer is undefined to TypeScript. */
 export type Result = Element | { readonly [name: string]: Element };
-type Element = number | boolean | undefined;
+type Element = number | bigint | boolean | undefined;
 
 export type ResultDtypes = DType | { readonly [name: string]: DType };
 
-export interface DefineOptions<To extends ResultDtypes | undefined = ResultDtypes | undefined> {
+export interface DefineOptions<
+  To extends ResultDtypes | undefined = ResultDtypes | undefined,
+  P extends Precision = Precision,
+> {
   /**
    * The helpers and constants that the function names. If a minifier will rename them, pass a function that returns
    * this object.
@@ -18,6 +22,8 @@ export interface DefineOptions<To extends ResultDtypes | undefined = ResultDtype
   readonly uses?: object | undefined;
   /** The result's dtype, or that of each named result. */
   readonly to?: To;
+  /** The float type to compute in. By default it follows the values. */
+  readonly precision?: P | undefined;
   /** For `warpdock list`. By default it is the start of the source. */
   readonly summary?: string | undefined;
 }
@@ -38,13 +44,13 @@ export interface ReduceOptions {
 
 type Reduction = 'sum' | 'mean' | 'min' | 'max';
 
-/** `Parameters` are those of the function, `R` is what it returns, and `To` is the definition's `to`. */
-export interface JitKernel<Parameters extends readonly unknown[], R, To, Options = unknown>
-  extends Callable<Parameters, R, To, Options, undefined> {
-  readonly sum: Callable<Parameters, R, To, Options & ReduceOptions, 'sum'>;
-  readonly mean: Callable<Parameters, R, To, Options & ReduceOptions, 'mean'>;
-  readonly min: Callable<Parameters, R, To, Options & ReduceOptions, 'min'>;
-  readonly max: Callable<Parameters, R, To, Options & ReduceOptions, 'max'>;
+/** `Parameters` are those of the function, `R` is what it returns, and `To` and `P` are its `to` and `precision`. */
+export interface JitKernel<Parameters extends readonly unknown[], R, To, Options = unknown, P = 'float64'>
+  extends Callable<Parameters, R, To, Options, undefined, P> {
+  readonly sum: Callable<Parameters, R, To, Options & ReduceOptions, 'sum', P>;
+  readonly mean: Callable<Parameters, R, To, Options & ReduceOptions, 'mean', P>;
+  readonly min: Callable<Parameters, R, To, Options & ReduceOptions, 'min', P>;
+  readonly max: Callable<Parameters, R, To, Options & ReduceOptions, 'max', P>;
 }
 
 export interface Callable<
@@ -53,14 +59,17 @@ export interface Callable<
   To,
   Options,
   How extends Reduction | undefined,
+  P = 'float64',
 > {
-  <Args extends Operands<Parameters>>(...args: Args): Outputs<R, To, Args[number], How>;
+  <Args extends Operands<Parameters>>(...args: Args): Outputs<R, To, Widest<DtypeOf<Args[number]>, P>, How>;
   <Args extends Operands<Parameters>>(
     ...args: [
       ...Args,
-      options: (CallOptions<Outputs<R, To, NoInfer<Args>[number], How>> & Options) | undefined,
+      options:
+        | (CallOptions<Outputs<R, To, Widest<DtypeOf<NoInfer<Args>[number]>, P>, How>> & Options)
+        | undefined,
     ]
-  ): Outputs<R, To, Args[number], How>;
+  ): Outputs<R, To, Widest<DtypeOf<Args[number]>, P>, How>;
   /** Compiles for these arguments off the event loop, so that the first call with such arguments doesn't wait. */
   prepare(
     ...args: Operands<Parameters> | [...Operands<Parameters>, options: CallOptions<unknown> & Options]
@@ -76,15 +85,15 @@ interface CallOptions<Out> extends StreamOptions {
   readonly out?: (Out extends { readonly dtype: DType } ? Out : Partial<Out>) | undefined;
 }
 
-type Outputs<R, To, Arg, How> = unknown extends R
-  ? Output<number, To, Arg, How>
+type Outputs<R, To, Default extends DType, How> = unknown extends R
+  ? Output<number, To, Default, How>
   : [R] extends [Element]
-    ? Output<R, To, Arg, How>
+    ? Output<R, To, Default, How>
     : {
         readonly [Name in keyof R]: Output<
           R[Name],
           To extends object ? (Name extends keyof To ? To[Name] : undefined) : To,
-          Arg,
+          Default,
           How
         >;
       } & Named;
@@ -94,15 +103,17 @@ interface Named extends Disposable {
   dispose(): void;
 }
 
-type Output<R, To, Arg, How> = DeviceBuffer<
+type Output<R, To, Default extends DType, How> = DeviceBuffer<
   Reduced<
     To extends DType
       ? To
       : unknown extends R
-        ? Widest<DtypeOf<Arg>>
+        ? Default
         : [R] extends [boolean]
           ? 'bool'
-          : Widest<DtypeOf<Arg>>,
+          : [NonNullable<R>] extends [bigint]
+            ? Long
+            : Default,
     How
   >
 >;
@@ -110,7 +121,10 @@ type Output<R, To, Arg, How> = DeviceBuffer<
 type DtypeOf<Arg> = Arg extends { readonly dtype: infer D } ? D : never;
 type Float = 'float16' | 'bfloat16' | 'float32' | 'float64';
 
-type Widest<D> = DType extends D
+type Long = 'int64' | 'uint64';
+
+/** The dtype of a result that is a number. What is computed from 64-bit integers alone may be one too. */
+type Widest<D, P> = DType extends D
   ? Float
   : 'float64' extends D
     ? 'float64'
@@ -119,7 +133,7 @@ type Widest<D> = DType extends D
       : 'float16' | 'bfloat16' extends D
         ? 'float32'
         : [Extract<D, Float>] extends [never]
-          ? 'float64'
+          ? Extract<P, Float> | ([Extract<D, Long>] extends [never] ? never : Long)
           : Extract<D, Float>;
 
 type Reduced<D extends DType, How> = How extends 'sum' | 'mean'

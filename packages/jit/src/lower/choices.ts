@@ -2,9 +2,11 @@
 import type { Node } from 'acorn';
 import { type Code, costOf } from '../ir/code.js';
 import { FALSE, type Register, TRUE } from '../ir/registers.js';
+import { removeUnused } from '../ir/unused.js';
+import { isBigint } from '../numbers/kinds.js';
 import { boolean, literal, type Scalar, truthOf } from '../numbers/scalar.js';
 import type { Context } from './context.js';
-import { blend } from './leaves.js';
+import { blend, leavesOf } from './leaves.js';
 import type { Slot } from './slot.js';
 import { presenceOf, type Value } from './values.js';
 
@@ -49,7 +51,7 @@ export function choose(
     return condition.constant ? first : second;
   }
   const both = [...yes, ...no];
-  if (assigned.size === 0 && both.every((instruction) => 'target' in instruction) && costOf(both) <= CHEAP) {
+  if (assigned.size === 0 && isCheap(both, [first, second])) {
     for (const instruction of both) builder.emit(instruction);
     const value = blend(context, condition.register, first, second);
     if (!value) throw context.conflict(at, first, second);
@@ -60,6 +62,17 @@ export function choose(
   builder.into(no, () => slot.store(context, second));
   builder.emit({ kind: 'if', condition: condition.register, yes, no });
   return context.load(slot, at);
+}
+
+function isCheap(code: Code, results: readonly Value[]): boolean {
+  if (!code.every((instruction) => 'target' in instruction)) return false;
+  // Most of the float64 forms will be removed, so they don't count.
+  const needed = [...code];
+  removeUnused(
+    needed,
+    results.flatMap(leavesOf).map(({ register }) => register),
+  );
+  return costOf(needed) <= CHEAP;
 }
 
 function coalesce(context: Context, at: Node, left: Value, compileRight: () => Value): Value {
@@ -74,7 +87,8 @@ function coalesce(context: Context, at: Node, left: Value, compileRight: () => V
     () => present,
     () => {
       const right = compileRight();
-      isZero = right.form === 'scalar' && Object.is(right.constant, 0);
+      const known = right.form === 'scalar' ? right.constant : undefined;
+      isZero = Object.is(known, 0) || (known === 0n && left.form === 'scalar' && isBigint(left.kind));
       return right;
     },
   );

@@ -3,8 +3,9 @@ import type { ErrorCode, WarpdockError } from '@warpdock/core';
 import type { Node } from 'acorn';
 import { Builder } from '../ir/builder.js';
 import type { Block } from '../ir/code.js';
+import { Host } from '../numbers/host.js';
 import { FLOAT } from '../numbers/kinds.js';
-import { type Arithmetic, NOT_A_NUMBER, type Scalar, scalar } from '../numbers/scalar.js';
+import { ABSENT, type Scalar, type Settings, scalar } from '../numbers/scalar.js';
 import { LIMITS } from '../source/limits.js';
 import { errorAt, type ParsedFunction, tooDeep } from '../source/source.js';
 import type { Uses } from '../source/uses.js';
@@ -23,7 +24,8 @@ export interface Definition {
 }
 
 /** What all passes share. */
-export interface Compilation extends Omit<Arithmetic, 'builder'> {
+export interface Compilation {
+  readonly settings: Settings;
   readonly definition: Definition;
   readonly slots: Map<string, Slot>;
   /** For each loop, the variables that it assigns to. */
@@ -61,17 +63,18 @@ export interface Frame extends ParsedFunction {
 export class Context implements Pass {
   readonly builder = new Builder();
   readonly flow = new Flow();
-  readonly floatType: 'f32' | 'f64';
-  readonly keepsIntegers: boolean;
+  readonly host = new Host();
+  readonly settings: Settings;
   isStale = false;
+  /** An expression has been a bigint. */
+  hasMetBigint = false;
   frame: Frame | undefined;
   /** How many expressions and statements this pass has compiled. */
   size = 0;
   #depth = 0;
 
   constructor(readonly compilation: Compilation) {
-    this.floatType = compilation.floatType;
-    this.keepsIntegers = compilation.keepsIntegers;
+    this.settings = compilation.settings;
   }
 
   error(node: Node, message: string, code?: ErrorCode): WarpdockError {
@@ -119,8 +122,8 @@ export class Context implements Pass {
   /** For a value that is used as a number or a boolean. */
   scalarOf(value: Value, at: Node): Scalar {
     if (value.form === 'scalar') return value;
-    if (value.form === 'undefined') return NOT_A_NUMBER;
-    if (value.form === 'unknown') return scalar(FLOAT, { type: this.floatType });
+    if (value.form === 'undefined') return ABSENT;
+    if (value.form === 'unknown') return scalar(FLOAT, { type: this.settings.floatType });
     throw this.#notANumber(value, at);
   }
 

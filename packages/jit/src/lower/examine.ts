@@ -1,6 +1,6 @@
 // When a kernel is defined, its function is compiled once with stand-ins for the arguments, to find its errors.
 import { FLOAT } from '../numbers/kinds.js';
-import { scalar } from '../numbers/scalar.js';
+import { type Settings, scalar } from '../numbers/scalar.js';
 import { LIMITS } from '../source/limits.js';
 import { errorAt } from '../source/source.js';
 import type { Definition } from './context.js';
@@ -15,7 +15,11 @@ export interface Outline {
   readonly ranks: readonly number[];
   /** Undefined if the function returns one number. */
   readonly outputNames: readonly string[] | undefined;
+  /** It has a bigint of its own, whatever its arguments are. */
+  readonly hasBigints: boolean;
 }
+
+const PLAIN: Settings = { floatType: 'f64', prefersFloat32: false, keepsIntegers: false, hasBigints: false };
 
 export function examine(definition: Definition, isGrid: boolean): Outline {
   const { source, node } = definition.root;
@@ -39,12 +43,13 @@ export function examine(definition: Definition, isGrid: boolean): Outline {
   const standIns: Value[] = isGrid
     ? ranks.map((_, parameter) => ({ form: 'unknown', ranks, parameter, depth: 0 }))
     : parameters.map(() => scalar(FLOAT, { type: 'f64' }));
-  const { results } = compileFunction(definition, { floatType: 'f64', keepsIntegers: false }, () => standIns);
+  const { context, results } = compileFunction(definition, PLAIN, () => standIns);
   const [position] = node.params;
   if (isGrid && position?.type === 'ArrayPattern') ranks[0] = position.elements.length;
   return {
     parameters,
     ranks,
+    hasBigints: context.hasMetBigint,
     outputNames: results.has(undefined) ? undefined : ([...results.keys()] as string[]),
   };
 }

@@ -12,19 +12,16 @@ import type {
   UpdateExpression,
 } from 'acorn';
 import { toNumber } from '../numbers/arithmetic.js';
-import { applyPrimitive, type Primitive, UNARY_OPERATORS } from '../numbers/operators.js';
-import { literal, type Scalar } from '../numbers/scalar.js';
-import {
-  unknownName,
-  unsupportedLiteral,
-  unsupportedOperator,
-  unsupportedSyntax,
-} from '../source/remedies.js';
+import { isBigint } from '../numbers/kinds.js';
+import { UNARY_OPERATORS } from '../numbers/operators.js';
+import { applyPrimitive, type Primitive } from '../numbers/primitive.js';
+import { isConstant, literal, type Scalar } from '../numbers/scalar.js';
+import { unknownName, unsupportedOperator, unsupportedSyntax } from '../source/remedies.js';
 import { choose, conditionOf, logical } from './choices.js';
 import type { Context, Frame } from './context.js';
 import { elementOf, memberOf } from './members.js';
 import { assign, lookUp, lookUpExport } from './names.js';
-import { applyBinary, checkStrictEquality } from './operators.js';
+import { applyBinary } from './operators.js';
 import { bindPattern, nameOf } from './patterns.js';
 import { describe, type Scope, UNDEFINED, type Value } from './values.js';
 
@@ -33,6 +30,8 @@ type AnyExpression = Expression | SpreadElement | Super | PrivateIdentifier;
 export function compileExpression(context: Context, scope: Scope, node: AnyExpression): Value {
   context.enter(node);
   const value = compileByType(context, scope, node);
+  if (value.form === 'scalar' && (isBigint(value.kind) || typeof value.constant === 'bigint'))
+    context.hasMetBigint = true;
   context.leave();
   return value;
 }
@@ -45,9 +44,9 @@ function compileByType(context: Context, scope: Scope, node: AnyExpression): Val
   const compile = (inner: AnyExpression): Value => compileExpression(context, scope, inner);
   switch (node.type) {
     case 'Literal':
-      if (typeof node.value === 'number' || typeof node.value === 'boolean') return literal(node.value);
+      if (isConstant(node.value)) return literal(node.value);
       if (node.raw === 'null') return { form: 'null' };
-      throw context.error(node, unsupportedLiteral(node.value));
+      throw context.error(node, unsupportedSyntax(node.type));
     case 'Identifier': {
       const value = lookUp(context, scope, node);
       if (!value) throw context.error(node, unknownName(node.name));
@@ -56,7 +55,6 @@ function compileByType(context: Context, scope: Scope, node: AnyExpression): Val
     case 'UnaryExpression':
       return compileUnary(context, scope, node);
     case 'BinaryExpression': {
-      checkStrictEquality(context, node);
       const left = { value: compile(node.left), node: node.left };
       return applyBinary(context, node, node.operator, left, {
         value: compile(node.right),

@@ -1,6 +1,8 @@
 // Compiles a whole function, for given arguments.
+import type { ErrorCode, WarpdockError } from '@warpdock/core';
+import type { Node } from 'acorn';
 import type { Code } from '../ir/code.js';
-import type { Arithmetic, Scalar } from '../numbers/scalar.js';
+import type { Scalar, Settings } from '../numbers/scalar.js';
 import { LIMITS } from '../source/limits.js';
 import { inline } from './calls.js';
 import { type Compilation, Context, type Definition } from './context.js';
@@ -20,10 +22,10 @@ const RESERVED = ['dispose', 'then', '__proto__'];
 
 export function compileFunction(
   definition: Definition,
-  settings: Omit<Arithmetic, 'builder'>,
+  settings: Settings,
   argumentsIn: (context: Context) => readonly Value[],
 ): Compiled {
-  const compilation: Compilation = { ...settings, definition, slots: new Map(), loops: new Map(), inline };
+  const compilation: Compilation = { settings, definition, slots: new Map(), loops: new Map(), inline };
   const { root } = definition;
   for (let work = 0; ; ) {
     const context = new Context(compilation);
@@ -41,10 +43,19 @@ export function compileFunction(
   }
 }
 
-function resultsOf(context: Context, value: Value): Compiled['results'] {
+function placeOfResult(context: Context): Node {
   const { body } = context.compilation.definition.root.node;
-  const at =
-    (body.type === 'BlockStatement' && body.body.findLast(({ type }) => type === 'ReturnStatement')) || body;
+  return (
+    (body.type === 'BlockStatement' && body.body.findLast(({ type }) => type === 'ReturnStatement')) || body
+  );
+}
+
+export function errorAtResult(context: Context, message: string, code: ErrorCode): WarpdockError {
+  return context.error(placeOfResult(context), message, code);
+}
+
+function resultsOf(context: Context, value: Value): Compiled['results'] {
+  const at = placeOfResult(context);
   const numberFrom = (part: Value): Scalar => {
     if (part.form === 'scalar' || part.form === 'unknown' || part.form === 'row')
       return context.scalarOf(part, at);

@@ -1,17 +1,9 @@
 // Where two branches join, a value may come from either. It is split into scalars, and each scalar is selected
 // separately.
 import { constant, FALSE, type Register, TRUE } from '../ir/registers.js';
-import { fitsIn, INT32, INT64, join, SAFE } from '../numbers/kinds.js';
-import {
-  type Arithmetic,
-  boolean,
-  literal,
-  NOT_A_NUMBER,
-  registerAs,
-  type Scalar,
-  scalar,
-  typeOf,
-} from '../numbers/scalar.js';
+import { select } from '../numbers/choice.js';
+import { fitsIn, INT32, INT64, SAFE } from '../numbers/kinds.js';
+import { ABSENT, type Arithmetic, boolean, literal, type Scalar, scalar } from '../numbers/scalar.js';
 import { presenceOf, type Value } from './values.js';
 
 /** Two values can be chosen between only if this is the same for both. It is undefined for a function. */
@@ -46,12 +38,10 @@ export function mapLeaves(value: Value, change: (leaf: Scalar) => Scalar): Value
   const present = change(boolean(presenceOf(value))).register;
   switch (value.form) {
     case 'unknown':
-      change(NOT_A_NUMBER);
+      change(ABSENT);
       return value;
-    case 'scalar': {
-      const changed = change(value);
-      return { ...scalar(changed.kind, changed.register), constant: changed.constant, present };
-    }
+    case 'scalar':
+      return { ...change(value), present };
     case 'row':
       return {
         ...value,
@@ -98,7 +88,7 @@ export function absentLike(value: Value): Value {
   // NaN would turn a boolean into a number, and round an integer that float64 can't hold.
   const isLong = kind.name === 'integer' && !fitsIn(kind, SAFE);
   return {
-    ...(kind.name === 'boolean' ? literal(false) : isLong ? literal(0) : NOT_A_NUMBER),
+    ...(kind.name === 'boolean' ? literal(false) : isLong ? literal(0) : ABSENT),
     present: FALSE,
   };
 }
@@ -113,12 +103,7 @@ export function blend(context: Arithmetic, condition: Register, yes: Value, no: 
   const others = leavesOf(second).values();
   return mapLeaves(first, (a) => {
     const b = others.next().value as Scalar;
-    if (a.constant !== undefined && Object.is(a.constant, b.constant)) return a;
-    const kind = join(a.kind, b.kind);
-    const type = typeOf(context, kind);
-    return scalar(
-      kind,
-      context.builder.select(condition, registerAs(context, a, type), registerAs(context, b, type)),
-    );
+    const isSame = a.constant !== undefined && Object.is(a.constant, b.constant);
+    return isSame ? a : select(context, condition, a, b);
   });
 }

@@ -4,7 +4,7 @@ import { storageTypeOf } from '../ir/program.js';
 import { constant, isFloat, type Register, TRUE, type Type } from '../ir/registers.js';
 import { BUILT_INS } from '../numbers/functions.js';
 import { INT32 } from '../numbers/kinds.js';
-import { literal, precisely, registerAs, type Scalar, scalar } from '../numbers/scalar.js';
+import { forStep, literal, registerAs, type Scalar, scalar } from '../numbers/scalar.js';
 import { fromStorage } from '../numbers/storage.js';
 import { unknownMember, unknownName } from '../source/remedies.js';
 import type { Context } from './context.js';
@@ -66,7 +66,7 @@ function checkedIndex(
   length: Register,
 ): { position: Register; isValid: Register } {
   const { builder } = context;
-  const index = precisely(context, given);
+  const index = forStep(given);
   const { type } = index.register;
   const wideType: Type = type === 's64' || type === 'u64' ? 's64' : length.type;
   const whole = registerAs(context, index, wideType);
@@ -99,7 +99,7 @@ export function read(context: Context, row: Row): Scalar {
   const value = fromStorage(context, row.dtype, bits);
   if (value.kind.name === 'boolean') return { ...value, present };
   if (value.kind.name !== 'float') return { ...value, present, unchecked: value.register };
-  const register = builder.select(present, value.register, constant(context.floatType, Number.NaN));
+  const register = builder.select(present, value.register, constant(context.settings.floatType, Number.NaN));
   return { ...value, register, present, unchecked: value.register };
 }
 

@@ -1,7 +1,7 @@
 // Declaring, reading and assigning to names.
 import type { Identifier, Node } from 'acorn';
 import { BUILT_INS, builtInFor } from '../numbers/functions.js';
-import { literal } from '../numbers/scalar.js';
+import { isConstant, literal } from '../numbers/scalar.js';
 import { unknownName } from '../source/remedies.js';
 import { parseFunction } from '../source/source.js';
 import type { Used } from '../source/uses.js';
@@ -71,7 +71,7 @@ export function lookUpExport(context: Context, module: Identifier, name: string)
 }
 
 function valueOfUsed(context: Context, name: string, used: Used, at: Node): Value {
-  if (typeof used === 'number' || typeof used === 'boolean') return literal(used);
+  if (isConstant(used)) return literal(used);
   context.enter(at);
   context.leave();
   if (typeof used === 'function') return builtInFor(used) ?? helper(context, name, used);

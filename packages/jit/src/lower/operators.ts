@@ -1,7 +1,8 @@
 // Binary operators on values of any form.
-import type { BinaryExpression, Node } from 'acorn';
+import type { Node } from 'acorn';
 import { FALSE } from '../ir/registers.js';
-import { applyPrimitive, BINARY_OPERATORS } from '../numbers/operators.js';
+import { BINARY_OPERATORS } from '../numbers/operators.js';
+import { applyPrimitive } from '../numbers/primitive.js';
 import { boolean } from '../numbers/scalar.js';
 import { unsupportedOperator } from '../source/remedies.js';
 import { isPresent } from './choices.js';
@@ -9,7 +10,6 @@ import type { Context } from './context.js';
 import type { Value } from './values.js';
 
 const EQUALITY = /^[=!]==?$/;
-const COMPARISON = /^([=!]==?|[<>]=?)$/;
 
 export interface Operand {
   readonly value: Value;
@@ -25,6 +25,7 @@ export function applyBinary(
 ): Value {
   const primitive = BINARY_OPERATORS[operator];
   if (!primitive) throw context.error(at, unsupportedOperator(operator));
+  if (operator === '===' || operator === '!==') checkStrictEquality(context, at, [left, right]);
   const [missing, other] = isMissing(left.value) ? [left.value, right.value] : [right.value, left.value];
   if (!EQUALITY.test(operator) || !isMissing(missing)) {
     return applyPrimitive(
@@ -42,14 +43,13 @@ export function applyBinary(
 const isMissing = ({ form }: Value): boolean => form === 'undefined' || form === 'null';
 
 /** A kernel's true is 1, so it would give another answer than JavaScript to `(a < b) === 1`. */
-export function checkStrictEquality(context: Context, node: BinaryExpression): void {
-  if (node.operator !== '===' && node.operator !== '!==') return;
-  const types = [node.left, node.right].map((side) => {
-    if (side.type === 'Literal') return typeof side.value;
-    if (side.type === 'BinaryExpression') return COMPARISON.test(side.operator) ? 'boolean' : 'number';
-    return side.type === 'UnaryExpression' && side.operator === '!' ? 'boolean' : undefined;
+function checkStrictEquality(context: Context, at: Node, operands: readonly Operand[]): void {
+  const types = operands.map(({ value, node }) => {
+    if (value.form !== 'scalar' || value.isStored) return undefined;
+    if (value.kind.name === 'boolean') return 'boolean';
+    // When a kernel is defined, any other value may still turn out to be a boolean.
+    return value.constant !== undefined || node.type === 'BinaryExpression' ? 'number' : undefined;
   });
-  if (types.includes('boolean') && types.includes('number')) {
-    throw context.error(node, 'a boolean is never strictly equal to a number. Use the boolean by itself.');
-  }
+  if (types.includes('boolean') && types.includes('number'))
+    throw context.error(at, 'a boolean is never strictly equal to a number. Use the boolean by itself.');
 }

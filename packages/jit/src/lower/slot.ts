@@ -1,10 +1,12 @@
 // A place that different paths store to: a variable, or the result of a branch or a call.
 //
-// A slot's kind must hold everything that is ever stored in it, which a loop makes known only afterwards. So a
+// A slot's format must hold everything that is ever stored in it, which a loop makes known only afterwards. So a
 // function is compiled again and again, with the same slots, until none of them changes.
 import type { Register } from '../ir/registers.js';
-import { fitsIn, INT64, isSame, join, type Kind, UINT64, WIDE, widened } from '../numbers/kinds.js';
-import { type Arithmetic, registerAs, type Scalar, scalar, typeOf } from '../numbers/scalar.js';
+import { type Format, formatOf, fromParts, isSameFormat, joinFormats, partsOf } from '../numbers/choice.js';
+import { FLOAT, fitsIn, INT64, INT65, type Integer, isSame, UINT64, widened } from '../numbers/kinds.js';
+import { DATA, DATA32 } from '../numbers/origin.js';
+import type { Arithmetic, Scalar } from '../numbers/scalar.js';
 import { absentLike, leavesOf, mapLeaves, structureOf } from './leaves.js';
 import { UNDEFINED, type Value } from './values.js';
 
@@ -20,16 +22,17 @@ export interface Pass extends Arithmetic {
  */
 const PATIENCE = 2;
 
+const boundsOf = ({ kind, whole }: Format): Integer | undefined => (kind.name === 'integer' ? kind : whole);
+
 class Cell {
-  #kind: Kind;
-  #register: Register;
+  #format: Format;
+  #registers: readonly Register[] | undefined;
   /** Set for as long as every store has been this one constant. */
   #only: Scalar | undefined;
   readonly #grewIn = new Set<Pass>();
 
   constructor(pass: Pass, first: Scalar) {
-    this.#kind = first.kind;
-    this.#register = { type: typeOf(pass, first.kind) };
+    this.#format = formatOf(pass, first);
     this.#only = first.constant === undefined ? undefined : first;
   }
 
@@ -38,27 +41,47 @@ class Cell {
       this.#only = undefined;
       pass.isStale = true;
     }
-    const kind = this.#kindWith(pass, value.kind);
-    if (!isSame(kind, this.#kind)) {
-      this.#kind = kind;
-      this.#register = { type: typeOf(pass, kind) };
-      this.#grewIn.add(pass);
+    const format = this.#formatWith(pass, formatOf(pass, value));
+    if (!isSameFormat(format, this.#format)) {
+      this.#format = format;
+      this.#registers = undefined;
       pass.isStale = true;
     }
-    pass.builder.assign(this.#register, registerAs(pass, value, this.#register.type));
+    const parts = partsOf(pass, value, format);
+    this.#registers ??= parts.map(({ type }) => ({ type }));
+    for (const [index, register] of this.#registers.entries())
+      pass.builder.assign(register, parts[index] as Register);
   }
 
   /** A copy, since a later store must not change a value that was read before it. */
-  load({ builder }: Pass): Scalar {
-    return this.#only ?? scalar(this.#kind, builder.compute('copy', this.#register));
+  load(pass: Pass): Scalar {
+    if (this.#only) return this.#only;
+    const parts = (this.#registers as Register[]).map((register) => pass.builder.compute('copy', register));
+    return fromParts(pass, this.#format, parts);
   }
 
-  #kindWith(pass: Pass, stored: Kind): Kind {
-    const [before, after] = [this.#kind, join(this.#kind, stored)];
-    if (before.name !== 'integer' || after.name !== 'integer') return after;
-    if (this.#grewIn.size < PATIENCE || isSame(before, after)) return after;
-    const full = fitsIn(after, INT64) ? INT64 : UINT64;
-    return widened(before, after) ?? (after.wraps || pass.keepsIntegers ? full : WIDE);
+  #formatWith(pass: Pass, stored: Format): Format {
+    // What was learnt while it seemed to be an integer may not hold. The next pass stores the true integers again.
+    if (this.#format.kind.name !== 'float' && stored.kind.name === 'float') return stored;
+    const joined = joinFormats(this.#format, stored);
+    const [before, after] = [boundsOf(this.#format), boundsOf(joined)];
+    if (!before || !after || isSame(before, after)) return joined;
+    if (this.#grewIn.size < PATIENCE) {
+      this.#grewIn.add(pass);
+      return joined;
+    }
+    const wraps = after.isBigint || pass.settings.keepsIntegers;
+    const full = [UINT64, INT64].find((kind) => fitsIn(after, kind)) ?? INT65;
+    const bounds = widened(before, after) ?? (wraps ? full : undefined);
+    if (joined.kind.name === 'float') return { ...joined, whole: bounds ?? after };
+    if (bounds) return { ...joined, kind: bounds };
+    return {
+      ...joined,
+      kind: FLOAT,
+      whole: undefined,
+      origin: joined.origin | DATA | DATA32,
+      needsFloat64: true,
+    };
   }
 }
 

@@ -1,29 +1,24 @@
-// JavaScript's comparisons, and what they prove about an integer's bounds.
+// JavaScript's comparisons, which never round an integer, and what they prove about an integer's bounds.
 import { constant, type Register } from '../ir/registers.js';
 import { apply, integersOf } from './arithmetic.js';
-import { fitsIn, greater, INT64, type Integer, join, lesser } from './kinds.js';
+import { fitsIn, greater, hull, INT32, INT64, type Integer, lesser, needsSign } from './kinds.js';
 import {
   type Arithmetic,
   type Bound,
   boolean,
   integerType,
-  precisely,
+  isExactIn,
+  isNegative,
   registerAs,
   type Scalar,
-  typeOf,
 } from './scalar.js';
 
 type Comparison = 'less' | 'lessOrEqual' | 'equal' | 'notEqual';
 
 export function compare(context: Arithmetic, name: Comparison, a: Scalar, b: Scalar): Scalar {
   const kinds = integersOf(a, b);
-  if (!kinds) {
-    // `i < n / 2` must be exact, even where floats are float32.
-    const hasInteger = a.kind.name !== 'float' || b.kind.name !== 'float';
-    const [first, second] = hasInteger ? [precisely(context, a), precisely(context, b)] : [a, b];
-    return boolean(apply(context, name, typeOf(context, join(first.kind, second.kind)), first, second));
-  }
-  const result = boolean(compareIntegers(context, name, a, b, kinds));
+  if (!kinds) return boolean(compareWithFloat(context, name, a, b));
+  const result = boolean(compareIntegers(context, name, a, b, hull(...kinds)));
   if (name === 'equal' || name === 'notEqual') return result;
   const gap = name === 'less' ? 1n : 0n;
   return { ...result, whenTrue: ordered(a, b, gap), whenFalse: ordered(b, a, 1n - gap) };
@@ -34,20 +29,51 @@ function compareIntegers(
   name: Comparison,
   a: Scalar,
   b: Scalar,
-  kinds: [Integer, Integer],
+  both: Integer,
 ): Register {
-  const type = integerType(...kinds);
-  if (type !== 's64' || kinds.every((kind) => fitsIn(kind, INT64))) return apply(context, name, type, a, b);
-  // One is a uint64 and the other may be negative, which no single type can compare.
+  if (!needsSign(both)) return apply(context, name, integerType(both), a, b);
+  // No single type holds both. Where their signs agree, their bits are in the same order as they are.
   const { builder } = context;
-  const isFirstSigned = kinds[0].least < 0n;
-  const isNegative = builder.compute(
-    'less',
-    registerAs(context, isFirstSigned ? a : b, 's64'),
-    constant('s64', 0),
+  const isFirstNegative = isNegative(context, a);
+  const ifSignsDiffer = name.startsWith('less')
+    ? isFirstNegative
+    : constant('pred', Number(name === 'notEqual'));
+  const signsDiffer = builder.differ(isFirstNegative, isNegative(context, b));
+  return builder.select(signsDiffer, ifSignsDiffer, apply(context, name, 'u64', a, b));
+}
+
+/** Rounding keeps the order of two numbers unless it makes them equal. Then the float is whole, and they are compared again. */
+function compareWithFloat(context: Arithmetic, name: Comparison, a: Scalar, b: Scalar): Register {
+  const { builder, settings } = context;
+  const inFloats = apply(context, name, settings.floatType, a, b);
+  const whole = [a, b].find(
+    (value) => value.kind.name === 'integer' && !isExactIn(settings.floatType, value),
   );
-  const ifNegative = name === 'notEqual' || (name !== 'equal' && isFirstSigned);
-  return builder.select(isNegative, constant('pred', Number(ifNegative)), apply(context, name, 'u64', a, b));
+  if (!whole) return inFloats;
+  const float = registerAs(context, whole === a ? b : a, settings.floatType);
+  const excess = excessOver(context, whole, float);
+  const zero = constant(excess.type, 0);
+  const inIntegers = whole === a ? builder.compute(name, excess, zero) : builder.compute(name, zero, excess);
+  return builder.select(apply(context, 'equal', settings.floatType, a, b), inIntegers, inFloats);
+}
+
+/** A number with the sign of `value - float`, for the float that an integer rounds to. */
+function excessOver(context: Arithmetic, value: Scalar, float: Register): Register {
+  const { builder } = context;
+  const kind = value.kind as Integer;
+  const signed = fitsIn(kind, INT32) ? 's32' : 's64';
+  const back = fitsIn(kind, INT64)
+    ? builder.convert(float, signed)
+    : builder.select(
+        isNegative(context, value),
+        builder.convert(float, signed),
+        builder.convert(builder.convert(float, 'u64'), signed),
+      );
+  // The greatest integers of a type round up to a float that the type doesn't hold.
+  const end = fitsIn(kind, INT32) ? 2 ** 31 : fitsIn(kind, INT64) ? 2 ** 63 : 2 ** 64;
+  const isBeyond = builder.compute('equal', float, constant(float.type, end));
+  const difference = builder.compute('subtract', registerAs(context, value, signed), back);
+  return builder.select(isBeyond, constant(signed, -1), difference);
 }
 
 /** The bounds that hold if `low + gap <= high`. */

@@ -1,24 +1,18 @@
 // The functions and constants that every kernel may name.
 import { erf } from '../erf.js';
 import type { OperationName } from '../ir/operations.js';
-import { constant, isFloat, TRUE } from '../ir/registers.js';
-import { absolute, apply, inFloats, integersOf, power, subtract, toNumber } from './arithmetic.js';
+import { constant, FALSE, isFloat, type Register, TRUE } from '../ir/registers.js';
+import { absolute, inFloats, integersOf, subtract } from './arithmetic.js';
+import { fromBigint, lowBits, toBigint } from './bigints.js';
 import { toInt32 } from './bits.js';
+import { combine, exactKindOf, formatOf, joinFormats, select } from './choice.js';
 import { compare } from './comparison.js';
-import { FLOAT, greater, INT32, integer, join, lesser, numeric } from './kinds.js';
-import { applyPrimitive, type Primitive } from './operators.js';
-import { rounded } from './rounding.js';
-import {
-  type Arithmetic,
-  boolean,
-  literal,
-  precisely,
-  registerAs,
-  type Scalar,
-  scalar,
-  truthOf,
-  typeOf,
-} from './scalar.js';
+import { rounded } from './division.js';
+import { FLOAT, greater, INT32, integer, isBigint, lesser } from './kinds.js';
+import { BINARY_OPERATORS, UNARY_OPERATORS } from './operators.js';
+import type { Compile, Nature } from './precision.js';
+import { applyPrimitive, type Primitive } from './primitive.js';
+import { type Arithmetic, boolean, literal, registerAs, type Scalar, scalar, truthOf } from './scalar.js';
 
 export interface BuiltIn {
   readonly form: 'built-in';
@@ -30,57 +24,54 @@ export interface BuiltIn {
   call(context: Arithmetic, operands: readonly Scalar[]): Scalar;
 }
 
-type Fold = Primitive['fold'];
-type Compile = Primitive['compile'];
-
 function builtIn(
   name: string,
-  fold: Fold,
+  nature: Nature,
+  original: ((...operands: never[]) => unknown) | undefined,
   compile: Compile,
-  arity: number | undefined = fold.length,
 ): BuiltIn {
-  const call: BuiltIn['call'] = (context, operands) => applyPrimitive(context, { fold, compile }, operands);
-  return { form: 'built-in', name, arity, original: fold, call };
+  const primitive = { nature, fold: original as Primitive['fold'], compile };
+  const call: BuiltIn['call'] = (context, operands) => applyPrimitive(context, primitive, operands);
+  return { form: 'built-in', name, arity: original?.length, original, call };
 }
 
-const math = (name: string, compile: Compile): BuiltIn =>
-  builtIn(`Math.${name}`, Reflect.get(Math, name), compile);
+const math = (name: string, nature: Nature, compile: Compile): BuiltIn =>
+  builtIn(`Math.${name}`, nature, Reflect.get(Math, name), compile);
+
+function operate(context: Arithmetic, operator: string, ...operands: Scalar[]): Scalar {
+  const table = operands.length === 1 ? UNARY_OPERATORS : BINARY_OPERATORS;
+  return applyPrimitive(context, table[operator] as Primitive, operands);
+}
 
 /** Takes its arguments two at a time. */
-function variadic(
-  name: string,
-  pair: (context: Arithmetic, a: Scalar, b: Scalar) => Scalar,
-  first: Compile,
-): BuiltIn {
-  const compile: Compile = (context, head, ...rest) =>
-    rest.reduce((a, b) => pair(context, a, b), first(context, head));
-  return { ...math(name, compile), arity: undefined };
+function variadic(pair: BuiltIn, first: Compile): BuiltIn {
+  const call: BuiltIn['call'] = (context, [head, ...rest]) =>
+    head ? rest.reduce((a, b) => pair.call(context, [a, b]), first(context, head)) : pair.call(context, []);
+  return { ...pair, arity: undefined, call };
 }
 
 function onFloats(name: OperationName): Compile {
-  return (context, ...operands) => scalar(FLOAT, apply(context, name, context.floatType, ...operands));
+  return (context, ...operands) => inFloats(context, name, ...operands);
 }
 
-function extreme(name: 'min' | 'max') {
-  return (context: Arithmetic, a: Scalar, b: Scalar): Scalar => {
+function extreme(name: 'min' | 'max'): BuiltIn {
+  const pair: Compile = (context, a, given) => {
+    const { builder } = context;
+    const b = operate(context, '+', given);
     const kinds = integersOf(a, b);
-    if (!kinds) return inFloats(context, name, a, b);
+    if (!kinds && !exactKindOf(context, joinFormats(formatOf(context, a), formatOf(context, b))))
+      return combine(context, a, b, (x, y) => builder.compute(name, x, y));
+    const isBetter = operate(context, name === 'min' ? '<' : '>', b, a).register;
+    if (!kinds) return select(context, builder.or(isBetter, operate(context, '!==', b, b).register), b, a);
     const [[x, y], pick] = [kinds, name === 'min' ? lesser : greater];
-    const kind = integer(pick(x.least, y.least), pick(x.greatest, y.greatest), x.wraps || y.wraps);
-    const type = typeOf(context, join(x, y));
-    const isFirst = name === 'min' ? compare(context, 'less', a, b) : compare(context, 'less', b, a);
-    const chosen = context.builder.select(
-      isFirst.register,
-      registerAs(context, a, type),
-      registerAs(context, b, type),
-    );
-    return scalar(kind, context.builder.convert(chosen, typeOf(context, kind)));
+    const kind = integer(pick(x.least, y.least), pick(x.greatest, y.greatest), x.isBigint || y.isBigint);
+    return { ...select(context, isBetter, b, a), kind };
   };
+  return variadic(math(name, 'choice', pair), (context, value) => operate(context, '+', value));
 }
 
 function sign(context: Arithmetic, value: Scalar): Scalar {
-  const kind = numeric(value.kind);
-  if (kind.name !== 'integer') return scalar(kind, apply(context, 'sign', typeOf(context, kind), value));
+  if (value.kind.name === 'float') return inFloats(context, 'sign', value);
   return subtract(
     context,
     compare(context, 'less', literal(0), value),
@@ -89,78 +80,99 @@ function sign(context: Arithmetic, value: Scalar): Scalar {
 }
 
 /** Rounds to a narrower float, and gives that back as the call's float type. */
-function narrowing(narrow: (context: Arithmetic, value: Scalar) => Scalar['register']): Compile {
+function narrowing(narrow: (context: Arithmetic, value: Scalar) => Register): Compile {
   return (context, value) =>
-    scalar(FLOAT, context.builder.convert(narrow(context, precisely(context, value)), context.floatType));
+    scalar(FLOAT, context.builder.convert(narrow(context, value), context.settings.floatType));
 }
 
-const toFloat16 = narrowing((context, value) =>
-  context.builder.compute(
+const toFloat16 = narrowing((context, value) => {
+  const { builder, settings } = context;
+  return builder.compute(
     'fromFloat16',
-    apply(context, 'toFloat16', isFloat(value.register.type) ? value.register.type : 'f32', value),
-  ),
-);
-
-function isFiniteValue({ builder }: Arithmetic, { register }: Scalar): Scalar {
-  if (!isFloat(register.type)) return boolean(TRUE);
-  return boolean(
-    builder.compute('less', builder.compute('abs', register), constant(register.type, Infinity)),
+    builder.compute('toFloat16', registerAs(context, value, settings.floatType)),
   );
+});
+
+const presenceOf = ({ present = TRUE }: Scalar): Register => present;
+
+function isNotANumber({ builder }: Arithmetic, { register }: Scalar): Register {
+  return isFloat(register.type) ? builder.compute('notEqual', register, register) : FALSE;
 }
 
-function isInteger(context: Arithmetic, given: Scalar): Scalar {
-  const value = precisely(context, given);
-  const isWhole = compare(context, 'equal', rounded(context, 'trunc', value), value);
-  return boolean(context.builder.and(isWhole.register, isFiniteValue(context, value).register));
+function isFiniteValue({ builder }: Arithmetic, { register }: Scalar): Register {
+  if (!isFloat(register.type)) return TRUE;
+  return builder.compute('less', builder.compute('abs', register), constant(register.type, Infinity));
 }
 
-const isNotANumber: Compile = (context, value) => compare(context, 'notEqual', value, value);
+function isWhole(context: Arithmetic, value: Scalar): Register {
+  const { builder } = context;
+  const { register } = value;
+  if (!isFloat(register.type)) return TRUE;
+  const hasNoFraction = builder.compute('equal', builder.compute('trunc', register), register);
+  return builder.and(hasNoFraction, isFiniteValue(context, value));
+}
+
+/** Number's tests convert nothing, so they are false for a boolean, a bigint and undefined. */
+function numberTest(name: string, test: (context: Arithmetic, value: Scalar) => Register): BuiltIn {
+  return builtIn(`Number.${name}`, 'test', Reflect.get(Number, name), (context, value) => {
+    const isOther = value.kind.name === 'boolean' || (context.settings.hasBigints && isBigint(value.kind));
+    return boolean(isOther ? FALSE : context.builder.and(presenceOf(value), test(context, value)));
+  });
+}
 
 const ON_FLOATS =
   'acos acosh asin asinh atan atan2 atanh cbrt cos cosh exp expm1 log log10 log1p log2 sin sinh sqrt tan tanh';
 
+const ABSOLUTE = math('abs', 'smooth', absolute);
+
 const FUNCTIONS: readonly BuiltIn[] = [
-  ...ON_FLOATS.split(' ').map((name) => math(name, onFloats(name as OperationName))),
+  ...ON_FLOATS.split(' ').map((name) => math(name, 'smooth', onFloats(name as OperationName))),
   ...(['floor', 'ceil', 'trunc', 'round'] as const).map((name) =>
-    math(name, (context, value) => rounded(context, name, value)),
+    math(name, 'step', (context, value) => rounded(context, name, value)),
   ),
-  math('abs', absolute),
-  math('sign', sign),
-  math('pow', power),
-  variadic('min', extreme('min'), toNumber),
-  variadic('max', extreme('max'), toNumber),
-  variadic('hypot', onFloats('hypot'), absolute),
+  ABSOLUTE,
+  math('sign', 'step', sign),
+  math('pow', 'smooth', (BINARY_OPERATORS['**'] as Primitive).compile),
+  extreme('min'),
+  extreme('max'),
+  variadic(math('hypot', 'smooth', onFloats('hypot')), (context, value) => ABSOLUTE.call(context, [value])),
   math(
     'fround',
+    'step',
     narrowing((context, value) => registerAs(context, value, 'f32')),
   ),
-  // Node 20 has no Math.f16round to fold a constant with.
-  {
-    form: 'built-in',
-    name: 'Math.f16round',
-    arity: 1,
-    original: Reflect.get(Math, 'f16round'),
-    call: (context, operands) => toFloat16(context, ...operands),
-  },
-  math('clz32', (context, value) =>
+  // Node 20 has no Math.f16round.
+  { ...math('f16round', 'step', toFloat16), arity: 1 },
+  math('clz32', 'test', (context, value) =>
     scalar(integer(0n, 32n), context.builder.compute('leadingZeros', toInt32(context, value).register)),
   ),
-  math('imul', (context, a, b) =>
+  math('imul', 'test', (context, a, b) =>
     scalar(
       INT32,
       context.builder.compute('multiply', toInt32(context, a).register, toInt32(context, b).register),
     ),
   ),
-  builtIn('erf', erf, onFloats('erf')),
+  builtIn('erf', 'smooth', erf, onFloats('erf')),
   // biome-ignore-start lint/suspicious: kernels may name the global functions too
-  builtIn('isNaN', globalThis.isNaN, isNotANumber),
-  builtIn('isFinite', globalThis.isFinite, isFiniteValue),
+  builtIn('isNaN', 'test', globalThis.isNaN, (context, value) =>
+    boolean(context.builder.or(context.builder.not(presenceOf(value)), isNotANumber(context, value))),
+  ),
+  builtIn('isFinite', 'test', globalThis.isFinite, (context, value) =>
+    boolean(context.builder.and(presenceOf(value), isFiniteValue(context, value))),
+  ),
   // biome-ignore-end lint/suspicious: see above
-  builtIn('Number.isNaN', Number.isNaN, isNotANumber),
-  builtIn('Number.isFinite', Number.isFinite, isFiniteValue),
-  builtIn('Number.isInteger', Number.isInteger, isInteger),
-  builtIn('Number', Number, toNumber),
-  builtIn('Boolean', Boolean, (context, value) => boolean(truthOf(context, value))),
+  numberTest('isNaN', isNotANumber),
+  numberTest('isFinite', isFiniteValue),
+  numberTest('isInteger', isWhole),
+  builtIn('Number', 'smooth', Number, fromBigint),
+  builtIn('Boolean', 'test', Boolean, (context, value) => boolean(truthOf(context, value))),
+  builtIn('BigInt', 'test', BigInt, toBigint),
+  builtIn('BigInt.asIntN', 'test', BigInt.asIntN, (context, width, value) =>
+    lowBits(context, true, width, value),
+  ),
+  builtIn('BigInt.asUintN', 'test', BigInt.asUintN, (context, width, value) =>
+    lowBits(context, false, width, value),
+  ),
 ];
 
 const CONSTANTS = Object.entries({ Math, Number }).flatMap(([owner, object]) =>

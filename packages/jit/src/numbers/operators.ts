@@ -1,67 +1,97 @@
 // Each operator as JavaScript computes it, for constants, beside how a kernel does.
-import { add, divide, multiply, negate, power, remainder, subtract, toNumber } from './arithmetic.js';
-import { bitwise, shift } from './bits.js';
+import { add, multiply, negate, power, subtract, toNumber } from './arithmetic.js';
+import { bigintBitwise, bigintShift } from './bigints.js';
+import { bitwise, type Logic, type Shift, shift } from './bits.js';
 import { compare } from './comparison.js';
-import { type Arithmetic, boolean, literal, type Scalar, truthOf } from './scalar.js';
+import { divide, remainder } from './division.js';
+import { isBigint } from './kinds.js';
+import type { Compile, Nature } from './precision.js';
+import type { Fold, Primitive } from './primitive.js';
+import { boolean, literal, lowBitsOf, type Scalar, truthOf } from './scalar.js';
 
-/** An operator or a built-in function. */
-export interface Primitive {
-  fold(...operands: number[]): number | boolean;
-  compile(context: Arithmetic, ...operands: Scalar[]): Scalar;
+const operator = (nature: Nature, fold: Fold, compile: Compile): Primitive => ({ nature, fold, compile });
+
+function comparison(fold: Fold, name: Parameters<typeof compare>[1], isSwapped = false): Primitive {
+  return operator('comparison', fold, (context, a, b) =>
+    isSwapped ? compare(context, name, b, a) : compare(context, name, a, b),
+  );
 }
 
-export function applyPrimitive(
-  context: Arithmetic,
-  { fold, compile }: Primitive,
-  operands: readonly Scalar[],
-): Scalar {
-  if (operands.some(({ constant }) => constant === undefined)) return compile(context, ...operands);
-  return literal(fold(...operands.map(({ constant }) => Number(constant))));
+/** Whether a bit operator keeps 64 bits. `| 0` and `>>> 0` are how JavaScript asks for 32, so those two never do. */
+function takesBigints(name: Logic | Shift, a: Scalar, b: Scalar): boolean {
+  if (b.constant === 0 && (name === 'or' || name === 'shiftRightUnsigned')) return false;
+  return [a, b].some((value) => isBigint(value.quotient?.[0].kind ?? lowBitsOf(value).kind));
 }
 
-// A boolean is 0 or 1 in a kernel, so == and === agree.
-const EQUAL: Primitive = {
-  fold: (a, b) => a === b,
-  compile: (context, a, b) => compare(context, 'equal', a, b),
-};
-const NOT_EQUAL: Primitive = {
-  fold: (a, b) => a !== b,
-  compile: (context, a, b) => compare(context, 'notEqual', a, b),
-};
+function logicOperator(fold: Fold, name: Logic): Primitive {
+  return operator('test', fold, (context, a, b) =>
+    (takesBigints(name, a, b) ? bigintBitwise : bitwise)(context, name, a, b),
+  );
+}
+
+function shiftOperator(fold: Fold, name: Shift): Primitive {
+  return operator('test', limited(fold), (context, a, b) =>
+    (takesBigints(name, a, b) ? bigintShift : shift)(context, name, a, b),
+  );
+}
+
+/** A few bigint constants could make one that fills the memory. Those are left to the kernel, which wraps them. */
+function limited(fold: Fold): Fold {
+  return (a, b) => {
+    const isHuge = typeof a === 'bigint' && (Math.abs(Number(a)) > 2 ** 128 || Math.abs(Number(b)) > 128);
+    if (isHuge) throw new RangeError('The constant is too large.');
+    return fold(a, b);
+  };
+}
+
+// biome-ignore-start lint/suspicious/noDoubleEquals: a kernel compares booleans, numbers and bigints by their values
+const EQUAL = comparison((a, b) => a == b, 'equal');
+const NOT_EQUAL = comparison((a, b) => a != b, 'notEqual');
+// biome-ignore-end lint/suspicious/noDoubleEquals: see above
+const XOR = logicOperator((a, b) => a ^ b, 'xor');
 
 export const BINARY_OPERATORS: Readonly<Record<string, Primitive>> = {
-  '+': { fold: (a, b) => a + b, compile: add },
-  '-': { fold: (a, b) => a - b, compile: subtract },
-  '*': { fold: (a, b) => a * b, compile: multiply },
-  '/': { fold: (a, b) => a / b, compile: divide },
-  '%': { fold: (a, b) => a % b, compile: remainder },
-  '**': { fold: (a, b) => a ** b, compile: power },
-  '<': { fold: (a, b) => a < b, compile: (context, a, b) => compare(context, 'less', a, b) },
-  '<=': { fold: (a, b) => a <= b, compile: (context, a, b) => compare(context, 'lessOrEqual', a, b) },
-  '>': { fold: (a, b) => a > b, compile: (context, a, b) => compare(context, 'less', b, a) },
-  '>=': { fold: (a, b) => a >= b, compile: (context, a, b) => compare(context, 'lessOrEqual', b, a) },
+  '+': operator('basic', (a, b) => a + b, add),
+  '-': operator('basic', (a, b) => a - b, subtract),
+  '*': operator('basic', (a, b) => a * b, multiply),
+  '/': operator('basic', (a, b) => a / b, divide),
+  '%': operator('step', (a, b) => a % b, remainder),
+  '**': operator(
+    'smooth',
+    limited((a, b) => a ** b),
+    power,
+  ),
+  '<': comparison((a, b) => a < b, 'less'),
+  '<=': comparison((a, b) => a <= b, 'lessOrEqual'),
+  '>': comparison((a, b) => a > b, 'less', true),
+  '>=': comparison((a, b) => a >= b, 'lessOrEqual', true),
   '===': EQUAL,
   '==': EQUAL,
   '!==': NOT_EQUAL,
   '!=': NOT_EQUAL,
-  '&': { fold: (a, b) => a & b, compile: (context, a, b) => bitwise(context, 'and', a, b) },
-  '|': { fold: (a, b) => a | b, compile: (context, a, b) => bitwise(context, 'or', a, b) },
-  '^': { fold: (a, b) => a ^ b, compile: (context, a, b) => bitwise(context, 'xor', a, b) },
-  '<<': { fold: (a, b) => a << b, compile: (context, a, b) => shift(context, 'shiftLeft', a, b) },
-  '>>': { fold: (a, b) => a >> b, compile: (context, a, b) => shift(context, 'shiftRight', a, b) },
-  '>>>': { fold: (a, b) => a >>> b, compile: (context, a, b) => shift(context, 'shiftRightUnsigned', a, b) },
+  '&': logicOperator((a, b) => a & b, 'and'),
+  '|': logicOperator((a, b) => a | b, 'or'),
+  '^': XOR,
+  '<<': shiftOperator((a, b) => a << b, 'shiftLeft'),
+  '>>': shiftOperator((a, b) => a >> b, 'shiftRight'),
+  '>>>': shiftOperator((a, b) => a >>> b, 'shiftRightUnsigned'),
 };
 
 export const UNARY_OPERATORS: Readonly<Record<string, Primitive>> = {
-  '+': { fold: (a) => a, compile: toNumber },
-  '-': { fold: (a) => -a, compile: negate },
-  '~': { fold: (a) => ~a, compile: (context, a) => bitwise(context, 'xor', a, literal(-1)) },
-  '!': {
-    fold: (a) => !a,
-    compile: (context, a) => ({
+  '+': operator('smooth', (a) => +a, toNumber),
+  '-': operator('basic', (a) => -a, negate),
+  '~': operator(
+    'test',
+    (a) => ~a,
+    (context, a) => XOR.compile(context, a, literal(-1)),
+  ),
+  '!': operator(
+    'test',
+    (a) => !a,
+    (context, a) => ({
       ...boolean(context.builder.not(truthOf(context, a))),
       whenTrue: a.whenFalse,
       whenFalse: a.whenTrue,
     }),
-  },
+  ),
 };

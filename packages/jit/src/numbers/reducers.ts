@@ -3,7 +3,7 @@ import type { DType } from '@warpdock/core';
 import { sizeOf } from '@warpdock/core/extend';
 import type { Builder } from '../ir/builder.js';
 import { constant, isFloat, type Register } from '../ir/registers.js';
-import { FLOAT, numeric, WIDE } from './kinds.js';
+import { FLOAT, fitsIn, INT64, numeric, SAFE } from './kinds.js';
 import { type Arithmetic, integerType, registerAs, type Scalar, scalar } from './scalar.js';
 import { isFloatDtype, rangeOf } from './storage.js';
 
@@ -28,6 +28,11 @@ export function accumulatorFor(context: Arithmetic, reduction: Reduction, dtype:
   const result = dtype.startsWith('uint') ? 'uint64' : 'int64';
   const start = constant(integerType(rangeOf(result)), 0);
   return simple(context, 'add', result, start, (total) => scalar(rangeOf(result), total));
+}
+
+/** A sum of integers that int64 is known to hold, which is given as float64. */
+export function counter(context: Arithmetic): Accumulator {
+  return simple(context, 'add', 'float64', constant('s64', 0), (total) => scalar(INT64, total));
 }
 
 /** One register, and one operation that both adds and merges. */
@@ -63,7 +68,7 @@ function extreme(context: Arithmetic, name: 'min' | 'max', dtype: DType): Accumu
 function float64Sum(context: Arithmetic, isMean: boolean): Accumulator {
   const { builder } = context;
   return simple(context, 'add', 'float32', constant('f64', 0), (total, count) =>
-    scalar(WIDE, isMean ? builder.compute('divide', total, builder.convert(count, 'f64')) : total),
+    scalar(FLOAT, isMean ? builder.compute('divide', total, builder.convert(count, 'f64')) : total),
   );
 }
 
@@ -102,11 +107,11 @@ function compensatedSum(context: Arithmetic, isMean: boolean): Accumulator {
       // After an infinity the error is NaN, and means nothing.
       const error = builder.select(builder.compute('equal', rawError, rawError), rawError, f64(0));
       const total = timesPlus(scaled, SCALE, error);
-      if (!isMean) return scalar(WIDE, total);
+      if (!isMean) return scalar(FLOAT, total);
       const per = (value: Register): Register =>
         builder.compute('divide', value, builder.convert(count, 'f64'));
       const hugeMean = builder.compute('multiply', per(timesPlus(error, 1 / SCALE, scaled)), f64(SCALE));
-      return scalar(WIDE, builder.select(isFiniteRegister(builder, total), per(total), hugeMean));
+      return scalar(FLOAT, builder.select(isFiniteRegister(builder, total), per(total), hugeMean));
     },
   };
 }
@@ -119,7 +124,7 @@ function isFiniteRegister(builder: Builder, value: Register): Register {
 function exactParts(context: Arithmetic, value: Scalar): Register[] {
   const { builder } = context;
   const [kind, { register }] = [numeric(value.kind), value];
-  if (isFloat(register.type) || kind.name !== 'integer' || !kind.wraps)
+  if (isFloat(register.type) || kind.name !== 'integer' || fitsIn(kind, SAFE))
     return [registerAs(context, value, 'f64')];
   const low = builder.convert(builder.compute('zeroExtend', builder.convert(register, 's32')), register.type);
   return [builder.compute('subtract', register, low), low].map((part) => builder.convert(part, 'f64'));

@@ -15,6 +15,7 @@ const SYNTAX: Readonly<Record<string, string>> = {
   ClassExpression: 'a class is not supported. Use functions and plain objects.',
   NewExpression: `new is not supported. ${ONLY_NUMBERS} Pass an array as a buffer.`,
   ThisExpression: 'this is not supported. Pass the value as an argument, or in `uses`.',
+  Literal: `text is not supported. ${ONLY_NUMBERS}`,
   TemplateLiteral: `text is not supported. ${ONLY_NUMBERS}`,
   TaggedTemplateExpression: `text is not supported. ${ONLY_NUMBERS}`,
   SpreadElement: '... is not supported. Name each value.',
@@ -28,12 +29,6 @@ export function unsupportedSyntax(type: string): string {
   );
 }
 
-export function unsupportedLiteral(value: unknown): string {
-  if (typeof value === 'bigint')
-    return 'a bigint is not supported. Leave out the n: integers in a kernel are exact.';
-  return `text is not supported. ${ONLY_NUMBERS}`;
-}
-
 export function unsupportedOperator(operator: string): string {
   return `${operator} is not supported. ${ONLY_NUMBERS} To test for a missing element, use ?? or === undefined.`;
 }
@@ -43,7 +38,6 @@ const NAMES = new Map([
   ['console', 'To see a value, return it, or call the function itself on numbers.'],
   ['arguments', 'Name each parameter.'],
   ['Date', 'Pass the time as an argument.'],
-  ['BigInt', 'Integers in a kernel are exact without it.'],
   ['parseInt', 'Use Math.trunc.'],
 ]);
 
@@ -58,6 +52,17 @@ export function unknownName(name: string): string {
     `${hint} it as an argument, or give it in the options: { uses: { ${name} } }. ` +
     'If a minifier renamed it, write uses: () => ({ … }).'
   );
+}
+
+/** For a kernel that is given where a function of numbers belongs. */
+export function notAFunctionOfNumbers(name: string): string {
+  const instead =
+    name === 'erf'
+      ? "Import erf from '@warpdock/jit' instead."
+      : Object.hasOwn(Math, name)
+        ? `Use Math.${name} instead.`
+        : 'Give a plain JavaScript function, or call the kernel first and pass its result as an argument.';
+  return `${name} is a kernel, which takes whole buffers, and this needs a function of numbers. ${instead}`;
 }
 
 export function unknownMember(name: string): string {

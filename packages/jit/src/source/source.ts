@@ -1,7 +1,9 @@
 // A function's text, its syntax tree, and errors that point into it.
 import { type ErrorCode, WarpdockError } from '@warpdock/core';
+import { describeKernel } from '@warpdock/core/extend';
 import { type Function as FunctionNode, getLineInfo, parseExpressionAt, tokenizer, tokTypes } from 'acorn';
 import { LIMITS } from './limits.js';
+import { notAFunctionOfNumbers } from './remedies.js';
 
 export interface Source {
   /** How errors name it, such as "elementwise" or "elementwise helper cdf". */
@@ -41,6 +43,9 @@ export function textOf(fn: unknown): string {
 }
 
 export function parseFunction(subject: string, fn: unknown): ParsedFunction {
+  const kernel = describeKernel(fn);
+  if (kernel)
+    throw new WarpdockError('ERR_COMPILE', `${subject}: ${notAFunctionOfNumbers(kernel.declaration.name)}`);
   const text = textOf(fn);
   if (text.length > LIMITS.characters) {
     const message = `the source has ${text.length} characters, and the limit is ${LIMITS.characters}.`;

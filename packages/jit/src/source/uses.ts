@@ -5,7 +5,7 @@ import { parseFunction, textOf } from './source.js';
 
 /** A copy of a value in `uses`, so that changing the original later changes no kernel. */
 export type Used =
-  number | boolean | ((...args: never) => unknown) | readonly Used[] | ReadonlyMap<string, Used>;
+  number | boolean | bigint | ((...args: never) => unknown) | readonly Used[] | ReadonlyMap<string, Used>;
 
 export class Uses {
   readonly #byKey = new Map<string, Used>();
@@ -50,6 +50,7 @@ export class Uses {
       if (typeof value === 'function') return ['function', value.name, textOf(value)].join(' ');
       // JSON has no NaN, infinity or -0.
       if (typeof value === 'number') return Object.is(value, -0) ? '-0' : String(value);
+      if (typeof value === 'bigint') return `${value}n`;
       return value instanceof Map ? { entries: [...value] } : value;
     });
   }
@@ -73,8 +74,7 @@ function copyOf(subject: string, value: unknown, budget: { left: number }): Used
     const remedy = 'Pass a larger table to a grid kernel, as a buffer.';
     throw mismatch('ERR_COMPILE', subject, `at most ${LIMITS.constants} values`, 'more', remedy);
   }
-  if (typeof value === 'number' || typeof value === 'boolean' || typeof value === 'function')
-    return value as Used;
+  if (['number', 'boolean', 'bigint', 'function'].includes(typeof value)) return value as Used;
   const copy = (part: unknown): Used => copyOf(subject, part, budget);
   if (Array.isArray(value) || ArrayBuffer.isView(value)) return Array.from(value as Iterable<unknown>, copy);
   if (describeValue(value) === 'an Object') {

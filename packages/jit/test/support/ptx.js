@@ -16,10 +16,20 @@ export const wasBuiltWithCuda =
   'templates' in JSON.parse(readFileSync(new URL('../../lib/ptx.json', import.meta.url), 'utf8'));
 
 /** All that the emitter reads of a buffer. It takes no memory, so it can be of any size. */
-export const described = (dtype, shape, offset = 0) => ({ dtype, shape, pointer: BigInt(offset) });
+export const described = (dtype, shape, offset = 0) => ({
+  dtype,
+  shape,
+  length: shape.reduce((a, b) => a * b, 1),
+  pointer: BigInt(offset),
+});
 
-export function ptxOf(kind, source, args, { reduction, uses, to, capability = 75, ...options } = {}) {
-  const method = methodOf(define(kind, source, { uses, to }), reduction);
+export function ptxOf(
+  kind,
+  source,
+  args,
+  { reduction, uses, to, precision, capability = 75, ...options } = {},
+) {
+  const method = methodOf(define(kind, source, { uses, to, precision }), reduction);
   return cudaRecipe(workOf(method, { args, outs: [], ...options }), capability).source().image;
 }
 
