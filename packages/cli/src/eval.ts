@@ -25,7 +25,9 @@ export async function evaluate(words: readonly string[]): Promise<void> {
       "a file, FILE:COLUMNS, - or a literal such as 5 or '[1,2,3]', for each name in the expression",
     )
     .addOption(new Option('--to <dtype>', "the result's dtype").choices(DTYPES))
-    .addOption(new Option('--precision <dtype>', 'the float type to compute in').choices(['float32', 'float64']))
+    .addOption(
+      new Option('--precision <dtype>', 'the float type to compute in').choices(['float32', 'float64']),
+    )
     .exitOverride();
   addReduceFlags(command);
   addCommonFlags(command, DTYPES, []);
@@ -35,11 +37,13 @@ export async function evaluate(words: readonly string[]): Promise<void> {
   const [parsed = '', ...given] = command.parse(isFirst ? ['', ...rest] : words, { from: 'user' }).args;
   const inputs = inputsFrom(given);
   const flags = command.opts();
-  await execute(
-    kernelOf(isFirst ? first : parsed, [...inputs.keys()], { to: flags.to, precision: flags.precision }),
-    [...inputs.values()],
-    flags,
-  );
+  const { to, precision } = flags;
+  try {
+    const kernel = kernelOf(isFirst ? first : parsed, [...inputs.keys()], { to, precision });
+    await execute(kernel, [...inputs.values()], flags);
+  } catch (error) {
+    throw error instanceof WarpdockError && error.message.startsWith('elementwise') ? reworded(error) : error;
+  }
 }
 
 function inputsFrom(words: readonly string[]): Map<string, string> {
@@ -61,23 +65,19 @@ function inputsFrom(words: readonly string[]): Map<string, string> {
 function kernelOf(expression: string, names: readonly string[], options: DefineOptions): ExportedKernel {
   // The line break ends a comment in the expression.
   const source = `(${names.join(', ')}) => (${expression}\n)`;
-  const kernel = inOwnWords(() => elementwise(source, { ...options, uses: MATH }));
-  const descriptor = describeKernel(kernel) as KernelDescriptor;
+  const call = elementwise(source, { ...options, uses: MATH });
+  const descriptor = describeKernel(call) as KernelDescriptor;
   const declaration = { ...descriptor.declaration, name: 'The expression' };
-  const call = (...args: unknown[]): unknown => inOwnWords(() => Reflect.apply(kernel, undefined, args));
-  return { call: Object.assign(call, kernel) as ExportedKernel['call'], descriptor: { ...descriptor, declaration } };
+  return { call: call as ExportedKernel['call'], descriptor: { ...descriptor, declaration } };
 }
 
 /** jit's advice is meant for programs. */
-function inOwnWords<T>(run: () => T): T {
-  try {
-    return run();
-  } catch (error) {
-    if (!(error instanceof WarpdockError)) throw error;
-    const message = error.message
-      .replace(/^elementwise:/, 'eval:')
+function reworded({ code, message }: WarpdockError): WarpdockError {
+  return new WarpdockError(
+    code,
+    message
+      .replace(/^elementwise/, 'eval')
       .replace(/ (\S+) is not defined inside the function.*/, ' $1 is not defined. Add $1=FILE or $1=NUMBER.')
-      .replace('with `to`', 'with --to');
-    throw new WarpdockError(error.code, message);
-  }
+      .replace('with `to`', 'with --to'),
+  );
 }

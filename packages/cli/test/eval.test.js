@@ -34,6 +34,8 @@ describe('eval', () => {
     ['--reduce max t t=- --axis -2 --keep-dims < table.csv', '3,60\n'],
     ["'{low: a - 1, high: a + 1}' a=3", '# low\n2\n# high\n4\n'],
     ["'{only: a}' a=3", '3\n'],
+    ["'n + 0.5 + 2 ** 30 - 2 ** 30' n=n.npy --precision float32", '0\n0\n0\n'],
+    ["'z >> 32n' z='[1099511627781]' --dtype uint64", '256\n'],
   ])('%s', (words, output) => expect(outputOf(`warpdock eval ${words}`)).toBe(output));
 
   test.each([
@@ -41,6 +43,7 @@ describe('eval', () => {
     ["'process.exit(7)' a=1", 1, /process is not defined/],
     ["'a); process.exit(7); (a' a=1", 1, /nothing after it/],
     ["'a + b' a='[1,2]' b='[1,2,3]'", 1, /\[2\].*\[3\].*ERR_SHAPE/],
+    ["'a % b' a='[7]' b='[0]' --dtype int64", 1, /no dtype holds both\. Choose one with --to/],
     ['a + b a=1 b=2', 2, /Quote the whole expression/],
     ["a 'a){}//=1'", 2, /NAME=INPUT/],
     ['a a=1 a=2', 2, /twice/],

@@ -119,17 +119,27 @@ describe.skipIf(!wasBuiltWithCuda)('the PTX', () => {
     ['(x) => (x > 0 ? 1e9 : (x * 255) & 255)', row],
     ['(x) => (x > 0 ? 1 : 0)', described('float16', [100])],
     ['(x) => { let n = 0; for (; x > 1; n++) x /= 2; return n; }', row],
-    ['(x, n) => { let s = 0; for (let i = 0; i < n; i++) s += Math.exp((-x * (i + 0.5)) / n); return s; }', row, 99],
+    [
+      '(x, n) => { let s = 0; for (let i = 0; i < n; i++) s += Math.exp((-x * (i + 0.5)) / n); return s; }',
+      row,
+      99,
+    ],
     ['([i], x, s) => x[Math.floor(i * s)] * (i / x.length)', row, 0.3],
+    ['([i], x) => x[i] * Math.log((Math.imul(i, 40503) >>> 9) + 0.5)', described('float32', [10 ** 9])],
     ['([i], x) => (x[i] > 0 ? i : -1)', row],
     ['([y, x], p, r) => (Math.sqrt(x * x + y * y) < r ? p[y][x] : 0)', image, 30.5],
-    ['([y, x], p, r) => { let t = 0; for (let d = -r; d <= r; d++) t += p[y][x + d] ?? 0; return t / (2 * r + 1); }', image, 2],
+    [
+      '([y, x], p, r) => { let t = 0; for (let d = -r; d <= r; d++) t += p[y][x + d] ?? 0; return t / (2 * r + 1); }',
+      image,
+      2,
+    ],
   ])('has no float64 for %s on narrow floats', (source, ...args) => {
     expect(ptxOf(source.startsWith('([') ? 'grid' : 'elementwise', source, args)).not.toMatch(FLOAT64);
   });
 
   test('has float64 for integer data, unless float32 is asked for', () => {
-    const of = (precision) => ptxOf('elementwise', '(n) => Math.sqrt(n / 3)', [described('int32', [9])], { precision });
+    const of = (precision) =>
+      ptxOf('elementwise', '(n) => Math.sqrt(n / 3)', [described('int32', [9])], { precision });
     expect(of(undefined)).toMatch(FLOAT64);
     expect(of('float32')).not.toMatch(FLOAT64);
   });

@@ -10,14 +10,20 @@ export const FLOAT32 = 1;
 export const ARGUMENT = 2;
 /** An integer that float32 may not hold. */
 export const LARGE = 4;
-/** Integer data. All arithmetic on it is exact or float64, until it meets a float32 element. */
+/** Integer data, or a position beyond 2^24. All arithmetic on it is exact or float64, until it meets a float32 element. */
 export const DATA = 8;
-/** Data of 16 bits, and data of more. A result that was made from it needs float32, or float64. */
-export const DATA16 = 16;
-export const DATA32 = 32;
+/** Data of 8 bits, of 16, and of more. A result that was made from the last two needs float32, or float64. */
+const DATA8 = 16;
+export const DATA16 = 32;
+export const DATA32 = 64;
 
 export function originOfData(dtype: DType): Origin {
-  return DATA | ([0, 0, DATA16][sizeOf(dtype)] ?? DATA32);
+  return DATA | ([0, DATA8, DATA16][sizeOf(dtype)] ?? DATA32);
+}
+
+/** For an integer that float32 holds. One that was made from positions, such as a hash, is no longer special. */
+export function originOfSmall(origin: Origin): Origin {
+  return origin & ~(origin & (DATA8 | DATA16 | DATA32) ? LARGE : LARGE | DATA);
 }
 
 /**

@@ -4,7 +4,7 @@
 // float64, and its origin tells each later use which to take. So a formula of constants, positions and small arguments
 // that ends up in an element needs no float64, and integer data is never rounded on its own.
 import { losesInFloat32 } from './choice.js';
-import { DATA, DATA32, FLOAT32, LARGE, type Origin, stepsNeedFloat64 } from './origin.js';
+import { DATA, DATA32, FLOAT32, LARGE, type Origin, originOfSmall, stepsNeedFloat64 } from './origin.js';
 import {
   type Arithmetic,
   forStep,
@@ -65,7 +65,7 @@ export function compileStep(
 function from(context: Arithmetic, origin: Origin, result: Scalar): Scalar {
   if (result.kind.name === 'boolean' || isElement(context, result)) return result;
   const all = origin | (result.origin ?? 0);
-  return { ...result, origin: isExactIn('f32', result) ? all & ~LARGE : all };
+  return { ...result, origin: isExactIn('f32', result) ? originOfSmall(all) : all };
 }
 
 function inBothTypes(
@@ -82,7 +82,8 @@ function inBothTypes(
   const mustStayWhole = nature === 'step' && (areIntegers || operands.some(({ quotient }) => quotient));
   // A root or a sine of an integer is inexact anyway, so rounding the integer first costs it nothing.
   const kept = nature === 'smooth' && !wide.isRounded && !wide.whole ? given & ~LARGE : given;
-  const origin = kept | (wide.origin ?? 0) | (hasOverflowed ? DATA | DATA32 : 0) | (mustStayWhole ? LARGE : 0);
+  const origin =
+    kept | (wide.origin ?? 0) | (hasOverflowed ? DATA | DATA32 : 0) | (mustStayWhole ? LARGE : 0);
 
   const givesTheSame = nature === 'basic' && operands.every((operand) => isExactIn('f32', operand));
   const isFloat32Enough = nature === 'step' ? !stepsNeedFloat64(origin) : givesTheSame || !(origin & DATA);
