@@ -21,7 +21,7 @@ export function randomFloats(length: number, name: 'a' | 'b'): Float32Array {
 
 /** Normal values, made on the device. */
 export function noise(ctx: Context, ...shape: number[]): DeviceBuffer<'float32'> {
-  return normal(ctx.empty('float32', shape), { seed: 0 });
+  return normal(ctx.empty('float32', shape));
 }
 
 /** Whole numbers below `limit`, made on the device. */

@@ -67,7 +67,7 @@ const HAMMING: Row = {
       const out = vectors.subarray(row, row + 1e6);
       ctx.scope(
         () =>
-          void cast(multiply(uniform(ctx.empty('float32', out.shape), { seed: 0, offset: row * 96 }), 256), {
+          void cast(multiply(uniform(ctx.empty('float32', out.shape), { offset: row * 96 }), 256), {
             to: 'uint8',
             out,
           }),

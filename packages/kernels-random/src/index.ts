@@ -24,12 +24,13 @@ function declare(
     options: {
       seed: {
         type: 'uint64',
-        default: 'unique',
-        summary: 'Chooses the sequence. Each call without a seed gets another one, starting with 0',
+        default: 0,
+        summary:
+          'Chooses the sequence. uniform and normal are correlated at one seed, so give them different ones',
       },
       offset: { type: 'uint64', default: 0, summary: 'How many numbers of the sequence to skip' },
     },
-    examples: () => [{ options: { seed: 0 } }, { options: { seed: 2n ** 63n + 5n, offset: 2n ** 34n - 3n } }],
+    examples: () => [{}, { options: { seed: 2n ** 63n + 5n, offset: 2n ** 34n - 3n } }],
     reference: {
       all: ({ buffer }, { seed, offset }, dtype) =>
         dtype === 'float32'

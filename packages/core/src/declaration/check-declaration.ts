@@ -4,7 +4,7 @@ import { WarpdockError } from '../errors/error.js';
 import { describeValue, mismatch, oneOf } from '../errors/wording.js';
 import type { DtypeRule, KernelDeclaration, OptionDeclaration, OutputDeclaration } from './declaration.js';
 import { ANY_AXES, namedShapesOf } from './named-shapes.js';
-import { hasUniqueDefault, resolveScalarOption } from './options.js';
+import { resolveScalarOption } from './options.js';
 
 const MAX_ARGUMENTS = 32;
 /** No two underscores in a row, which C++ reserves, and no final one, which kit appends to a name that is a C++ keyword. */
@@ -173,7 +173,7 @@ function checkOption(subject: string, option: OptionDeclaration, dtypes: readonl
   }
   if (option.type === 'enum') checkNames(`${subject} values`, option.values);
   if (option.type === 'dtype') checkDtypes(`${subject} values`, option.values);
-  if (option.default === undefined || hasUniqueDefault(option)) return;
+  if (option.default === undefined) return;
   for (const dtype of dtypes) resolveScalarOption(`${subject} default`, option, undefined, dtypeInfo(dtype));
 }
 

@@ -60,8 +60,7 @@ export type OptionDeclaration = Documented &
       }
     // A number of the call's dtype.
     | { readonly type: 'scalar'; readonly default?: number }
-    // The default 'unique' is another value at each call, as a seed needs.
-    | { readonly type: 'uint64'; readonly default?: number | 'unique' }
+    | { readonly type: 'uint64'; readonly default?: number }
     | { readonly type: 'boolean'; readonly default?: boolean }
     | { readonly type: 'enum'; readonly values: readonly string[]; readonly default?: string }
     // A second dtype that the kernel is compiled for. A kernel has at most one.

@@ -9,7 +9,6 @@ import {
   namedShapesOf,
   shapeFrom,
 } from './named-shapes.js';
-import { hasUniqueDefault } from './options.js';
 
 const LIST_LENGTH = 3;
 
@@ -19,9 +18,8 @@ const LIST_LENGTH = 3;
  */
 export function examplesOf(declaration: KernelDeclaration, size: number, dtype?: DType): Example[] {
   const named = new Map(namedShapesOf(declaration));
-  // An example must be repeatable, so it also sets the options that would differ at each call.
   const required = Object.entries(declaration.options ?? {}).flatMap(([name, option]) =>
-    option.type === 'buffer' || ('default' in option && !hasUniqueDefault(option)) || 'optional' in option
+    option.type === 'buffer' || 'default' in option || 'optional' in option
       ? []
       : [[name, anyValueOf(option)]],
   );

@@ -20,9 +20,6 @@ const ABI_DTYPES = {
 export const isListOption = ({ type }: OptionDeclaration): boolean =>
   type === 'integers' || type === 'numbers';
 
-export const hasUniqueDefault = (option: OptionDeclaration): boolean =>
-  option.type === 'uint64' && option.default === 'unique';
-
 /** The type in which an option, or each number of a list, crosses the C ABI. Undefined if it is the call's. */
 export function abiTypeOf(option: ScalarOption): DTypeInfo | undefined {
   return option.type === 'scalar' ? undefined : dtypeInfo(ABI_DTYPES[option.type]);

@@ -1,7 +1,7 @@
 import type { Region } from '../buffer/region.js';
 import { allocate, type BufferHandle } from '../context/buffer-handle.js';
 import type { Variant } from '../declaration/descriptor.js';
-import { abiValueOf, hasUniqueDefault, isListOption, resolveScalarOption } from '../declaration/options.js';
+import { abiValueOf, isListOption, resolveScalarOption } from '../declaration/options.js';
 import { outputDtypesOf } from '../declaration/output-dtypes.js';
 import { type DTypeInfo, dtypeInfo } from '../dtype/dtype.js';
 import { checkOptions } from '../errors/checks.js';
@@ -16,7 +16,6 @@ import { kernelHandle } from './loader.js';
 import { disposable, outputsOf } from './result.js';
 import { declaredShapes, elementwiseShape } from './shapes.js';
 import { submit } from './submit.js';
-import { uniqueValue } from './unique-value.js';
 
 type Options = Readonly<Record<string, unknown>>;
 
@@ -131,10 +130,7 @@ function resolveOptions(
     const given = options[slot.name];
     const { option } = slot;
     if (option) {
-      const value =
-        given === undefined && hasUniqueDefault(option)
-          ? uniqueValue(slot.subject, lead.storage.runtime)
-          : resolveScalarOption(slot.subject, option, given, callType);
+      const value = resolveScalarOption(slot.subject, option, given, callType);
       resolved[slot.name] = value;
       values[index] =
         isListOption(option) && value !== undefined
