@@ -35,7 +35,7 @@ explain those kernels, with examples. \`scripts/kernel-reference.js\` generates 
   minimum or a maximum needs at least one element.
 - **Sums.** They are accumulated in 64-bit integers or in float64, and are rounded once at the end. Sums of float64 use
   compensated summation. If terms cancel, the accumulator's own rounding error can show in the result. If the result is
-  finite, no intermediate value overflows. \`variance\` and \`histogram\` convert 64-bit integers to float64.
+  finite, no intermediate value overflows. \`histogram\` converts 64-bit integers to float64.
 - **Repeatability.** The same input on the same device gives the same bits.
 - **Temporary memory.** Elementwise kernels need none. Reductions need at most 64 MiB, except for \`quantile\`.
 - **Random numbers.** The generator is Philox4x32-10, with the seed as its key. Element i depends only on the seed, the dtype
