@@ -152,6 +152,34 @@ describe('64-bit data', () => {
     ]);
   });
 
+  test('keeps the magnitude of a product that is compared, or that becomes a float', () => {
+    const given = [1709251200001, -1709251200001, 3];
+    const t = upload('int64', given);
+    for (const fn of [
+      (x) => Math.sqrt(x * x + 7),
+      (x) => (x ** 2 > 10 ? 1 : 0.5),
+      (x) => Math.max(Math.abs(x * 1e9), 5) / 4,
+      (x) => {
+        let total = 0;
+        for (let i = 0; i < 3; i++) total += x * x;
+        return total / 3;
+      },
+    ])
+      expect(valuesOf(elementwise(fn)(t))).toEqual(given.map(fn));
+    expect(valuesOf(elementwise((x) => x * 1e9, { to: 'int16' })(t))).toEqual([32767, -32768, 32767]);
+    expect(valuesOf(elementwise((x) => x * x)(t))).toEqual(
+      given.map((x) => BigInt.asIntN(64, BigInt(x) ** 2n)),
+    );
+    expect(outcome(elementwise((x) => x * x).sum(t))).toEqual(['float64', 2 * 1709251200001 ** 2]);
+  });
+
+  test('has a sum that never wraps, and a product that is exact', () => {
+    const times = upload('int64', new Array(8).fill(2n ** 62n));
+    expect(outcome(elementwise((t) => t).sum(times))).toEqual(['float64', 2 ** 65]);
+    const since = elementwise((ms, start) => (ms * 1e6 - start) / 2);
+    expect(since(one('int64', 1709251200001), 1709251200000999999n).itemSync()).toBe(0.5);
+  });
+
   test('keeps its sign beside a negative number', () => {
     const [a, ok] = [one('uint64', 2n ** 63n + 2048n), upload('bool', [1, 0])];
     const fn = (value, isOk) => (isOk ? value : -1);

@@ -83,7 +83,7 @@ function accumulatorOf(
 /** The element as it would be stored. But one that is never stored isn't rounded, unless `to` asks for that. */
 function asElement(context: Context, { value, dtype, isChosen }: Result): Scalar {
   const { kind } = value;
-  if (dtype === 'float64' && !isChosen && kind.name === 'integer' && !needsSign(kind))
+  if (dtype === 'float64' && !isChosen && kind.name === 'integer' && !needsSign(kind) && !value.unwrapped)
     return scalar(kind, context.builder.compute('copy', value.register));
   const held = isFloatDtype(dtype) && dtype !== 'float64' && !isChosen ? 'float32' : dtype;
   const bits = toStorage(context, held, value);

@@ -13,14 +13,15 @@ export function defaultDtypeOf(context: Arithmetic, signature: Signature, value:
   if (kind.name === 'boolean') return 'bool';
   const whole = kind.name === 'integer' ? kind : value.whole;
   const isLong = whole?.isBigint && (!fitsIn(whole, SAFE) || hasBigints);
+  const { reduction, floatDtype } = signature;
   if (!isLong) {
-    const { reduction, floatDtype } = signature;
     const isCount = reduction === 'sum' && kind.name === 'integer';
     return isCount ? 'float64' : (floatDtypeFor(context, signature, value, whole) ?? floatDtype);
   }
-  // A function of bigints asks for 64 bits, so its results wrap.
+  // A total can pass 64 bits. Only a function of bigints asks for it to wrap.
+  if (reduction === 'mean' || (reduction === 'sum' && !hasBigints)) return 'float64';
   if (kind.name === 'integer' && (hasBigints || !needsSign(kind))) return longDtypeFor(signature, kind);
-  return signature.reduction === 'mean' || fitsIn(whole, SAFE) ? 'float64' : undefined;
+  return fitsIn(whole, SAFE) ? 'float64' : undefined;
 }
 
 function longDtypeFor({ args }: Signature, kind: Integer): DType {

@@ -25,6 +25,7 @@ import {
   registerAs,
   type Scalar,
   scalar,
+  unwrappedTypeOf,
 } from './scalar.js';
 
 /** Converts the operands to `type`, and applies an operation. */
@@ -54,6 +55,21 @@ export function boundsOf(x: Integer, y: Integer, operation: (a: bigint, b: bigin
   return integer(extremes.reduce(lesser), extremes.reduce(greater), x.isBigint || y.isBigint);
 }
 
+/** Repeats an operation in floats. Unless that shows that the integer has wrapped, the integer is more exact. */
+function withMagnitude(
+  context: Arithmetic,
+  result: Scalar,
+  name: OperationName,
+  ...operands: Scalar[]
+): Scalar {
+  const { builder } = context;
+  const type = unwrappedTypeOf(context);
+  const [estimate, own] = [apply(context, name, type, ...operands), registerAs(context, result, type)];
+  const error = builder.compute('abs', builder.compute('subtract', own, estimate));
+  const isNear = builder.compute('less', error, constant(type, 2 ** 62));
+  return { ...result, unwrapped: builder.select(isNear, own, estimate) };
+}
+
 function ring(name: OperationName, onBounds: (a: bigint, b: bigint) => bigint) {
   return (context: Arithmetic, first: Scalar, second: Scalar): Scalar => {
     const [a, b] = [lowBitsOf(first), lowBitsOf(second)];
@@ -67,9 +83,13 @@ function ring(name: OperationName, onBounds: (a: bigint, b: bigint) => bigint) {
     const kind = wrapped(exact, ...kinds);
     // The low bits of a sum or a product depend only on the operands' low bits. If the top one is set, the result is
     // either negative or huge, and even a rough result tells which.
-    return fromBits(context, kind, apply(context, name, integerType(kind), a, b), () =>
+    const result = fromBits(context, kind, apply(context, name, integerType(kind), a, b), () =>
       context.builder.compute('less', apply(context, name, 'f32', a, b), constant('f32', 2 ** 62)),
     );
+    // A function that is written for numbers expects a sum of squares to stay large, and not to wrap.
+    const { hasBigints, keepsIntegers } = context.settings;
+    const mayOverflow = name === 'multiply' && needsSign(exact) && !hasBigints && !keepsIntegers;
+    return mayOverflow || a.unwrapped || b.unwrapped ? withMagnitude(context, result, name, a, b) : result;
   };
 }
 
@@ -96,6 +116,10 @@ export function magnitude(context: Arithmetic, value: Scalar): Scalar {
 export function absolute(context: Arithmetic, value: Scalar): Scalar {
   const kind = numeric(value.kind);
   if (kind.name !== 'integer') return { ...inFloats(context, 'abs', value), isRounded: value.isRounded };
+  if (value.unwrapped) {
+    const unwrapped = context.builder.compute('abs', value.unwrapped);
+    return { ...absolute(context, { ...value, unwrapped: undefined }), unwrapped };
+  }
   if (kind.least >= 0n || needsSign(kind)) return magnitude(context, value);
   const result = integer(0n, lesser(magnitudeOf(kind), INT64.greatest), kind.isBigint);
   return scalar(result, apply(context, 'abs', integerType(kind, result), value));

@@ -15,6 +15,7 @@ import {
   type Scalar,
   scalar,
   typeOf,
+  unwrappedTypeOf,
 } from './scalar.js';
 
 export interface Format {
@@ -26,6 +27,8 @@ export interface Format {
   readonly hasElement: boolean;
   /** One of them must not be rounded to float32. */
   readonly needsFloat64: boolean;
+  /** One of them is a product that may have wrapped. */
+  readonly mayHaveWrapped: boolean;
   /** All of them are integers that float32 holds. */
   readonly fitsFloat32: boolean;
   /** All of them are integers, or come from rounding. */
@@ -46,6 +49,7 @@ export function formatOf(context: Arithmetic, value: Scalar): Format {
     needsFloat64: isCounted
       ? (origin & (DATA | LARGE)) !== 0 && !isExactIn('f32', value)
       : losesInFloat32(value),
+    mayHaveWrapped: value.unwrapped !== undefined,
     fitsFloat32: kind.name !== 'float' && isExactIn('f32', value),
     isRounded: kind.name !== 'float' || value.isRounded === true,
     isStored: value.isStored === true,
@@ -68,6 +72,7 @@ export function joinFormats(a: Format, b: Format): Format {
     whole: a.whole && b.whole ? hull(a.whole, b.whole) : (a.whole ?? b.whole),
     hasElement: a.hasElement || b.hasElement,
     needsFloat64: a.needsFloat64 || b.needsFloat64,
+    mayHaveWrapped: a.mayHaveWrapped || b.mayHaveWrapped,
     fitsFloat32: a.fitsFloat32 && b.fitsFloat32,
     isRounded: a.isRounded && b.isRounded,
     isStored: a.isStored || b.isStored,
@@ -75,7 +80,15 @@ export function joinFormats(a: Format, b: Format): Format {
 }
 
 export function isSameFormat(a: Format, b: Format): boolean {
-  const flags = ['origin', 'hasElement', 'needsFloat64', 'fitsFloat32', 'isRounded', 'isStored'] as const;
+  const flags = [
+    'origin',
+    'hasElement',
+    'needsFloat64',
+    'mayHaveWrapped',
+    'fitsFloat32',
+    'isRounded',
+    'isStored',
+  ] as const;
   return (
     isSame(a.kind, b.kind) &&
     (a.whole && b.whole ? isSame(a.whole, b.whole) : a.whole === b.whole) &&
@@ -97,9 +110,20 @@ function integerParts(context: Arithmetic, value: Scalar, kind: Kind): Register[
   return kind.name === 'integer' && needsSign(kind) ? [bits, isNegative(context, value)] : [bits];
 }
 
+/** False where an integer has wrapped. */
+function isIntact(context: Arithmetic, value: Scalar): Register {
+  const { unwrapped } = value;
+  if (!unwrapped) return TRUE;
+  const own = registerAs(context, { ...value, unwrapped: undefined }, unwrapped.type);
+  return context.builder.compute('equal', own, unwrapped);
+}
+
 /** The registers that hold a value in a format. */
 export function partsOf(context: Arithmetic, value: Scalar, format: Format): Register[] {
-  if (format.kind.name !== 'float') return integerParts(context, value, format.kind);
+  if (format.kind.name !== 'float') {
+    const magnitude = format.mayHaveWrapped ? [registerAs(context, value, unwrappedTypeOf(context))] : [];
+    return [...integerParts(context, value, format.kind), ...magnitude];
+  }
   const parts = [registerAs(context, value, context.settings.floatType)];
   if (hasPrecise(context, format)) parts.push(registerAs(context, precisely(value), 'f64'));
   const exactKind = exactKindOf(context, format);
@@ -107,7 +131,7 @@ export function partsOf(context: Arithmetic, value: Scalar, format: Format): Reg
   const own = numeric(value.kind);
   const { integer, holds } =
     own.name === 'integer' && fitsIn(own, exactKind)
-      ? { integer: value, holds: TRUE }
+      ? { integer: value, holds: isIntact(context, value) }
       : (value.exact ?? { integer: literal(0), holds: FALSE });
   return [...parts, holds, ...integerParts(context, integer, exactKind)];
 }
@@ -118,7 +142,8 @@ export function fromParts(context: Arithmetic, format: Format, parts: readonly R
   if (kind.name !== 'float') {
     // Its bounds show whether it is large, and a condition may tighten them.
     const own = origin & FLOAT32 ? origin : origin & ~LARGE;
-    return { ...scalar(kind, register), origin: own, fitsFloat32, isStored, negative: rest[0] };
+    const unwrapped = format.mayHaveWrapped ? rest.pop() : undefined;
+    return { ...scalar(kind, register), origin: own, fitsFloat32, isStored, unwrapped, negative: rest[0] };
   }
   const precise = hasPrecise(context, format) ? rest.shift() : undefined;
   const [holds, bits, negative] = rest as [Register, Register, Register?];

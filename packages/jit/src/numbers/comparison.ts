@@ -11,6 +11,7 @@ import {
   isNegative,
   registerAs,
   type Scalar,
+  unwrappedTypeOf,
 } from './scalar.js';
 
 type Comparison = 'less' | 'lessOrEqual' | 'equal' | 'notEqual';
@@ -19,6 +20,11 @@ export function compare(context: Arithmetic, name: Comparison, a: Scalar, b: Sca
   const kinds = integersOf(a, b);
   if (!kinds) return boolean(compareWithFloat(context, name, a, b));
   const result = boolean(compareIntegers(context, name, a, b, hull(...kinds)));
+  if (a.unwrapped || b.unwrapped) {
+    const type = unwrappedTypeOf(context);
+    const isTie = apply(context, 'equal', type, a, b);
+    return boolean(context.builder.select(isTie, result.register, apply(context, name, type, a, b)));
+  }
   if (name === 'equal' || name === 'notEqual') return result;
   const gap = name === 'less' ? 1n : 0n;
   return { ...result, whenTrue: ordered(a, b, gap), whenFalse: ordered(b, a, 1n - gap) };

@@ -45,6 +45,8 @@ export interface Scalar {
 
   /** For an integer that neither int64 nor uint64 always holds: its sign. */
   readonly negative?: Register | undefined;
+  /** For a product of 64-bit data, which may have wrapped: a float with its true magnitude. */
+  readonly unwrapped?: Register | undefined;
   /** For an integer: float32 holds this one, although not all within its bounds. */
   readonly fitsFloat32?: boolean | undefined;
 
@@ -149,12 +151,21 @@ export function typeOf({ settings }: Arithmetic, kind: Kind): Type {
 }
 
 export function registerAs({ builder }: Arithmetic, value: Scalar, type: Type): Register {
-  const { kind, register, constant: known, negative } = value;
+  const { kind, register, constant: known, negative, unwrapped } = value;
   if (known !== undefined && (kind.name !== 'float' || isFloat(type)))
     return constant(type, typeof known === 'boolean' ? Number(known) : known);
+  if (unwrapped && isFloat(type)) return builder.convert(unwrapped, type);
   if (!negative || !isFloat(type)) return builder.convert(register, type);
   const unsigned = builder.convert(register, 'u64');
   return builder.select(negative, builder.convert(register, type), builder.convert(unsigned, type));
+}
+
+/** The type of `unwrapped`. */
+export const unwrappedTypeOf = ({ settings }: Arithmetic): Type => (settings.prefersFloat32 ? 'f32' : 'f64');
+
+/** As a float, if it may have wrapped. */
+export function withoutWrapping(value: Scalar): Scalar {
+  return value.unwrapped ? scalar(FLOAT, value.unwrapped) : value;
 }
 
 /** For an integer or a boolean. */

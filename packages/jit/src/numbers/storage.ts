@@ -21,6 +21,7 @@ import {
   type Scalar,
   scalar,
   truthOf,
+  withoutWrapping,
 } from './scalar.js';
 
 export const isFloatDtype = (dtype: DType): boolean => dtype.includes('float');
@@ -60,7 +61,9 @@ export function toStorage(context: Arithmetic, dtype: DType, value: Scalar): Reg
     return builder.compute(dtype === 'float16' ? 'toFloat16' : 'toBfloat16', float);
   }
   const number = toNumber(context, forStep(value));
-  return sizeOf(dtype) === 8 ? toLong(context, dtype, number) : clamped(context, dtype, number);
+  return sizeOf(dtype) === 8
+    ? toLong(context, dtype, number)
+    : clamped(context, dtype, withoutWrapping(number));
 }
 
 function toLong(context: Arithmetic, dtype: DType, given: Scalar): Register {

@@ -181,13 +181,13 @@ export class Writer {
 }
 
 /**
- * a and b are integers, and s is a narrow float that is only compared and chosen. Every fraction is made from a, since
- * those that are made from constants alone may be float32.
+ * a and b are integers, and s is a narrow float that is only compared and chosen. Every fraction and large constant is
+ * made from a, since what is made from constants alone may be float32.
  */
 export class MixedWriter extends Writer {
   constant() {
     const text = super.constant();
-    return text.includes('.') ? this.source(text) : text;
+    return text.includes('.') || text.length > 9 ? this.source(text) : text;
   }
 
   source(text) {
