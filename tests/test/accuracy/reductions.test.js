@@ -119,12 +119,7 @@ test.each(['int8', 'uint8', 'int16', 'uint16', 'int32', 'uint32', 'int64', 'uint
         );
         const { reduced } = laidOut(bits === 64 ? values : values.map(Number), dtype, layout);
         expectWithin(1, reduced(mean), ratio(total(values), BigInt(length)));
-        // variance sees 64-bit integers as float64.
-        expectWithin(
-          bits === 64 ? 512 : 3,
-          reduced(variance),
-          exactVariance(values.map(Number).map(unitsOf)),
-        );
+        expectWithin(bits === 64 ? 512 : 3, reduced(variance), exactVariance(values.map(unitsOf)));
       }),
     );
     fc.assert(property, { numRuns: 60 });
