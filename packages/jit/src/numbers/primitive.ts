@@ -92,13 +92,14 @@ function movedToHost(
     (operand.kind.name === 'float' || isExactIn('f64', operand));
   const isWanted = settings.floatType === 'f32' && result.constant === undefined && !isBigint(result.kind);
   if (!fold || !isWanted || !operands.every(isOnHost)) return { ...result, onHost: undefined };
-  const sources = operands.map(({ onHost, constant: known }) => ({ onHost, known }));
-  const onHost = host.add(
-    (earlier) =>
-      fold(
-        ...(sources.map((source) => source.known ?? earlier[source.onHost as number]) as number[]),
-      ) as HostValue,
-  );
+  // A primitive has one operand or two. This runs at every call, so it makes no arrays.
+  const [first, second] = operands as [Scalar, Scalar?];
+  const [a, b] = [first.constant, second?.constant];
+  const [from, other] = [first.onHost as number, second?.onHost ?? 0];
+  const onHost = host.add((earlier) => {
+    const operand = (a ?? earlier[from]) as number;
+    return (second ? fold(operand, (b ?? earlier[other]) as number) : fold(operand)) as HostValue;
+  });
   const hasFloat = [result, ...operands].some(({ kind }) => kind.name === 'float');
   if (onHost === undefined || !hasFloat || !stepsNeedFloat64(originOfAll(context, operands)))
     return { ...result, onHost };
