@@ -4,10 +4,11 @@ import { createHash } from 'node:crypto';
 import { existsSync, readdirSync, statSync } from 'node:fs';
 import { cpus, release, totalmem } from 'node:os';
 import { delimiter, join } from 'node:path';
+import { nvccVersion } from '../packages/core/dist/toolchain.js';
 import { writeIfChanged } from '../packages/kit/dist/native-build/files.js';
 import { inRoot, outputOf } from './support.js';
 
-const { PATH = '', LD_LIBRARY_PATH = '', CUDACXX, WARPDOCK_PYTHON, WARPDOCK_NCCL = '' } = process.env;
+const { PATH = '', LD_LIBRARY_PATH = '', WARPDOCK_PYTHON, WARPDOCK_NCCL = '' } = process.env;
 const LIST_PACKAGES = `
 import importlib.metadata, sys
 print(sys.version, sorted(f"{found.metadata['Name']} {found.version}" for found in importlib.metadata.distributions()))`;
@@ -39,7 +40,7 @@ const machine = {
   system: [release(), cpus()[0]?.model, cpus().length, Math.round(totalmem() / 2 ** 30)],
   cards: outputOf('nvidia-smi', ['--query-gpu=uuid,driver_version', '--format=csv,noheader']),
   // Tests call nvcc even where the build didn't.
-  nvcc: outputOf(CUDACXX || 'nvcc', ['--version']),
+  nvcc: nvccVersion(),
   installed: Object.fromEntries(
     [...folders, '/etc/ld.so.cache', WARPDOCK_NCCL].map((path) => [path, stateOf(path)]),
   ),
