@@ -105,13 +105,23 @@ export class LoadedModule implements Module {
   #open(info: VariableInfo, dtype: DType): DeviceBuffer {
     const buffer = this.#bufferOf(info.symbol, dtype);
     if (!buffer) throw notFound('variable', info.name, this.variables);
+    if (!this.#ordered.some(({ name }) => name === info.name)) this.#startOrdering(info, buffer);
     this.#buffers.set(info.name, buffer);
-    if (!this.#ordered.some(({ name }) => name === info.name)) {
-      // The launches so far weren't ordered with it.
-      this.#context.synchronizeSync();
-      this.#ordered.push({ name: info.name, isConstant: info.isConstant, buffer });
-    }
     return buffer;
+  }
+
+  /** The launches so far weren't ordered with the variable. Those that are queued can be waited for, but a graph can't. */
+  #startOrdering({ name, isConstant }: VariableInfo, buffer: DeviceBuffer): void {
+    if (this.#code.wasCaptured) {
+      buffer.dispose();
+      throw new WarpdockError(
+        'ERR_CAPTURE',
+        `variable ${name}: a graph has captured a kernel of this module, and would race with this variable. ` +
+          'Ask for the variable before the capture.',
+      );
+    }
+    this.#context.synchronizeSync();
+    this.#ordered.push({ name, isConstant, buffer });
   }
 
   /** The instance becomes a module of its own, so it would have its own copy of any variable. */

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { createContext } from '@warpdock/core';
 import { describe, expect, test } from 'vitest';
 import { openModule } from '../dist/index.js';
-import { failure, fixture, folder, hasNvcc, resultInChild } from './support.js';
+import { failure, fixture, folder, hasCard, hasNvcc, resultInChild } from './support.js';
 
 const outcomes = (pairs) => pairs.map(([code, message]) => (message ? failure(code, message) : { code }));
 
@@ -194,6 +194,24 @@ describe.skipIf(!hasNvcc)('with nvcc', () => {
       return [await attempt(add), await attempt(() => module.variable('total')), await attempt(add)];
     });
     expect(results).toEqual(new Array(3).fill({ code: 'none' }));
+  });
+
+  test("a variable that a graph isn't ordered with is refused", () => {
+    const results = resultInChild(async ({ attempt, ctx, openModule }) => {
+      const variables = Array.from({ length: 131 }, (_, index) => `__constant__ int v${index}[4];`).join(
+        '\n',
+      );
+      const module = await openModule(ctx, { source: `${variables} __global__ void idle() {}` });
+      const [listed, early, late] = [0, 129, 130].map((index) => module.variables[index].name);
+      module.variable(early);
+      const capture = () => ctx.capture(() => module.kernel('idle')({ grid: 1, block: 1 }));
+      const asks = [listed, early, late, late].map((name) => () => module.variable(name));
+      return Promise.all([capture, ...asks].map((step) => attempt(step)));
+    });
+    const refused = ['ERR_CAPTURE', /before the capture/];
+    // The stand-in records the launch, but can't make a graph of it.
+    const captured = hasCard ? ['none'] : ['ERR_DRIVER', /cuStreamBeginCapture/];
+    expect(results).toEqual(outcomes([captured, ['none'], ['none'], refused, refused]));
   });
 
   test("diagnostics have the user's file and line, and the event loop runs meanwhile", () => {

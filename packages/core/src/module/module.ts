@@ -28,6 +28,8 @@ export interface ModuleSource {
 
 /** Every context of this thread on the same device can launch its kernels. It lasts until it is disposed of. */
 export interface DeviceModule extends Disposable {
+  /** Whether a launch of one of its kernels has been captured in a graph. */
+  readonly wasCaptured: boolean;
   /** Compiles the code off the event loop. Without this, the first call of `kernel` does so, and blocks. */
   load(): Promise<void>;
   /** The parameters are taken on trust. `subject` is how errors name the kernel. */
@@ -91,6 +93,10 @@ class ModuleHandle implements DeviceModule {
   constructor(card: number, handle: Handle) {
     this.#card = card;
     this.#handle = handle;
+  }
+
+  get wasCaptured(): boolean {
+    return this.#wasCaptured;
   }
 
   async load(): Promise<void> {
