@@ -1,8 +1,8 @@
 // What kernel authors and tools need beyond the user's API.
 
-export { checkBuffer, holdBuffer, viewBytes } from './context/buffer-tools.js';
+export { checkBuffer, holdBuffer, readFileRanges, viewAs, viewBytes } from './context/buffer-tools.js';
+export { holdContext, memoryLimitOf, outsideCapture } from './context/context-tools.js';
 export { freeForeign, isPooled } from './context/foreign-pointers.js';
-export { holdContext } from './context/hold-context.js';
 export { registerOwner } from './context/register-owner.js';
 export type {
   Example,
@@ -30,3 +30,4 @@ export { type InstalledPackage, installedPackage } from './package/installed-pac
 export type { Ownership } from './scope/ownership.js';
 export { broadcastShapes } from './shape/broadcast.js';
 export { checkShape, describeShape, lengthOf } from './shape/shape.js';
+export type { FileRange } from './transfer/file-ranges.js';

@@ -166,7 +166,7 @@ test.each([
   [{ options: { comments: { type: 'boolean' } } }, /reserved/],
   [{ outputs: { padded: { count: 'n' }, n: { dtype: 'int64' } } }, /"padded" is reserved/],
   [{ outputs: { out: { count: 'n', limit: 'most' }, n: { dtype: 'int64' } } }, /an integer option/],
-  [{ backends: ['cpu'] }, /must include 'cuda'/],
+  [{ backends: [] }, /must have a backend/],
 ])('the declaration %j is refused', (change, message) => {
   const declaration = {
     name: 'f',

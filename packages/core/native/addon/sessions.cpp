@@ -1,3 +1,6 @@
+#include <chrono>
+#include <thread>
+
 #include "addon/binding.h"
 #include "backend/clean_up.h"
 #include "cpu/cpu_device.h"
@@ -18,6 +21,8 @@ std::vector<T*> allOf(const Handles::Resources& resources) {
 // These waits hold no ExitGuard: the work may be long, and an exit must not wait for it.
 void awaitQueues(Device& device, const std::vector<Queue*>& queues) noexcept {
   for (Queue* queue : queues) {
+    // The waiter may be reading a file into the session's memory.
+    while (!queue->waiter.isIdle()) std::this_thread::sleep_for(std::chrono::milliseconds(1));
     std::unique_ptr<Event> end;
     cleanUp(device, [&] {
       end = device.createEvent(EventUse::Ordering);

@@ -1,5 +1,6 @@
 #include "addon/binding.h"
 #include "support/host_copy.h"
+#include "transfer/file_ranges.h"
 #include "transfer/transfer.h"
 
 namespace warpdock {
@@ -82,6 +83,33 @@ void copyAcrossBackends(const Call& call) {
            bytes, Codec::Bytes);
 }
 
+// readFileRanges(queue, memory, offset, ranges, ticket): each range is a descriptor, a position and a length.
+void startReadingFiles(const Call& call) {
+  Queue& queue = call.get<Queue>(0);
+  Device& device = queue.session->device;
+  const Bound bound(device);
+  const auto numbers = call.info[3].As<Napi::Float64Array>();
+  std::vector<FileRange> ranges;
+  size_t bytes = 0;
+  for (size_t at = 0; at + 3 <= numbers.ElementLength(); at += 3) {
+    ranges.push_back({static_cast<int>(numbers[at]), static_cast<uint64_t>(numbers[at + 1]),
+                      static_cast<size_t>(numbers[at + 2])});
+    bytes += ranges.back().bytes;
+  }
+  whenDrained(queue, [&device, &stream = *queue.stream, target = call.deviceRange(1, bytes),
+                      ranges = std::move(ranges), notifier = call.state.notifier,
+                      ticket = call.number(4)](std::optional<Failure> failure) {
+    try {
+      if (!failure) readFileRanges(device, stream, target, ranges);
+    } catch (const Failure& thrown) {
+      failure = thrown;
+    } catch (const std::exception& error) {
+      failure = Failure(Reason::OutOfMemory, error.what());
+    }
+    notifier->notify(ticket, std::move(failure));
+  });
+}
+
 // preferHugePages(array)
 void prepareFreshArray(const Call& call) {
   const HostBytes host = call.bytes(call.info[0]);
@@ -98,6 +126,7 @@ void exportTransfers(Exports& exports) {
   exports.add<dropStaged>("dropStaged");
   exports.add<copy>("copy");
   exports.add<copyAcrossBackends>("copyAcrossBackends");
+  exports.add<startReadingFiles>("readFileRanges");
   exports.add<prepareFreshArray>("preferHugePages");
 }
 

@@ -6,7 +6,7 @@
 namespace warpdock {
 
 // TypeScript words the message around `detail`; src/native/failures.ts lists the same reasons.
-enum class Reason { Driver, Lost, OutOfMemory, Load, NoCode, Kernel, Misuse, Compile };
+enum class Reason { Driver, Lost, OutOfMemory, Load, NoCode, Kernel, Misuse, Compile, File };
 
 class Failure : public std::runtime_error {
  public:

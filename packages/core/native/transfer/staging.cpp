@@ -24,7 +24,7 @@ Staging& Staging::of(Device& device) {
 
 Staging::Lease Staging::lease(size_t bytes, Need need) {
   Shelf& shelf =
-      *std::find_if(shelves_, shelves_ + 2, [&](const Shelf& shelf) { return bytes <= shelf.pieceBytes; });
+      *std::find_if(shelves_, shelves_ + 3, [&](const Shelf& shelf) { return bytes <= shelf.pieceBytes; });
   std::unique_lock lock(shelf.mutex);
   if (need == Need::ToKeep && shelf.kept >= shelf.limit / 2) return nullptr;
   Piece* piece = findFree(shelf);

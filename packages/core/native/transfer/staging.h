@@ -7,11 +7,13 @@
 
 namespace warpdock {
 
-// The page-locked memory through which ordinary arrays travel: at most 128 MiB for each device, shared
+// The page-locked memory through which ordinary arrays travel: at most 192 MiB for each device, shared
 // by the whole process and never freed, because freeing it would stall the card.
 class Staging {
  public:
   static constexpr size_t kLargestPiece = size_t{8} << 20;
+  // A file is read in pieces of this size, one for each thread and as many again on the bus.
+  static constexpr size_t kFilePiece = size_t{2} << 20;
 
   struct Shelf;
   struct Piece {
@@ -64,7 +66,8 @@ class Staging {
   void grow(Shelf& shelf);
 
   Device& device_;
-  Shelf shelves_[3] = {{size_t{16} << 10, 256}, {size_t{256} << 10, 48}, {kLargestPiece, 14}};
+  Shelf shelves_[4] = {
+      {size_t{16} << 10, 256}, {size_t{256} << 10, 48}, {kFilePiece, 32}, {kLargestPiece, 14}};
 };
 
 }  // namespace warpdock

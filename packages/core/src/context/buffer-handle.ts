@@ -7,7 +7,7 @@ import { describeValue, mismatch } from '../errors/wording.js';
 import { share, takeShareable } from '../interop/share.js';
 import type { Queue } from '../queue/queue.js';
 import { RESOURCE, type Resource } from '../scope/scope.js';
-import { lengthOf, type Shape, toShapeOfLength } from '../shape/shape.js';
+import { lengthOf, type Shape, toShape, toShapeOfLength } from '../shape/shape.js';
 import { queueFromOptions } from '../stream/stream.js';
 import { copyRegion } from '../transfer/copy.js';
 import { read, readItem, readItemSync, readNested, readSync } from '../transfer/read.js';
@@ -65,6 +65,7 @@ export function ownerOf(
 
 /** Keys of the methods behind `viewBytes` and `holdBuffer`. They are registered symbols, so they work across copies of core. */
 export const VIEW_BYTES = Symbol.for('warpdock.viewBytes');
+export const VIEW_AS = Symbol.for('warpdock.viewAs');
 export const HOLD = Symbol.for('warpdock.hold');
 
 export class BufferHandle extends Region implements BufferOf<DType> {
@@ -156,6 +157,18 @@ export class BufferHandle extends Region implements BufferOf<DType> {
     this.assertLive('viewBytes');
     const { storage, byteLength, byteOffset } = this;
     return new BufferHandle(storage, dtypeInfo('uint8'), Object.freeze([byteLength]), byteLength, byteOffset);
+  }
+
+  [VIEW_AS](dtype: unknown, shape: unknown, offset: number): BufferHandle {
+    this.assertLive('viewAs');
+    const type = dtypeInfo(dtype, 'viewAs');
+    const checked = toShape('viewAs', shape, type);
+    const [length, start] = [lengthOf(checked), this.byteOffset + offset];
+    if (!(offset >= 0 && start % type.size === 0 && offset + length * type.size <= this.byteLength)) {
+      const expected = `an aligned place for ${length * type.size} bytes within ${this.byteLength}`;
+      throw mismatch('ERR_RANGE', 'viewAs', expected, describeValue(offset));
+    }
+    return new BufferHandle(this.storage, type, checked, length, start);
   }
 
   [HOLD](subject: string): BufferHandle {

@@ -2,7 +2,9 @@
 import type { BufferOf, Context, DeviceBuffer } from '../api/objects.js';
 import { checkBufferOf, notABuffer } from '../buffer/region.js';
 import type { DType } from '../dtype/dtype.js';
-import { type BufferHandle, HOLD, VIEW_BYTES } from './buffer-handle.js';
+import type { ShapeLike } from '../shape/shape.js';
+import { type FileRange, fillFromFiles } from '../transfer/file-ranges.js';
+import { type BufferHandle, HOLD, VIEW_AS, VIEW_BYTES } from './buffer-handle.js';
 
 /**
  * Returns `value` if it is a live buffer, and belongs to `context` if that is given. Otherwise it throws the error that
@@ -23,6 +25,17 @@ export function viewBytes(buffer: BufferOf<DType>): BufferOf<'uint8'> {
   return (buffer as BufferHandle)[VIEW_BYTES]() as BufferOf<DType> as BufferOf<'uint8'>;
 }
 
+/** A view of a buffer's bytes from `byteOffset` on, as elements of another dtype. */
+export function viewAs<D extends DType>(
+  buffer: BufferOf<DType>,
+  dtype: D,
+  shape: ShapeLike,
+  byteOffset = 0,
+): BufferOf<D> {
+  if (!(VIEW_AS in Object(buffer))) throw notABuffer('viewAs', buffer);
+  return (buffer as BufferHandle)[VIEW_AS](dtype, shape, byteOffset) as BufferOf<DType> as BufferOf<D>;
+}
+
 /**
  * A second buffer on the same memory, which belongs to no scope and keeps that memory until it is disposed of. It is for work
  * that goes on after its caller may have disposed of the buffer. In an error, `subject` names the argument.
@@ -31,4 +44,12 @@ export function holdBuffer<D extends DType>(buffer: BufferOf<D>, subject = 'hold
   const hold: unknown = Object(buffer)[HOLD];
   if (typeof hold !== 'function') throw notABuffer(subject, buffer);
   return hold.call(buffer, subject);
+}
+
+/**
+ * Fills a buffer's bytes with ranges of files, laid end to end, on several threads. Leave the buffer alone and the files
+ * open until the promise settles.
+ */
+export function readFileRanges(buffer: BufferOf<DType>, ranges: readonly FileRange[]): Promise<void> {
+  return fillFromFiles(checkBufferOf('readFileRanges', buffer, undefined), ranges);
 }

@@ -36,7 +36,7 @@ const KEYS = {
     'reference',
     'extraInputHint',
   ],
-  input: ['name', 'summary', 'kind', 'dtype', 'dtypes', 'shape', 'mayAlias'],
+  input: ['name', 'summary', 'kind', 'dtype', 'dtypes', 'shape', 'mayAlias', 'isOpaque'],
   output: ['summary', 'dtype', 'shape', 'mayAlias', 'count', 'limit'],
 };
 
@@ -79,6 +79,7 @@ export function checkDeclaration(declaration: KernelDeclaration): void {
       'scalar',
       'list',
     ]);
+    demand(!input.isOpaque || input.kind === 'inout', `the input ${input.name} must be inout to be opaque`);
     if (input.dtype !== undefined) dtypeInfo(input.dtype, `${subject} input ${input.name}`);
     if (input.dtypes === undefined) continue;
     checkDtypes(`${subject} input ${input.name} dtypes`, input.dtypes);
@@ -120,7 +121,7 @@ export function checkDeclaration(declaration: KernelDeclaration): void {
   const { backends = ['cuda'], deterministic = true } = declaration;
   checkNames(`${subject} backends`, backends);
   for (const backend of backends) checkChoice(`${subject} backends`, backend, ['cuda', 'cpu']);
-  demand(backends.includes('cuda'), "its backends must include 'cuda'");
+  demand(backends.length > 0, 'it must have a backend');
   demand(typeof deterministic === 'boolean', 'deterministic must be true or false');
   checkShapes(declaration, demand);
 }

@@ -36,6 +36,8 @@ export interface InputDeclaration extends Documented, Written, Shaped {
   readonly dtype?: DType;
   /** In place of `dtype`: it may have any of these, whatever the call's dtype is. */
   readonly dtypes?: readonly DType[];
+  /** For an `inout` input whose contents mean something only to the kernel, as a hash table's do. They are no result. */
+  readonly isOpaque?: true;
 }
 
 /** An option is required unless it has a default, is `optional`, or is a buffer. */
@@ -156,7 +158,7 @@ export interface KernelDeclaration<
     options: ResolvedOptions<Options>,
     dtype: Dtypes[number],
   ): Shape | { readonly [Name in keyof Outputs]: Shape };
-  /** `['cuda']` is a kernel with no code for the CPU, where a call is ERR_UNSUPPORTED. */
+  /** `['cuda']` or `['cpu']` is a kernel with no code for the other backend, where a call is ERR_UNSUPPORTED. */
   readonly backends?: readonly ('cuda' | 'cpu')[];
   /** False if two runs may give different bits, as atomic sums of floats do. */
   readonly deterministic?: boolean;

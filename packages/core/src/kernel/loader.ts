@@ -39,7 +39,10 @@ export function loadKernel(descriptor: KernelDescriptor, device: Device): Handle
 
 function findInLibrary({ declaration, module, signature }: KernelDescriptor, device: Device): Handle {
   if (!runsOn(declaration, device)) {
-    const message = `${declaration.name} runs only on an NVIDIA card, and these buffers are on the CPU. \`warpdock doctor\` lists the devices.`;
+    const message =
+      device.kind === 'cpu'
+        ? `${declaration.name} runs only on an NVIDIA card, and these buffers are on the CPU. \`warpdock doctor\` lists the devices.`
+        : `${declaration.name} runs only on the CPU, and these buffers are on a card. Copy them to a context with the device 'cpu'.`;
     throw new WarpdockError('ERR_UNSUPPORTED', message);
   }
   const owner = findPackage(module);

@@ -17,12 +17,12 @@ export class Pool {
   peak = 0;
   readonly #free = new FreeList();
   readonly #blocks = new Set<Block>();
-  readonly #limit: number;
+  readonly limit: number;
   readonly #reclaim: (isDeviceFull: boolean) => void;
 
   /** `reclaim` waits for queued work and gives back all that can be. */
   constructor(limit: number, reclaim: (isDeviceFull: boolean) => void) {
-    this.#limit = limit;
+    this.limit = limit;
     this.#reclaim = reclaim;
   }
 
@@ -34,7 +34,7 @@ export class Pool {
   tryTake(bytes: number, queue: Queue): Block | undefined {
     const size = sizeClassOf(bytes);
     const block =
-      this.#free.take(size, queue, this.reserved + size <= this.#limit) ??
+      this.#free.take(size, queue, this.reserved + size <= this.limit) ??
       this.#grow(bytes, size, queue, native.allocate);
     if (!block) return undefined;
     block.references = 1;
@@ -78,7 +78,7 @@ export class Pool {
   }
 
   #grow(bytes: number, size: number, queue: Queue, allocateMemory: Addon['allocate']): Block | undefined {
-    const room = this.#limit - (this.reserved - this.#free.bytes);
+    const room = this.limit - (this.reserved - this.#free.bytes);
     if (bytes > room) return undefined;
     // Padding must not be the reason that a buffer doesn't fit.
     const granted = Math.max(1, Math.min(size, room));
@@ -93,21 +93,21 @@ export class Pool {
 
   #reclaimAndRetry(bytes: number, retry: () => Block | undefined): Block {
     const reclaimed = (): Block | undefined => {
-      this.#reclaim(this.reserved - this.#free.bytes + bytes <= this.#limit);
+      this.#reclaim(this.reserved - this.#free.bytes + bytes <= this.limit);
       return retry();
     };
     // A full garbage collection can take long, so it is the last resort.
-    const block = bytes <= this.#limit && (reclaimed() ?? (collectNow() && reclaimed()));
+    const block = bytes <= this.limit && (reclaimed() ?? (collectNow() && reclaimed()));
     if (!block) throw this.#outOfMemory(bytes);
     return block;
   }
 
   #outOfMemory(bytes: number): WarpdockError {
-    const isOverLimit = this.reserved - this.#free.bytes + bytes > this.#limit;
+    const isOverLimit = this.reserved - this.#free.bytes + bytes > this.limit;
     return new WarpdockError(
       'ERR_OUT_OF_MEMORY',
       `Out of memory: asked for ${describeBytes(bytes)}, with ${describeBytes(this.used)} used and ` +
-        `${describeBytes(this.reserved)} reserved of a limit of ${describeBytes(this.#limit)}` +
+        `${describeBytes(this.reserved)} reserved of a limit of ${describeBytes(this.limit)}` +
         `${isOverLimit ? '' : ', and the device has no more room'}. ` +
         'Dispose of buffers that you no longer need, or make them inside ctx.scope().',
     );

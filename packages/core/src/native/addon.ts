@@ -35,6 +35,7 @@ export interface Addon {
   dropStaged(piece: Handle): void;
   copy: DeviceTransfer;
   copyAcrossBackends: DeviceTransfer;
+  readFileRanges(queue: Handle, memory: Handle, offset: number, ranges: Float64Array, ticket: number): void;
   preferHugePages(array: ArrayBufferView): void;
 
   allocatePinned(session: Handle, bytes: number): ArrayBuffer;

@@ -13,6 +13,7 @@ const WORDINGS: readonly (readonly [ErrorCode, (detail: string) => string])[] = 
   ['ERR_KERNEL', (detail) => detail],
   ['ERR_ARGUMENT', (detail) => `The addon refused ${detail}. This is a bug in Warpdock.`],
   ['ERR_COMPILE', (detail) => `The CUDA driver could not load the code: ${detail}`],
+  ['ERR_FILE', (detail) => `Cannot read a file: ${detail}.`],
 ];
 
 type LossListener = (card: number, cause: WarpdockError) => void;

@@ -10,7 +10,7 @@ import { fileURLToPath } from 'node:url';
 import { createContext, type DeviceChoice, WarpdockError } from '@warpdock/core';
 import { type ExportedKernel, loadKernelPackage } from '@warpdock/core/extend';
 import { libraryFolder } from '@warpdock/core/toolchain';
-import { isCudaOnly } from '../generate/library.js';
+import { runsOn } from '../generate/library.js';
 import { describeFailure, type Failure, type Report } from './report.js';
 import type { Message } from './runner.js';
 import { exportedSymbols } from './symbols.js';
@@ -48,7 +48,7 @@ export async function checkPackage(location: string, { device }: CheckOptions = 
 
 function warningFor(kernels: readonly ExportedKernel[]): string {
   const skipped = kernels.flatMap(({ descriptor }) =>
-    isCudaOnly(descriptor) ? descriptor.declaration.name : [],
+    runsOn(descriptor, 'cpu') ? [] : descriptor.declaration.name,
   );
   const unchecked = skipped.length > 0 ? `, so nothing checked ${skipped.join(', ')}` : '';
   return `The CUDA half did not run${unchecked}. Check it again on a machine with a card.`;

@@ -3,7 +3,7 @@
 import { writeSync } from 'node:fs';
 import type { DeviceChoice, WarpdockError } from '@warpdock/core';
 import { type ExportedKernel, loadKernelPackage } from '@warpdock/core/extend';
-import { isCudaOnly } from '../generate/library.js';
+import { runsOn } from '../generate/library.js';
 import { type Case, casesOf } from './cases.js';
 import { type CheckName, type Failure, Violation } from './report.js';
 import { reproductionOf } from './reproduction.js';
@@ -56,7 +56,7 @@ function runCase(kernel: ExportedKernel, position: number, testCase: Case): Fail
 
 for (const position of positions.map(Number)) {
   const kernel = kernels[position] as ExportedKernel;
-  if (context.device.kind === 'cpu' && isCudaOnly(kernel.descriptor)) continue;
+  if (!runsOn(kernel.descriptor, context.device.kind)) continue;
   const failed = new Set<CheckName>();
   for (const testCase of casesOf(kernel.descriptor)) {
     const failure = runCase(kernel, position, testCase);

@@ -174,6 +174,10 @@ export class Trial {
       ]),
     );
     for (const [name, arena] of results) {
+      if (declaration.inputs.some((input) => input.name === name && input.isOpaque)) {
+        bytes.delete(arena);
+        continue;
+      }
       const count = declaration.outputs?.[name]?.count;
       const valid = count ? arena.view.subarray(0, Number(expected[count]?.[0])) : arena.view;
       bytes.set(arena, (bytes.get(arena) as Buffer).subarray(0, valid.byteLength));

@@ -1,6 +1,6 @@
 import type { DType } from '@warpdock/core';
 import type { InputDeclaration, KernelDescriptor, OptionDeclaration } from '@warpdock/core/extend';
-import { isCudaOnly } from './library.js';
+import { runsOn } from './library.js';
 import { capitalised, cppType, entryName, identifier } from './names.js';
 
 const INPUT_TEMPLATES = {
@@ -46,12 +46,18 @@ export function kernelHeader(descriptor: KernelDescriptor): string {
     return `${key}(wd::detail::list<decltype(${key})>(call, ${position}, {${lists.filter((other) => other >= position).join(', ')}}))`;
   });
 
+  const guard = !runsOn(descriptor, 'cpu')
+    ? '#if WD_CUDA\n'
+    : runsOn(descriptor, 'cuda')
+      ? ''
+      : '#if !WD_CUDA\n';
+
   return `// Generated from the declaration of \`${name}\`. Include it in exactly one .cu file.
 #pragma once
 
 #include <warpdock/entry.hpp>
 
-${isCudaOnly(descriptor) ? '#if WD_CUDA\n' : ''}${enums.join('')}template <${parameters.map((parameter) => `typename ${parameter}`).join(', ')}>
+${guard}${enums.join('')}template <${parameters.map((parameter) => `typename ${parameter}`).join(', ')}>
 struct ${struct} {
 ${members.map(({ key, type }) => `  ${type} ${key};`).join('\n')}
 
@@ -69,7 +75,7 @@ const wd_kernel ${entryName(name)} = {
     sizeof(wd_kernel), "${name}",
     "${signature}",
     ${scratch ? `${struct}Dispatch::plan` : 'nullptr'}, ${struct}Dispatch::run};
-${isCudaOnly(descriptor) ? '#endif\n' : ''}`;
+${guard && '#endif\n'}`;
 }
 
 interface Member {

@@ -1,8 +1,8 @@
 import type { KernelDescriptor } from '@warpdock/core/extend';
 import { entryName } from './names.js';
 
-export const isCudaOnly = ({ declaration }: KernelDescriptor): boolean =>
-  declaration.backends?.includes('cpu') === false;
+export const runsOn = ({ declaration }: KernelDescriptor, backend: 'cuda' | 'cpu'): boolean =>
+  declaration.backends?.includes(backend) ?? true;
 
 /** The source of the one exported symbol. */
 export function librarySource(
@@ -30,9 +30,9 @@ extern "C" int __wrap___cxa_atexit(void (*)(void*), void*, void*) { return 0; }
 
 const wd_library* warpdock_library(void) {
 #ifdef __CUDACC__
-  ${tableOf(kernels)}
+  ${tableOf(kernels.filter((kernel) => runsOn(kernel, 'cuda')))}
 #else
-  ${tableOf(kernels.filter((kernel) => !isCudaOnly(kernel)))}
+  ${tableOf(kernels.filter((kernel) => runsOn(kernel, 'cpu')))}
 #endif
   static const wd_library library = {sizeof(wd_library), WD_ABI_VERSION,
 #ifdef __CUDACC__

@@ -5,7 +5,7 @@ import { fileURLToPath } from 'node:url';
 import { loadKernelPackage } from '@warpdock/core/extend';
 import { libraryFolder } from '@warpdock/core/toolchain';
 import { kernelHeader } from '../generate/header.js';
-import { isCudaOnly, librarySource } from '../generate/library.js';
+import { librarySource, runsOn } from '../generate/library.js';
 import { buildWithCMake } from './cmake.js';
 import { installFile, writeIfChanged } from './files.js';
 import { architectureNames, describeToolchain, detectToolchain } from './toolchain.js';
@@ -21,6 +21,9 @@ export async function buildPackage(directory: string): Promise<string> {
   const toolchain = detectToolchain();
   const cuda = 'nvcc' in toolchain.cuda ? toolchain.cuda : undefined;
   const core = createRequire(join(directory, 'package.json')).resolve('@warpdock/core/package.json');
+  const namesOn = (backend: 'cuda' | 'cpu'): string =>
+    descriptors.flatMap((kernel) => (runsOn(kernel, backend) ? kernel.declaration.name : [])).join('|') ||
+    '-';
 
   const built = buildWithCMake({
     directory,
@@ -30,8 +33,8 @@ export async function buildPackage(directory: string): Promise<string> {
     variables: {
       WARPDOCK_KIT: KIT,
       WARPDOCK_CORE: dirname(core),
-      WARPDOCK_CPU_KERNELS:
-        descriptors.flatMap((kernel) => (isCudaOnly(kernel) ? [] : kernel.declaration.name)).join('|') || '-',
+      WARPDOCK_CPU_KERNELS: namesOn('cpu'),
+      WARPDOCK_CUDA_KERNELS: namesOn('cuda'),
       WARPDOCK_WITH_CUDA: cuda ? 'ON' : 'OFF',
       ...(cuda && { CMAKE_CUDA_COMPILER: cuda.nvcc, CMAKE_CUDA_ARCHITECTURES: cuda.architectures.join(';') }),
     },
