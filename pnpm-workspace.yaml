@@ -7,3 +7,4 @@ ignoredBuiltDependencies:
   - esbuild
   - koffi
   - usearch
+  - zstd-napi

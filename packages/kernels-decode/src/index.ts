@@ -1,0 +1,32 @@
+export { type ArrayTask, decodeArrays, OPERATIONS, taskRow } from './arrow/decode-arrays.js';
+export { convertValues, decimalValues } from './columns/convert.js';
+export { measureLists, packLists } from './columns/lists.js';
+export { fillNulls, findNulls, placeColumns, takeRows } from './columns/rows.js';
+export {
+  type Block,
+  blockRow,
+  CODECS,
+  checksumRanges,
+  decompress,
+  decompressZstd,
+} from './compression/decompress.js';
+export {
+  decodePages,
+  findLists,
+  PAGE_PROBLEMS,
+  type Page,
+  type PageType,
+  pageRow,
+  STORED,
+} from './parquet/decode-pages.js';
+export {
+  HEADER_CELLS,
+  type PageHeader,
+  pageHeaderAt,
+  SCAN_ENDS,
+  type Stretch,
+  scanPages,
+  stretchRow,
+} from './parquet/scan-pages.js';
+export { FILLERS, NULL_SPAN } from './tables.js';
+export { appendTexts, findTexts, slotsFor } from './texts/find-texts.js';

@@ -1,0 +1,192 @@
+import { defineKernel } from '@warpdock/core/extend';
+import { expectShape } from '../checks.js';
+import { bytesOf, cellsOf, type Members, NULL_SPAN, rowsOf } from '../tables.js';
+
+/** How one value is stored, in the order of `Stored` in page.hpp. Wide integers come out as words of 64 bits, lowest first. */
+export const STORED = {
+  bits: 0,
+  littleEndian: 1,
+  narrowInteger: 2,
+  bigEndian: 3,
+  int96: 4,
+  text: 5,
+} as const;
+
+/** In the order of `Problem` in page.hpp. */
+export const PAGE_PROBLEMS = [
+  'none',
+  'outside',
+  'levels',
+  'values',
+  'index',
+  'encoding',
+  'tooLarge',
+  'needsRoom',
+] as const;
+
+/** What all the pages of a column share. */
+export interface PageType {
+  /** One of `STORED`. */
+  readonly stored: number;
+  /** The bytes of a value in the file, or 0 if they vary. */
+  readonly storedWidth: number;
+  /** The bytes of a value in the target. A text is the int32 number of its span. */
+  readonly width: number;
+  /** One of `FILLERS`. */
+  readonly filler: number;
+  readonly maxDefinition: number;
+  /** The least definition level of an item of a list, or 0 if there are no lists. */
+  readonly itemDefinition: number;
+}
+
+/**
+ * An unpacked page of `count` entries. Places that end in "At" count bytes of the target, except for these:
+ * - `dictionaryAt` is in the source if the values have a fixed width. For texts, it is the number of the first entry's span.
+ * - `roomAt` is spare memory in the source, where texts that share prefixes are put together.
+ *
+ * Each entry gets a value and, if there are levels, a byte of flags. Values of varying width also get a span, which is
+ * numbered from `firstSpan` on.
+ */
+export type Page = Members<
+  | 'from'
+  | 'bytes'
+  | 'count'
+  | 'encoding'
+  | 'repetitionBytes'
+  | 'definitionBytes'
+  | 'dictionaryAt'
+  | 'dictionaryCount'
+  | 'valuesAt'
+  | 'entriesAt'
+  | 'spansAt'
+  | 'firstSpan'
+  | 'roomAt'
+  | 'roomBytes'
+>;
+
+export function pageRow(page: Page, type: PageType): number[] {
+  return [
+    page.from,
+    page.bytes,
+    page.count,
+    page.encoding,
+    page.repetitionBytes,
+    page.definitionBytes,
+    type.stored,
+    type.storedWidth,
+    type.width,
+    type.filler,
+    type.maxDefinition,
+    type.itemDefinition,
+    page.dictionaryAt,
+    page.dictionaryCount,
+    page.valuesAt,
+    page.entriesAt,
+    page.spansAt,
+    page.firstSpan,
+    page.roomAt,
+    page.roomBytes,
+  ];
+}
+
+const EXAMPLE_VALUES = 1000;
+
+/** Beside a problem, the result has the page's nulls, or for 'needsRoom' the bytes that it needs. */
+export const decodePages = defineKernel(import.meta.url, {
+  name: 'decodePages',
+  summary: "Decodes Parquet's pages, and gives each one's problem and its number of nulls.",
+  dtypes: ['uint8'],
+  inputs: [
+    { name: 'source', kind: 'inout', shape: ['s'] },
+    { name: 'pages', dtype: 'float64', shape: ['n', 20] },
+    { name: 'target', kind: 'inout', dtype: 'uint64', shape: ['t'] },
+  ],
+  outputs: { out: { dtype: 'float64', shape: ['n', 2] } },
+  // Plain values of eight bytes. The tests of @warpdock/io compare the other encodings with other libraries.
+  examples(size) {
+    const [pages, count] = [
+      Math.ceil(size / 8 / EXAMPLE_VALUES),
+      Math.min(Math.ceil(size / 8), EXAMPLE_VALUES),
+    ];
+    const type = {
+      stored: STORED.littleEndian,
+      storedWidth: 8,
+      width: 8,
+      filler: 0,
+      maxDefinition: 0,
+      itemDefinition: 0,
+    };
+    const unused = {
+      dictionaryAt: 0,
+      dictionaryCount: 0,
+      entriesAt: 0,
+      spansAt: 0,
+      firstSpan: 0,
+      roomAt: 0,
+      roomBytes: 0,
+    };
+    const plain = {
+      ...unused,
+      bytes: 8 * count,
+      count,
+      encoding: 0,
+      repetitionBytes: -1,
+      definitionBytes: -1,
+    };
+    const rowAt = (row: number): number[] =>
+      pageRow({ ...plain, from: 8 * count * row, valuesAt: 8 * count * row }, type);
+    return [
+      {
+        shapes: { source: [8 * count * pages], pages: [pages, 20], target: [count * pages] },
+        values: { pages: cellsOf(rowAt) },
+      },
+    ];
+  },
+  reference: {
+    all: ({ source, pages }) => ({
+      source: source.data,
+      target: new BigUint64Array(bytesOf(source).buffer),
+      out: rowsOf(pages).flatMap(() => [0, 0]),
+    }),
+  },
+});
+
+/** The flags of an entry, as `Entry` in page.hpp has them. */
+const [STARTS_ROW, IS_ITEM, HAS_LIST] = [2, 4, 8];
+
+/** The last span reaches to the end of the entries, and any after it are null. `count` may be more than `rows`. */
+export const findLists = defineKernel(import.meta.url, {
+  name: 'findLists',
+  summary: "Turns the flags of a Parquet column's entries into a span for each list.",
+  dtypes: ['uint8'],
+  inputs: [{ name: 'entries' }],
+  options: { rows: { type: 'integer', min: 0, summary: 'The number of spans to give' } },
+  outputs: { spans: { dtype: 'uint32' }, count: { dtype: 'int64' } },
+  scratch: true,
+  shape({ entries }, { rows }) {
+    expectShape(
+      'findLists entries',
+      entries,
+      entries.length === 1 && (entries[0] as number) < NULL_SPAN,
+      'one axis, shorter than 2^32',
+    );
+    return { spans: [rows, 2], count: [] };
+  },
+  examples: (size) => [{ options: { rows: size } }, { options: { rows: size >> 2 } }],
+  reference: {
+    all({ entries }, { rows }) {
+      const flags = Array.from(entries.data);
+      const all = flags.flatMap((flag, index) => (flag & STARTS_ROW ? [index] : []));
+      const starts = all.slice(0, rows);
+      const spanAt = (row: number): number[] => {
+        const from = starts[row] ?? flags.length;
+        const flag = flags[from] ?? 0;
+        return [
+          from,
+          flag & IS_ITEM ? (starts[row + 1] ?? flags.length) - from : flag & HAS_LIST ? 0 : NULL_SPAN,
+        ];
+      };
+      return { spans: Array.from({ length: rows }).flatMap((_, row) => spanAt(row)), count: [all.length] };
+    },
+  },
+});
