@@ -1,15 +1,19 @@
 // What stands between the readers of the formats and the public functions.
 import type { DeviceBuffer, DType, Shape } from '@warpdock/core';
-import type { Format } from '../format.js';
-import type { ReadOptions } from '../options.js';
-import type { Batch, ColumnType } from './column.js';
-import { Labels, NoLabels } from './labels.js';
+import type { Unreadable } from './columns/fault.js';
+import type { RawType } from './columns/type.js';
+import type { Batch } from './device/column.js';
+import type { Workspace } from './device/workspace.js';
+import type { Format } from './format.js';
+import type { ReadOptions } from './options.js';
 
 export interface Request {
   /** The file's name, for messages. */
   readonly name: string;
   readonly purpose: 'array' | 'table' | 'chunks' | 'summary';
   readonly options: ReadOptions;
+  /** For one of several files: the names to pick, once the first file has settled them. It may lack some of them. */
+  readonly among?: { names?: readonly string[] | undefined } | undefined;
 }
 
 export interface Contents {
@@ -18,14 +22,18 @@ export interface Contents {
   readonly isArray: boolean;
   /** The number of rows, if it is known and can be trusted with an allocation. */
   readonly rows?: number | undefined;
+  /** About how much memory the whole result takes, where the reader can tell. */
+  readonly bytes?: number | undefined;
+  /** The same for the largest batch, if the file has batches that can't be cut. */
+  readonly batchBytes?: number | undefined;
   /** The columns that were picked. There is always a batch, even if there are no rows. */
-  batches(): AsyncIterable<Batch>;
+  batches(work: Workspace): AsyncIterable<Batch>;
   /** For an array whose batches are flat: its shape, once they have been read. */
   shape?(): Shape;
   /** For an array that can go to the device as it is stored, which is quicker than its batches. */
   readonly stored?: StoredWhole | undefined;
-  /** For a file that says what it holds without being read through. */
-  summarise?(): Promise<Summary>;
+  /** For a file that says most of what it holds without being read through. */
+  summary?(work: Workspace): Promise<Summary>;
 }
 
 export interface StoredWhole {
@@ -41,21 +49,14 @@ export interface Summary {
 }
 
 export type ColumnSummary =
-  | { readonly name: string; readonly type: ColumnType; readonly shape: Shape; readonly nulls: number }
-  | { readonly name: string; readonly reason: string };
+  | { readonly name: string; readonly type: RawType; readonly shape: Shape; readonly nulls: number }
+  | Unreadable;
 
 /** The dtype of numbers that are written as text. Undefined lets each column's values decide. */
 export function dtypeOfText({ purpose, options }: Request, isArray: boolean): DType | undefined {
   const givesBuffers = purpose === 'array' || (isArray && purpose === 'chunks');
   return options.dtype ?? (givesBuffers ? (options.defaultDtype ?? 'float64') : undefined);
 }
-
-export function labelsFor({ purpose }: Request): Labels {
-  return purpose === 'table' || purpose === 'chunks' ? new Labels() : new NoLabels();
-}
-
-/** Whether a batch is still in use after the next has been asked for. If it isn't, a reader may use its memory again. */
-export const keepsBatches = ({ purpose }: Request): boolean => purpose === 'chunks';
 
 /** A file's metadata is trusted with an allocation of this many times the file's size. More is allocated as it is decoded. */
 const TRUSTED_RATIO = 64;
@@ -67,7 +68,7 @@ export function trustedRows(rows: number, bytes: number, fileSize: number): numb
 
 /** Arrays of this many bytes are quick to move, and small beside the host's memory. */
 const BATCH_BYTES = 8 * 1024 * 1024;
-/** A batch from a text file is made of at least this many characters. */
+/** A batch that is parsed on the host is made of at least this many characters. */
 export const BATCH_CHARACTERS = 2 * 1024 * 1024;
 
 export function rowsPerBatch(rowBytes: number, bytes = BATCH_BYTES): number {

@@ -1,9 +1,10 @@
 import type { DType, Shape } from '@warpdock/core';
+import { summarise } from './collect/summary.js';
+import { kindOf } from './columns/type.js';
+import type { ColumnSummary } from './contents.js';
+import { Workspace } from './device/workspace.js';
 import type { Format } from './format.js';
-import type { ColumnSummary } from './host/contents.js';
-import { kindOf } from './host/convert.js';
-import { summarise } from './host/summary.js';
-import { Input } from './open.js';
+import { Input } from './input.js';
 import { checkOptions, type DescribeFileOptions, type Source } from './options.js';
 
 export interface FileDescription {
@@ -31,7 +32,9 @@ export async function describeFile(
   checkOptions('describeFile', options);
   const input = new Input('describeFile', source, 'summary', options);
   return input.read(async (contents) => {
-    const { rows = null, columns } = await (contents.summarise?.() ?? summarise(contents.batches()));
+    using work = new Workspace();
+    const { rows = null, columns } =
+      (await contents.summary?.(work)) ?? (await summarise(work, contents.batches(work)));
     return { format: contents.format, rows, columns: columns.map(describeColumn) };
   });
 }

@@ -2,13 +2,10 @@
 import { Readable } from 'node:stream';
 import type { Context } from '@warpdock/core';
 import type { Table as ArrowTable } from 'apache-arrow';
+import { collectTable, type Table } from './collect/table.js';
+import type { Request } from './contents.js';
 import { download, type TableLike, withColumns } from './device/download.js';
-import { collectTable, type Table } from './device/table.js';
-import { asTable } from './host/as-table.js';
-import type { Batch } from './host/column.js';
-import type { Request } from './host/contents.js';
-import { pickFields } from './host/fields.js';
-import { checkContext } from './open.js';
+import { checkContext } from './input.js';
 import { badOption, checkOptions, type FromArrowOptions } from './options.js';
 import { readTable } from './read-table.js';
 import { VALUES_PER_BATCH } from './write-columns.js';
@@ -31,7 +28,7 @@ export async function fromArrow(
   checkContext('fromArrow', context);
   if (table instanceof Uint8Array)
     return readTable(context, Readable.from([table]), { ...options, format: 'arrow', name: NAME });
-  const { schema, numRows, batches = [table] } = Object(table) as ArrowTable;
+  const { schema, batches = [table] } = Object(table) as ArrowTable;
   const parts = batches as ArrowTable['batches'];
   if (!Array.isArray(schema?.fields) || !parts.every((part) => part.data?.children))
     throw badOption(
@@ -40,14 +37,17 @@ export async function fromArrow(
       table,
     );
 
-  const { batchOf, emptyBatch, fieldsOf } = await import('./arrow/columns.js');
+  const [{ contentsOf }, { batchesInMemory }] = await Promise.all([
+    import('./arrow/read.js'),
+    import('./arrow/in-memory.js'),
+  ]);
   const request: Request = { name: NAME, purpose: 'table', options };
-  const fields = pickFields(fieldsOf(schema.fields, request), request);
-  async function* all(): AsyncGenerator<Batch> {
-    if (numRows === 0) yield emptyBatch(fields, schema);
-    for (const part of parts) if (part.numRows > 0) yield batchOf(fields, part.data.children, part.numRows);
-  }
-  return collectTable(context, asTable(all(), request), request, numRows);
+  const messages = {
+    format: 'arrow',
+    schema: { fields: schema.fields, notes: schema.metadata?.get('pandas') },
+    batches: () => batchesInMemory(parts),
+  } as const;
+  return collectTable(context, await contentsOf(messages, request, Infinity), request);
 }
 
 /** Copies columns to an apache-arrow Table in host memory. */

@@ -1,10 +1,9 @@
-// From a path or a stream to the reader of its format.
-import { fileURLToPath } from 'node:url';
-import { type Context, WarpdockError } from '@warpdock/core';
+// From a file's bytes to the reader of its format.
+import { WarpdockError } from '@warpdock/core';
 import { gunzipped, isGzip } from './bytes/gzip.js';
-import { ByteSource } from './bytes/source.js';
+import type { ByteSource } from './bytes/source.js';
+import type { Contents, Request } from './contents.js';
 import { loadNpz } from './dependencies.js';
-import { asFileError } from './errors.js';
 import {
   DELIMITERS,
   type Format,
@@ -14,8 +13,8 @@ import {
   lacksSignature,
   SIGNATURE_BYTES,
 } from './format.js';
-import type { Contents, Request } from './host/contents.js';
-import { badOption, DELIMITED_OPTIONS, type ReadOptions, type Source } from './options.js';
+import { DELIMITED_OPTIONS, type ReadOptions } from './options.js';
+import type { MoreFiles } from './parquet/read.js';
 import { storedArray } from './stored/array.js';
 import { readHeader } from './stored/npy-header.js';
 import { openRaw } from './stored/raw.js';
@@ -23,70 +22,32 @@ import { openText } from './text/decode.js';
 
 const JSON_START = /^\s*(\[\s*([[\]{"\d+.-]|nan|inf|true|false|null)|\{\s*")/i;
 
-export function checkContext(subject: string, context: Context): void {
-  if (typeof context?.empty !== 'function') throw badOption(subject, 'a Context first', context);
+export interface Identified {
+  /** Undefined for text of some kind. */
+  readonly format: Format | undefined;
+  /** The file's bytes, unzipped. */
+  readonly source: ByteSource;
 }
 
-export class Input {
-  readonly request: Request;
-  readonly #source: Exclude<Source, URL>;
-  #bytes: ByteSource | undefined;
-
-  constructor(subject: string, source: Source, purpose: Request['purpose'], options: ReadOptions) {
-    const path = source instanceof URL ? fileURLToPath(source) : source;
-    if (typeof path !== 'string' && !path?.[Symbol.asyncIterator])
-      throw badOption(subject, 'a path or a stream', path);
-    this.#source = path;
-    this.request = {
-      name: typeof path === 'string' ? path : (options.name ?? 'the stream'),
-      purpose,
-      options,
-    };
-  }
-
-  /** Opens the file for the length of `use`. */
-  async read<T>(use: (contents: Contents) => Promise<T>): Promise<T> {
-    try {
-      return await use(await this.open());
-    } catch (error) {
-      throw this.asError(error);
-    } finally {
-      await this.close();
-    }
-  }
-
-  async open(): Promise<Contents> {
-    const { name, options } = this.request;
-    const source = this.#source;
-    let bytes =
-      typeof source === 'string'
-        ? await ByteSource.ofFile(source, options.onProgress)
-        : ByteSource.ofStream(name, source, options.onProgress);
-    this.#bytes = bytes;
-    const named = formatOfName(name);
-    const mayBeGzip =
-      options.format !== 'raw' && (isGzipName(name) || !lacksSignature(options.format ?? named));
-    if (mayBeGzip && (await isGzip(bytes))) bytes = gunzipped(bytes);
-    // The option outranks a signature, and that outranks the name. Only NumPy's is long enough to be trusted among raw bytes.
-    const signed = formatOfSignature(await bytes.peek(SIGNATURE_BYTES));
-    const format = options.format ?? (signed === 'npy' || !lacksSignature(named) ? (signed ?? named) : named);
-    return openFormat(format, bytes, this.request);
-  }
-
-  asError(error: unknown): unknown {
-    return asFileError('read', this.request.name, error);
-  }
-
-  async close(): Promise<void> {
-    await this.#bytes?.close();
-  }
+export async function identify(bytes: ByteSource, { name, options }: Request): Promise<Identified> {
+  const named = formatOfName(name);
+  const start = await bytes.peek(SIGNATURE_BYTES);
+  const mayBeGzip =
+    options.format !== 'raw' && (isGzipName(name) || !lacksSignature(options.format ?? named));
+  const source = mayBeGzip && isGzip(start) ? gunzipped(bytes) : bytes;
+  // The option outranks a signature, and that outranks the name. Only NumPy's is long enough to be trusted among raw bytes.
+  const signed = formatOfSignature(await source.peek(SIGNATURE_BYTES));
+  return {
+    source,
+    format: options.format ?? (signed === 'npy' || !lacksSignature(named) ? (signed ?? named) : named),
+  };
 }
 
 /** Most readers are imported only now, so that a program loads no library for a format that it never meets. */
-async function openFormat(
-  format: Format | undefined,
-  source: ByteSource,
+export async function openFormat(
+  { format, source }: Identified,
   request: Request,
+  more?: MoreFiles,
 ): Promise<Contents> {
   if (format === undefined || format.startsWith('json') || DELIMITERS[format])
     return openTextFormat(format, source, request);
@@ -97,7 +58,7 @@ async function openFormat(
     case 'raw':
       return openRaw(source, request);
     case 'parquet':
-      return (await import('./parquet/read.js')).openParquet(source, request);
+      return (await import('./parquet/read.js')).openParquet(source, request, more);
     case 'arrow':
     case 'arrows':
       return (await import('./arrow/read.js')).openArrow(source, request);

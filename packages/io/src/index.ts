@@ -1,10 +1,12 @@
+export type { Column } from './collect/column.js';
+export type { Table } from './collect/table.js';
+export type { ColumnRange, PartStatistics } from './columns/statistics.js';
+export type { ColumnDType, ColumnType, TimeUnit } from './columns/type.js';
 export { type ColumnDescription, describeFile, type FileDescription } from './describe-file.js';
 export type { ColumnLike, TableLike } from './device/download.js';
-export type { Column, Table } from './device/table.js';
 export { type ArrowTableLike, fromArrow, toArrow } from './exchange.js';
 export { type Format, formatOfName } from './format.js';
 export type {
-  ColumnDType,
   DescribeFileOptions,
   FromArrowOptions,
   Progress,

@@ -1,15 +1,14 @@
 import type { BufferOf, DType, ShapeLike, WarpdockError } from '@warpdock/core';
 import { DTYPES, describeValue, mismatch } from '@warpdock/core/extend';
+import type { PartStatistics } from './columns/statistics.js';
+import type { ColumnDType } from './columns/type.js';
 import { FORMATS, type Format } from './format.js';
 
 /** `total` is undefined where it can't be known, as for a pipe. Both are in bytes. */
 export type Progress = (done: number, total: number | undefined) => void;
 
-/** A path, or a stream. */
-export type Source = string | URL | AsyncIterable<Uint8Array | string>;
-
-/** What a column is read as. */
-export type ColumnDType = DType | 'text' | 'time';
+/** The path of a file or a folder, a pattern such as 'days/*.csv', a list of those, or a stream. */
+export type Source = string | URL | readonly (string | URL)[] | AsyncIterable<Uint8Array | string>;
 
 interface CommonOptions {
   /** By default from the file's extension, or when reading from its contents. */
@@ -52,6 +51,8 @@ export interface DescribeFileOptions extends CommonOptions, DelimitedOptions, Co
   readonly shape?: ShapeLike | undefined;
   /** What errors call a stream. */
   readonly name?: string | undefined;
+  /** Is asked about each of several files, and about each row group of Parquet. If it gives false, those rows aren't read. */
+  readonly mayMatch?: ((part: PartStatistics) => boolean) | undefined;
 }
 
 export interface ReadArrayOptions extends DescribeFileOptions {
@@ -102,7 +103,7 @@ export const DELIMITED_OPTIONS = [
 
 const COMMON = ['format', 'onProgress'];
 const COLUMNS = ['columns', 'missing', 'onWarning', 'dtype'];
-const FILE = [...COMMON, ...COLUMNS, 'name', 'encoding', 'shape', ...DELIMITED_OPTIONS];
+const FILE = [...COMMON, ...COLUMNS, 'name', 'mayMatch', 'encoding', 'shape', ...DELIMITED_OPTIONS];
 
 const KNOWN_OPTIONS = {
   describeFile: FILE,
@@ -132,6 +133,8 @@ export function checkOptions(subject: keyof typeof KNOWN_OPTIONS, options: ReadO
   for (const [name, wanted] of Object.entries(dtypes))
     checkAmong(`dtypes.${name}`, wanted, [...DTYPES, 'text', 'time']);
   if (!Number.isSafeInteger(rows) || rows < 1) throw badOption('rows', 'a whole number, 1 or more', rows);
+  if (options.mayMatch !== undefined && typeof options.mayMatch !== 'function')
+    throw badOption('mayMatch', 'a function', options.mayMatch);
   for (const name of ['header', 'comments', 'cast'] as const) {
     if (![undefined, true, false].includes(options[name]))
       throw badOption(name, 'true or false', options[name]);
@@ -146,4 +149,14 @@ function checkAmong(name: string, value: string | undefined, allowed: readonly s
 export function warn({ onWarning }: ReadOptions, message: string): void {
   if (onWarning) onWarning(message);
   else process.emitWarning(message, 'WarpdockWarning');
+}
+
+export function requestedKind({ dtypes }: ReadOptions, name: string): ColumnDType | undefined {
+  return dtypes && Object.hasOwn(dtypes, name) ? dtypes[name] : undefined;
+}
+
+export function checkStatedDtype(name: string, stated: DType, { dtype, cast }: ReadOptions): void {
+  if (dtype === undefined || dtype === stated || cast) return;
+  const remedy = 'Nothing is cast implicitly: use `warpdock convert` with --dtype, or { cast: true }.';
+  throw mismatch('ERR_DTYPE', name, dtype, `a file of ${stated}`, remedy);
 }

@@ -1,12 +1,10 @@
 import type { BufferOf, Context, DeviceBuffer, DType } from '@warpdock/core';
 import { describeShape, mismatch, viewBytes } from '@warpdock/core/extend';
-import { Collector } from './device/collector.js';
-import { asArray } from './host/as-array.js';
-import type { Contents, Request, StoredWhole } from './host/contents.js';
-import { checkStatedDtype } from './host/convert.js';
-import { finalShape } from './host/shape.js';
-import { checkContext, Input } from './open.js';
-import { checkOptions, type ReadArrayOptions, type Source } from './options.js';
+import { collectArray } from './collect/array.js';
+import { finalShape } from './columns/shape.js';
+import type { Request, StoredWhole } from './contents.js';
+import { checkContext, Input } from './input.js';
+import { checkOptions, checkStatedDtype, type ReadArrayOptions, type Source } from './options.js';
 
 /** Reads a file, or a stream, into a new buffer or into `into`. Host memory stays bounded whatever its size. */
 export function readArray<D extends DType>(
@@ -32,7 +30,7 @@ export async function readArray(
     const { stored } = contents;
     if (stored) checkStatedDtype(request.name, stored.dtype, request.options);
     const isAsStored = stored && stored.dtype === (request.options.dtype ?? stored.dtype);
-    return isAsStored ? readStored(context, stored, request) : readBatches(context, contents, request);
+    return isAsStored ? readStored(context, stored, request) : collectArray(context, contents, request);
   });
 }
 
@@ -64,15 +62,5 @@ async function readStored(
   } catch (error) {
     if (!options.into) buffer.dispose();
     throw error;
-  }
-}
-
-async function readBatches(context: Context, contents: Contents, request: Request): Promise<DeviceBuffer> {
-  const collector = new Collector(context, request, '', contents.rows);
-  try {
-    for await (const column of asArray(contents, request)) collector.add(column);
-    return (await collector.finish(contents.shape?.())).values;
-  } finally {
-    collector.dispose();
   }
 }

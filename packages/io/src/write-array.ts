@@ -1,10 +1,10 @@
 import type { BufferOf, DType } from '@warpdock/core';
 import { holdBuffer } from '@warpdock/core/extend';
 import type { Write } from './bytes/sink.js';
+import { ARRAY_COLUMN } from './columns/type.js';
 import { download } from './device/download.js';
 import { pumpOut } from './device/pump.js';
 import { DELIMITERS, FORMATS, type Format } from './format.js';
-import { ARRAY_COLUMN } from './host/column.js';
 import { checkOptions, type WriteArrayOptions } from './options.js';
 import { Output, type Target } from './output.js';
 import { encodeHeader } from './stored/npy-header.js';

@@ -1,11 +1,11 @@
 // From columns on a device to the writer of their format. Most writers are imported only when they are needed.
 import { type BufferOf, type DType, WarpdockError } from '@warpdock/core';
 import type { Write } from './bytes/sink.js';
+import { isFloat } from './columns/type.js';
 import { loadNpz } from './dependencies.js';
 import { download, type HeldColumns } from './device/download.js';
 import { quote } from './errors.js';
 import { DELIMITERS, type Format } from './format.js';
-import { isFloat } from './host/values.js';
 import type { WriteTableOptions } from './options.js';
 import { writeDelimitedRows, writeJsonRows } from './text/write-rows.js';
 

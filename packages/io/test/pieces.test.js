@@ -111,7 +111,7 @@ describe('a table', () => {
     const options = { dtypes: { narrow: 'int16' } };
 
     async function expectRows({ rows, columns }, first) {
-      for (const [column, { values }] of Object.entries(columns)) {
+      for (const [column, { raw: values }] of Object.entries(columns)) {
         const width = values.shape[1] ?? 1;
         expect(
           await holds(values, VALUES[column].subarray(first * width, (first + rows) * width)),
@@ -139,10 +139,9 @@ describe('a table', () => {
       expect(done).toBe(ROWS);
     });
 
-    test('needs no second copy on the device', async () => {
-      const fresh = freshContext();
-      await readArray(fresh, path, { columns: 'wide' });
-      expect(fresh.memory().peak).toBeLessThan(1.5 * VALUES.wide.byteLength);
+    test('needs no more room than its values take', async () => {
+      const fresh = freshContext({ memoryLimit: VALUES.wide.byteLength });
+      expect(await holds(await readArray(fresh, path, { columns: 'wide' }), VALUES.wide)).toBe(true);
     });
 
     if (name !== 'groups.parquet') test('can be abandoned', () => expectAbortLeavesNothing(readTable, path));

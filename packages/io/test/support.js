@@ -14,8 +14,8 @@ afterAll(() => {
 });
 
 /** A context of its own, where no other test's garbage can be collected and move the figures. */
-export function freshContext() {
-  const fresh = createContext();
+export function freshContext(options) {
+  const fresh = createContext(options);
   onTestFinished(() => fresh.dispose());
   return fresh;
 }
@@ -44,12 +44,15 @@ export const read = (name, contents, options) =>
 export async function rowsOf(pending) {
   const table = await pending;
   const columns = [];
-  for (const [name, { values, valid, labels, isTime }] of Object.entries(table.columns)) {
+  for (const [name, column] of Object.entries(table.columns)) {
+    const { valid, labels, isTime } = column;
+    const values = column.type.kind === 'number' ? column.raw : column.values;
     const [data, flags, width] = [await values.read(), await valid?.read(), values.shape[1]];
     expect(values.shape[0]).toBe(table.rows);
     const rows = Array.from({ length: table.rows }, (_, row) => {
       if (flags?.[row] === 0) return null;
       if (labels) return labels[data[row]];
+      if (isTime) return BigInt(data[row]);
       return width === undefined ? data[row] : [...data.subarray(row * width, (row + 1) * width)];
     });
     columns.push([name, [labels ? 'text' : isTime ? 'time' : values.dtype, ...rows]]);

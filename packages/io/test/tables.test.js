@@ -23,17 +23,18 @@ describe('readTable of delimited text', () => {
     });
   });
 
-  test('holds a null as NaN, -1 or 0, and has `valid` only where there is one', async () => {
+  test('holds a null as NaN or -1, in `raw` as 0 too, and has `valid` only where there is one', async () => {
     const { columns } = await readTable(ctx, saved('nulls.csv', 'a,b,c,d\n1,1.5,x,1\n,,,2\n'));
     const values = await Promise.all(
       Object.values(columns).map(async (column) => [...(await column.values.read())]),
     );
     expect(values).toEqual([
-      [1n, 0n],
+      [1, Number.NaN],
       [1.5, Number.NaN],
       [0, -1],
       [1n, 2n],
     ]);
+    expect([...(await columns.a.raw.read())]).toEqual([1n, 0n]);
     expect(Object.keys(columns.d)).toEqual(['values']);
   });
 
@@ -228,9 +229,9 @@ describe('writeTable', () => {
 
 describe('readArray', () => {
   test.each(['npy', 'csv', 'json', 'parquet', 'npz'])(
-    'fills `into` from .%s, and allocates nothing',
+    'fills `into` from .%s, and needs no room beside it',
     async (extension) => {
-      const [fresh, path] = [freshContext(), join(folder, `into.${extension}`)];
+      const [fresh, path] = [freshContext({ memoryLimit: 24 }), join(folder, `into.${extension}`)];
       await writeArray(path, ctx.from(Float32Array.of(1, 2, 3, 4), { shape: [2, 2] }));
       const whole = fresh.from(new Float32Array(6), { shape: [3, 2] });
       const into = whole.subarray(1);

@@ -1,102 +1,220 @@
-import { sizeOf } from '@warpdock/core/extend';
-import { type Data, type Field, Type, Vector } from 'apache-arrow';
-import type { RandomAccessFile } from '../bytes/random-access.js';
-import { type Read, readAhead } from '../bytes/read-ahead.js';
+import { readAhead } from '../bytes/read-ahead.js';
 import type { ByteSource } from '../bytes/source.js';
+import type { Unreadable } from '../columns/fault.js';
+import { rowBytesOf } from '../columns/type.js';
+import { type Contents, type Request, trustedRows } from '../contents.js';
+import type { Allocations } from '../device/allocations.js';
+import type { Batch, DeviceColumn } from '../device/column.js';
+import { pickFields, type RangeIndex, rangeColumn, rangeIndexOf } from '../device/fields.js';
+import type { Workspace } from '../device/workspace.js';
 import { asDamage } from '../errors.js';
-import { type Batch, isReadable, sliceColumn } from '../host/column.js';
-import { type Contents, keepsBatches, type Request, trustedRows } from '../host/contents.js';
-import { pickFields } from '../host/fields.js';
-import { Assembler } from './buffers.js';
-import { type ArrowField, columnOf, emptyBatch, fieldsOf } from './columns.js';
+import type { ArrowArray, ArrowBatch } from './arrays.js';
+import { ColumnMaker } from './columns.js';
+import { arrayAt, type DecodedColumn, decodeSlices, type Slice } from './decode.js';
+import { fieldsOf, type Leaf, type Storage } from './fields.js';
+import { isCompressed } from './loader.js';
 import { type Messages, openMessages } from './messages.js';
-import { type Piece, piecesOf } from './pieces.js';
+
+type Field = Leaf | RangeIndex | Unreadable;
+
+/** Rows of the table, or entries of a dictionary. */
+interface Part {
+  readonly memory: Allocations;
+  readonly rows: number;
+  readonly columns: readonly DecodedColumn[];
+  readonly dictionary: ArrowBatch['dictionary'];
+}
+
+const IN_FLIGHT = { cuda: 4, cpu: 2 };
+/** This limits the time for which planning a batch holds the event loop. */
+const MOST_ARRAYS = 1024;
+/** What a text takes beside its bytes: its span, its share of the hash table, and what numbering it needs meanwhile. */
+const TEXT_BYTES = 40;
+/** A compressed buffer's length is known only once it is read. */
+const ASSUMED_RATIO = 3;
 
 export async function openArrow(source: ByteSource, request: Request): Promise<Contents> {
   const file = await source.rest();
   try {
-    const messages = await openMessages(file);
-    const fields = pickFields(fieldsOf(messages.schema.fields, request), request);
-    const isCollected = request.purpose === 'array' || request.purpose === 'table';
-    const rows = isCollected ? await countRows(file, messages, fields) : undefined;
-    return {
-      format: messages.format,
-      isArray: false,
-      rows,
-      batches: () => readBatches(file, messages, fields, request),
-    };
+    return await contentsOf(await openMessages(file), request, file.size);
   } catch (error) {
     throw asDamage(file.name, 'Arrow', error);
   }
 }
 
-/** There is no count if the schema doesn't say how large a row is, since the allocation couldn't be checked. */
-async function countRows(
-  file: RandomAccessFile,
-  messages: Messages,
-  fields: readonly ArrowField[],
-): Promise<number | undefined> {
-  let rowBytes = 0;
-  for (const { type, width } of fields) {
-    if (!type) continue;
-    if (width === undefined || width < 0) return undefined;
-    rowBytes += width * sizeOf(type.dtype);
+/** `size` is the bytes of all the batches. */
+export async function contentsOf(messages: Messages, request: Request, size: number): Promise<Contents> {
+  const { format, schema } = messages;
+  const all = fieldsOf(schema.fields);
+  const fieldsFor = (rows: number): Field[] =>
+    pickFields<Field>([...all, ...rangeIndexOf(schema.notes, rows, all)], request);
+  const mayHaveIndex = /"range",\s*"name":\s*"/.test(schema.notes ?? '');
+  const leaves = leavesOf(mayHaveIndex ? all : fieldsFor(0));
+  let [rows, bytes, batchBytes, isWhole] = [0, 0, 0, true];
+  try {
+    for await (const batch of messages.batches()) {
+      if (batch.dictionary) continue;
+      rows += batch.rows;
+      for (const leaf of leaves) bytes += resultBytesOf(leaf, batch);
+      if (!canCut(leaves, batch)) batchBytes = Math.max(batchBytes, costOf(leaves, batch));
+    }
+  } catch (error) {
+    // The chunks before the damage are given all the same.
+    if (request.purpose !== 'chunks') throw error;
+    isWhole = false;
   }
-  const rows = await messages.countRows();
-  return trustedRows(rows, rows * rowBytes, file.size);
+  const fields = fieldsFor(rows);
+  return {
+    format,
+    isArray: false,
+    rows: isWhole ? trustedRows(rows, bytes, size) : undefined,
+    bytes,
+    batchBytes,
+    batches: (work) => readBatches(work, messages, fields, request),
+  };
+}
+
+const leavesOf = (fields: readonly Field[]): Leaf[] =>
+  [...new Set(fields)].filter((field): field is Leaf => 'storage' in field && field.storage !== undefined);
+
+function resultBytesOf({ path, list, storage }: Leaf, batch: ArrowBatch): number {
+  const elements = list ? (arrayAt(batch, path).array.children[0] as ArrowArray).length : batch.rows;
+  return (
+    Math.max(elements, list && 'size' in list ? batch.rows * list.size : 0) *
+    rowBytesOf((storage as Storage).type)
+  );
+}
+
+/** About how much memory it takes to decode a batch. */
+function costOf(leaves: readonly Leaf[], batch: ArrowBatch): number {
+  const storedIn = ({ buffers, children }: ArrowArray): number =>
+    buffers.reduce(
+      (total, buffer) => total + buffer.length * (isCompressed(buffer) ? 1 + ASSUMED_RATIO : 1),
+      0,
+    ) + children.reduce((total, child) => total + storedIn(child), 0);
+  return leaves.reduce((total, leaf) => {
+    const kind = leaf.storage?.kind;
+    const texts = kind === 'offsets' || kind === 'views' ? batch.rows * TEXT_BYTES : 0;
+    return total + storedIn(arrayAt(batch, leaf.path).array) + resultBytesOf(leaf, batch) + texts;
+  }, batch.rows);
+}
+
+/** A compressed buffer has to be unpacked whole, and a view may point anywhere in its buffers. */
+function canCut(leaves: readonly Leaf[], batch: ArrowBatch): boolean {
+  return leaves.every(({ path, storage }) => {
+    const { buffers } = arrayAt(batch, path).array;
+    return !buffers.some(isCompressed) && (storage?.kind !== 'views' || buffers.length <= 2);
+  });
 }
 
 async function* readBatches(
-  file: RandomAccessFile,
-  { schema, batches }: Messages,
-  fields: readonly ArrowField[],
-  request: Request,
+  work: Workspace,
+  messages: Messages,
+  fields: readonly Field[],
+  { name }: Request,
 ): AsyncGenerator<Batch> {
-  const picked = new Set(fields.map(({ path }) => path[0]));
-  const wanted = new Set(fields.filter(({ type }) => type).map(({ path }) => path[0]));
-  const wantedIds = new Set(schema.fields.filter((_, index) => wanted.has(index)).flatMap(dictionaryIds));
-  async function* reads(): AsyncGenerator<Read<Piece>> {
-    for await (const message of batches())
-      if (!message.dictionary || wantedIds.has(message.dictionary.id))
-        yield* piecesOf(file, message, schema, wanted);
-  }
-  const dictionaries = new Map<number, Vector>();
-  // Of the batch that is being read, these are the columns that couldn't be cut.
-  const whole: Batch['columns'][number][] = [];
-  let isEmpty = true;
+  const leaves = leavesOf(fields);
+  const depth = IN_FLIGHT[work.context.device.kind];
+  const maker = new ColumnMaker(work);
+  let first = 0;
   try {
-    for await (const { message, begin, end, columns } of readAhead(reads(), {
-      isReused: !keepsBatches(request),
-    })) {
-      const { header, dictionary } = message;
-      const arrays = columns.map((column, index) => {
-        if (!column || !(dictionary || picked.has(index))) return undefined;
-        const { stored, contents } = column;
-        return new Assembler(stored, contents, dictionaries, schema.metadataVersion).visit(stored.type);
-      });
+    for await (const { memory, rows, columns: decoded, dictionary } of readAhead(
+      tasksOf(work, messages, leaves, work.bytes / depth),
+      depth,
+    )) {
       if (dictionary) {
-        const earlier = dictionary.isDelta ? (dictionaries.get(dictionary.id)?.data ?? []) : [];
-        dictionaries.set(dictionary.id, new Vector([...earlier, arrays[0] as Data]));
+        maker.addDictionary(
+          dictionary.id,
+          dictionary.isDelta,
+          memory,
+          (decoded[0] as DecodedColumn).elements,
+        );
         continue;
       }
-      isEmpty = false;
-      const rows = end - begin;
-      yield {
-        rows,
-        columns: fields.map((field, index) => {
-          if (columns[field.path[0] as number]?.isCut) return columnOf(field, arrays, rows);
-          if (begin === 0) whole[index] = columnOf(field, arrays, header.length);
-          const column = whole[index] as Batch['columns'][number];
-          return isReadable(column) && rows < header.length ? sliceColumn(column, begin, end) : column;
-        }),
-      };
+      const made = new Map<Field, DeviceColumn | Unreadable>();
+      for (const [index, leaf] of leaves.entries())
+        made.set(leaf, await maker.columnOf(memory, leaf, decoded[index] as DecodedColumn));
+      const other = (field: Field): DeviceColumn | Unreadable =>
+        'step' in field
+          ? rangeColumn(memory, field, [{ first, rows }])
+          : 'reason' in field
+            ? field
+            : { name: field.name, rows };
+      yield { rows, columns: fields.map((field) => made.get(field) ?? other(field)) };
+      first += rows;
+      work.close(memory);
     }
-    if (isEmpty) yield emptyBatch(fields, schema);
   } catch (error) {
-    throw asDamage(file.name, 'Arrow', error);
+    throw asDamage(name, 'Arrow', error);
   }
 }
 
-function dictionaryIds({ type }: Field): number[] {
-  return type.typeId === Type.Dictionary ? [type.id] : (type.children ?? []).flatMap(dictionaryIds);
+async function* tasksOf(
+  work: Workspace,
+  messages: Messages,
+  leaves: readonly Leaf[],
+  batchBytes: number,
+): AsyncGenerator<() => Promise<Part>> {
+  const storages = new Map(
+    leaves.flatMap(({ storage }) =>
+      storage?.dictionary ? [[storage.dictionary.id, storage.dictionary.storage]] : [],
+    ),
+  );
+  let lengths = new Map<number, number>();
+  const taskOf =
+    (
+      some: readonly Leaf[],
+      slices: readonly Slice[],
+      dictionary?: ArrowBatch['dictionary'],
+      known = lengths,
+    ) =>
+    async (): Promise<Part> => {
+      const memory = work.open();
+      const rows = slices.reduce((total, { begin, end }) => total + end - begin, 0);
+      return { memory, rows, dictionary, columns: await decodeSlices(work, memory, some, slices, known) };
+    };
+  let [pending, cost, isEmpty]: [Slice[], number, boolean] = [[], 0, true];
+  function* flush(): Generator<() => Promise<Part>> {
+    if (pending.length > 0) yield taskOf(leaves, pending);
+    isEmpty &&= pending.length === 0;
+    [pending, cost] = [[], 0];
+  }
+  const isPacked = (batch: ArrowBatch): boolean =>
+    leaves.some(({ path }) => arrayAt(batch, path).array.buffers.some(isCompressed));
+
+  try {
+    for await (const batch of messages.batches()) {
+      const { rows, dictionary } = batch;
+      if (dictionary) {
+        const storage = storages.get(dictionary.id);
+        if (!storage) continue;
+        yield* flush();
+        yield taskOf(
+          [{ name: 'of a dictionary', path: [0], storage, type: storage.type }],
+          [{ batch, begin: 0, end: rows }],
+          dictionary,
+        );
+        lengths = new Map(lengths).set(
+          dictionary.id,
+          rows + (dictionary.isDelta ? (lengths.get(dictionary.id) ?? 0) : 0),
+        );
+        continue;
+      }
+      const own = costOf(leaves, batch);
+      const isFull = cost + own > batchBytes || pending.length * leaves.length >= MOST_ARRAYS;
+      if (isFull || (pending[0] && isPacked(pending[0].batch) !== isPacked(batch))) yield* flush();
+      const step = canCut(leaves, batch) ? Math.ceil(rows / Math.ceil(own / batchBytes)) : rows;
+      for (let begin = 0; begin < rows; begin += step) {
+        if (begin > 0) yield* flush();
+        pending.push({ batch, begin, end: Math.min(rows, begin + step) });
+        cost += Math.min(own, batchBytes);
+      }
+    }
+  } catch (error) {
+    yield* flush();
+    throw error;
+  }
+  yield* flush();
+  // It shows the columns' types where there are no rows.
+  if (isEmpty) yield taskOf(leaves, []);
 }

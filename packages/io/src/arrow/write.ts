@@ -1,8 +1,7 @@
 import type { DType } from '@warpdock/core';
 import * as arrow from 'apache-arrow';
 import type { Write } from '../bytes/sink.js';
-import { countPresent, type TypedColumn } from '../host/column.js';
-import type { Labels } from '../host/labels.js';
+import type { Labels, TypedColumn } from '../device/download.js';
 import { numbersOf } from '../host/values.js';
 
 /** Arrow has no bfloat16. A float32 holds one exactly. */
@@ -90,7 +89,7 @@ function dataOf(column: TypedColumn, type: arrow.DataType, dictionary: arrow.Vec
   const { rows, values, valid } = column;
   const { dtype } = column.type;
   const nulls = valid
-    ? { nullBitmap: packed(valid), nullCount: rows - countPresent(column) }
+    ? { nullBitmap: packed(valid), nullCount: valid.filter((flag) => !flag).length }
     : { nullCount: 0 };
   const stored =
     dtype === 'bool'

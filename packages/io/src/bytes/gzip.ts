@@ -8,9 +8,7 @@ import { ByteSource } from './source.js';
 
 const SIGNATURE = Buffer.of(0x1f, 0x8b, 0x08);
 
-export async function isGzip(source: ByteSource): Promise<boolean> {
-  return (await source.peek(SIGNATURE.length)).equals(SIGNATURE);
-}
+export const isGzip = (start: Buffer): boolean => start.subarray(0, SIGNATURE.length).equals(SIGNATURE);
 
 export function gunzipped(source: ByteSource): ByteSource {
   return source.alsoClose(ByteSource.ofStream(source.name, inflate(source)));

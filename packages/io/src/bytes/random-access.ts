@@ -1,20 +1,29 @@
-import { readSync } from 'node:fs';
-import type { FileHandle } from 'node:fs/promises';
+import { read, readSync } from 'node:fs';
+import { promisify } from 'node:util';
 import { badFile, cutShort } from '../errors.js';
+import { Pace } from './pace.js';
 
-/** After so many small reads in a row, one goes to another thread anyway, which gives the event loop a turn. */
-const SMALL_READ = { bytes: 64 * 1024, inARow: 64 };
+/** A read of up to this size takes less time on this thread than it takes to hand it to another. */
+export const SMALL_READ_BYTES = 128 * 1024;
+
+const pace = new Pace();
+
+/** Reads part of `into` from a regular file, and gives the count. */
+export async function readAt(fd: number, into: Uint8Array, position: number): Promise<number> {
+  if (into.length > SMALL_READ_BYTES)
+    return (await promisify(read)(fd, into, 0, into.length, position)).bytesRead;
+  if (pace.isDue) await pace.pause();
+  return readSync(fd, into, 0, into.length, position);
+}
 
 /** The bytes of an open file from `start` on, to be read in any order. */
 export class RandomAccessFile {
-  #smallReads = 0;
-
   constructor(
     readonly name: string,
-    private readonly handle: FileHandle,
-    private readonly start: number,
+    readonly fd: number,
+    readonly start: number,
     readonly size: number,
-    private readonly onRead: (count: number) => void,
+    readonly onRead: (count: number) => void,
   ) {}
 
   /** Offsets and lengths come from the file itself, so they are checked before anything is allocated. */
@@ -33,38 +42,22 @@ export class RandomAccessFile {
   }
 
   async fill(into: Uint8Array, offset: number): Promise<void> {
-    for (let done = 0; done < into.length; ) {
-      const { bytesRead } = await this.handle.read(
-        into,
-        done,
-        into.length - done,
-        this.start + offset + done,
-      );
-      done += this.#counted(bytesRead);
-    }
-  }
-
-  /** As `read`, for a reader that makes many small reads. */
-  async readSoon(offset: number, length: number): Promise<Buffer> {
-    this.checkRange(offset, length);
-    const bytes = Buffer.allocUnsafeSlow(length);
-    await this.fillSoon(bytes, offset);
-    return bytes;
-  }
-
-  /** As `fill`, but most small reads are made on this thread, where they take less time than handing them to another. */
-  async fillSoon(into: Uint8Array, offset: number): Promise<void> {
-    if (into.length > SMALL_READ.bytes || ++this.#smallReads % SMALL_READ.inARow === 0)
-      return this.fill(into, offset);
     for (let done = 0; done < into.length; )
-      done += this.#counted(
-        readSync(this.handle.fd, into, done, into.length - done, this.start + offset + done),
-      );
+      done += this.#counted(await readAt(this.fd, into.subarray(done), this.start + offset + done));
+  }
+
+  /** For a length or an offset that a reader needs before it can go on. */
+  readInteger(offset: number, bytes: 4 | 8): number {
+    this.checkRange(offset, bytes);
+    if (readSync(this.fd, INTEGER, 0, bytes, this.start + offset) < bytes) this.#counted(0);
+    return bytes === 4 ? INTEGER.readInt32LE() : INTEGER.readUInt32LE() + 2 ** 32 * INTEGER.readInt32LE(4);
   }
 
   #counted(count: number): number {
-    if (count === 0) throw badFile(this.name, 'it shrank while it was being read.');
+    if (count === 0) throw badFile(this.name, 'it was cut short while it was being read.');
     this.onRead(count);
     return count;
   }
 }
+
+const INTEGER = Buffer.alloc(8);

@@ -1,61 +1,35 @@
-// One thread copies from the page cache far more slowly than a card takes the bytes, so several reads are kept in flight.
-import { Scratch } from './scratch.js';
+type Task<T> = () => Promise<T>;
 
-export interface Read<T> {
-  /** About how much memory its result takes. */
-  readonly bytes: number;
-  start(scratch: Scratch): Promise<T>;
-}
-
-export interface ReadAheadOptions {
-  /** How many reads may have started and not been used yet. */
-  readonly depth?: number;
-  /** Whether a result's scratch memory may be overwritten once the next result is asked for. */
-  readonly isReused?: boolean;
-}
-
-/** A read of this size is long beside the cost of starting it. */
-export const READ_BYTES = 4 * 1024 * 1024;
-/** This keeps the four threads of libuv's pool busy while one result is being used. */
-const AHEAD_BYTES = 5 * READ_BYTES;
-
-/** Gives the results in order. A failure comes in its turn too, and no read is left running at the end. */
+/**
+ * Keeps up to `depth` tasks under way, counting the one whose result is in use, and gives their results in order. A failure
+ * comes in its turn too, and no task is left running at the end.
+ */
 export async function* readAhead<T>(
-  reads: AsyncIterable<Read<T>> | Iterable<Read<T>>,
-  { depth = 8, isReused = true }: ReadAheadOptions = {},
+  tasks: AsyncIterable<Task<T>> | Iterable<Task<T>>,
+  depth: number,
 ): AsyncGenerator<T> {
-  const started: { result: Promise<T>; bytes: number; scratch: Scratch }[] = [];
-  const spare: Scratch[] = [];
-  async function* giveWhile(isFull: () => boolean): AsyncGenerator<T> {
-    for (let first = started[0]; first && isFull(); first = started[0]) {
-      yield await first.result;
-      spare.push(first.scratch);
-      started.shift();
-    }
-  }
-  const isFull = (): boolean =>
-    started.length >= depth || started.reduce((total, { bytes }) => total + bytes, 0) >= AHEAD_BYTES;
+  const started: Promise<T>[] = [];
+  const ended = new WeakSet<Promise<T>>();
   try {
-    for await (const { bytes, start } of withFailureLast(reads)) {
-      const scratch = spare.pop() ?? new Scratch(isReused);
-      const result = start(scratch);
+    for await (const task of withFailureLast(tasks)) {
+      const result = task();
       // It is awaited in its turn, which may come after it has failed.
-      result.catch(() => {});
-      started.push({ result, bytes, scratch });
-      yield* giveWhile(isFull);
+      result.catch(() => {}).then(() => ended.add(result));
+      if (started.push(result) >= depth || ended.has(started[0] as Promise<T>))
+        yield await (started.shift() as Promise<T>);
     }
-    yield* giveWhile(() => true);
+    while (started.length > 0) yield await (started.shift() as Promise<T>);
   } finally {
-    await Promise.allSettled(started.map(({ result }) => result));
+    await Promise.allSettled(started);
   }
 }
 
 async function* withFailureLast<T>(
-  reads: AsyncIterable<Read<T>> | Iterable<Read<T>>,
-): AsyncGenerator<Read<T>> {
+  tasks: AsyncIterable<Task<T>> | Iterable<Task<T>>,
+): AsyncGenerator<Task<T>> {
   try {
-    yield* reads;
+    yield* tasks;
   } catch (error) {
-    yield { bytes: 0, start: () => Promise.reject(error) };
+    yield () => Promise.reject(error);
   }
 }

@@ -1,21 +1,18 @@
-import { type FileHandle, mkdtemp, open, rm, stat } from 'node:fs/promises';
+import { closeSync, fstatSync, openSync, statSync } from 'node:fs';
+import { mkdtemp, open, rm } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { badFile } from '../errors.js';
 import type { Progress } from '../options.js';
 import { openFifoToRead } from './fifo.js';
-import { RandomAccessFile } from './random-access.js';
-import { READ_BYTES, type Read, readAhead } from './read-ahead.js';
-import type { Scratch } from './scratch.js';
+import { RandomAccessFile, readAt } from './random-access.js';
 
 interface Feed {
   /** Fills part of `into`, and gives 0 at the end. */
   read(into: Uint8Array, position: number): Promise<number>;
-  /** Whether `read` heeds its position, so that several reads may run at once. */
-  readonly isSeekable?: boolean;
   close(): Promise<unknown>;
-  /** Only for a regular file, which can also be read at any position. */
-  readonly file?: FileHandle | undefined;
+  /** Only for bytes that lie in a regular file, and so can also be read at any position. */
+  readonly file?: { readonly fd: number; readonly start: number } | undefined;
 }
 
 const CHUNK_BYTES = 256 * 1024;
@@ -42,31 +39,49 @@ export class ByteSource {
     this.#onProgress = onProgress;
   }
 
+  /** Opening on this thread takes a tenth of the time, which counts for a small file and for many files. */
   static async ofFile(path: string, onProgress: Progress | undefined): Promise<ByteSource> {
-    const status = await stat(path);
+    const status = statSync(path);
     if (status.isDirectory()) throw badFile(path, 'it is a directory, not a file.');
     if (status.isFIFO()) return ByteSource.ofStream(path, await openFifoToRead(path), onProgress);
-    const handle = await open(path, 'r');
-    const isSeekable = status.isFile();
+    if (!status.isFile()) return ByteSource.ofStream(path, (await open(path)).createReadStream(), onProgress);
+    const fd = openSync(path, 'r');
+    const reads = new Set<Promise<number>>();
+    let isOpen = true;
     const feed: Feed = {
-      read: async (into, position) =>
-        (await handle.read(into, 0, into.length, isSeekable ? position : null)).bytesRead,
-      isSeekable,
-      close: () => handle.close(),
-      file: isSeekable ? handle : undefined,
+      read(into, position) {
+        const read = readAt(fd, into, position).finally(() => reads.delete(read));
+        reads.add(read);
+        return read;
+      },
+      // The descriptor's number may be given to another file as soon as it is closed.
+      async close() {
+        while (reads.size > 0) await Promise.allSettled(reads);
+        if (isOpen) closeSync(fd);
+        isOpen = false;
+      },
+      file: { fd, start: 0 },
     };
-    return new ByteSource(path, feed, onProgress, feed.file && (await handle.stat()).size);
+    return new ByteSource(path, feed, onProgress, fstatSync(fd).size);
   }
 
   /** One stretch of a file that is open already. */
   static ofRange(name: string, file: RandomAccessFile, offset: number, length: number): ByteSource {
     file.checkRange(offset, length);
-    const read = async (into: Uint8Array, position: number): Promise<number> => {
-      const part = into.subarray(0, Math.max(0, length - position));
-      await file.fill(part, offset + position);
-      return part.length;
+    const start = file.start + offset;
+    const read = (into: Uint8Array, position: number): Promise<number> =>
+      readAt(file.fd, into.subarray(0, Math.max(0, length - position)), start + position);
+    let reported = 0;
+    const onProgress = (done: number): void => {
+      file.onRead(done - reported);
+      reported = done;
     };
-    return new ByteSource(name, { read, isSeekable: true, close: async () => {} }, undefined, length);
+    return new ByteSource(
+      name,
+      { read, close: async () => {}, file: { fd: file.fd, start } },
+      onProgress,
+      length,
+    );
   }
 
   static ofStream(
@@ -111,23 +126,9 @@ export class ByteSource {
     return count;
   }
 
-  /** The next `length` bytes, in pieces that are each good until the next is asked for. They stop before one that is incomplete. */
-  async *pieces(length: number): AsyncGenerator<Uint8Array> {
-    const reads = Array.from(
-      { length: Math.ceil(length / READ_BYTES) },
-      (_, index): Read<Uint8Array | undefined> => {
-        const bytes = Math.min(READ_BYTES, length - index * READ_BYTES);
-        const start = async (scratch: Scratch): Promise<Uint8Array | undefined> => {
-          const piece = scratch.bytes(bytes);
-          return (await this.fill(piece)) === bytes ? piece : undefined;
-        };
-        return { bytes, start };
-      },
-    );
-    for await (const piece of readAhead(reads, this.#feed.isSeekable ? {} : { depth: 1 })) {
-      if (!piece) return;
-      yield piece;
-    }
+  /** Whether `rest` can give the bytes without copying them. */
+  get isFile(): boolean {
+    return this.#feed.file !== undefined;
   }
 
   /** The bytes that are left, to be read in any order. Those of a stream go through a temporary file, which has no name. */
@@ -135,13 +136,15 @@ export class ByteSource {
     const { name, position, size = 0 } = this;
     const { file } = this.#feed;
     if (file)
-      return new RandomAccessFile(name, file, position, size - position, (count) => this.#advance(count));
+      return new RandomAccessFile(name, file.fd, file.start + position, size - position, (count) =>
+        this.#advance(count),
+      );
     const folder = await mkdtemp(join(tmpdir(), 'warpdock-'));
     const spool = this.alsoClose(
       await open(join(folder, 'spool'), 'w+').finally(() => rm(folder, { recursive: true })),
     );
     for await (const chunk of this.chunks()) await spool.appendFile(chunk);
-    return new RandomAccessFile(name, spool, 0, this.position - position, () => {});
+    return new RandomAccessFile(name, spool.fd, 0, this.position - position, () => {});
   }
 
   async *chunks(): AsyncGenerator<Buffer> {

@@ -1,107 +1,191 @@
-import {
-  type BufferOf,
-  type Context,
-  type DeviceBuffer,
-  type DType,
-  type Shape,
-  WarpdockError,
-} from '@warpdock/core';
+import { type BufferOf, type Context, type DType, WarpdockError } from '@warpdock/core';
 import { describeShape, lengthOf } from '@warpdock/core/extend';
-import type { ColumnType, HostColumn, TypedColumn } from '../host/column.js';
-import type { Request } from '../host/contents.js';
-import { describeType, widerType } from '../host/convert.js';
-import { fillMissing } from '../host/missing.js';
-import { finalShape } from '../host/shape.js';
-import { Allocations } from './allocations.js';
-import { joinedType, joinParts, type Part } from './join-parts.js';
-import { upload } from './upload.js';
+import { fillNulls } from '@warpdock/kernels-decode';
+import { commonType } from '../columns/common-type.js';
+import {
+  describeType,
+  isStoredAlike,
+  nullValue,
+  type RawType,
+  rowBytesOf,
+  shapeOf,
+  tickOf,
+} from '../columns/type.js';
+import { Allocations } from '../device/allocations.js';
+import { type DeviceColumn, nullsOf, sliceColumn, type TypedColumn } from '../device/column.js';
+import { asType } from '../device/convert.js';
+import { badFile, quote } from '../errors.js';
 
-type Buffer = BufferOf<DType>;
-
-export interface Collected {
-  readonly type: ColumnType;
-  readonly values: DeviceBuffer;
-  readonly valid: BufferOf<'bool'> | undefined;
+/** Rows of one type, in buffers that may have room for more. Rows that are all null need none. */
+interface Part {
+  rows: number;
+  readonly type?: RawType;
+  readonly raw?: BufferOf<DType>;
+  valid?: BufferOf<'bool'>;
 }
 
-/** Moves one column to the device as its rows arrive. Dispose of it afterwards, whether it finished or not. */
-export class Collector {
+/** A guess of the rows gets this much more room, so that it is seldom too small. */
+const MARGIN = 1.01;
+/** A column of this size keeps a little spare room, where a copy without it would briefly double its memory. */
+const LARGE = { bytes: 256 * 1024 * 1024, mostSpare: 1 / 16 };
+
+export interface CollectorOptions {
+  readonly file: string;
+  /** The number of rows, if it is known. */
+  readonly rows?: number | undefined;
+  /** A buffer to fill, of the column's dtype. */
+  readonly into?: BufferOf<DType> | undefined;
+}
+
+/** Copies one column to the caller's context as its rows arrive. Dispose of it afterwards, whether it finished or not. */
+export class Collector implements Disposable {
   rows = 0;
-  #type: ColumnType | undefined;
-  /** Where the values go, if their number is known. Otherwise each part has a buffer, and they are joined at the end. */
-  #whole: Buffer | undefined;
+  /** One that holds all the rows so far. */
+  type: RawType | undefined;
+  readonly memory: Allocations;
   readonly #parts: Part[] = [];
-  readonly #allocations: Allocations;
 
   constructor(
     context: Context,
-    private readonly request: Request,
-    private readonly name: string,
-    private readonly expectedRows: number | undefined,
+    readonly name: string,
+    private readonly options: CollectorOptions,
   ) {
-    this.#allocations = new Allocations(context);
-    this.#whole = request.options.into;
+    this.memory = new Allocations(context);
   }
 
-  add(column: HostColumn): void {
-    const { rows } = column;
-    this.#parts.push(
-      column.type
-        ? this.#uploadPart(fillMissing({ ...column, type: column.type }, this.request.options))
-        : { rows },
-    );
-    this.rows += rows;
+  /** `expectedRows` is a guess of how many there will be in all. */
+  add(column: DeviceColumn, expectedRows = 0): void {
+    if (column.type) this.#widen(column.type);
+    const type = column.type ?? this.#parts.at(-1)?.type;
+    if (!type) {
+      this.#parts.push({ rows: column.rows });
+      this.rows += column.rows;
+      return;
+    }
+    for (let done = 0; done < column.rows; ) {
+      const part = this.#partWithRoom(type, column.rows - done, expectedRows);
+      const end = Math.min(column.rows, done + (part.raw?.shape[0] as number) - part.rows);
+      this.#append(part, sliceColumn(column, done, end));
+      this.rows += end - done;
+      done = end;
+    }
   }
 
-  /** `ownShape` replaces the shape that the rows make. */
-  async finish(ownShape?: Shape): Promise<Collected> {
-    const { name: file, options } = this.request;
-    const parts = { name: this.name, list: this.#parts, options };
-    const type = joinedType(parts, this.#type);
-    const shape = finalShape(file, ownShape ?? [this.rows, ...type.rowShape], options.shape);
-    const whole = this.#whole?.dtype === type.dtype ? this.#whole : undefined;
-    const values = whole ?? this.#allocations.empty(type.dtype, shape);
-    const valid = await joinParts(parts, {
+  /** The whole column, in buffers that `memory` holds and that may have spare rows. `type` must hold the rows. */
+  async finish(type: RawType): Promise<TypedColumn> {
+    const [first] = this.#parts;
+    const isInPlace =
+      this.#parts.length === 1 && first?.type && isStoredAlike(first.type, type) && !this.#isWasteful(first);
+    const whole = isInPlace ? { ...first, type } : await this.#joinInFinest(type);
+    const column = { ...whole, name: this.name } as TypedColumn;
+    if ((await nullsOf(this.memory, usedRowsOf(column))).count > 0) return column;
+    this.memory.free(column.valid);
+    return { ...column, valid: undefined };
+  }
+
+  [Symbol.dispose](): void {
+    this.memory[Symbol.dispose]();
+  }
+
+  #widen(type: RawType): void {
+    const common = this.type ? commonType(this.type, type) : type;
+    if (!common) {
+      const change = `${describeType(this.type as RawType)} in the first ${this.rows} rows, and ${describeType(type)} later`;
+      const subject = this.name ? `the column ${quote(this.name)} is` : 'its rows are';
+      throw badFile(this.options.file, `${subject} ${change}. Give it a dtype with the option dtypes.`);
+    }
+    this.type = common;
+  }
+
+  #partWithRoom(type: RawType, rows: number, expectedRows: number): Part {
+    const last = this.#parts.at(-1);
+    if (last?.type && isStoredAlike(last.type, type) && last.rows < (last.raw?.shape[0] as number))
+      return last;
+    // Rows that are all null can go in front of the first values.
+    const nulls = this.#parts.every((part) => !part.type)
+      ? this.#parts.splice(0).reduce((sum, part) => sum + part.rows, 0)
+      : 0;
+    const guess = expectedRows > this.rows + rows ? Math.ceil(expectedRows * MARGIN) : 0;
+    const part = this.#allocate(type, nulls + Math.max(rows, (this.options.rows ?? guess) - this.rows));
+    this.#append(part, { name: this.name, rows: nulls });
+    this.#parts.push(part);
+    return part;
+  }
+
+  #allocate(type: RawType, rows: number): Part {
+    const { into, file } = this.options;
+    if (!into) return { rows: 0, type, raw: this.memory.empty(type.dtype, shapeOf(type, rows)) };
+    const width = lengthOf(type.rowShape);
+    const room = width > 0 ? Math.floor(into.length / width) : rows;
+    if (this.#parts.length > 0 || room < Math.min(rows, this.rows + 1)) {
+      const problem = `the shape ${describeShape(into.shape)} needs ${into.length} values, and the file holds more.`;
+      throw new WarpdockError('ERR_SHAPE', `${file}: ${problem}`);
+    }
+    return {
+      rows: 0,
       type,
-      values,
-      hasParts: whole !== undefined,
-      allocateValid: () => this.#allocations.empty('bool', [this.rows]),
-    });
-    for (const buffer of [values, valid]) if (buffer) this.#allocations.handOut(buffer);
-    return { type, values: values as DeviceBuffer, valid: valid as BufferOf<'bool'> | undefined };
+      raw: into
+        .reshape(into.length)
+        .subarray(0, room * width)
+        .reshape(shapeOf(type, room)),
+    };
   }
 
-  dispose(): void {
-    this.#allocations.dispose();
+  #append(part: Part, column: DeviceColumn): void {
+    if (column.rows === 0) return;
+    const [whole, begin, end] = [part.raw as BufferOf<DType>, part.rows, part.rows + column.rows];
+    if (column.type) whole.subarray(begin, end).copyFrom(column.raw);
+    else fillNulls(whole.subarray(begin, end), nullValue(part.type as RawType));
+    part.rows = end;
+    if (column.type && !column.valid) return;
+    part.valid ??= fillNulls(this.memory.empty('bool', whole.shape[0] as number), true);
+    if (column.type) part.valid.subarray(begin, end).copyFrom(column.valid as BufferOf<'bool'>);
+    else fillNulls(part.valid.subarray(begin, end), false);
   }
 
-  #uploadPart({ rows, type, values, valid }: TypedColumn): Part {
-    const { name: file, options } = this.request;
-    if (this.#type && this.#type.rowShape.join() !== type.rowShape.join()) {
-      const change = `${describeType(this.#type)} to ${describeType(type)}`;
-      throw new WarpdockError('ERR_FILE', `${file}: after row ${this.rows}, its rows change from ${change}.`);
+  #isWasteful({ rows, type, raw }: Part): boolean {
+    const spare = (raw?.shape[0] as number) - rows;
+    const isLarge = rows * rowBytesOf(type as RawType) >= LARGE.bytes;
+    return !this.options.into && spare > (isLarge ? rows * LARGE.mostSpare : 0);
+  }
+
+  /** A time may lie beyond the range of the finest unit, as the year 9999 does for nanoseconds. A coarser one may hold all. */
+  async #joinInFinest(type: RawType): Promise<Part> {
+    const tick = tickOf(type.meaning) ?? Infinity;
+    const coarser = this.#parts.find(
+      (part) => part.type?.meaning.kind === type.meaning.kind && (tickOf(part.type.meaning) ?? 0) > tick,
+    );
+    const whole = await this.#join(type).catch((error) =>
+      coarser?.type && error.code === 'ERR_FILE' ? this.#join(coarser.type) : Promise.reject(error),
+    );
+    for (const { raw, valid } of this.#parts) for (const buffer of [raw, valid]) this.memory.free(buffer);
+    return whole;
+  }
+
+  async #join(type: RawType): Promise<Part> {
+    const parts = this.#parts.splice(0);
+    try {
+      const whole = this.#allocate(type, this.rows);
+      for (const part of parts) {
+        using memory = new Allocations(this.memory.context);
+        const column = usedRowsOf({ ...part, name: this.name } as DeviceColumn);
+        this.#append(
+          whole,
+          column.type
+            ? await asType(memory, column, type, { file: this.options.file, rowsBefore: whole.rows })
+            : column,
+        );
+      }
+      return whole;
+    } finally {
+      this.#parts.push(...parts);
     }
-    if (!this.#type && this.expectedRows !== undefined) {
-      this.#whole ??= this.#allocations.empty(
-        type.dtype,
-        finalShape(file, [this.expectedRows, ...type.rowShape], options.shape),
-      );
-    }
-    this.#type = widerType(this.#type, type);
-    const target =
-      this.#placeInWhole(type, values.length) ?? this.#allocations.empty(type.dtype, [values.length]);
-    upload(target, values);
-    const flags = valid && this.#allocations.empty('bool', [rows]);
-    if (flags) upload(flags, valid);
-    return { rows, type, values: target, valid: flags };
   }
+}
 
-  #placeInWhole(type: ColumnType, length: number): Buffer | undefined {
-    const whole = this.#whole;
-    if (whole?.dtype !== type.dtype) return undefined;
-    const start = this.rows * lengthOf(type.rowShape);
-    if (start + length <= whole.length) return whole.reshape(whole.length).subarray(start, start + length);
-    const problem = `the shape ${describeShape(whole.shape)} needs ${whole.length} values, and the file holds more.`;
-    throw new WarpdockError('ERR_SHAPE', `${this.request.name}: ${problem}`);
-  }
+export function usedRowsOf<Column extends DeviceColumn>(column: Column): Column {
+  const { rows } = column;
+  return column.type
+    ? { ...column, raw: column.raw.subarray(0, rows), valid: column.valid?.subarray(0, rows) }
+    : column;
 }

@@ -1,19 +1,15 @@
-import type { BufferOf, Context, DeviceBuffer } from '@warpdock/core';
+import type { BufferOf, Context, DType } from '@warpdock/core';
 import { registerOwner } from '@warpdock/core/extend';
-import { type Batch, isReadable, nullColumn } from '../host/column.js';
-import type { Request } from '../host/contents.js';
-import { type Collected, Collector } from './collector.js';
-
-export interface Column {
-  /** [rows], or [rows, d] for a column of lists. A null is NaN among floats, -1 among codes, and otherwise 0. */
-  readonly values: DeviceBuffer;
-  /** False for each row that is null. It is there only if one is. */
-  readonly valid?: BufferOf<'bool'> | undefined;
-  /** For text, whose values are int32 codes into this. */
-  readonly labels?: readonly string[] | undefined;
-  /** For dates and timestamps, whose values are int64 milliseconds since 1970 in UTC. */
-  readonly isTime?: boolean | undefined;
-}
+import { isReadable } from '../columns/fault.js';
+import { DEFAULT_TYPE, numbersType, type RawType } from '../columns/type.js';
+import type { Contents, Request } from '../contents.js';
+import { Allocations } from '../device/allocations.js';
+import type { Batch, TypedColumn } from '../device/column.js';
+import { Workspace } from '../device/workspace.js';
+import { asTable } from './as-table.js';
+import { Collector, usedRowsOf } from './collector.js';
+import { type Column, TableColumn } from './column.js';
+import { fillMissing } from './missing.js';
 
 /** Columns of one length on a device. Scopes treat it as they treat a buffer. */
 export interface Table extends Disposable {
@@ -24,62 +20,119 @@ export interface Table extends Disposable {
 
 export async function collectTable(
   context: Context,
-  batches: AsyncIterable<Batch> | Iterable<Batch>,
+  contents: Pick<Contents, 'rows' | 'bytes' | 'batchBytes' | 'batches'>,
   request: Request,
-  expectedRows: number | undefined,
 ): Promise<Table> {
-  const collectors = new Map<string, Collector>();
-  const columns: [string, Collected][] = [];
-  // The shape is that of a raw file, whose reader has used it already.
-  const plain = { ...request, options: { ...request.options, shape: undefined } };
-  let rows = 0;
-  try {
-    for await (const batch of batches) {
-      for (const column of batch.columns) {
-        const { name } = column;
-        const collector = collectors.get(name) ?? new Collector(context, plain, name, expectedRows);
-        if (isReadable(column)) {
-          collectors.set(name, collector);
-          padWithNulls(collector, name, rows).add(column);
-        } else {
-          collectors.delete(name);
-          collector.dispose();
-        }
-      }
-      rows += batch.rows;
-    }
-    // One column at a time, so that only one is ever on the device twice.
-    for (const [name, collector] of collectors) {
-      columns.push([name, await padWithNulls(collector, name, rows).finish()]);
-      collector.dispose();
-    }
-    return createTable(context, rows, columns);
-  } catch (error) {
-    for (const collector of collectors.values()) collector.dispose();
-    for (const [, { values, valid }] of columns) for (const buffer of [values, valid]) buffer?.dispose();
-    throw error;
+  using builder = new TableBuilder(context, request, contents.rows);
+  {
+    using work = new Workspace(context, (contents.bytes ?? 0) + (contents.batchBytes ?? 0));
+    for await (const batch of asTable(work, contents.batches(work), request)) builder.add(batch);
   }
+  return await builder.finish();
 }
 
-function padWithNulls(collector: Collector, name: string, rows: number): Collector {
-  if (collector.rows < rows) collector.add(nullColumn(name, rows - collector.rows));
-  return collector;
+/** The whole column, with `missing` applied. Its buffers are the collector's, and may have spare rows. */
+export async function finishColumn(
+  collector: Collector,
+  type: RawType,
+  request: Request,
+): Promise<TypedColumn> {
+  const whole = await collector.finish(type);
+  const used = usedRowsOf(whole);
+  const filled = await fillMissing(collector.memory, used, request);
+  return {
+    ...filled,
+    raw: filled.raw === used.raw ? whole.raw : filled.raw,
+    valid: filled.valid && whole.valid,
+  };
 }
 
-function createTable(context: Context, rows: number, collected: readonly [string, Collected][]): Table {
-  const entries = collected.map(([name, { type, values, valid }]): [string, Column] => [
-    name,
-    {
-      values,
-      ...(valid && { valid }),
-      ...(type.labels && { labels: type.labels.texts }),
-      ...(type.isTime && { isTime: true }),
-    },
-  ]);
-  const dispose = (): void => parts.dispose();
-  const table = { rows, columns: Object.fromEntries(entries), dispose, [Symbol.dispose]: dispose };
-  const parts = registerOwner(context, table);
-  for (const [, { values, valid }] of collected)
-    for (const buffer of [values, valid]) if (buffer) parts.add(buffer);
-  return table;
+/** Dispose of it afterwards, whether it finished or not. */
+export class TableBuilder implements Disposable {
+  rows = 0;
+  readonly collectors = new Map<string, Collector>();
+  readonly #leftOut = new Set<string>();
+
+  /** `knownRows` is the number of rows that there will be, at most. */
+  constructor(
+    private readonly context: Context,
+    private readonly request: Request,
+    private readonly knownRows: number | undefined,
+  ) {}
+
+  add({ rows, columns, expectedRows }: Batch): void {
+    for (const column of columns) {
+      const { name } = column;
+      if (isReadable(column) && !this.#leftOut.has(name)) {
+        this.collectorOf(name).add(column, expectedRows);
+      } else {
+        this.#leftOut.add(name);
+        this.collectors.get(name)?.[Symbol.dispose]();
+        this.collectors.delete(name);
+      }
+    }
+    this.rows += rows;
+  }
+
+  /** It is null in the rows so far that lacked it. */
+  collectorOf(name: string): Collector {
+    const collector =
+      this.collectors.get(name) ??
+      new Collector(this.context, name, { file: this.request.name, rows: this.knownRows });
+    this.collectors.set(name, collector);
+    if (collector.rows < this.rows) collector.add({ name, rows: this.rows - collector.rows });
+    return collector;
+  }
+
+  /** The type of a column by its rows alone. */
+  typeOf(name: string): RawType {
+    return this.collectors.get(name)?.type ?? numbersType(this.request.options.dtype ?? DEFAULT_TYPE.dtype);
+  }
+
+  /** `types` says which columns the table has, and in which order. They are copied if `context` isn't the builder's. */
+  async finish(
+    types = new Map([...this.collectors.keys()].map((name) => [name, this.typeOf(name)])),
+    context = this.context,
+  ): Promise<Table> {
+    const finished: [Allocations, TypedColumn][] = [];
+    using copies = new Allocations(context);
+    const copyOf = <D extends DType>(buffer: BufferOf<D>): BufferOf<D> => {
+      const copy = copies.empty(buffer.dtype, buffer.shape);
+      copy.copyFrom(buffer);
+      return copy;
+    };
+    // One column at a time, so that only one is ever on the device twice.
+    for (const [name, type] of types) {
+      const collector = this.collectorOf(name);
+      const column = await finishColumn(collector, type, this.request);
+      const { raw, valid } = usedRowsOf(column);
+      finished.push(
+        context === this.context
+          ? [collector.memory, column]
+          : [copies, { ...column, raw: copyOf(raw), valid: valid && copyOf(valid) }],
+      );
+    }
+    const columns = finished.map(([memory, column]) => {
+      const { raw, valid } = usedRowsOf(column);
+      const own = {
+        raw: memory.handOut(column.raw, raw),
+        valid: column.valid && valid && memory.handOut(column.valid, valid),
+      };
+      return [column.name, new TableColumn({ ...column, ...own })] as const;
+    });
+    const dispose = (): void => parts.dispose();
+    const table = {
+      rows: this.rows,
+      columns: Object.fromEntries(columns),
+      dispose,
+      [Symbol.dispose]: dispose,
+    };
+    const parts = registerOwner(context, table);
+    for (const [, column] of columns) parts.add(column);
+    return table;
+  }
+
+  [Symbol.dispose](): void {
+    for (const collector of this.collectors.values()) collector[Symbol.dispose]();
+  }
 }

@@ -1,5 +1,6 @@
 import { mismatch } from '@warpdock/core/extend';
 import { badFile, listNames, quote } from '../errors.js';
+import { MAX_COLUMNS } from '../limits.js';
 import { badOption, type ReadArrayOptions } from '../options.js';
 
 const RANGE = /^(\d+)(-?)(\d*)$/;
@@ -35,7 +36,7 @@ export function unknownNames(
     .filter((text) => !RANGE.test(text) && positionOfName(file, text, names) === undefined);
 }
 
-function itemsOf(wanted: ReadArrayOptions['columns'], names: readonly string[]): readonly unknown[] {
+export function itemsOf(wanted: ReadArrayOptions['columns'], names: readonly string[]): readonly unknown[] {
   const items = typeof wanted !== 'string' ? wanted : names.includes(wanted) ? [wanted] : wanted.split(',');
   if (!Array.isArray(items) || items.length === 0)
     throw badOption('columns', 'names, numbers or ranges', wanted);
@@ -72,4 +73,9 @@ export function describeColumn(position: number, names: readonly string[]): stri
   const name = names[position];
   if (!name) return `column ${position + 1}`;
   return `column ${/^[\p{L}_][\p{L}\d_]{0,30}$/u.test(name) ? name : quote(name)} (${position + 1})`;
+}
+
+export function checkColumnCount(file: string, count: number): void {
+  if (count > MAX_COLUMNS)
+    throw badFile(file, `it has more than the limit of ${MAX_COLUMNS} columns for a table.`);
 }

@@ -1,9 +1,9 @@
+import { adviseOnText } from '../columns/pick.js';
+import { numbersType } from '../columns/type.js';
+import { dtypeOfText, type Request } from '../contents.js';
 import { quote } from '../errors.js';
-import { NOT_A_NUMBER } from '../host/cell.js';
-import { type Batch, batchOfArray } from '../host/column.js';
-import { dtypeOfText, type Request } from '../host/contents.js';
-import { missingValue } from '../host/missing.js';
-import { adviseOnText } from '../host/pick.js';
+import { missingValue, NOT_A_NUMBER } from '../host/cell.js';
+import { batchOfArray, type HostBatch } from '../host/column.js';
 import { NumberBuilder } from '../text/number-builder.js';
 import { addPlainCell, addScannedCells, addWritten, badCell, sentence, textOfNumber } from './cells.js';
 import { isMissing, isNumeric } from './numbers.js';
@@ -43,14 +43,10 @@ export class ArrayRows implements RowSink {
     this.#isFirst = false;
   }
 
-  take(): Batch {
+  take(): HostBatch {
     const { dtype, length } = this.#numbers;
     const width = this.plan.columns.length;
-    return batchOfArray(
-      { dtype, rowShape: width === 1 ? [] : [width] },
-      length / width,
-      this.#numbers.take(),
-    );
+    return batchOfArray(numbersType(dtype, width === 1 ? [] : [width]), length / width, this.#numbers.take());
   }
 
   #addCarefully(row: Row, column: number): void {

@@ -1,8 +1,8 @@
 // What both ways of reading rows do with a cell.
 import type { WarpdockError } from '@warpdock/core';
+import { describeColumn } from '../columns/pick.js';
 import { badFile } from '../errors.js';
 import { Refusal } from '../host/cell.js';
-import { describeColumn } from '../host/pick.js';
 import type { NumberBuilder } from '../text/number-builder.js';
 import { withoutRemark } from './numbers.js';
 import type { Plan } from './plan.js';

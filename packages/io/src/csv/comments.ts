@@ -1,6 +1,7 @@
 // A line that starts with #, // or % is a comment, unless it could be a row whose label starts so.
+
+import type { Request } from '../contents.js';
 import { badFile } from '../errors.js';
-import type { Request } from '../host/contents.js';
 import { warn } from '../options.js';
 import { isMissing, isNumeric } from './numbers.js';
 import type { Plan } from './plan.js';

@@ -1,4 +1,4 @@
-import type { Request } from '../host/contents.js';
+import type { Request } from '../contents.js';
 import { isNumeric } from './numbers.js';
 import { SPACES } from './records.js';
 import type { RowsWith, Sample, SampleRow } from './sample.js';

@@ -1,7 +1,8 @@
 // All that is decided from the first lines of a table.
+
+import { pickColumns } from '../columns/pick.js';
+import type { Request } from '../contents.js';
 import { badFile } from '../errors.js';
-import type { Request } from '../host/contents.js';
-import { pickColumns } from '../host/pick.js';
 import { badOption, type ReadOptions, warn } from '../options.js';
 import { findDelimiter, NO_DELIMITER } from './delimiter.js';
 import { findLayout, numericColumns } from './layout.js';

@@ -1,7 +1,9 @@
+import { numbersType } from '../columns/type.js';
+import { BATCH_CHARACTERS, type Contents, dtypeOfText, type Request } from '../contents.js';
+import { uploadBatches } from '../device/upload.js';
 import { badFile } from '../errors.js';
 import type { Format } from '../format.js';
-import { type Batch, batchOfArray } from '../host/column.js';
-import { BATCH_CHARACTERS, type Contents, dtypeOfText, type Request } from '../host/contents.js';
+import { batchOfArray, type HostBatch } from '../host/column.js';
 import { MAX_LINE_LENGTH } from '../limits.js';
 import { NumberBuilder } from '../text/number-builder.js';
 import { ArrayRows } from './array-rows.js';
@@ -25,7 +27,7 @@ export async function openDelimited(
   const chunks = withoutLines(wholeLines(name, text), skip);
   const { sample, head } = await takeSample(chunks, skip + 1);
   const plan = planTable(sample, request);
-  if (!plan) return { format, isArray: false, batches: () => noBatches(request) };
+  if (!plan) return { format, isArray: false, batches: (work) => uploadBatches(work, noBatches(request)) };
 
   async function* all(): AsyncGenerator<string> {
     yield head;
@@ -35,13 +37,17 @@ export async function openDelimited(
     plan.columns.subarray(0, cells.length).some((column) => isList(cells[column] ?? '')),
   );
   const sink = purpose === 'array' && !hasLists ? new ArrayRows(plan, request) : new TableRows(plan, request);
-  return { format, isArray: false, batches: () => readRows(all(), sample.firstLine, plan, sink, request) };
+  return {
+    format,
+    isArray: false,
+    batches: (work) => uploadBatches(work, readRows(all(), sample.firstLine, plan, sink, request)),
+  };
 }
 
-async function* noBatches(request: Request): AsyncGenerator<Batch> {
+async function* noBatches(request: Request): AsyncGenerator<HostBatch> {
   const numbers = new NumberBuilder(dtypeOfText(request, true));
   yield request.purpose === 'array'
-    ? batchOfArray({ dtype: numbers.dtype, rowShape: [] }, 0, numbers.take())
+    ? batchOfArray(numbersType(numbers.dtype), 0, numbers.take())
     : { rows: 0, columns: [] };
 }
 
@@ -51,7 +57,7 @@ async function* readRows(
   plan: Plan,
   sink: ArrayRows | TableRows,
   request: Request,
-): AsyncGenerator<Batch> {
+): AsyncGenerator<HostBatch> {
   const rows = new RowFilter(plan, sink, request);
   const scans = new Uint8Array(plan.width);
   const splitter = new Splitter(plan.delimiter, scans);

@@ -1,6 +1,6 @@
+import type { Request } from '../contents.js';
 import { badFile, quote } from '../errors.js';
-import type { Batch } from '../host/column.js';
-import type { Request } from '../host/contents.js';
+import type { HostBatch } from '../host/column.js';
 import { warn } from '../options.js';
 import type { Plan } from './plan.js';
 import { Row } from './records.js';
@@ -11,7 +11,7 @@ const TOTAL = /^((grand|sub)[ -]?)?(totals?|totale|sum|summe|gesamt):?$/i;
 export interface RowSink {
   add(row: Row): void;
   /** The rows since the last call. */
-  take(): Batch;
+  take(): HostBatch;
 }
 
 /** Rows with nothing in them, one after another. */

@@ -1,11 +1,10 @@
 import type { DType } from '@warpdock/core';
+import { checkColumnCount } from '../columns/pick.js';
+import type { Request } from '../contents.js';
 import { quote } from '../errors.js';
-import { checkColumnCount } from '../host/as-table.js';
 import { Refusal } from '../host/cell.js';
-import type { Batch } from '../host/column.js';
-import type { Request } from '../host/contents.js';
-import { requestedKind } from '../host/convert.js';
-import { warn } from '../options.js';
+import type { HostBatch } from '../host/column.js';
+import { requestedKind, warn } from '../options.js';
 import { ColumnBuilder, type Kind } from '../text/column-builder.js';
 import { unguard } from '../text/formulas.js';
 import { WHOLE_NUMBER } from '../text/number-builder.js';
@@ -67,7 +66,7 @@ export class TableRows implements RowSink {
     this.#rows++;
   }
 
-  take(): Batch {
+  take(): HostBatch {
     const rows = this.#rows;
     this.#rows = 0;
     return { rows, columns: this.#builders.map((builder) => builder.take()) };

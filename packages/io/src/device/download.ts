@@ -1,14 +1,32 @@
 // From the columns that a user gives to batches on the host.
 import { type BufferOf, type DType, WarpdockError } from '@warpdock/core';
 import { describeShape, holdBuffer, lengthOf, mismatch } from '@warpdock/core/extend';
+import { TableColumn } from '../collect/column.js';
+import type { Table } from '../collect/table.js';
+import { tickOf } from '../columns/type.js';
 import { quote } from '../errors.js';
-import { type TypedColumn, withNulls } from '../host/column.js';
-import { Labels } from '../host/labels.js';
-import { viewAs } from '../host/values.js';
+import { type Values, viewAs } from '../host/values.js';
 import { badOption, type Progress } from '../options.js';
-import type { Table } from './table.js';
 
 type Buffer = BufferOf<DType>;
+
+export interface Labels {
+  readonly texts: readonly string[];
+}
+
+/** Some rows of a column, on the host. */
+export interface TypedColumn {
+  readonly name: string;
+  readonly rows: number;
+  readonly type: {
+    readonly dtype: DType;
+    readonly rowShape: readonly number[];
+    readonly labels?: Labels | undefined;
+    readonly isTime?: boolean | undefined;
+  };
+  readonly values: Values;
+  readonly valid?: Uint8Array | undefined;
+}
 
 /** As a table's own columns are. A row is also null if its code is -1. */
 export interface ColumnLike {
@@ -40,8 +58,13 @@ export async function withColumns<T>(
           : ({ values: given } as ColumnLike);
       const what = `${subject} column ${quote(name)}`;
       refuseText(what, values);
+      const stored = TableColumn.storedOf(Object(given));
+      const exact =
+        stored && (stored.type.meaning.kind === 'number' || (isTime && tickOf(stored.type.meaning) === 1e6))
+          ? stored.raw
+          : undefined;
       const column = {
-        values: hold(values, what),
+        values: hold(exact ?? values, what),
         valid: valid && hold(valid, `${what} valid`),
         labels,
         isTime,
@@ -119,7 +142,7 @@ export async function* download(
   const width = all.reduce((sum, { values }) => sum + lengthOf(values.shape.slice(1)), 0);
   const bytes = all.reduce((sum, { values }) => sum + values.byteLength, 0);
   const step = Math.max(1, Math.floor(valuesPerBatch / Math.max(width, 1)));
-  const labels = all.map((column) => column.labels && new Labels(column.labels as string[]));
+  const labels = all.map((column) => column.labels && { texts: column.labels });
   let done = 0;
   do {
     const [begin, end] = [done, Math.min(total, done + step)];
@@ -160,6 +183,6 @@ async function readRows(
     rows,
     type: { dtype, rowShape: shape.slice(1), labels, isTime: column.isTime },
     values,
-    valid: withNulls(valid),
+    valid: valid?.includes(0) ? valid : undefined,
   };
 }

@@ -21,12 +21,13 @@ export async function pumpIn(
   mend: (piece: Uint8Array) => void,
 ): Promise<void> {
   const bytes = viewBytes(buffer);
-  let done = 0;
   // Core stages an upload through pinned memory of its own, which is cheaper than pinning some for each file.
-  for await (const piece of source.pieces(bytes.length)) {
+  const memory = new Uint8Array(Math.min(CHUNK_BYTES, bytes.length));
+  for (let done = 0; done < bytes.length; done += CHUNK_BYTES) {
+    const piece = memory.subarray(0, bytes.length - done);
+    if ((await source.fill(piece)) < piece.length) return;
     mend(piece);
     bytes.subarray(done, done + piece.length).write(piece);
-    done += piece.length;
   }
 }
 

@@ -1,12 +1,81 @@
+// For the readers that parse on the host.
 import type { BufferOf, DType } from '@warpdock/core';
-import { viewBytes } from '@warpdock/core/extend';
-import { bytesOf, isHalf, type Values } from '../host/values.js';
+import { takeRows } from '@warpdock/kernels-decode';
+import { isReadable, type Unreadable, unreadable } from '../columns/fault.js';
+import { packTexts } from '../columns/labels.js';
+import { type RawType, shapeOf } from '../columns/type.js';
+import type { HostBatch, HostColumn } from '../host/column.js';
+import { isHalf, type Values } from '../host/values.js';
+import type { Allocations } from './allocations.js';
+import type { Batch, DeviceColumn } from './column.js';
+import type { Numbering } from './numbering.js';
+import type { Workspace } from './workspace.js';
+
+export async function* uploadBatches(
+  work: Workspace,
+  batches: AsyncIterable<HostBatch> | Iterable<HostBatch>,
+): AsyncGenerator<Batch> {
+  const faults = new Map<string, Unreadable>();
+  for await (const batch of batches) {
+    const memory = work.open();
+    const columns: (DeviceColumn | Unreadable)[] = [];
+    for (const column of batch.columns) {
+      const { name } = column;
+      try {
+        columns.push(
+          faults.get(name) ?? (isReadable(column) ? await uploadColumn(work, memory, column) : column),
+        );
+      } catch (error) {
+        columns.push(faults.set(name, unreadable(name, error)).get(name) as Unreadable);
+      }
+    }
+    yield { rows: batch.rows, columns };
+    work.close(memory);
+  }
+}
+
+export async function uploadColumn(
+  work: Workspace,
+  memory: Allocations,
+  { name, rows, type, values, texts, valid }: HostColumn,
+): Promise<DeviceColumn> {
+  if (!type) return { name, rows };
+  const column = {
+    name,
+    rows,
+    type,
+    raw: uploadValues(memory, type, rows, values),
+    valid: valid && memory.upload(valid, 'bool', rows),
+  };
+  if (!texts) return column;
+  const numbering = work.numberingOf(name);
+  const indices = column.raw as BufferOf<'int32'>;
+  takeRows(await codesOfStrings(numbering, memory, texts), indices, { fill: -1, out: indices, ...memory.on });
+  return { ...column, type: numbering.type };
+}
+
+export function codesOfStrings(
+  numbering: Numbering,
+  memory: Allocations,
+  texts: readonly string[],
+): Promise<BufferOf<'int32'>> {
+  const { bytes, ends } = packTexts(texts);
+  const spans = new Uint32Array(2 * ends.length);
+  ends.forEach((end, index) => {
+    spans[2 * index] = ends[index - 1] ?? 0;
+    spans[2 * index + 1] = end - (ends[index - 1] ?? 0);
+  });
+  return numbering.codesOf(
+    memory,
+    memory.upload(bytes, 'uint8', bytes.length),
+    memory.upload(spans, 'uint32', [ends.length, 2]),
+  );
+}
 
 /** 16-bit floats come either as their bits, or as numbers that have yet to be rounded. */
-export function upload(target: BufferOf<DType>, values: Values): void {
-  if (isHalf(target.dtype) && !(values instanceof Uint16Array)) {
-    const rounded = target.context.from(values, { dtype: target.dtype });
-    target.copyFrom(rounded);
-    rounded.dispose();
-  } else viewBytes(target).write(bytesOf(values));
+function uploadValues(memory: Allocations, type: RawType, rows: number, values: Values): BufferOf<DType> {
+  const { dtype } = type;
+  const shape = shapeOf(type, rows);
+  if (!isHalf(dtype) || values instanceof Uint16Array) return memory.upload(values, dtype, shape);
+  return memory.hold(memory.context.from(values, { dtype, shape, ...memory.on }));
 }

@@ -1,5 +1,6 @@
 // One value, from text and back.
 import type { DType } from '@warpdock/core';
+import { badOption, type ReadOptions } from '../options.js';
 import { integerRange, isBigInt, OVERFLOWS } from './values.js';
 
 /** Why a text gives no value. Readers branch on `kind`. `reason` is only for messages, where it follows the text. */
@@ -89,4 +90,11 @@ function shortFloat32(value: number): string {
 /** Five digits tell any two 16-bit floats apart. */
 function shortHalf(value: number): string {
   return String(Number(value.toPrecision(5)));
+}
+
+/** The option `missing` as a value of this dtype. */
+export function missingValue(dtype: DType, missing: NonNullable<ReadOptions['missing']>): number | bigint {
+  const value = cellParser(dtype)(String(missing));
+  if (value instanceof Refusal) throw badOption('missing', `a value of ${dtype}`, missing);
+  return value;
 }

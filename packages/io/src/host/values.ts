@@ -1,6 +1,5 @@
 // The typed arrays that hold values on the host.
 import type { DType } from '@warpdock/core';
-import type { Scratch } from '../bytes/scratch.js';
 
 export type Values =
   | Int8Array
@@ -38,15 +37,10 @@ const TYPES = {
   float64: Float64Array,
 } as unknown as Record<DType, ValuesType>;
 
-export const isFloat = (dtype: DType): boolean => dtype.includes('float');
 export const isHalf = (dtype: DType): boolean => dtype.endsWith('float16');
 export const isBigInt = (dtype: DType): boolean => dtype.endsWith('int64');
 
 export const valuesType = (dtype: DType): ValuesType => TYPES[dtype];
-
-export function valuesIn(scratch: Scratch, Type: ValuesType, length: number): Values {
-  return new Type(scratch.bytes(length * Type.BYTES_PER_ELEMENT).buffer, 0, length);
-}
 
 export function bytesOf({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint8Array {
   return new Uint8Array(buffer, byteOffset, byteLength);
@@ -79,21 +73,6 @@ export function numbersOf(dtype: DType, values: Values): Values {
     numbers[index] = bits >> 15 ? -magnitude : magnitude;
   }
   return numbers;
-}
-
-/** `parts` are all of one kind. */
-export function joinValues(parts: readonly Values[]): Values {
-  const first = parts[0] as Values;
-  if (parts.length === 1) return first;
-  const joined = new (first.constructor as ValuesType)(
-    parts.reduce((length, part) => length + part.length, 0),
-  );
-  let offset = 0;
-  for (const part of parts) {
-    joined.set(part as never, offset);
-    offset += part.length;
-  }
-  return joined;
 }
 
 /** The least magnitudes that round to infinity. */

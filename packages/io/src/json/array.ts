@@ -1,9 +1,10 @@
 import type { DType, Shape } from '@warpdock/core';
 import { lengthOf } from '@warpdock/core/extend';
+import { noRows } from '../columns/shape.js';
+import { numbersType } from '../columns/type.js';
+import type { Request } from '../contents.js';
 import { quote } from '../errors.js';
-import { type Batch, batchOfArray } from '../host/column.js';
-import type { Request } from '../host/contents.js';
-import { noRows } from '../host/shape.js';
+import { batchOfArray, type HostBatch } from '../host/column.js';
 import { NumberBuilder } from '../text/number-builder.js';
 import { NestedArray } from './nested-array.js';
 import type { JsonTokens } from './tokens.js';
@@ -31,7 +32,7 @@ export class JsonArray {
   }
 
   /** The whole rows so far, if there are any. For an array the batches are flat, so that even one huge row streams. */
-  take(isLast: boolean): Batch | undefined {
+  take(isLast: boolean): HostBatch | undefined {
     const { nested, numbers, request } = this;
     const isFlat = request.purpose === 'array';
     const shape = this.statedShape ?? nested.shape;
@@ -41,6 +42,6 @@ export class JsonArray {
     const width = lengthOf(rowShape);
     const rows = width > 0 ? Math.floor(numbers.length / width) : isLast ? (shape[0] as number) : 0;
     if (rows === 0 && !isLast) return undefined;
-    return batchOfArray({ dtype: numbers.dtype, rowShape }, rows, numbers.take(rows * width), this.name);
+    return batchOfArray(numbersType(numbers.dtype, rowShape), rows, numbers.take(rows * width), this.name);
   }
 }

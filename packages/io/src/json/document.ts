@@ -1,12 +1,12 @@
 // Finds the data in a JSON text: nested arrays, records, or either of them inside a service's reply.
 import { type DType, type Shape, WarpdockError } from '@warpdock/core';
 import { DTYPES } from '@warpdock/core/extend';
+import { pickColumns } from '../columns/pick.js';
+import { finalShape } from '../columns/shape.js';
+import { ARRAY_COLUMN } from '../columns/type.js';
+import { dtypeOfText, type Request } from '../contents.js';
 import { quote } from '../errors.js';
-import { ARRAY_COLUMN } from '../host/column.js';
-import { dtypeOfText, type Request } from '../host/contents.js';
-import { checkStatedDtype } from '../host/convert.js';
-import { pickColumns } from '../host/pick.js';
-import { finalShape } from '../host/shape.js';
+import { checkStatedDtype } from '../options.js';
 import { JsonArray } from './array.js';
 import { NestedArray } from './nested-array.js';
 import { JsonRecords } from './records.js';

@@ -1,6 +1,7 @@
+import { BATCH_CHARACTERS, type Contents, type Request } from '../contents.js';
+import { uploadBatches } from '../device/upload.js';
 import type { Format } from '../format.js';
-import type { Batch } from '../host/column.js';
-import { BATCH_CHARACTERS, type Contents, type Request } from '../host/contents.js';
+import type { HostBatch } from '../host/column.js';
 import type { Text } from '../text/decode.js';
 import { JsonArray } from './array.js';
 import { JsonDocument } from './document.js';
@@ -45,7 +46,7 @@ export async function openJson(format: Format | undefined, text: Text, request: 
     characters = 0;
   }
 
-  async function* ofArray(array: JsonArray): AsyncGenerator<Batch> {
+  async function* ofArray(array: JsonArray): AsyncGenerator<HostBatch> {
     do {
       await readSome();
       // Asking for the shape checks it against the number of values.
@@ -53,7 +54,7 @@ export async function openJson(format: Format | undefined, text: Text, request: 
       if (batch) yield batch;
     } while (!isDone);
   }
-  async function* ofRecords(records: JsonRecords): AsyncGenerator<Batch> {
+  async function* ofRecords(records: JsonRecords): AsyncGenerator<HostBatch> {
     do {
       await readSome();
       if (isDone) records.finish();
@@ -66,6 +67,11 @@ export async function openJson(format: Format | undefined, text: Text, request: 
   const { data } = document;
   const found = isLines ? 'jsonl' : 'json';
   if (data instanceof JsonArray)
-    return { format: found, isArray: true, batches: () => ofArray(data), shape: () => document.shape };
-  return { format: found, isArray: false, batches: () => ofRecords(data) };
+    return {
+      format: found,
+      isArray: true,
+      batches: (work) => uploadBatches(work, ofArray(data)),
+      shape: () => document.shape,
+    };
+  return { format: found, isArray: false, batches: (work) => uploadBatches(work, ofRecords(data)) };
 }

@@ -1,10 +1,9 @@
+import { checkColumnCount, pickColumns, unknownNames } from '../columns/pick.js';
+import type { Request } from '../contents.js';
 import { badFile, quote } from '../errors.js';
-import { checkColumnCount } from '../host/as-table.js';
 import type { Refusal } from '../host/cell.js';
-import type { Batch } from '../host/column.js';
-import type { Request } from '../host/contents.js';
-import { requestedKind } from '../host/convert.js';
-import { pickColumns, unknownNames } from '../host/pick.js';
+import type { HostBatch } from '../host/column.js';
+import { requestedKind } from '../options.js';
 import { ColumnBuilder, type Kind } from '../text/column-builder.js';
 import type { JsonTokens, Reader } from './tokens.js';
 
@@ -21,7 +20,7 @@ const PLURALS: Record<Kind, string> = {
 /** Reads objects as the rows of a table. The members of an inner object are columns with names such as "outer.inner". */
 export class JsonRecords {
   /** Complete batches, for the reader to take. */
-  readonly ready: Batch[] = [];
+  readonly ready: HostBatch[] = [];
   /** Set it to have the next record end a batch. */
   isBatchDue = false;
   #builders = new Map<string, ColumnBuilder>();

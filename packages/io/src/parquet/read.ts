@@ -1,164 +1,188 @@
-import { sizeOf } from '@warpdock/core/extend';
-import { type ColumnMetaData, type FileMetaData, parquetMetadata, parquetSchema } from 'hyparquet';
-import type { RandomAccessFile } from '../bytes/random-access.js';
+import { readAhead } from '../bytes/read-ahead.js';
 import type { ByteSource } from '../bytes/source.js';
-import { asDamage, badFile, cutShort } from '../errors.js';
-import { type Batch, type HostColumn, nullColumn } from '../host/column.js';
-import {
-  type ColumnSummary,
-  type Contents,
-  keepsBatches,
-  type Request,
-  rowsPerBatch,
-  type Summary,
-  trustedRows,
-} from '../host/contents.js';
-import { widen } from '../host/convert.js';
-import { type Unreadable, unreadable } from '../host/fault.js';
-import { pickFields } from '../host/fields.js';
-import { sideBySide } from '../host/join.js';
-import { regroup } from '../host/regroup.js';
-import { summarise } from '../host/summary.js';
-import { MAX_METADATA_BYTES } from '../limits.js';
-import { PageReader } from './pages.js';
-import { RowReader } from './rows.js';
-import { fieldsOf, type Leaf } from './schema.js';
-import { rangeOf } from './stored-pages.js';
+import { summarise } from '../collect/summary.js';
+import { type ColumnSummary, type Contents, type Request, type Summary, trustedRows } from '../contents.js';
+import type { Batch } from '../device/column.js';
+import type { Workspace } from '../device/workspace.js';
+import { ColumnMaker } from './columns.js';
+import { type Field, FileOpener, type Group, type ParquetFile, type Selection } from './file.js';
+import type { Chunk } from './footer.js';
+import { costOf, decodeGroups, GroupSteps, type Part } from './parts.js';
+import { rangeOfChunk } from './statistics.js';
 
-const SIGNATURE = 'PAR1';
-/** The footer's length, and the signature. */
-const TAIL_BYTES = 8;
+/** While one batch is on the bus, the others are being unpacked, decoded and collected. */
+const IN_FLIGHT = { cuda: 4, cpu: 2 };
+/** These limit the open files, and the time for which planning a batch holds the event loop. */
+const MOST_PER_BATCH = { files: 64, chunks: 2048 };
 
-interface Group {
-  readonly rows: number;
-  readonly chunk: ColumnMetaData;
+/** A later file of the same table. Whoever asks for it closes it. */
+export interface NextFile {
+  readonly source: ByteSource;
+  readonly request: Request;
+  close(): Promise<void>;
 }
 
-export async function openParquet(source: ByteSource, request: Request): Promise<Contents> {
-  const file = await source.rest();
-  try {
-    return contentsOf(file, await readFooter(file), request);
-  } catch (error) {
-    throw asDamage(file.name, 'Parquet', error);
-  }
+/** The other files of the table. They share batches, so that small files cost little more than their footers. */
+export interface MoreFiles {
+  readonly count: number;
+  readonly files: AsyncIterable<NextFile>;
 }
 
-async function readFooter(file: RandomAccessFile): Promise<FileMetaData> {
-  const { name, size } = file;
-  const start = (await file.read(0, Math.min(size, SIGNATURE.length))).toString('latin1');
-  if (start === 'PARE') throw badFile(name, 'it is encrypted.');
-  if (!SIGNATURE.startsWith(start)) throw badFile(name, 'it is not a Parquet file: it lacks the signature.');
-  const tail = size > TAIL_BYTES ? await file.read(size - TAIL_BYTES, TAIL_BYTES) : undefined;
-  if (tail?.toString('latin1', 4) !== SIGNATURE) throw cutShort(name, "it lacks Parquet's footer");
-  const length = tail.readUInt32LE() + TAIL_BYTES;
-  if (length > Math.min(size, MAX_METADATA_BYTES))
-    throw badFile(
-      name,
-      `it is damaged: its footer promises ${length} bytes, in a file of ${size} and with a limit of ${MAX_METADATA_BYTES}.`,
-    );
-  return parquetMetadata((await file.read(size - length, length)).buffer as ArrayBuffer, {
-    geoparquet: false,
-  });
-}
-
-function contentsOf(file: RandomAccessFile, metadata: FileMetaData, request: Request): Contents {
-  const fields = pickFields(fieldsOf(parquetSchema(metadata), request), request);
-  const rows = metadata.row_groups.reduce((total, group) => total + Number(group.num_rows), 0);
-  const groups = new Map(
-    fields.filter((field) => 'path' in field).map((leaf) => [leaf, groupsOf(file, metadata, leaf)]),
-  );
-  if (groups.size > 0 && rows !== Number(metadata.num_rows))
-    throw new Error("its row groups don't add up to its rows");
+export async function openParquet(source: ByteSource, request: Request, more?: MoreFiles): Promise<Contents> {
+  const opener = new FileOpener();
+  const first = await opener.open(await source.rest(), request);
+  const { selection, groups, file } = first;
+  const rows = groups.reduce((total, group) => total + group.rows, 0);
   let bytes = 0;
-  for (const [{ type }, ofLeaf] of groups)
-    for (const { chunk } of ofLeaf) bytes += Number(chunk.num_values) * sizeOf(type.dtype);
-  const step = bytes ? Math.min(rows, rowsPerBatch(bytes / rows)) : rows;
-
-  async function* batchesOf(field: Leaf | Unreadable): AsyncGenerator<Batch> {
-    if (!('path' in field)) return yield { rows, columns: [field] };
-    try {
-      const parts = partsOf(file, field, groups.get(field) as Group[]);
-      yield* readColumn(field, regroup(parts, step, !keepsBatches(request)), rows);
-    } catch (error) {
-      throw asDamage(file.name, 'Parquet', error);
-    }
-  }
-  const batchesFor = (some: readonly (Leaf | Unreadable)[]) => sideBySide(some.map(batchesOf), rows, step);
-
-  async function summariseFields(): Promise<Summary> {
-    const columns: ColumnSummary[] = [];
-    for (const field of fields) {
-      const stated = 'path' in field ? statedSummary(field, groups.get(field) as Group[], rows) : field;
-      columns.push(stated ?? ((await summarise(batchesFor([field]))).columns[0] as ColumnSummary));
-    }
-    return { rows, columns };
-  }
+  for (const { chunks } of groups)
+    for (const [index, { page }] of selection.leaves.entries())
+      bytes += (chunks[index] as Chunk).values * page.width;
+  if (more)
+    return {
+      format: 'parquet',
+      isArray: false,
+      bytes: bytes * (1 + more.count),
+      batches: (work) => readFiles(work, first, opener, more),
+    };
   return {
     format: 'parquet',
     isArray: false,
     rows: trustedRows(rows, bytes, file.size),
-    batches: () => batchesFor(fields),
-    summarise: summariseFields,
+    bytes,
+    batches: (work) => readFiles(work, first, opener),
+    summary: (work) => summariseFile(work, first, rows),
   };
 }
 
-function groupsOf(file: RandomAccessFile, metadata: FileMetaData, leaf: Leaf): Group[] {
-  return metadata.row_groups.map((group) => {
-    const rows = Number(group.num_rows);
-    const chunk = group.columns[leaf.index]?.meta_data;
-    const values = Number(chunk?.num_values);
-    if (
-      !chunk ||
-      !(rows >= 0 && (leaf.isList ? values >= rows : values === rows)) ||
-      chunk.type !== leaf.path.at(-1)?.element.type
-    )
-      throw new Error(`a row group doesn't match the column ${leaf.name}`);
-    if (values > 0) file.checkRange(...rangeOf(chunk));
-    return { rows, chunk };
-  });
-}
-
-async function* partsOf(
-  file: RandomAccessFile,
-  leaf: Leaf,
-  groups: readonly Group[],
-): AsyncGenerator<HostColumn> {
-  const [pageReader, rowReader] = [new PageReader(file, leaf), new RowReader(leaf)];
-  for (const { rows, chunk } of groups) {
-    let done = 0;
-    for await (const part of rowReader.rowsOf(pageReader.pagesOf(chunk))) {
-      done += part.rows;
-      if (done > rows) break;
-      yield part;
-    }
-    if (done !== rows) throw new Error(`the column ${leaf.name} doesn't have its row group's rows`);
-  }
-}
-
-async function* readColumn(
-  { name, type, isList }: Leaf,
-  columns: AsyncIterable<HostColumn>,
-  total: number,
+async function* readFiles(
+  work: Workspace,
+  first: ParquetFile,
+  opener?: FileOpener,
+  more?: MoreFiles,
 ): AsyncGenerator<Batch> {
-  if (total === 0)
-    yield { rows: 0, columns: [widen(nullColumn(name, 0), { ...type, rowShape: isList ? [0] : [] })] };
-  let done = 0;
-  try {
-    for await (const column of columns) {
-      done += column.rows;
-      yield { rows: column.rows, columns: [column] };
+  const open = new Map<ParquetFile, NextFile['close']>();
+  const seen = { files: 0, rows: 0 };
+  const closeBefore = async (isNeeded: (file: ParquetFile) => boolean): Promise<void> => {
+    for (const [file, close] of open) {
+      if (isNeeded(file)) return;
+      open.delete(file);
+      await close();
     }
-  } catch (error) {
-    yield { rows: total - done, columns: [unreadable(name, error)] };
+  };
+  async function* files(): AsyncGenerator<ParquetFile> {
+    const counted = (file: ParquetFile): ParquetFile => {
+      seen.files++;
+      for (const { rows } of file.groups) seen.rows += rows;
+      return file;
+    };
+    yield counted(first);
+    for await (const { source, request, close } of more?.files ?? []) {
+      let file: ParquetFile | undefined;
+      try {
+        file = await (opener as FileOpener).open(await source.rest(), request);
+      } finally {
+        if (file?.groups.length) open.set(file, close);
+        else await close();
+      }
+      yield counted(file);
+    }
+  }
+
+  const depth = IN_FLIGHT[work.context.device.kind];
+  const maker = new ColumnMaker(work);
+  let isEmpty = true;
+  try {
+    for await (const part of readAhead<Part>(tasksOf(work, files(), work.bytes / depth), depth)) {
+      const oldest = part.origins[0]?.group.file;
+      if (oldest !== first.file) await closeBefore(({ file }) => file === oldest);
+      isEmpty = false;
+      yield {
+        ...(await maker.batchOf(part)),
+        expectedRows: more && Math.ceil((seen.rows * (1 + more.count)) / seen.files),
+      };
+      work.close(part.memory);
+    }
+    if (isEmpty) yield maker.emptyBatch(work.open(), first.selection.fields);
+  } finally {
+    await closeBefore(() => false);
   }
 }
 
-/** The footer counts nulls, but doesn't give the length of lists. */
-function statedSummary(
-  { name, type, isList }: Leaf,
-  groups: readonly Group[],
-  rows: number,
-): ColumnSummary | undefined {
-  const nulls = groups.reduce((total, { chunk }) => total + Number(chunk.statistics?.null_count), 0);
-  return isList || Number.isNaN(nulls) ? undefined : { name, type, shape: [rows], nulls };
+async function* tasksOf(
+  work: Workspace,
+  files: AsyncIterable<ParquetFile>,
+  batchBytes: number,
+): AsyncGenerator<() => Promise<Part>> {
+  let pending: { selection: Selection; groups: Group[]; cost: number; files: number } | undefined;
+  function* flush(): Generator<() => Promise<Part>> {
+    const taken = pending;
+    pending = undefined;
+    if (taken) yield () => decodeGroups(work, taken.selection, taken.groups);
+  }
+  for await (const { selection, groups } of files) {
+    if (pending && (pending.selection.key !== selection.key || pending.files++ === MOST_PER_BATCH.files))
+      yield* flush();
+    for (const group of groups) {
+      const cost = costOf(selection, group);
+      if (
+        pending &&
+        (pending.cost + cost > batchBytes ||
+          pending.groups.length * selection.leaves.length >= MOST_PER_BATCH.chunks)
+      )
+        yield* flush();
+      if (cost > batchBytes) {
+        yield* stepsOf(
+          new GroupSteps(work, selection, group, Math.ceil(group.rows / Math.ceil(cost / batchBytes))),
+        );
+        continue;
+      }
+      pending ??= { selection, groups: [], cost: 0, files: 1 };
+      pending.groups.push(group);
+      pending.cost += cost;
+    }
+  }
+  yield* flush();
+}
+
+async function* stepsOf(steps: GroupSteps): AsyncGenerator<() => Promise<Part>> {
+  while (!steps.isDone) {
+    let part: Promise<Part> | undefined;
+    yield () => (part = steps.next());
+    await part;
+  }
+}
+
+/** The footer counts nulls, but doesn't give the length of lists. Only the columns of which it says too little are read. */
+async function summariseFile(work: Workspace, file: ParquetFile, rows: number): Promise<Summary> {
+  const { selection, footer, groups } = file;
+  const stated = new Map<Field, ColumnSummary>();
+  for (const field of selection.fields)
+    if (!('page' in field))
+      stated.set(
+        field,
+        'step' in field ? { name: field.name, type: field.type, shape: [rows], nulls: 0 } : field,
+      );
+  const unstated = [...selection.leaves.entries()].filter(([index, leaf]) => {
+    const nulls = groups.reduce(
+      (total, { chunks }) => total + Number(rangeOfChunk(footer, chunks[index] as Chunk, leaf)?.nulls),
+      0,
+    );
+    if (!leaf.isList && !Number.isNaN(nulls))
+      stated.set(leaf, { name: leaf.name, type: leaf.type, shape: [rows], nulls });
+    return !stated.has(leaf);
+  });
+  const leaves = unstated.map(([, leaf]) => leaf);
+  const narrowed = {
+    ...file,
+    selection: { fields: leaves, leaves, key: '' },
+    groups: groups.map((group) => ({
+      ...group,
+      chunks: unstated.map(([index]) => group.chunks[index] as Chunk),
+    })),
+  };
+  const found = leaves.length > 0 ? [...(await summarise(work, readFiles(work, narrowed))).columns] : [];
+  return {
+    rows,
+    columns: selection.fields.map((field) => stated.get(field) ?? (found.shift() as ColumnSummary)),
+  };
 }

@@ -1,7 +1,7 @@
 import type { DType } from '@warpdock/core';
 import { ByteWriter, ParquetWriter, type SchemaElement } from 'hyparquet-writer';
 import type { Write } from '../bytes/sink.js';
-import type { TypedColumn } from '../host/column.js';
+import type { TypedColumn } from '../device/download.js';
 import { numbersOf } from '../host/values.js';
 
 type ElementType = Omit<SchemaElement, 'name'>;

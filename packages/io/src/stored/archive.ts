@@ -2,15 +2,14 @@
 import { WarpdockError } from '@warpdock/core';
 import { describeShape, lengthOf, sizeOf } from '@warpdock/core/extend';
 import type { ByteSource } from '../bytes/source.js';
+import { type Unreadable, unreadable } from '../columns/fault.js';
+import { checkColumnCount, pickColumns } from '../columns/pick.js';
+import type { Contents, Request } from '../contents.js';
+import type { Batch } from '../device/column.js';
+import type { Workspace } from '../device/workspace.js';
 import { badFile, listNames, quote } from '../errors.js';
 import type { Format } from '../format.js';
-import { checkColumnCount } from '../host/as-table.js';
-import type { Batch } from '../host/column.js';
-import { type Contents, type Request, rowsPerBatch } from '../host/contents.js';
-import { type Unreadable, unreadable } from '../host/fault.js';
-import { sideBySide } from '../host/join.js';
-import { pickColumns } from '../host/pick.js';
-import { type Layout, storedArray, summaryOf } from './array.js';
+import { type Layout, stepFor, storedArray, summaryOf } from './array.js';
 
 export interface Member {
   readonly name: string;
@@ -47,17 +46,26 @@ export async function openArchive(
   const rows = arrays[0]?.layout.shape[0];
   const odd = arrays.find(({ layout }) => layout.shape.length === 0 || layout.shape[0] !== rows);
 
-  async function* batchesOf(member: Described | Unreadable): AsyncGenerator<Batch> {
-    if (!('layout' in member)) return yield { rows: rows ?? 0, columns: [member] };
+  async function* batchesOf(
+    work: Workspace,
+    member: Described | Unreadable,
+    step: number,
+  ): AsyncGenerator<Batch> {
+    while (!('layout' in member)) yield { rows: 0, columns: [member] };
     const { source, layout } = await member.open();
     try {
-      yield* storedArray(format, source, layout, request, member.name).batches();
+      yield* storedArray(format, source, layout, request, member.name, step).batches(work);
     } finally {
       await source.close();
     }
   }
 
-  function batches(): AsyncIterable<Batch> {
+  const rowBytes = arrays.reduce(
+    (total, { layout }) => total + lengthOf(layout.shape.slice(1)) * sizeOf(layout.dtype),
+    0,
+  );
+
+  async function* batches(work: Workspace): AsyncGenerator<Batch> {
     if (odd) {
       const shapes = [...new Set([arrays[0] as Described, odd])].map(
         ({ name, layout }) => `${quote(name)} is ${describeShape(layout.shape)}`,
@@ -67,11 +75,17 @@ export async function openArchive(
         `${file}: a table's columns have equally many rows, and ${shapes.join(' and ')}. Pick arrays with --columns.`,
       );
     }
-    const rowBytes = arrays.reduce(
-      (total, { layout }) => total + lengthOf(layout.shape.slice(1)) * sizeOf(layout.dtype),
-      0,
-    );
-    return sideBySide(found.map(batchesOf), rows ?? 0, options.rows ?? rowsPerBatch(rowBytes));
+    const step = stepFor(rowBytes, work, request);
+    const series = found.map((member) => batchesOf(work, member, step));
+    try {
+      for (let done = 0; done === 0 || done < (rows ?? 0); done += step) {
+        const columns: Batch['columns'][number][] = [];
+        for (const own of series) columns.push(...((await own.next()).value as Batch).columns);
+        yield { rows: Math.min(step, (rows ?? 0) - done), columns };
+      }
+    } finally {
+      for (const own of series) await own.return(undefined);
+    }
   }
 
   const columns = found.map((member) =>
@@ -81,8 +95,9 @@ export async function openArchive(
     format,
     isArray: false,
     rows,
+    bytes: rowBytes * (rows ?? 0),
     batches,
-    summarise: async () => ({ rows: odd ? undefined : rows, columns }),
+    summary: async () => ({ rows: odd ? undefined : rows, columns }),
   };
 }
 

@@ -1,14 +1,18 @@
 // An array whose elements lie in a file as they do in memory, or nearly.
 import type { DeviceBuffer, DType, Shape } from '@warpdock/core';
-import { describeShape, lengthOf, sizeOf } from '@warpdock/core/extend';
+import { describeShape, lengthOf, sizeOf, viewBytes } from '@warpdock/core/extend';
 import type { ByteSource } from '../bytes/source.js';
+import { noRows } from '../columns/shape.js';
+import { ARRAY_COLUMN, numbersType } from '../columns/type.js';
+import { type ColumnSummary, type Contents, type Request, rowsPerBatch } from '../contents.js';
+import { Allocations } from '../device/allocations.js';
+import type { Batch } from '../device/column.js';
+import { fillFromRanges } from '../device/load.js';
 import { pumpIn } from '../device/pump.js';
+import type { Workspace } from '../device/workspace.js';
 import { badFile } from '../errors.js';
 import type { Format } from '../format.js';
-import { ARRAY_COLUMN, type Batch, batchOfArray } from '../host/column.js';
-import { type ColumnSummary, type Contents, type Request, rowsPerBatch } from '../host/contents.js';
-import { noRows } from '../host/shape.js';
-import { bufferOf, viewAs } from '../host/values.js';
+import { bufferOf } from '../host/values.js';
 import { fillFromColumnOrder, rowsFromColumnOrder } from './fortran.js';
 
 export interface Layout {
@@ -18,8 +22,8 @@ export interface Layout {
   readonly isFortranOrder?: boolean;
 }
 
-/** The bytes of a batch stay below this, however many rows a chunk has. */
-const MAX_BATCH_BYTES = 2 ** 30;
+/** A large file is read in steps, so that its progress shows. */
+const STEPS = { most: 32, leastBytes: 16 * 1024 * 1024 };
 
 /** `source` stands at the first element. */
 export function storedArray(
@@ -28,6 +32,7 @@ export function storedArray(
   layout: Layout,
   request: Request,
   name = ARRAY_COLUMN,
+  rowsPerStep: number | undefined = undefined,
 ): Contents {
   const { dtype, shape, isFortranOrder } = layout;
   const dataBytes = lengthOf(shape) * sizeOf(dtype);
@@ -51,32 +56,42 @@ export function storedArray(
   const mend = (chunk: Uint8Array): void => toLittleEndian(chunk, layout);
   const isReordered = isFortranOrder && dataBytes > 0 && shape.filter((extent) => extent > 1).length > 1;
 
+  const isAsInMemory = source.isFile && !isReordered && !layout.isBigEndian;
+
   async function fill(buffer: DeviceBuffer): Promise<void> {
     if (isReordered) return fillFromColumnOrder(await openRest(), buffer, shape, mend);
-    await pumpIn(source, buffer, mend);
-    await checkEnd();
+    if (!isAsInMemory) return pumpIn(source, buffer, mend).then(checkEnd);
+    const [file, bytes] = [await openRest(), viewBytes(buffer)];
+    const step = Math.max(STEPS.leastBytes, Math.ceil(dataBytes / STEPS.most));
+    for (let position = 0; position < dataBytes; position += step) {
+      const part = bytes.subarray(position, position + step);
+      await fillFromRanges(part, [{ file, position, length: part.length }]);
+    }
   }
 
-  async function* batches(): AsyncGenerator<Batch> {
+  async function* batches(work: Workspace): AsyncGenerator<Batch> {
     if (shape.length === 0 && request.purpose !== 'array') throw noRows(source.name);
     const [total = 1, ...rowShape] = shape;
     const rowBytes = lengthOf(rowShape) * sizeOf(dtype);
-    // A batch that is a whole chunk needn't be copied again.
-    const step = Math.min(
-      request.options.rows ?? rowsPerBatch(rowBytes),
-      rowsPerBatch(rowBytes, MAX_BATCH_BYTES),
-    );
-    const file = isReordered ? await openRest() : undefined;
+    const step = rowsPerStep ?? stepFor(rowBytes, work, request);
+    const file = isReordered || isAsInMemory ? await openRest() : undefined;
     let done = 0;
     do {
       const rows = Math.min(step, total - done);
-      const bytes = new Uint8Array(rows * rowBytes);
-      if (file) await rowsFromColumnOrder(file, bytes, shape, done, rows, sizeOf(dtype));
-      else if ((await source.fill(bytes)) < bytes.length) await checkEnd();
-      mend(bytes);
+      using memory = new Allocations(work.context);
+      const raw = memory.empty(dtype, [rows, ...rowShape]);
+      if (file && isAsInMemory)
+        await fillFromRanges(raw, [{ file, position: done * rowBytes, length: rows * rowBytes }]);
+      else {
+        const bytes = new Uint8Array(rows * rowBytes);
+        if (file) await rowsFromColumnOrder(file, bytes, shape, done, rows, sizeOf(dtype));
+        else if ((await source.fill(bytes)) < bytes.length) await checkEnd();
+        mend(bytes);
+        viewBytes(raw).write(bytes);
+      }
       done += rows;
       if (!file && done === total) await checkEnd();
-      yield batchOfArray({ dtype, rowShape }, rows, viewAs(dtype, bytes), name);
+      yield { rows, columns: [{ name, rows, type: numbersType(dtype, rowShape), raw }] };
     } while (done < total);
   }
 
@@ -84,15 +99,21 @@ export function storedArray(
     format,
     isArray: true,
     rows: source.size === undefined ? undefined : shape[0],
+    bytes: dataBytes,
     batches,
     shape: () => shape,
     stored: { dtype, shape, fill },
-    summarise: async () => ({ rows: shape[0], columns: [summaryOf(name, layout)] }),
+    summary: async () => ({ rows: shape[0], columns: [summaryOf(name, layout)] }),
   };
 }
 
+/** A batch is no longer than a chunk, so that the reader stays only one chunk ahead. */
+export function stepFor(rowBytes: number, work: Workspace, { options }: Request): number {
+  return Math.min(options.rows ?? Infinity, rowsPerBatch(rowBytes, work.bytes / 8));
+}
+
 export function summaryOf(name: string, { dtype, shape }: Layout): ColumnSummary {
-  return { name, type: { dtype, rowShape: shape.slice(1) }, shape, nulls: 0 };
+  return { name, type: numbersType(dtype, shape.slice(1)), shape, nulls: 0 };
 }
 
 function toLittleEndian(chunk: Uint8Array, { dtype, isBigEndian }: Layout): void {

@@ -2,8 +2,8 @@
 import { type DType, type Shape, WarpdockError } from '@warpdock/core';
 import { sizeOf } from '@warpdock/core/extend';
 import type { ByteSource } from '../bytes/source.js';
+import { ColumnFault } from '../columns/fault.js';
 import { badFile, quote } from '../errors.js';
-import { ColumnFault } from '../host/fault.js';
 import { MAX_HEADER_BYTES, MAX_RANK } from '../limits.js';
 import type { Layout } from './array.js';
 

@@ -1,10 +1,12 @@
 import { WarpdockError } from '@warpdock/core';
 import { lengthOf, sizeOf } from '@warpdock/core/extend';
 import type { ByteSource } from '../bytes/source.js';
+import { finalShape } from '../columns/shape.js';
+import { numbersType } from '../columns/type.js';
+import { type Contents, type Request, rowsPerBatch } from '../contents.js';
+import { uploadBatches } from '../device/upload.js';
 import { badFile } from '../errors.js';
-import { type Batch, batchOfArray } from '../host/column.js';
-import { type Contents, type Request, rowsPerBatch } from '../host/contents.js';
-import { finalShape } from '../host/shape.js';
+import { batchOfArray, type HostBatch } from '../host/column.js';
 import { viewAs } from '../host/values.js';
 import { storedArray } from './array.js';
 
@@ -21,9 +23,9 @@ export function openRaw(source: ByteSource, request: Request): Contents {
   if (source.size !== undefined)
     return storedArray('raw', source, { dtype, shape: shapeOf(source.size) }, request);
 
-  const type = { dtype, rowShape: purpose === 'array' ? [] : [options.shape ?? []].flat().slice(1) };
+  const type = numbersType(dtype, purpose === 'array' ? [] : [options.shape ?? []].flat().slice(1));
   const rowBytes = lengthOf(type.rowShape) * sizeOf(dtype) || 1;
-  async function* batches(): AsyncGenerator<Batch> {
+  async function* batches(): AsyncGenerator<HostBatch> {
     for (let isLast = false; !isLast; ) {
       const bytes = new Uint8Array(rowsPerBatch(rowBytes) * rowBytes);
       const count = await source.fill(bytes);
@@ -32,5 +34,5 @@ export function openRaw(source: ByteSource, request: Request): Contents {
       yield batchOfArray(type, count / rowBytes, viewAs(type.dtype, bytes.subarray(0, count)));
     }
   }
-  return { format: 'raw', isArray: true, batches };
+  return { format: 'raw', isArray: true, batches: (work) => uploadBatches(work, batches()) };
 }

@@ -1,9 +1,11 @@
 // The files of the nearest-neighbour benchmarks, where each vector follows its own length, an int32.
 import { sizeOf } from '@warpdock/core/extend';
 import type { ByteSource } from '../bytes/source.js';
+import { ARRAY_COLUMN, numbersType } from '../columns/type.js';
+import { type Contents, rowsPerBatch } from '../contents.js';
+import { uploadBatches } from '../device/upload.js';
 import { badFile, cutShort } from '../errors.js';
-import { ARRAY_COLUMN, type Batch, batchOfArray } from '../host/column.js';
-import { type Contents, rowsPerBatch } from '../host/contents.js';
+import { batchOfArray, type HostBatch } from '../host/column.js';
 import { viewAs } from '../host/values.js';
 import { MAX_VECTOR_LENGTH } from '../limits.js';
 import { summaryOf } from './array.js';
@@ -20,7 +22,7 @@ export async function openVecs(format: keyof typeof DTYPES, source: ByteSource):
       name,
       `it is not a .${format} file: expected a first vector of 1 to ${MAX_VECTOR_LENGTH} values, got ${width}.`,
     );
-  const type = { dtype: DTYPES[format], rowShape: [width] };
+  const type = numbersType(DTYPES[format], [width]);
   const rowBytes = width * sizeOf(type.dtype);
   const stride = PREFIX_BYTES + rowBytes;
   const checkWhole = (bytes: number): void => {
@@ -30,7 +32,7 @@ export async function openVecs(format: keyof typeof DTYPES, source: ByteSource):
   if (size !== undefined) checkWhole(size);
   const total = size === undefined ? undefined : size / stride;
 
-  async function* batches(): AsyncGenerator<Batch> {
+  async function* batches(): AsyncGenerator<HostBatch> {
     for (let done = 0, isLast = false; !isLast; ) {
       const bytes = Buffer.allocUnsafeSlow(Math.min(rowsPerBatch(stride), (total ?? Infinity) + 1) * stride);
       const count = await source.fill(bytes);
@@ -50,8 +52,14 @@ export async function openVecs(format: keyof typeof DTYPES, source: ByteSource):
       yield batchOfArray(type, rows, viewAs(type.dtype, bytes.subarray(0, rows * rowBytes)));
     }
   }
-  const contents = { format, isArray: true, rows: total, batches };
+  const contents: Contents = {
+    format,
+    isArray: true,
+    rows: total,
+    bytes: size,
+    batches: (work) => uploadBatches(work, batches()),
+  };
   if (total === undefined) return contents;
   const columns = [summaryOf(ARRAY_COLUMN, { dtype: type.dtype, shape: [total, width] })];
-  return { ...contents, summarise: async () => ({ rows: total, columns }) };
+  return { ...contents, summary: async () => ({ rows: total, columns }) };
 }

@@ -1,10 +1,10 @@
 import type { DType } from '@warpdock/core';
+import { raggedRow, type Unreadable, unreadable } from '../columns/fault.js';
+import { MILLISECONDS_TYPE, numbersType, TEXT_TYPE } from '../columns/type.js';
+import { dtypeOfText, type Request } from '../contents.js';
 import { Refusal } from '../host/cell.js';
-import { type ColumnType, type HostColumn, nullColumn, spread } from '../host/column.js';
-import { dtypeOfText, labelsFor, type Request } from '../host/contents.js';
-import { requestedKind } from '../host/convert.js';
-import { raggedRow, type Unreadable, unreadable } from '../host/fault.js';
-import type { Labels } from '../host/labels.js';
+import { type HostColumn, nullColumn, spread } from '../host/column.js';
+import { requestedKind } from '../options.js';
 import { NumberBuilder } from './number-builder.js';
 import { parseTime } from './time.js';
 
@@ -23,7 +23,7 @@ export class ColumnBuilder {
   rows: number;
   #takenRows: number;
   #nullRows: number[] = [];
-  #labels: Labels | undefined;
+  #texts: string[] = [];
   #width: number | undefined;
 
   constructor(
@@ -49,7 +49,6 @@ export class ColumnBuilder {
     } as const;
     this.kind = kind;
     this.numbers = new NumberBuilder(dtypes[kind]);
-    if (kind === 'text') this.#labels = labelsFor(this.request);
   }
 
   addNull(): void {
@@ -58,13 +57,8 @@ export class ColumnBuilder {
 
   /** Adds a row of any kind but a list. */
   add(text: string): Refusal | undefined {
-    if (this.#labels) {
-      try {
-        this.numbers.push(this.#labels.codeOf(text));
-      } catch (error) {
-        this.fault = unreadable(this.name, error);
-      }
-    } else if (this.kind === 'time') {
+    if (this.kind === 'text') this.numbers.push(this.#texts.push(text) - 1);
+    else if (this.kind === 'time') {
       const time = parseTime(text);
       if (time === undefined) return NOT_A_TIME;
       this.numbers.push(BigInt(time));
@@ -93,12 +87,13 @@ export class ColumnBuilder {
     this.#takenRows = this.rows;
     if (!kind || (kind === 'list' && this.#width === undefined)) return nullColumn(name, rows);
     const rowShape = this.#width === undefined ? [] : [this.#width];
-    const type: ColumnType = {
-      dtype: this.numbers.dtype,
-      rowShape,
-      labels: this.#labels,
-      isTime: kind === 'time',
-    };
-    return { name, rows, type, values: spread(type, this.numbers.take(), valid), valid };
+    const type =
+      kind === 'text'
+        ? TEXT_TYPE
+        : kind === 'time'
+          ? MILLISECONDS_TYPE
+          : numbersType(this.numbers.dtype, rowShape);
+    const texts = kind === 'text' ? this.#texts.splice(0) : undefined;
+    return { name, rows, type, values: spread(type, this.numbers.take(), valid), texts, valid };
   }
 }

@@ -1,9 +1,10 @@
 // Tables as delimited text, JSON Lines and JSON records.
 import type { DType } from '@warpdock/core';
 import type { Write } from '../bytes/sink.js';
+import { isFloat } from '../columns/type.js';
+import type { TypedColumn } from '../device/download.js';
 import { cellFormatter } from '../host/cell.js';
-import type { TypedColumn } from '../host/column.js';
-import { isFloat, numbersOf } from '../host/values.js';
+import { numbersOf } from '../host/values.js';
 import { guard } from './formulas.js';
 import { formatTime } from './time.js';
 

@@ -1,0 +1,106 @@
+// Cuts batches into tables of equally many rows. Every chunk has the columns and the types of the first.
+import { type Context, createContext } from '@warpdock/core';
+import { commonType } from '../columns/common-type.js';
+import { isReadable } from '../columns/fault.js';
+import { DEFAULT_TYPE, describeType, isStoredAlike, type RawType, rowBytesOf } from '../columns/type.js';
+import { type Request, rowsPerBatch } from '../contents.js';
+import { type Batch, sliceBatch } from '../device/column.js';
+import { roomIn } from '../device/workspace.js';
+import { badFile, quote } from '../errors.js';
+import { type Table, TableBuilder } from './table.js';
+
+const CHUNK_BYTES = 64 * 1024 * 1024;
+
+export class Chunks {
+  readonly #batches: AsyncIterator<Batch>;
+  /** The rows that are next, or undefined at the end. A batch is asked for as soon as the one before it is used up. */
+  #next: Promise<Batch | undefined>;
+  #types: Map<string, RawType> | undefined;
+  #rowBytes: number | undefined;
+  #host: Context | undefined;
+  #done = 0;
+
+  /** `rows` is the number of rows in all, if it is known. */
+  constructor(
+    private readonly context: Context,
+    batches: AsyncIterable<Batch>,
+    private readonly request: Request,
+    private readonly rows: number | undefined,
+  ) {
+    this.#batches = batches[Symbol.asyncIterator]();
+    this.#next = this.#fetch();
+  }
+
+  /** Undefined at the end. */
+  async take(): Promise<Table | undefined> {
+    this.#rowBytes ??= rowBytesIn(await this.#next);
+    const wanted = this.request.options.rows ?? rowsPerBatch(this.#rowBytes, CHUNK_BYTES);
+    using builder = this.#builderFor(wanted, wanted * this.#rowBytes);
+    while (builder.rows < wanted) {
+      const batch = await this.#next;
+      if (!batch) break;
+      const rows = Math.min(batch.rows, wanted - builder.rows);
+      this.#checkReadable(batch);
+      builder.add(sliceBatch(batch, 0, rows));
+      this.#next = rows < batch.rows ? Promise.resolve(sliceBatch(batch, rows, batch.rows)) : this.#fetch();
+    }
+    if (builder.rows === 0) return undefined;
+    this.#types ??= new Map([...builder.collectors.keys()].map((name) => [name, builder.typeOf(name)]));
+    for (const [name, { type }] of builder.collectors) this.#checkType(name, type);
+    this.#done += builder.rows;
+    return await builder.finish(this.#types, this.context);
+  }
+
+  /** Waits for the batch that is being read, and ends the reader. */
+  async close(): Promise<void> {
+    await Promise.allSettled([this.#next]);
+    await this.#batches.return?.();
+    this.#host?.dispose();
+  }
+
+  #builderFor(wanted: number, bytes: number): TableBuilder {
+    const { context, request, rows } = this;
+    if (rows !== undefined) return new TableBuilder(context, request, Math.min(wanted, rows - this.#done));
+    // A chunk of unknown length may be in memory twice for a moment. If there is no room for that, it is made on the host.
+    if (2 * bytes > roomIn(context)) this.#host ??= createContext({ device: 'cpu' });
+    return new TableBuilder(this.#host ?? context, request, this.#done > 0 ? wanted : undefined);
+  }
+
+  #fetch(): Promise<Batch | undefined> {
+    const next = this.#batches.next().then(({ value }) => value);
+    // It may be awaited only after the caller's turn, and fail before that.
+    next.catch(() => {});
+    return next;
+  }
+
+  #checkReadable({ columns }: Batch): void {
+    for (const column of columns)
+      if (!isReadable(column) && this.#types?.has(column.name))
+        throw badFile(
+          this.request.name,
+          `the column ${quote(column.name)} ${column.reason}. Name the columns to read.`,
+        );
+  }
+
+  #checkType(name: string, own: RawType | undefined): void {
+    const { name: file } = this.request;
+    const type = this.#types?.get(name);
+    if (!type)
+      throw badFile(
+        file,
+        `the column ${quote(name)} first appears after row ${this.#done}. Name the columns to read.`,
+      );
+    const common = own ? commonType(type, own) : type;
+    if (common && isStoredAlike(common, type)) return;
+    const change = `${describeType(type)} in the first ${this.#done} rows, and ${describeType(own as RawType)} later`;
+    throw badFile(file, `the column ${quote(name)} is ${change}. Give it a dtype with the option dtypes.`);
+  }
+}
+
+function rowBytesIn(batch: Batch | undefined): number {
+  return (
+    batch?.columns
+      .filter(isReadable)
+      .reduce((bytes, { type }) => bytes + rowBytesOf(type ?? DEFAULT_TYPE), 0) ?? 0
+  );
+}
