@@ -118,7 +118,7 @@ async function* readBatches(
   const maker = new ColumnMaker(work);
   let first = 0;
   try {
-    for await (const { memory, rows, columns: decoded, dictionary } of readAhead(
+    for await (const { memory, rows, columns: decoded, dictionary } of readAhead<Part>(
       tasksOf(work, messages, leaves, work.bytes / depth),
       depth,
     )) {
