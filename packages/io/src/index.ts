@@ -1,4 +1,4 @@
-export type { Column } from './collect/column.js';
+export type { Column, TableColumn } from './collect/column.js';
 export type { Table } from './collect/table.js';
 export type { ColumnRange, PartStatistics } from './columns/statistics.js';
 export type { ColumnDType, ColumnType, TimeUnit } from './columns/type.js';

@@ -13,9 +13,9 @@ export interface Column {
    */
   readonly values: DeviceBuffer;
   /** As the file stores it, with nothing rounded. A null is NaN among floats, -1 among codes, and otherwise 0. */
-  readonly raw: DeviceBuffer;
+  readonly raw?: DeviceBuffer | undefined;
   /** What `raw` means. */
-  readonly type: ColumnType;
+  readonly type?: ColumnType | undefined;
   /** False for each row that is null. It is there only if one is. */
   readonly valid?: BufferOf<'bool'> | undefined;
   /** For text, whose values are int32 codes into this. */
@@ -24,11 +24,17 @@ export interface Column {
   readonly isTime?: boolean | undefined;
 }
 
+/** A column that a reader made. */
+export interface TableColumn extends Column {
+  readonly raw: DeviceBuffer;
+  readonly type: ColumnType;
+}
+
 /**
  * `raw` and `type` aren't among its own properties. So `{ ...column, values }` is a column of other values, and doesn't carry
  * along raw ones that a writer would prefer.
  */
-export class TableColumn implements Column, Disposable {
+export class ColumnHandle implements TableColumn, Disposable {
   declare readonly values: DeviceBuffer;
   declare readonly valid?: BufferOf<'bool'>;
   declare readonly labels?: readonly string[];

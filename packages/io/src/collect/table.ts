@@ -8,13 +8,13 @@ import type { Batch, TypedColumn } from '../device/column.js';
 import { Workspace } from '../device/workspace.js';
 import { asTable } from './as-table.js';
 import { Collector, usedRowsOf } from './collector.js';
-import { type Column, TableColumn } from './column.js';
+import { ColumnHandle, type TableColumn } from './column.js';
 import { fillMissing } from './missing.js';
 
 /** Columns of one length on a device. Scopes treat it as they treat a buffer. */
 export interface Table extends Disposable {
   readonly rows: number;
-  readonly columns: Readonly<Record<string, Column>>;
+  readonly columns: Readonly<Record<string, TableColumn>>;
   dispose(): void;
 }
 
@@ -118,7 +118,7 @@ export class TableBuilder implements Disposable {
         raw: memory.handOut(column.raw, raw),
         valid: column.valid && valid && memory.handOut(column.valid, valid),
       };
-      return [column.name, new TableColumn({ ...column, ...own })] as const;
+      return [column.name, new ColumnHandle({ ...column, ...own })] as const;
     });
     const dispose = (): void => parts.dispose();
     const table = {

@@ -1,7 +1,7 @@
 // From the columns that a user gives to batches on the host.
 import { type BufferOf, type DType, WarpdockError } from '@warpdock/core';
 import { describeShape, holdBuffer, lengthOf, mismatch } from '@warpdock/core/extend';
-import { TableColumn } from '../collect/column.js';
+import { ColumnHandle } from '../collect/column.js';
 import type { Table } from '../collect/table.js';
 import { tickOf } from '../columns/type.js';
 import { quote } from '../errors.js';
@@ -58,7 +58,7 @@ export async function withColumns<T>(
           : ({ values: given } as ColumnLike);
       const what = `${subject} column ${quote(name)}`;
       refuseText(what, values);
-      const stored = TableColumn.storedOf(Object(given));
+      const stored = ColumnHandle.storedOf(Object(given));
       const exact =
         stored && (stored.type.meaning.kind === 'number' || (isTime && tickOf(stored.type.meaning) === 1e6))
           ? stored.raw
