@@ -11,7 +11,7 @@ export async function readKeys(
   options: ReadTableOptions,
 ): Promise<Column> {
   const { columns, rows } = await readTable(context, input, options);
-  const [column = { values: context.empty('int64', rows) }, ...others] = Object.values(columns);
+  const [column = { values: context.empty('int64', rows) }, ...others] = Object.values<Column>(columns);
   if (others.length > 0) {
     const names = Object.keys(columns);
     throw new WarpdockError(
