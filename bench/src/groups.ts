@@ -18,6 +18,7 @@ import { ARRAY_LAYOUTS } from './tables/array-layouts.js';
 import { CPU } from './tables/cpu.js';
 import { CROSSOVER } from './tables/crossover.js';
 import { ELEMENTWISE } from './tables/elementwise.js';
+import { CPU_FILE_KINDS, CPU_FILE_TEXT, FILE_KINDS, FILE_MEMORY, FILE_QUERIES } from './tables/files.js';
 import { JIT_CPU } from './tables/jit-cpu.js';
 import { JIT_LAYOUTS } from './tables/jit-layouts.js';
 import { JOBS } from './tables/jobs.js';
@@ -40,6 +41,8 @@ const group = (rows: readonly Row[], ...tables: Table[]): Group => ({ rows, tabl
 
 export const GROUPS: Readonly<Record<string, Group>> = {
   jobs: group([], JOBS),
+  files: group([], FILE_QUERIES, FILE_KINDS, FILE_MEMORY),
+  'cpu-files': group([], CPU_FILE_KINDS, CPU_FILE_TEXT),
   sweep: group([], SWEEP),
   elementwise: group([...ELEMENTWISE_ROWS, ...DISTRIBUTION_ROWS], ELEMENTWISE),
   reductions: group(REDUCTION_ROWS),

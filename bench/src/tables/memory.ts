@@ -1,7 +1,5 @@
 // What work needs beyond its inputs and outputs.
-import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { type Context, createContext } from '@warpdock/core';
 import { writeArray } from '@warpdock/io';
 import { knn } from '@warpdock/kernels-search';
@@ -11,6 +9,7 @@ import { add, cumsum, sum } from '@warpdock/kernels-sum';
 import { LARGE, noise } from '../data.js';
 import { temporaryFolder } from '../folder.js';
 import type { Table } from '../table.js';
+import { type Growth, runApart } from './files.js';
 
 const MIB = 2 ** 20;
 
@@ -48,10 +47,7 @@ async function hostGrowthOfFile(): Promise<number> {
   using folder = temporaryFolder();
   const file = join(folder.path, 'large.npy');
   await writeArray(file, noise(ctx, LARGE));
-  const script = fileURLToPath(new URL('../files.js', import.meta.url));
-  return Number(
-    /grew by (\d+)/.exec(execFileSync(process.execPath, [script, file], { encoding: 'utf8' }))?.[1],
-  );
+  return runApart<Growth>('growth.js', [file]).host;
 }
 
 export const MEMORY: Table = {
