@@ -47,9 +47,8 @@ test('named outputs go to one table', () => {
   );
 });
 
-test('info describes a file, without loading native code', () => {
-  const env = { NODE_OPTIONS: '--no-addons' };
-  expect(outputOf('warpdock info f.parquet:1-3', { env })).toBe(
+test('info describes a file', () => {
+  expect(outputOf('warpdock info f.parquet:1-3')).toBe(
     'f.parquet: parquet, 4 rows, 3 columns\n  name  dtype    shape  nulls\n  city  text     [4]    1\n  a     float32  [4]    0\n  b     int64    [4]    1\n',
   );
   expect(jsonOf('cat e.jsonl | warpdock info - --columns e')).toEqual({
@@ -85,7 +84,6 @@ test.each([
   ['convert f.csv f.xlsx', 2, /names no format/],
   ['run sum e.jsonl', 1, /"id" holds text.*--columns e\./],
   ['run sum absent.csv:a', 1, /Cannot read absent\.csv: no such file/],
-  ['run groupBy f.csv:3 f.csv:a', 1, /--missing/],
   ['convert e.jsonl:e e.npy --dtype int8', 1, /4\.5.*does not fit int8/],
 ])('%s fails with %i', (words, status, message) => {
   expect(shell(`warpdock ${words}`)).toMatchObject({

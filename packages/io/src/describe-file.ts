@@ -1,6 +1,6 @@
 import type { DType, Shape } from '@warpdock/core';
 import { summarise } from './collect/summary.js';
-import { kindOf } from './columns/type.js';
+import { type ColumnType, kindOf } from './columns/type.js';
 import type { ColumnSummary } from './contents.js';
 import { Workspace } from './device/workspace.js';
 import type { Format } from './format.js';
@@ -19,6 +19,8 @@ export type ColumnDescription =
   | {
       readonly name: string;
       readonly dtype: DType | 'text' | 'time';
+      /** What the file stores, where that says more than the dtype: a time's unit and zone, or a decimal's digits. */
+      readonly type?: ColumnType;
       readonly shape: Shape;
       readonly nulls: number;
     }
@@ -42,5 +44,6 @@ export async function describeFile(
 function describeColumn(column: ColumnSummary): ColumnDescription {
   if ('reason' in column) return { name: column.name, unreadable: column.reason };
   const { name, type, shape, nulls } = column;
-  return { name, dtype: kindOf(type), shape, nulls };
+  const isPlain = type.meaning.kind === 'number' || type.meaning.kind === 'text';
+  return { name, dtype: kindOf(type), ...(!isPlain && { type: type.meaning }), shape, nulls };
 }

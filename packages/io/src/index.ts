@@ -6,6 +6,7 @@ export { type ColumnDescription, describeFile, type FileDescription } from './de
 export type { ColumnLike, TableLike } from './device/download.js';
 export { type ArrowTableLike, fromArrow, toArrow } from './exchange.js';
 export { type Format, formatOfName } from './format.js';
+export { listFiles } from './list-files.js';
 export type {
   DescribeFileOptions,
   FromArrowOptions,

@@ -66,7 +66,7 @@ export interface SearchOptions {
 }
 
 /** A path, or a stream. */
-export type ImportSource = string | URL | AsyncIterable<Uint8Array | string>;
+export type ImportSource = string | URL | readonly (string | URL)[] | AsyncIterable<Uint8Array | string>;
 
 export interface ImportOptions extends ReadTableOptions {
   /** The column of ids. By default the one called `id`; without one, the rows are numbered from 0. */

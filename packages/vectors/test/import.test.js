@@ -116,3 +116,19 @@ test("a file that can't be imported makes no store", async () => {
   await expectRefusal(importFile(ctx, path, file), 'ERR_FILE', 'no rows');
   expect(existsSync(path)).toBe(false);
 });
+
+test('integers and booleans stay what they are beside nulls, in a list of files', async () => {
+  const files = [temporaryPath('a.jsonl'), temporaryPath('b.jsonl')];
+  writeFileSync(
+    files[0],
+    '{"id":9007199254740993,"e":[1,2],"owner":9007199254740995,"ok":true}\n{"id":1,"e":[3,4]}\n',
+  );
+  writeFileSync(files[1], '{"id":2,"e":[5,6],"owner":7,"ok":null}\n');
+  const store = await open(':memory:', PLANE);
+  expect(await store.import(files)).toBe(3);
+  expect(await Promise.all(['9007199254740993', '1', '2'].map((id) => store.get(id)))).toEqual([
+    record('9007199254740993', [1, 2], { owner: '9007199254740995', ok: true }),
+    record('1', [3, 4]),
+    record('2', [5, 6], { owner: 7 }),
+  ]);
+});

@@ -1,23 +1,23 @@
 import { DTYPES } from '@warpdock/core/extend';
-import { type ColumnDescription, describeFile } from '@warpdock/io';
+import { type ColumnDescription, type ColumnType, describeFile } from '@warpdock/io';
 import { Command, Option } from 'commander';
 import { printable } from '../printable.js';
 import { withProgress } from '../progress.js';
 import { aligned, counted } from '../wording.js';
 import { addReadFlags, checkFlagsApply, type ReadFlags, readOptionsFor } from './read-flags.js';
-import { sourceOf } from './source.js';
+import { FILES_HELP, sourceOfAll } from './source.js';
 
 export async function info(words: readonly string[]): Promise<void> {
   const command = new Command('warpdock info')
     .description("Shows a file's format and rows, and each column's dtype, shape and nulls.")
-    .argument('<file>', 'a file, FILE:COLUMNS, or - for standard input')
+    .argument('<file...>', FILES_HELP)
     .option('--json', 'print the same as JSON')
     .addOption(new Option('--dtype <dtype>', 'of a raw file').choices(DTYPES))
     .exitOverride();
   addReadFlags(command);
-  const [word = ''] = command.parse(words, { from: 'user' }).args;
+  const { args } = command.parse(words, { from: 'user' });
   const flags: ReadFlags & { json?: boolean } = command.opts();
-  const source = await sourceOf('file', word);
+  const source = await sourceOfAll('file', args);
   checkFlagsApply([source], flags);
   const options = { ...readOptionsFor(source, flags), dtype: flags.dtype, shape: flags.shape };
   const description = await withProgress('Reading', source.label, (onProgress) =>
@@ -38,5 +38,14 @@ export async function info(words: readonly string[]): Promise<void> {
 function cellsOf(column: ColumnDescription): string[] {
   const name = printable(column.name);
   if ('unreadable' in column) return [name, `can't be read: it ${printable(column.unreadable)}`];
-  return [name, column.dtype, `[${column.shape.join(', ')}]`, String(column.nulls)];
+  const dtype = column.type ? `${column.dtype} (${describeType(column.type)})` : column.dtype;
+  return [name, dtype, `[${column.shape.join(', ')}]`, String(column.nulls)];
+}
+
+function describeType(type: ColumnType): string {
+  if (type.kind === 'decimal') return `decimal, precision ${type.precision}, scale ${type.scale}`;
+  const { unit, zone }: { kind: string; unit?: string; zone?: string | undefined } = type;
+  return [type.kind === 'time' ? 'time of day' : type.kind, unit, zone && printable(zone)]
+    .filter(Boolean)
+    .join(', ');
 }

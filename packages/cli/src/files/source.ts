@@ -2,17 +2,21 @@
 import { createReadStream, existsSync, statSync } from 'node:fs';
 import { Readable } from 'node:stream';
 import { text } from 'node:stream/consumers';
-import { formatOfName } from '@warpdock/io';
+import { formatOfName, listFiles } from '@warpdock/io';
+import { UsageError } from '../failure.js';
 import { type InputKind, KIND_OF_FORMAT } from './formats.js';
 
 export interface Source {
   readonly kind: InputKind;
-  readonly input: string | AsyncIterable<Uint8Array | string>;
+  readonly input: string | readonly string[] | AsyncIterable<Uint8Array | string>;
   readonly label: string;
   /** From FILE:COLUMNS. */
   readonly columns?: string;
 }
 
+export const FILES_HELP = 'files, folders or patterns, one of them as FILE:COLUMNS, or - for standard input';
+
+const PATTERN = /[*?[{]/;
 const LITERAL =
   /^\s*(\[[\s\d.,+\-[\]]|\[.*\]\s*$|[+-]?((\d+\.?\d*|\.\d+)(e[+-]?\d+)?|nan|inf|infinity)$|true$|false$)/i;
 
@@ -25,10 +29,28 @@ const NPY_FIRST_BYTE = 0x93;
 export async function sourceOf(name: string, word: string): Promise<Source> {
   const [path, columns] = splitColumns(word);
   if (path === '-') return { ...(await standardInput()), columns };
-  const kind = await kindOfFile(path);
-  if (kind === 'unknown' && columns === undefined && LITERAL.test(word))
+  if (!formatOfName(path) && columns === undefined && LITERAL.test(word))
     return { kind: 'literal', input: Readable.from([word]), label: `input ${name}` };
-  return { kind, input: path, label: path, columns };
+  return { kind: await kindOfFiles(path), input: path, label: path, columns };
+}
+
+/** For a command with one input, which may be several files, as when the shell has expanded a pattern. */
+export async function sourceOfAll(name: string, words: readonly string[]): Promise<Source> {
+  const [first = '', ...others] = words;
+  if (others.length === 0) return sourceOf(name, first);
+  if (words.includes('-')) throw new UsageError("- can't be one of several files.");
+  const picked = words.find((word) => splitColumns(word).length > 1);
+  if (picked)
+    throw new UsageError(
+      `${picked}: several files are read as one table, so pick their columns with --columns.`,
+    );
+  return { kind: await kindOfFiles(first), input: words, label: `${first} and ${others.length} more` };
+}
+
+/** A folder or a pattern is of the kind of its first file. One that has no files is reported when it is read. */
+async function kindOfFiles(given: string): Promise<InputKind> {
+  const [first = given] = await listFiles(given).catch(() => []);
+  return kindOfFile(first);
 }
 
 async function kindOfFile(path: string): Promise<InputKind> {
@@ -51,8 +73,13 @@ function splitColumns(word: string): [path: string, columns?: string] {
     word.slice(index + 1),
   ]);
   const looksLikeFile = ([path]: [string, string]): boolean => formatOfName(path) !== undefined;
+  // The names of partitions may have colons, as times do.
+  const looksLikePattern = ([path, rest]: [string, string]): boolean =>
+    PATTERN.test(path) && !LITERAL.test(word) && !/[/*]/.test(rest) && !formatOfName(word);
   return (
-    splits.findLast(([path]) => path === '-' || existsSync(path)) ?? splits.find(looksLikeFile) ?? [word]
+    splits.findLast(([path]) => path === '-' || existsSync(path)) ??
+    splits.find(looksLikeFile) ??
+    splits.findLast(looksLikePattern) ?? [word]
   );
 }
 

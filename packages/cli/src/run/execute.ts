@@ -1,4 +1,5 @@
 // From the words and flags of `run` or `eval` to the written outputs.
+import { existsSync } from 'node:fs';
 import type { DeviceChoice, DType } from '@warpdock/core';
 import type { ExportedKernel } from '@warpdock/core/extend';
 import { type Command, Option } from 'commander';
@@ -49,7 +50,10 @@ export async function execute(kernel: ExportedKernel, words: readonly string[], 
   const { name, inputs, extraInputHint = `See \`warpdock run ${name} --help\`.` } = declaration;
   if (words.length > inputs.length && inputs.every(({ kind }) => kind !== 'list')) {
     const expected = `${inputs.length} input${inputs.length === 1 ? '' : 's'}`;
-    throw new UsageError(`${name} takes ${expected}, and got ${words.length}. ${extraInputHint}`);
+    const hint = words.slice(-2).every((word) => existsSync(word))
+      ? " To read several files as one input, name their folder or quote a pattern, as in 'days/*.csv'."
+      : '';
+    throw new UsageError(`${name} takes ${expected}, and got ${words.length}. ${extraInputHint}${hint}`);
   }
   const call = descriptor.runTime ? withReduction(kernel, flags) : kernel.call;
   const destinations = planOutputs(declaration, flags);

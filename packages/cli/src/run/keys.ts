@@ -20,12 +20,22 @@ export async function readKeys(
     );
   }
   if (column.labels) return sortLabels(column.values as BufferOf<'int32'>, column.labels);
-  if (column.valid && !column.values.dtype.includes('float'))
+  if (column.valid && (column.isTime || !hasValues(column)))
     throw new WarpdockError(
       'ERR_FILE',
       `${label}: some of its keys have no value. Give them one with --missing, such as --missing -1.`,
     );
   return column;
+}
+
+/** Beside a null, integers become floats, which can't hold them all. */
+function hasValues(column: Column): boolean {
+  try {
+    return Boolean(column.values);
+  } catch (error) {
+    if ((error as WarpdockError).code === 'ERR_RANGE') return false;
+    throw error;
+  }
 }
 
 /** Renumbers the codes, so that results come in the order of their labels. */

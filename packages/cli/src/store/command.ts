@@ -2,11 +2,10 @@ import { Command, InvalidArgumentError, Option } from 'commander';
 import { deviceOption } from '../device-option.js';
 import { parseCast } from '../files/casts.js';
 import { addReadFlags } from '../files/read-flags.js';
+import { FILES_HELP } from '../files/source.js';
 import { importIntoStore } from './import.js';
 import { describeStore } from './info.js';
 import { searchStore } from './search.js';
-
-const INPUT = 'a file, FILE:COLUMNS, or - for standard input';
 
 function parseNumber(text: string): number {
   if (/^\d+(\.\d+)?$/.test(text)) return Number(text);
@@ -31,7 +30,7 @@ export async function store(words: readonly string[]): Promise<void> {
     .command('import')
     .description("add or replace a file's rows, and make the store if it is not there")
     .argument('<store>', "the store's file")
-    .argument('<input>', INPUT)
+    .argument('<input...>', FILES_HELP)
     .option('--id <column>', 'the ids (default: the column called id, else the row numbers from 0)')
     .option('--id-prefix <text>', 'goes before each id')
     .option('--vector <columns>', 'a column of lists, or columns of numbers such as 1-64 (default: all such)')
@@ -55,7 +54,7 @@ export async function store(words: readonly string[]): Promise<void> {
     .command('search')
     .description('find the nearest records to each query')
     .argument('<store>', "the store's file")
-    .argument('<queries>', `a literal such as '[1,2,3]', or ${INPUT}`)
+    .argument('<queries>', "a literal such as '[1,2,3]', a file, FILE:COLUMNS, or - for standard input")
     .option('-k, --k <count>', 'how many matches for each query (default: 10)', parseNumber)
     .option('--filter <json>', `conditions on the metadata, such as '{"year": {"$gte": 2020}}'`, parseJson)
     .option('--oversample <factor>', 'candidates for each match, in a quantized store', parseNumber)

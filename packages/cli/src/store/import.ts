@@ -3,7 +3,7 @@ import { type ImportOptions, importFile, type StoreOptions } from '@warpdock/vec
 import { announced } from '../device.js';
 import type { Casts } from '../files/casts.js';
 import { checkFlagsApply, kindOf, type ReadFlags, readOptionsFor } from '../files/read-flags.js';
-import { sourceOf } from '../files/source.js';
+import { sourceOfAll } from '../files/source.js';
 import { withProgress } from '../progress.js';
 import { counted } from '../wording.js';
 
@@ -13,11 +13,11 @@ type Flags = Omit<ReadFlags, 'dtype'> &
 
 export async function importIntoStore(
   path: string,
-  word: string,
+  words: readonly string[],
   { dtype: casts = {}, ...flags }: Flags,
 ): Promise<void> {
   const { id, idPrefix, vector, metadata, metric, quantize, shape, device } = flags;
-  const source = await sourceOf('input', word);
+  const source = await sourceOfAll('input', words);
   checkFlagsApply([source], flags);
   const context = announced(createContext({ device }), device);
   const counts = await withProgress('Importing', source.label, (onProgress) =>

@@ -1,10 +1,10 @@
 // Which of a file's columns are the id, the vector and the metadata.
-import { WarpdockError } from '@warpdock/core';
+import { type Shape, WarpdockError } from '@warpdock/core';
 import { describeValue, mismatch } from '@warpdock/core/extend';
-import type { Column } from '@warpdock/io';
+import type { TableColumn } from '@warpdock/io';
 import type { ImportOptions } from '../api.js';
 
-export type Columns = Readonly<Record<string, Column>>;
+export type Columns = Readonly<Record<string, TableColumn>>;
 
 export interface Roles {
   readonly id: string | undefined;
@@ -45,24 +45,31 @@ function pick(file: string, option: string, wanted: unknown, names: readonly str
   });
 }
 
+/** `raw` of a wide decimal has one more axis, for the words of each value. */
+export const rowShapeOf = ({ raw, type }: TableColumn): Shape =>
+  raw.shape.slice(1, type.kind === 'decimal' && type.precision > 18 ? -1 : undefined);
+
+/** Some databases write their integers as decimals. */
+function canBeIds(column: TableColumn): boolean {
+  const { raw, type, isTime } = column;
+  const isWhole = type.kind === 'decimal' ? type.scale === 0 : /int/.test(raw.dtype);
+  return type.kind === 'text' || (isWhole && !isTime && rowShapeOf(column).length === 0);
+}
+
 export function rolesOf(file: string, columns: Columns, options: ImportOptions): Roles {
   const names = Object.keys(columns);
   const refusal = (message: string): Error => new WarpdockError('ERR_FILE', `${file}: ${message}`);
   const picked = (option: 'id' | 'vector' | 'metadata'): string[] | undefined =>
     options[option] === undefined ? undefined : pick(file, option, options[option], names);
   const holdsNumbers = (name: string, axes: number): boolean => {
-    const { values, labels, isTime } = columns[name] as Column;
-    return !labels && !isTime && values.shape.length === axes;
+    const column = columns[name] as TableColumn;
+    return column.type.kind !== 'text' && !column.isTime && rowShapeOf(column).length + 1 === axes;
   };
 
   const ids = picked('id') ?? names.filter((name) => folded(name) === 'id');
   const [id] = ids;
   if (ids.length > 1) throw refusal(`the ids must be one column, and not ${listOf(ids)}. Name it with --id.`);
-  if (
-    id !== undefined &&
-    !columns[id]?.labels &&
-    !(holdsNumbers(id, 1) && /int/.test(columns[id]?.values.dtype ?? ''))
-  ) {
+  if (id !== undefined && !canBeIds(columns[id] as TableColumn)) {
     const remedy = "In delimited text, give it the dtype 'text', as --dtype NAME=text does.";
     throw refusal(`the ids in ${describeValue(id)} are neither text nor whole numbers. ${remedy}`);
   }

@@ -8,11 +8,13 @@ import { type Batch, type Draft, draftsOf } from '../input/records.js';
 import type { Records } from '../records.js';
 import { Pace } from '../schedule/pace.js';
 import { chunkOf } from './chunk.js';
-import { type Roles, rolesOf } from './roles.js';
+import { type Columns, type Roles, rolesOf } from './roles.js';
 
 const ROWS_PER_BATCH = 8192;
 
 export function nameOfSource(source: ImportSource, { name = 'the stream' }: ImportOptions): string {
+  if (Array.isArray(source))
+    return source.length > 1 ? `${source[0]} and ${source.length - 1} more` : String(source);
   return typeof source === 'string' || source instanceof URL ? String(source) : name;
 }
 
@@ -44,7 +46,8 @@ export async function importRows(
   let done = 0;
   try {
     for await (const part of readChunks(host, source, readOptions)) {
-      const columns = 'columns' in part ? part.columns : { values: { values: part } };
+      const columns: Columns =
+        'columns' in part ? part.columns : { values: { values: part, raw: part, type: { kind: 'number' } } };
       const rows = 'columns' in part ? part.rows : (part.shape[0] as number);
       roles ??= rolesOf(file, columns, { id, vector, metadata });
       const chunk = await chunkOf(file, columns, roles, done, idPrefix ?? '');
