@@ -3,7 +3,12 @@ import { CommanderError } from 'commander';
 /** The command line itself is wrong. */
 export class UsageError extends Error {}
 
+/** An input may be read twice, and give its warnings again. */
+const shown = new Set<string>();
+
 export function warn(message: string): void {
+  if (shown.has(message)) return;
+  shown.add(message);
   process.stderr.write(`warpdock: ${message}\n`);
 }
 

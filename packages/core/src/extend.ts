@@ -1,6 +1,15 @@
 // What kernel authors and tools need beyond the user's API.
 
-export { checkBuffer, holdBuffer, readFileRanges, viewAs, viewBytes } from './context/buffer-tools.js';
+export {
+  checkBuffer,
+  checkSameCodes,
+  codesOf,
+  holdBuffer,
+  markCodes,
+  readFileRanges,
+  viewAs,
+  viewBytes,
+} from './context/buffer-tools.js';
 export { holdContext, memoryLimitOf, outsideCapture } from './context/context-tools.js';
 export { freeForeign, isPooled } from './context/foreign-pointers.js';
 export { registerOwner } from './context/register-owner.js';
@@ -23,6 +32,7 @@ export { describeValue, mismatch } from './errors/wording.js';
 export { declareRunTimeKernel, defineKernel } from './kernel/define.js';
 export { checkLoads, inspectLibraries, type LibraryReport } from './kernel/inspect.js';
 export { type ExportedKernel, type KernelPackage, loadKernelPackage } from './kernel/kernel-package.js';
+export type { CodeSet } from './memory/code-set.js';
 export type { ModuleKernel, ModuleLaunchOptions, ModuleParameter } from './module/launch.js';
 export { type DeviceModule, demangle, loadModule, type ModuleSource } from './module/module.js';
 export { lockFile } from './native/lock-file.js';

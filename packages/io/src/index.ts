@@ -20,5 +20,6 @@ export type {
 export { readArray } from './read-array.js';
 export { readChunks } from './read-chunks.js';
 export { readTable } from './read-table.js';
+export { recode } from './recode.js';
 export { writeArray } from './write-array.js';
 export { writeTable } from './write-table.js';

@@ -28,6 +28,6 @@ export const where = defineKernel(import.meta.url, {
     { name: 'a', kind: 'broadcast' },
     { name: 'b', kind: 'broadcast' },
   ],
-  outputs: { out: { mayAlias: ['condition', 'a', 'b'] } },
+  outputs: { out: { valuesOf: ['a', 'b'], mayAlias: ['condition', 'a', 'b'] } },
   reference: { each: ({ condition, a, b }) => (condition ? a : b) },
 });

@@ -24,7 +24,7 @@ export const concat = defineKernel(import.meta.url, {
       summary: 'The axis to join along; a negative one counts from the end',
     },
   },
-  outputs: { out: {} },
+  outputs: { out: { valuesOf: ['parts'] } },
   shape({ parts }, { axis }) {
     if (parts.length > MAX_PARTS)
       throw mismatch('ERR_RANGE', 'concat input parts', `at most ${MAX_PARTS} items`, String(parts.length));

@@ -12,7 +12,7 @@ export const scatter = defineKernel(import.meta.url, {
   summary: 'Writes rows at the given indices, in place. Of equal indices the last wins.',
   dtypes: DTYPES,
   inputs: [
-    { name: 'target', kind: 'inout' },
+    { name: 'target', kind: 'inout', valuesOf: ['target', 'rows'] },
     { name: 'indices', dtypes: ['int32', 'int64'] },
     { name: 'rows' },
   ],

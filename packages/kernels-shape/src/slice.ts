@@ -35,7 +35,7 @@ export const slice = defineKernel(import.meta.url, {
       summary: 'The distance between positions; a negative one goes backwards',
     },
   },
-  outputs: { out: {} },
+  outputs: { out: { valuesOf: ['x'] } },
   shape({ x }, { axis, ...range }) {
     if (range.step === 0) throw mismatch('ERR_RANGE', 'slice option step', 'any integer but 0', '0');
     const position = axisOf('slice option axis', axis, x);

@@ -27,7 +27,7 @@ export const transpose = defineKernel(import.meta.url, {
       summary: 'The axes of x, in the order that the result has them. By default they are reversed',
     },
   },
-  outputs: { out: {} },
+  outputs: { out: { valuesOf: ['x'] } },
   shape: ({ x }, { axes }) => orderOf(x, axes).map((axis) => x[axis] as number),
   examples(size) {
     const [side, rest] = [Math.ceil(Math.sqrt(size)), (taken: number) => Math.ceil(size / taken)];

@@ -10,7 +10,7 @@ export const gather = defineKernel(import.meta.url, {
   options: {
     fill: { type: 'scalar', default: 0, summary: 'The value for an index that has no row, such as NaN' },
   },
-  outputs: { out: {} },
+  outputs: { out: { valuesOf: ['x'] } },
   shape: ({ x, indices }) => (withAnAxis('gather', x).length === 1 ? indices : indices.concat(x.slice(1))),
   examples: (size) =>
     [64, 3, 1].map((width) => {

@@ -27,7 +27,7 @@ export const sort = defineKernel(import.meta.url, {
   dtypes: NUMERIC_DTYPES,
   inputs: [{ name: 'x' }],
   options: { descending: DESCENDING },
-  outputs: { out: {} },
+  outputs: { out: { valuesOf: ['x'] } },
   scratch: true,
   shape: ({ x }) => withAnAxis('sort', x),
   examples: sortExamples,
@@ -62,7 +62,7 @@ export const topk = defineKernel(import.meta.url, {
     k: { type: 'integer', min: 0, summary: 'How many elements to select, up to the length of a row' },
     largest: { type: 'boolean', default: true, summary: 'Takes the largest, and otherwise the smallest' },
   },
-  outputs: { values: {}, indices: { dtype: 'int64' } },
+  outputs: { values: { valuesOf: ['x'] }, indices: { dtype: 'int64' } },
   scratch: true,
   shape({ x }, { k }) {
     const length = withAnAxis('topk', x).at(-1) as number;

@@ -13,7 +13,7 @@ function positionOf(pick: (a: number, b: number) => number, lane: Lane, skipNaN:
   return lane.findIndex((value) => Object.is(value, extreme));
 }
 
-function declare<const Output extends { readonly dtype?: 'int64' }>(
+function declare<const Output extends { readonly dtype?: 'int64'; readonly valuesOf?: readonly ['x'] }>(
   name: string,
   summary: string,
   out: Output,
@@ -32,7 +32,7 @@ function declare<const Output extends { readonly dtype?: 'int64' }>(
 export const min = declare(
   'min',
   'Finds the least element.',
-  {},
+  { valuesOf: ['x'] },
   (lane, skipNaN) => lane[positionOf(Math.min, lane, skipNaN)] ?? Number.NaN,
 );
 
@@ -40,7 +40,7 @@ export const min = declare(
 export const max = declare(
   'max',
   'Finds the greatest element.',
-  {},
+  { valuesOf: ['x'] },
   (lane, skipNaN) => lane[positionOf(Math.max, lane, skipNaN)] ?? Number.NaN,
 );
 

@@ -22,7 +22,7 @@ export const filter = defineKernel(import.meta.url, {
   summary: 'Keeps the rows where the mask is true, in order.',
   dtypes: DTYPES,
   inputs: [{ name: 'x' }, { name: 'mask', dtype: 'bool' }],
-  outputs: { values: { count: 'count' }, count: { dtype: 'int64' } },
+  outputs: { values: { valuesOf: ['x'], count: 'count' }, count: { dtype: 'int64' } },
   scratch: true,
   shape: ({ x, mask }) => ({ values: filteredShape(x, mask), count: [] }),
   examples: (size) => [

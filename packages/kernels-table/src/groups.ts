@@ -32,7 +32,7 @@ export const unique = defineKernel(import.meta.url, {
   dtypes: DTYPES,
   inputs: [{ name: 'x' }],
   outputs: {
-    values: { count: 'count' },
+    values: { valuesOf: ['x'], count: 'count' },
     counts: { dtype: 'int64', count: 'count' },
     count: { dtype: 'int64' },
   },
@@ -68,7 +68,7 @@ export const groupBy = defineKernel(import.meta.url, {
     skipNaN: { type: 'boolean', default: false, summary: 'Leaves out the values that are NaN' },
   },
   outputs: {
-    keys: { dtype: { input: 'rowKeys' }, count: 'count' },
+    keys: { dtype: { input: 'rowKeys' }, valuesOf: ['rowKeys'], count: 'count' },
     values: {
       dtype: {
         option: 'op',

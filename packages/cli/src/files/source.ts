@@ -86,7 +86,9 @@ function splitColumns(word: string): [path: string, columns?: string] {
 /** A pipe can be read only once, so it isn't looked into. A file that can't be read is reported later. */
 async function startOf(path: string): Promise<string> {
   try {
-    return statSync(path).isFile() ? await text(createReadStream(path, { end: START_BYTES })) : '';
+    return statSync(path, { bigint: true }).isFile()
+      ? await text(createReadStream(path, { end: START_BYTES }))
+      : '';
   } catch {
     return '';
   }

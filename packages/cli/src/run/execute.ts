@@ -8,9 +8,10 @@ import { announced, contextFor } from '../device.js';
 import { deviceOption } from '../device-option.js';
 import { UsageError } from '../failure.js';
 import { addReadFlags, type ReadFlags } from '../files/read-flags.js';
-import { fallbackDtype, readArguments } from './inputs.js';
+import { readArguments } from './inputs.js';
 import { kernelOptionsFrom } from './kernel-flags.js';
 import { collectOutputs, type OutputFlags, planOutputs, writeOutputs } from './outputs.js';
+import { fallbackDtype } from './read-inputs.js';
 import { withReduction } from './run-time.js';
 
 type Flags = ReadFlags & OutputFlags & { readonly device?: DeviceChoice } & Record<string, unknown>;

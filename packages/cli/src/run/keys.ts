@@ -1,9 +1,9 @@
 // An input that takes any dtype, such as the keys of groupBy, is read as its column is: as integers, floats, times or text.
-import { type BufferOf, type Context, WarpdockError } from '@warpdock/core';
-import { type Column, type ReadTableOptions, readTable } from '@warpdock/io';
+import { type Context, WarpdockError } from '@warpdock/core';
+import { type Column, type ReadTableOptions, readTable, recode } from '@warpdock/io';
 import type { Source } from '../files/source.js';
 
-const CODES_AT_ONCE = 1 << 22;
+const NUMBER = /^[\s\d.,+-]+(e[+-]?\d+)?$/i;
 
 export async function readKeys(
   context: Context,
@@ -19,8 +19,7 @@ export async function readKeys(
       `${label}: expected one column, got ${names.length}. Pick one, as in ${JSON.stringify(`${label}:${names[0]}`)}.`,
     );
   }
-  if (column.labels) return sortLabels(column.values as BufferOf<'int32'>, column.labels);
-  if (column.valid && (column.isTime || !hasValues(column)))
+  if (column.valid && !column.labels && (column.isTime || !hasValues(column)))
     throw new WarpdockError(
       'ERR_FILE',
       `${label}: some of its keys have no value. Give them one with --missing, such as --missing -1.`,
@@ -38,16 +37,27 @@ function hasValues(column: Column): boolean {
   }
 }
 
-/** Renumbers the codes, so that results come in the order of their labels. */
-async function sortLabels(codes: BufferOf<'int32'>, labels: readonly string[]): Promise<Column> {
-  const sorted = labels.toSorted();
-  const places = new Map(sorted.map((label, place) => [label, place]));
-  const newCodes = Int32Array.from(labels, (label) => places.get(label) as number);
-  for (let first = 0; first < codes.length; first += CODES_AT_ONCE) {
-    const part = codes.subarray(first, first + CODES_AT_ONCE);
-    part.write((await part.read()).map((code) => newCodes[code] ?? -1));
-  }
-  return { values: codes, labels: sorted };
+/** Undefined unless it is one column of text. Numbers with a few mistakes among them aren't text. */
+export async function readText(
+  context: Context,
+  source: Source,
+  options: ReadTableOptions,
+): Promise<Column | undefined> {
+  const column = await readKeys(context, source, options).catch(() => undefined);
+  const { labels = [] } = column ?? {};
+  const words = labels.filter((label) => !NUMBER.test(label));
+  return words.length > labels.length / 2 ? column : undefined;
+}
+
+/** Renumbers columns of text, so that a code means the same in all of them, and results come in the order of their labels. */
+export function withCommonLabels(columns: readonly Column[]): Column[] {
+  const all = columns.flatMap(({ labels = [] }) => labels).sort();
+  const labels = all.filter((label, index) => label !== all[index - 1]);
+  return columns.map((column) => {
+    const recoded = recode(column, { labels });
+    column.values.dispose();
+    return recoded;
+  });
 }
 
 /** For a column of text or of times. */

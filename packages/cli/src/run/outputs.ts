@@ -7,7 +7,7 @@ import { UsageError } from '../failure.js';
 import { checkExtension, holdsTables } from '../files/targets.js';
 import { isBuffer } from '../is-buffer.js';
 import { withProgress } from '../progress.js';
-import { originOf } from './inputs.js';
+import { originsOf } from './effects.js';
 import { printJson, printText } from './print.js';
 
 export interface OutputFlags {
@@ -77,8 +77,11 @@ export function collectOutputs(declaration: KernelDeclaration, result: unknown, 
   const outputs = new Map<string, Column>();
   for (const name of names) {
     const values = named[name] as DeviceBuffer;
-    const { labels, isTime } = inputs.get(originOf(declaration, name) ?? '') ?? {};
-    outputs.set(name, { values, labels, isTime });
+    const [origin = ''] = originsOf(declaration, name);
+    const { labels, isTime } = inputs.get(origin) ?? inputs.get(`${origin}[0]`) ?? {};
+    // Text is written as a table, which needs an axis.
+    const isLone = labels && values.shape.length === 0;
+    outputs.set(name, { values: isLone ? (values.reshape(1) as DeviceBuffer) : values, labels, isTime });
   }
   return outputs;
 }

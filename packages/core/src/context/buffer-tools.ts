@@ -1,7 +1,9 @@
 // The functions on buffers that `core/extend` offers to libraries.
 import type { BufferOf, Context, DeviceBuffer } from '../api/objects.js';
+import { joinCodes } from '../buffer/codes.js';
 import { checkBufferOf, notABuffer } from '../buffer/region.js';
 import type { DType } from '../dtype/dtype.js';
+import type { CodeSet } from '../memory/code-set.js';
 import type { ShapeLike } from '../shape/shape.js';
 import { type FileRange, fillFromFiles } from '../transfer/file-ranges.js';
 import { type BufferHandle, HOLD, VIEW_AS, VIEW_BYTES } from './buffer-handle.js';
@@ -44,6 +46,20 @@ export function holdBuffer<D extends DType>(buffer: BufferOf<D>, subject = 'hold
   const hold: unknown = Object(buffer)[HOLD];
   if (typeof hold !== 'function') throw notABuffer(subject, buffer);
   return hold.call(buffer, subject);
+}
+
+/** Marks a buffer's memory, and so all its views, as holding codes of a set. The mark lasts until the memory is written to. */
+export function markCodes(buffer: BufferOf<DType>, codes: CodeSet): void {
+  checkBufferOf('markCodes', buffer, undefined).block.codes = codes;
+}
+
+export function codesOf(buffer: BufferOf<DType>): CodeSet | undefined {
+  return checkBufferOf('codesOf', buffer, undefined).block.codes;
+}
+
+/** Throws the error that a kernel would if `buffer`, which `subject` names, has codes that don't agree with those of `other`. */
+export function checkSameCodes(subject: string, buffer: BufferOf<DType>, other: BufferOf<DType>): void {
+  joinCodes(subject, codesOf(other), codesOf(buffer));
 }
 
 /**

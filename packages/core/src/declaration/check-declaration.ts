@@ -36,8 +36,8 @@ const KEYS = {
     'reference',
     'extraInputHint',
   ],
-  input: ['name', 'summary', 'kind', 'dtype', 'dtypes', 'shape', 'mayAlias', 'isOpaque'],
-  output: ['summary', 'dtype', 'shape', 'mayAlias', 'count', 'limit'],
+  input: ['name', 'summary', 'kind', 'dtype', 'dtypes', 'shape', 'mayAlias', 'valuesOf', 'isOpaque'],
+  output: ['summary', 'dtype', 'shape', 'mayAlias', 'valuesOf', 'count', 'limit'],
 };
 
 const OPTION_KEYS: Record<OptionDeclaration['type'], readonly string[]> = {
@@ -80,6 +80,10 @@ export function checkDeclaration(declaration: KernelDeclaration): void {
       'list',
     ]);
     demand(!input.isOpaque || input.kind === 'inout', `the input ${input.name} must be inout to be opaque`);
+    demand(
+      !input.valuesOf || input.kind === 'inout',
+      `the input ${input.name} must be inout to have valuesOf`,
+    );
     if (input.dtype !== undefined) dtypeInfo(input.dtype, `${subject} input ${input.name}`);
     if (input.dtypes === undefined) continue;
     checkDtypes(`${subject} input ${input.name} dtypes`, input.dtypes);
@@ -115,8 +119,10 @@ export function checkDeclaration(declaration: KernelDeclaration): void {
     demand(!Object.hasOwn(outputs, key), `the output name "${key}" is reserved`);
   for (const [key, output] of Object.entries(outputs))
     checkOutput(`${subject} output ${key}`, output, declaration);
-  for (const { mayAlias = [] } of [...inputs, ...Object.values(outputs)]) {
+  for (const { mayAlias = [], valuesOf } of [...inputs, ...Object.values(outputs)]) {
     for (const alias of mayAlias) checkChoice(`${subject} mayAlias`, alias, inputNames);
+    if (valuesOf !== undefined) checkNames(`${subject} valuesOf`, valuesOf);
+    for (const origin of valuesOf ?? []) checkChoice(`${subject} valuesOf`, origin, inputNames);
   }
   const { backends = ['cuda'], deterministic = true } = declaration;
   checkNames(`${subject} backends`, backends);

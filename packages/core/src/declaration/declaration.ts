@@ -10,6 +10,8 @@ interface Documented {
 interface Written {
   /** Inputs that may be this very memory. Any other overlap is ERR_OVERLAP. */
   readonly mayAlias?: readonly string[];
+  /** The inputs whose elements it holds, moved or selected but never computed with. If they are codes, it is too. */
+  readonly valuesOf?: readonly string[];
 }
 
 /**

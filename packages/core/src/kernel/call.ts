@@ -9,6 +9,7 @@ import { mismatch } from '../errors/wording.js';
 import { describeShape, isSameShape, type Shape } from '../shape/shape.js';
 import { queueOf } from '../stream/stream.js';
 import { checkBuffer, checkInput, checkInputCount, checkOverlap, chosenType, findLead } from './arguments.js';
+import { checkCodes, hasCodes, markOutputs } from './codes.js';
 import { CountedResult } from './counted-result.js';
 import type { Argument, Layout, Slot } from './layout.js';
 import { Lists } from './lists.js';
@@ -54,6 +55,7 @@ export function callKernel(layout: Layout, args: readonly unknown[]): unknown {
   const shapes = layout.hasShapeRule
     ? declaredShapes(layout, parameters.slots, values, resolved, type, types)
     : undefined;
+  const codes = hasCodes(values) ? checkCodes(parameters.slots, values) : undefined;
   const { out } = options;
   if (out !== undefined) {
     const given = types.length > 1 ? namedOutputs(layout, out) : undefined;
@@ -85,6 +87,7 @@ export function callKernel(layout: Layout, args: readonly unknown[]): unknown {
       allocated.push(buffer);
     }
     submit(parameters, kernel, variant, values, type, runtime, queue);
+    if (codes) markOutputs(layout, values, codes);
   } catch (error) {
     for (const buffer of allocated) buffer.dispose();
     throw error;

@@ -18,6 +18,7 @@ export interface Slot {
   readonly takesScalar: boolean;
   readonly isWritten: boolean;
   readonly mayAlias: readonly string[];
+  readonly valuesOf?: readonly string[] | undefined;
   readonly option: ScalarOption | undefined;
   /** For an input with dtypes of its own. */
   readonly ownTypes?: readonly DTypeInfo[] | undefined;
@@ -78,6 +79,7 @@ export class Layout implements ParameterList {
       takesScalar: traits.takesScalar ?? false,
       isWritten: traits.isWritten ?? false,
       mayAlias: traits.mayAlias ?? [],
+      valuesOf: traits.valuesOf,
       option: traits.option,
       ownTypes: traits.ownTypes,
       item: traits.item,
@@ -86,7 +88,7 @@ export class Layout implements ParameterList {
     this.name = name;
     this.slots = [
       ...inputs.map((input) => {
-        const { name: key, kind, dtype, dtypes, mayAlias } = input;
+        const { name: key, kind, dtype, dtypes, mayAlias, valuesOf } = input;
         const one = slot(key, `input ${key}`, {
           ownTypes: dtypes?.map((own) => dtypeInfo(own)),
           type: dtype && dtypeInfo(dtype),
@@ -94,6 +96,7 @@ export class Layout implements ParameterList {
           takesScalar: kind === 'scalar' || kind === 'broadcast',
           isWritten: kind === 'inout',
           mayAlias,
+          valuesOf,
         });
         return kind === 'list' ? listOf(one) : one;
       }),
@@ -103,8 +106,8 @@ export class Layout implements ParameterList {
         const one = slot(key, `option ${key}`, { type: abiTypeOf(option), takesBuffer: false, option });
         return isListOption(option) ? listOf(one) : one;
       }),
-      ...Object.entries(outputs).map(([key, { mayAlias }]) =>
-        slot(key, outputCount > 1 ? `out.${key}` : 'out', { isWritten: true, mayAlias }),
+      ...Object.entries(outputs).map(([key, { mayAlias, valuesOf }]) =>
+        slot(key, outputCount > 1 ? `out.${key}` : 'out', { isWritten: true, mayAlias, valuesOf }),
       ),
     ];
     this.inputCount = inputs.length;

@@ -1,6 +1,7 @@
 import type { Handle } from '../native/addon.js';
 import { native } from '../native/load.js';
 import type { Queue } from '../queue/queue.js';
+import type { CodeSet } from './code-set.js';
 
 /** A read that the user has asked for, but whose copies are not all queued yet. */
 export interface PendingRead {
@@ -25,6 +26,8 @@ export class Block {
   onUnreferenced: (() => void) | undefined = undefined;
   /** The bytes that were asked for, which may be fewer than its size. */
   usedBytes = 0;
+  /** What its integers stand for, until the next write. */
+  codes: CodeSet | undefined = undefined;
   /** The queue of the last write. */
   writeQueue: Queue;
   pendingReads: Set<PendingRead> | undefined = undefined;
@@ -75,6 +78,7 @@ export class Block {
       this.writeQueue = queue;
       this.#writeTick = this.#useTick = queue.tick;
       this.#readers = undefined;
+      this.codes = undefined;
     } else if (this.writeQueue === queue) {
       this.#useTick = queue.tick;
     } else {

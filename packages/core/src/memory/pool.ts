@@ -50,6 +50,7 @@ export class Pool {
 
   release(block: Block): void {
     if (--block.references > 0) return;
+    block.codes = undefined;
     if (block.onUnreferenced) block.onUnreferenced();
     else this.#free.add(block);
   }

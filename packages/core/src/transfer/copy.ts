@@ -1,3 +1,4 @@
+import { markIfWhole } from '../buffer/codes.js';
 import type { Region } from '../buffer/region.js';
 import { mismatch } from '../errors/wording.js';
 import { enqueue, reading, writing } from '../memory/ordering.js';
@@ -11,6 +12,12 @@ export function copyRegion(subject: string, target: Region, source: Region, queu
   if (target.overlaps(source)) {
     throw mismatch('ERR_OVERLAP', subject, 'separate memory', 'views that overlap', 'Copy from a clone().');
   }
+  const { codes } = source.block;
+  queueCopy(target, source, queue);
+  if (codes) markIfWhole(target, codes);
+}
+
+function queueCopy(target: Region, source: Region, queue: Queue): void {
   const from = source.storage;
   const to = target.storage;
   const transfer = (copy: Addon['copy'], on: Queue): void =>

@@ -41,7 +41,8 @@ export class ByteSource {
 
   /** Opening on this thread takes a tenth of the time, which counts for a small file and for many files. */
   static async ofFile(path: string, onProgress: Progress | undefined): Promise<ByteSource> {
-    const status = statSync(path);
+    // After a plain stat of a pipe, Node resolves the next import without following links.
+    const status = statSync(path, { bigint: true });
     if (status.isDirectory()) throw badFile(path, 'it is a directory, not a file.');
     if (status.isFIFO()) return ByteSource.ofStream(path, await openFifoToRead(path), onProgress);
     if (!status.isFile()) return ByteSource.ofStream(path, (await open(path)).createReadStream(), onProgress);

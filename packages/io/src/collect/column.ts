@@ -5,6 +5,7 @@ import { Allocations } from '../device/allocations.js';
 import type { TypedColumn } from '../device/column.js';
 import { startNumbers } from '../device/convert.js';
 import { quote } from '../errors.js';
+import { handOutLabels, markLabels } from './codes.js';
 
 export interface Column {
   /**
@@ -55,7 +56,10 @@ export class ColumnHandle implements TableColumn, Disposable {
       get: () => (this.#values ??= this.#makeValues()),
     });
     if (valid) this.valid = this.#parts.add(valid);
-    if (labels) Object.defineProperty(this, 'labels', { enumerable: true, get: () => labels.texts });
+    if (labels) {
+      markLabels(raw, labels);
+      Object.defineProperty(this, 'labels', { enumerable: true, get: () => handOutLabels(labels) });
+    }
     if (isTime(type.meaning)) this.isTime = true;
   }
 

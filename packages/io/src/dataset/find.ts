@@ -49,7 +49,8 @@ export async function findFiles(
   return files;
 }
 
-const isFolder = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isDirectory() ?? false;
+const isFolder = (path: string): boolean =>
+  statSync(path, { throwIfNoEntry: false, bigint: true })?.isDirectory() ?? false;
 
 /** A file that has such a name is taken as it is. */
 const isPattern = (path: string): boolean => /[*?[{]/.test(path) && !existsSync(path);

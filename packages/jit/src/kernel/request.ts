@@ -1,6 +1,6 @@
 // The checks on one call's arguments and options.
 import type { Context, DeviceBuffer, Stream } from '@warpdock/core';
-import { checkBuffer, checkOptions, describeValue, mismatch } from '@warpdock/core/extend';
+import { checkBuffer, checkOptions, checkSameCodes, describeValue, mismatch } from '@warpdock/core/extend';
 import type { Reduction } from '../numbers/reducers.js';
 import type { KernelDefinition } from './definition.js';
 
@@ -68,6 +68,10 @@ export function checkRequest(method: Method, given: readonly unknown[]): Request
     const buffer = checkBuffer(inputSubjects[index] as string, value, context, 'a DeviceBuffer or a number');
     context ??= buffer.context;
     args[index] = buffer;
+  }
+  for (const [first, second] of method.definition.compared) {
+    const [other, buffer] = [args[first], args[second]];
+    if (isBuffer(buffer) && isBuffer(other)) checkSameCodes(inputSubjects[second] as string, buffer, other);
   }
   const { out, stream, shape, axis, keepDims, context: chosen } = checkOptions(subject, last, optionNames);
   const outs = givenOutputs(method, out);

@@ -68,6 +68,8 @@ export class Context implements Pass {
   isStale = false;
   /** An expression has been a bigint. */
   hasMetBigint = false;
+  /** The operands of each comparison. */
+  readonly compared: [Value, Value][] = [];
   frame: Frame | undefined;
   /** How many expressions and statements this pass has compiled. */
   size = 0;

@@ -17,6 +17,8 @@ export interface Outline {
   readonly outputNames: readonly string[] | undefined;
   /** It has a bigint of its own, whatever its arguments are. */
   readonly hasBigints: boolean;
+  /** Pairs of parameters whose elements are compared as they are. */
+  readonly compared: readonly (readonly [number, number])[];
 }
 
 const PLAIN: Settings = { floatType: 'f64', prefersFloat32: false, keepsIntegers: false, hasBigints: false };
@@ -46,7 +48,16 @@ export function examine(definition: Definition, isGrid: boolean): Outline {
   const { context, results } = compileFunction(definition, PLAIN, () => standIns);
   const [position] = node.params;
   if (isGrid && position?.type === 'ArrayPattern') ranks[0] = position.elements.length;
+  const parameterOf = (value: Value): number =>
+    value.form === 'unknown'
+      ? value.parameter - 1
+      : standIns.findIndex(
+          (own) => own.form === 'scalar' && value.form === 'scalar' && own.register === value.register,
+        );
   return {
+    compared: context.compared
+      .map(([left, right]) => [parameterOf(left), parameterOf(right)] as const)
+      .filter(([left, right]) => left >= 0 && right >= 0 && left !== right),
     parameters,
     ranks,
     hasBigints: context.hasMetBigint,

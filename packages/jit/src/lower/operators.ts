@@ -9,6 +9,7 @@ import { isPresent } from './choices.js';
 import type { Context } from './context.js';
 import type { Value } from './values.js';
 
+const COMPARISON = /^([=!]==?|[<>]=?)$/;
 const EQUALITY = /^[=!]==?$/;
 
 export interface Operand {
@@ -26,6 +27,7 @@ export function applyBinary(
   const primitive = BINARY_OPERATORS[operator];
   if (!primitive) throw context.error(at, unsupportedOperator(operator));
   if (operator === '===' || operator === '!==') checkStrictEquality(context, at, [left, right]);
+  if (COMPARISON.test(operator)) context.compared.push([left.value, right.value]);
   const [missing, other] = isMissing(left.value) ? [left.value, right.value] : [right.value, left.value];
   if (!EQUALITY.test(operator) || !isMissing(missing)) {
     return applyPrimitive(
