@@ -18,6 +18,16 @@ DEVICE_FUNCTION uint64_t loadLittleEndian(const uint8_t* from, int count) {
   return value;
 }
 
+// At least five bytes from `at` on, of which those past `size` are zeros. A card reads unaligned memory a
+// byte at a time, and so takes the two aligned words around them.
+DEVICE_FUNCTION uint64_t loadFive(const uint8_t* data, uint32_t at, uint32_t size) {
+  if (size - at < 8 || (kLanes > 1 && at < 3)) return loadLittleEndian(data + at, std::min(size - at, 5u));
+  if constexpr (kLanes == 1) return load<uint64_t>(data + at);
+  const uint32_t shift = reinterpret_cast<uintptr_t>(data + at) % 4;
+  const auto* const words = reinterpret_cast<const uint32_t*>(data + at - shift);
+  return (uint64_t{words[1]} << 32 | words[0]) >> 8 * shift;
+}
+
 // The lanes of a warp share the work.
 DEVICE_FUNCTION void copyByWarp(uint8_t* to, const uint8_t* from, uint32_t count) {
   if constexpr (kLanes == 1) {
@@ -87,14 +97,6 @@ struct ByteReader {
 // Up to 32 bits from the bit `position` on. Those past the end are zeros.
 DEVICE_FUNCTION uint32_t bitsAt(const uint8_t* data, uint32_t size, uint64_t position, int width) {
   const uint64_t at = position >> 3;
-  uint64_t word = 0;
-  if (at + 8 > size) {
-    if (at < size) word = loadLittleEndian(data + at, size - at);
-  } else if (WD_CUDA && width <= 25) {
-    // A card reads unaligned memory a byte at a time.
-    word = loadLittleEndian(data + at, 4);
-  } else {
-    memcpy(&word, data + at, 8);
-  }
+  const uint64_t word = at < size ? loadFive(data, at, size) : 0;
   return word >> (position & 7) & ((uint64_t{1} << width) - 1);
 }

@@ -18,11 +18,11 @@ export {
   type PageType,
   pageRow,
   STORED,
+  withRoom,
 } from './parquet/decode-pages.js';
 export {
   HEADER_CELLS,
-  type PageHeader,
-  pageHeaderAt,
+  PageHeader,
   SCAN_ENDS,
   type Stretch,
   scanPages,

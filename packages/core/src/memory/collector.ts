@@ -26,7 +26,13 @@ const unregistered: Collectable[] = [];
 const registrations = new Set<Registration>();
 const registry = new FinalizationRegistry(finalize);
 let isTurnScheduled = false;
-/** V8 is told about device memory so that it collects in time. Each report is slow, so they are batched. */
+/**
+ * V8 is told about device memory so that it collects in time, and it starts a full collection at every 64 MiB of growth. What
+ * is disposed of isn't taken off, but set against later growth. So a program that forgets nothing causes no collections once it
+ * has reached its peak.
+ */
+let disposedBytes = 0;
+/** Each report is slow, so they are batched. */
 let unreportedBytes = 0;
 
 export function watch(item: Collectable): void {
@@ -38,6 +44,7 @@ export function unwatch(item: Collectable): void {
   const entry = item.collectorEntry;
   if (typeof entry !== 'number') {
     unregister(entry);
+    disposedBytes += entry.byteLength;
     return;
   }
   const last = unregistered.pop() as Collectable;
@@ -63,14 +70,14 @@ export function collectNow(): boolean {
 function finalize(registration: Registration): void {
   if (!registrations.has(registration)) return;
   unregister(registration);
+  unreportedBytes -= registration.byteLength;
+  scheduleTurn();
   registration.finalize();
 }
 
 function unregister(registration: Registration): void {
   registrations.delete(registration);
   registry.unregister(registration);
-  unreportedBytes -= registration.byteLength;
-  scheduleTurn();
 }
 
 function scheduleTurn(): void {
@@ -87,7 +94,9 @@ function registerSurvivors(): void {
     item.collectorEntry = registration;
     registrations.add(registration);
     registry.register(item, registration, registration);
-    unreportedBytes += byteLength;
+    const reused = Math.min(byteLength, disposedBytes);
+    disposedBytes -= reused;
+    unreportedBytes += byteLength - reused;
   }
   if (unreportedBytes !== 0) native.reportExternalMemory(unreportedBytes);
   unreportedBytes = 0;

@@ -40,8 +40,7 @@ export class Allocations implements Disposable {
   /** Uploads one of the tables that the kernels take. */
   table(rows: readonly (readonly number[])[], width: number): BufferOf<'float64'> {
     const cells = new Float64Array(rows.length * width);
-    for (let row = 0, at = 0; row < rows.length; row++)
-      for (const cell of rows[row] as number[]) cells[at++] = cell;
+    for (let row = 0; row < rows.length; row++) cells.set(rows[row] as number[], row * width);
     return this.upload(cells, 'float64', [rows.length, width]);
   }
 

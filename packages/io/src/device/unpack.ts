@@ -3,9 +3,10 @@ import { setImmediate } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import { brotliDecompress, gunzip } from 'node:zlib';
 import type { BufferOf } from '@warpdock/core';
-import { type Block, blockRow, CODECS, decompress, decompressZstd } from '@warpdock/kernels-decode';
+import { blockRow, CODECS, decompress, decompressZstd } from '@warpdock/kernels-decode';
 import { readAhead } from '../bytes/read-ahead.js';
 import type { Allocations } from './allocations.js';
+import { Rows } from './rows.js';
 
 export type Codec = keyof typeof CODECS | keyof typeof BY_NODE;
 
@@ -24,7 +25,8 @@ const MOST_RATIOS: Partial<Record<Codec, number>> = {
 /** A copy from the host holds the event loop, for a few milliseconds at this size. */
 const COPY_BYTES = 48 * 1024 * 1024;
 
-export const needsHost = (codec: Codec): boolean => codec === 'zstd' || codec in BY_NODE;
+export const needsHost = (codec: Codec): boolean =>
+  codec === 'zstd' || codec === 'gzip' || codec === 'brotli';
 
 export const couldHold = (codec: Codec, storedBytes: number, bytes: number): boolean =>
   bytes <= storedBytes * (MOST_RATIOS[codec] ?? bytes);
@@ -38,10 +40,9 @@ export interface Unpacked<Owner> {
 /** `Owner` is whatever tells the caller which block is meant. */
 export class Unpacker<Owner> {
   size = 0;
-  readonly #blocks = new Map<
-    'kernel' | 'zstd' | keyof typeof BY_NODE,
-    { blocks: Block[]; owners: Owner[] }
-  >();
+  readonly #blocks: Partial<
+    Record<'kernel' | 'zstd' | keyof typeof BY_NODE, { blocks: Rows; owners: Owner[] }>
+  > = {};
 
   /** Moves on to a place that is aligned for any value, and gives it. */
   align(): number {
@@ -52,9 +53,9 @@ export class Unpacker<Owner> {
   add(owner: Owner, codec: Codec, from: number, storedBytes: number, bytes: number): void {
     if (bytes === 0) return;
     const key = needsHost(codec) ? (codec as 'zstd') : 'kernel';
-    if (!this.#blocks.has(key)) this.#blocks.set(key, { blocks: [], owners: [] });
-    const { blocks, owners } = this.#blocks.get(key) as { blocks: Block[]; owners: Owner[] };
-    blocks.push({ codec: CODECS[codec as 'zstd'], from, storedBytes, to: this.size, bytes });
+    this.#blocks[key] ??= { blocks: new Rows(5), owners: [] };
+    const { blocks, owners } = this.#blocks[key];
+    blocks.add(blockRow({ codec: CODECS[codec as 'zstd'] ?? -1, from, storedBytes, to: this.size, bytes }));
     owners.push(owner);
     this.size += bytes;
   }
@@ -63,15 +64,15 @@ export class Unpacker<Owner> {
   async run(source: Allocations, stored: BufferOf<'uint8'>, target: Allocations): Promise<Unpacked<Owner>> {
     const bytes = source.empty('uint8', this.size);
     const reads: (() => Promise<Owner | undefined>)[] = [];
-    for (const [key, { blocks, owners }] of this.#blocks) {
+    for (const [key, { blocks, owners }] of Object.entries(this.#blocks)) {
       if (key === 'kernel' || key === 'zstd') {
-        const table = source.table(blocks.map(blockRow), 5);
+        const table = blocks.upload(source);
         const flags = source.hold(
           (key === 'zstd' ? decompressZstd : decompress)(stored, table, bytes, source.on),
         );
         reads.push(async () => owners[(await flags.read(source.on)).indexOf(1)]);
       } else {
-        const index = await unpackByNode(BY_NODE[key], source, stored, blocks, bytes);
+        const index = await unpackByNode(BY_NODE[key as keyof typeof BY_NODE], source, stored, blocks, bytes);
         reads.push(async () => owners[index]);
       }
     }
@@ -96,11 +97,12 @@ async function unpackByNode(
   unpack: (typeof BY_NODE)['gzip' | 'brotli'],
   memory: Allocations,
   stored: BufferOf<'uint8'>,
-  blocks: readonly Block[],
+  blocks: Rows,
   target: BufferOf<'uint8'>,
 ): Promise<number> {
   const input = await stored.read(memory.on);
-  const tasks = blocks.map(({ from, storedBytes, to, bytes }, index) => async () => {
+  const tasks = Array.from({ length: blocks.length }, (_, index) => async () => {
+    const [, from = 0, storedBytes = 0, to = 0, bytes = 0] = blocks.at(index);
     const options = { maxOutputLength: bytes, chunkSize: Math.min(Math.max(bytes + 1, 64), 2 ** 22) };
     const output = await unpack(input.subarray(from, from + storedBytes), options).catch(() => undefined);
     if (output?.length !== bytes) return index;

@@ -4,16 +4,17 @@ import { viewAs } from '@warpdock/core/extend';
 import {
   decodePages,
   PAGE_PROBLEMS,
-  type Page,
   type PageHeader,
   type PageType,
   pageRow,
   STORED,
+  withRoom,
 } from '@warpdock/kernels-decode';
 import { shapeOf } from '../columns/type.js';
 import type { Allocations } from '../device/allocations.js';
 import { Arena } from '../device/fields.js';
-import { needsHost, type Unpacked, Unpacker } from '../device/unpack.js';
+import { Rows } from '../device/rows.js';
+import { type Codec, needsHost, type Unpacked, Unpacker } from '../device/unpack.js';
 import type { Workspace } from '../device/workspace.js';
 import { badFile } from '../errors.js';
 import { MAX_BLOCK_BYTES } from '../limits.js';
@@ -38,8 +39,21 @@ interface Job {
   readonly stretch: ScannedStretch;
   readonly header: PageHeader;
   readonly column: Layout;
-  readonly type: PageType;
-  readonly page: { -readonly [Key in keyof Page]: number };
+}
+
+/** One call of the kernel. */
+class Step {
+  readonly jobs: Job[] = [];
+  readonly rows: Rows;
+
+  constructor(room?: number) {
+    this.rows = new Rows(20, room);
+  }
+
+  add(job: Job, row: readonly number[]): void {
+    this.jobs.push(job);
+    this.rows.add(row);
+  }
 }
 
 /** Where a column's entries go. */
@@ -83,7 +97,7 @@ export async function decodeColumns(
   const all = columns.flat();
   const source = all.some((stretch) => needsHost(codecOf(stretch))) ? work.onHost(memory) : memory;
   const { stored, scanned } = await loadPages(source, all);
-  const plan = new Plan();
+  const plan = new Plan(scanned.reduce((total, { pages }) => total + pages.length, 0));
   const planned = columns
     .map(({ length }) => scanned.splice(0, length))
     .map((stretches) => ({ stretches, layout: plan.addColumn(stretches) }));
@@ -116,9 +130,13 @@ export async function decodeColumns(
 class Plan {
   readonly unpacker = new Unpacker<Job>();
   readonly arena = new Arena();
-  readonly jobs: Job[] = [];
+  readonly step: Step;
   /** Dictionaries whose values have to be there before the other pages are decoded. */
-  readonly earlyJobs: Job[] = [];
+  readonly earlyStep = new Step(0);
+
+  constructor(pages: number) {
+    this.step = new Step(pages);
+  }
 
   addColumn(stretches: readonly ScannedStretch[]): Layout {
     const { arena } = this;
@@ -141,11 +159,17 @@ class Plan {
     const dictionaryType = { ...type, maxDefinition: 0, itemDefinition: 0 };
     let [entry, firstSpan] = [0, 0];
     for (const stretch of stretches) {
-      let [dictionaryAt, dictionaryCount] = [0, 0];
+      const codec = codecOf(stretch);
+      let dictionaryAt = 0;
+      let dictionaryCount = 0;
       for (const header of stretch.pages) {
         const isDictionary = header.kind === PAGE_KINDS.dictionary;
+        const from = this.unpacker.align();
+        const valuesAt = isDictionary
+          ? arena.take(hasAnyWidth(type) ? header.values * type.width : 0)
+          : column.valuesAt + entry * type.width;
         const page = {
-          from: this.unpacker.align(),
+          from,
           bytes: header.bytes,
           count: header.values,
           encoding: isDictionary ? PLAIN : header.encoding,
@@ -153,26 +177,22 @@ class Plan {
           definitionBytes: header.definitionBytes,
           dictionaryAt,
           dictionaryCount,
-          valuesAt: isDictionary
-            ? arena.take(hasAnyWidth(type) ? header.values * type.width : 0)
-            : column.valuesAt + entry * type.width,
+          valuesAt,
           entriesAt: column.entriesAt + entry,
           spansAt: column.spansAt + firstSpan * SPAN_BYTES,
           firstSpan,
-          roomAt: 0,
-          roomBytes: 0,
         };
-        const job = { stretch, header, column, type: isDictionary ? dictionaryType : type, page };
-        this.#unpack(job);
+        const row = pageRow(page, isDictionary ? dictionaryType : type);
+        const job = { stretch, header, column };
+        this.#unpack(job, codec);
         if (isDictionary) {
           if (header.values * type.storedWidth > header.bytes)
             throw damageIn(stretch, header, PROBLEMS.values as string);
-          dictionaryAt =
-            type.stored === STORED.text ? firstSpan : hasAnyWidth(type) ? page.valuesAt : page.from;
+          dictionaryAt = type.stored === STORED.text ? firstSpan : hasAnyWidth(type) ? valuesAt : from;
           dictionaryCount = header.values;
-          if (hasAnyWidth(type)) (type.stored === STORED.text ? this.jobs : this.earlyJobs).push(job);
+          if (hasAnyWidth(type)) (type.stored === STORED.text ? this.step : this.earlyStep).add(job, row);
         } else {
-          this.jobs.push(job);
+          this.step.add(job, row);
           entry += header.values;
         }
         if (hasSpans(header)) firstSpan += header.values;
@@ -182,13 +202,13 @@ class Plan {
   }
 
   /** In the second version of a page, the levels are never compressed. */
-  #unpack(job: Job): void {
+  #unpack(job: Job, codec: Codec): void {
     const { kind, from, storedBytes, bytes, repetitionBytes, definitionBytes, isCompressed } = job.header;
     const levels = kind === PAGE_KINDS.dataV2 ? repetitionBytes + definitionBytes : 0;
     this.unpacker.add(job, 'stored', from, levels, levels);
     this.unpacker.add(
       job,
-      isCompressed ? codecOf(job.stretch) : 'stored',
+      isCompressed ? codec : 'stored',
       from + levels,
       storedBytes - levels,
       bytes - levels,
@@ -199,33 +219,31 @@ class Plan {
 /** Gives the bytes that the spans point into. */
 async function runJobs(
   memory: Allocations,
-  { jobs, earlyJobs }: Plan,
+  { step, earlyStep }: Plan,
   unpacked: Unpacked<Job>,
   target: BufferOf<'uint64'>,
 ): Promise<BufferOf<'uint8'>> {
   let { bytes } = unpacked;
-  const start = (some: readonly Job[]): Promise<Float64Array> | number[] => {
-    if (some.length === 0) return [];
-    const table = memory.table(
-      some.map(({ page, type }) => pageRow(page, type)),
-      20,
-    );
-    return memory.hold(decodePages(bytes, table, target, memory.on)).read(memory.on);
-  };
-  const [early, results, damaged] = await Promise.all([start(earlyJobs), start(jobs), unpacked.damaged()]);
+  const start = ({ rows }: Step): Promise<Float64Array> | number[] =>
+    rows.length > 0
+      ? memory.hold(decodePages(bytes, rows.upload(memory), target, memory.on)).read(memory.on)
+      : [];
+  const [early, results, damaged] = await Promise.all([start(earlyStep), start(step), unpacked.damaged()]);
   if (damaged) throw damageIn(damaged.stretch, damaged.header, "can't be decompressed");
-  noteResults(earlyJobs, early);
-  const again = noteResults(jobs, results);
-  if (again.length === 0) return bytes;
+  noteResults(earlyStep, early);
+  const cramped = noteResults(step, results);
+  if (cramped.length === 0) return bytes;
 
   // Texts that share prefixes have only now shown how long they are.
+  const again = new Step();
   let size = bytes.length;
-  for (const { page, stretch } of again) {
-    page.roomAt = size;
-    size += page.roomBytes;
+  for (const [index, room] of cramped) {
+    const job = step.jobs[index] as Job;
+    again.add(job, withRoom(step.rows.at(index), size, room));
+    size += room;
     if (size > MAX_BLOCK_BYTES)
       throw badFile(
-        stretch.group.file.name,
+        job.stretch.group.file.name,
         `its texts take more than the limit of ${MAX_BLOCK_BYTES} bytes for a few pages.`,
       );
   }
@@ -236,16 +254,15 @@ async function runJobs(
   return bytes;
 }
 
-/** Gives the jobs that need room. */
-function noteResults(jobs: readonly Job[], results: ArrayLike<number>): Job[] {
-  return jobs.filter((job, index) => {
-    const [problem = 'outside', detail] = [
-      PAGE_PROBLEMS[results[2 * index] as number],
-      results[2 * index + 1] as number,
-    ];
-    if (problem === 'none') job.column.nulls += detail;
-    else if (problem === 'needsRoom') job.page.roomBytes = detail;
-    else throw damageIn(job.stretch, job.header, PROBLEMS[problem] as string);
-    return problem === 'needsRoom';
+/** Gives the jobs that need room, and how much. */
+function noteResults({ jobs }: Step, results: ArrayLike<number>): [index: number, bytes: number][] {
+  const cramped: [number, number][] = [];
+  jobs.forEach(({ stretch, header, column }, index) => {
+    const problem = PAGE_PROBLEMS[results[2 * index] as number] ?? 'outside';
+    const detail = results[2 * index + 1] as number;
+    if (problem === 'none') column.nulls += detail;
+    else if (problem === 'needsRoom') cramped.push([index, detail]);
+    else throw damageIn(stretch, header, PROBLEMS[problem] as string);
   });
+  return cramped;
 }

@@ -3,8 +3,7 @@ import type { BufferOf } from '@warpdock/core';
 import {
   checksumRanges,
   HEADER_CELLS,
-  type PageHeader,
-  pageHeaderAt,
+  PageHeader,
   SCAN_ENDS,
   scanPages,
   stretchRow,
@@ -114,12 +113,21 @@ export async function loadPages(
       continue;
     }
     const scanned = places.map(({ from, bytes, firstHeader }, index) => {
-      const stretch = stretches[index] as Stretch;
+      const { leaf, group, chunk, ranges, values, valuesLeft } = stretches[index] as Stretch;
       const pages: PageHeader[] = [];
       for (let row = 0; row < (counts[index] as number); row++)
-        pages.push(pageHeaderAt(headers, firstHeader + row));
+        pages.push(new PageHeader(headers, firstHeader + row));
       return checked(
-        { ...stretch, pages, lastRangeAt: from + bytes - (stretch.ranges.at(-1) as Range).length },
+        {
+          leaf,
+          group,
+          chunk,
+          ranges,
+          values,
+          valuesLeft,
+          pages,
+          lastRangeAt: from + bytes - (ranges.at(-1) as Range).length,
+        },
         results[2 * index + 1] as number,
       );
     });

@@ -11,7 +11,7 @@ import { costOf, decodeGroups, GroupSteps, type Part } from './parts.js';
 import { rangeOfChunk } from './statistics.js';
 
 /** While one batch is on the bus, the others are being unpacked, decoded and collected. */
-const IN_FLIGHT = { cuda: 4, cpu: 2 };
+const IN_FLIGHT = { cuda: 6, cpu: 2 };
 /** These limit the open files, and the time for which planning a batch holds the event loop. */
 const MOST_PER_BATCH = { files: 64, chunks: 2048 };
 

@@ -13,24 +13,18 @@ struct Sequence {
 struct Snappy {
   // A sequence has either literals or a copy.
   static DEVICE_FUNCTION Sequence parse(const uint8_t* in, uint32_t at, uint32_t size) {
-    const uint32_t tag = in[at], kind = tag & 3, upper = tag >> 2, left = size - at;
+    const uint64_t bytes = loadFive(in, at, size);
+    const uint32_t tag = bytes & 255, kind = tag & 3, upper = tag >> 2, left = size - at;
     const uint32_t extraBytes = kind == 0 ? (upper < 60 ? 0 : upper - 59) : kind == 3 ? 4 : kind;
     if (extraBytes >= left) return {};
     const uint64_t mask = (uint64_t{1} << 8 * extraBytes) - 1;
-    const uint32_t extra =
-        left > 4 ? loadFour(in + at + 1) & mask : loadLittleEndian(in + at + 1, extraBytes);
+    const uint32_t extra = bytes >> 8 & mask;
     const uint32_t header = 1 + extraBytes;
     if (kind == 1) return {header, at, 0, (tag >> 5) << 8 | extra, (upper & 7) + 4};
     if (kind != 0) return {header, at, 0, extra, upper + 1};
     const uint32_t last = upper < 60 ? upper : extra;
     if (last >= left - header) return {};
     return {header + last + 1, at + header, last + 1, 0, 0};
-  }
-
-  static DEVICE_FUNCTION uint32_t loadFour(const uint8_t* from) {
-    uint32_t value;
-    memcpy(&value, from, sizeof value);
-    return value;
   }
 };
 

@@ -40,9 +40,8 @@ export interface PageType {
 }
 
 /**
- * An unpacked page of `count` entries. Places that end in "At" count bytes of the target, except for these:
- * - `dictionaryAt` is in the source if the values have a fixed width. For texts, it is the number of the first entry's span.
- * - `roomAt` is spare memory in the source, where texts that share prefixes are put together.
+ * An unpacked page of `count` entries. Places that end in "At" count bytes of the target, except for `dictionaryAt`. That is
+ * in the source if the values have a fixed width. For texts, it is the number of the first entry's span.
  *
  * Each entry gets a value and, if there are levels, a byte of flags. Values of varying width also get a span, which is
  * numbered from `firstSpan` on.
@@ -60,8 +59,6 @@ export type Page = Members<
   | 'entriesAt'
   | 'spansAt'
   | 'firstSpan'
-  | 'roomAt'
-  | 'roomBytes'
 >;
 
 export function pageRow(page: Page, type: PageType): number[] {
@@ -84,9 +81,14 @@ export function pageRow(page: Page, type: PageType): number[] {
     page.entriesAt,
     page.spansAt,
     page.firstSpan,
-    page.roomAt,
-    page.roomBytes,
+    0,
+    0,
   ];
+}
+
+/** For a page that needs room: spare bytes of the source, where texts that share prefixes are put together. */
+export function withRoom(row: ArrayLike<number>, at: number, bytes: number): number[] {
+  return [...Array.from(row).slice(0, -2), at, bytes];
 }
 
 const EXAMPLE_VALUES = 1000;
@@ -122,8 +124,6 @@ export const decodePages = defineKernel(import.meta.url, {
       entriesAt: 0,
       spansAt: 0,
       firstSpan: 0,
-      roomAt: 0,
-      roomBytes: 0,
     };
     const plain = {
       ...unused,

@@ -14,45 +14,63 @@ export function stretchRow({ from, bytes, values, firstHeader, room }: Stretch):
 /** Why the scan of a stretch ended. */
 export const SCAN_ENDS = { enough: 0, outOfBytes: 1, damaged: 2 } as const;
 
+export const HEADER_CELLS = 13;
+
 /**
+ * A row of the headers. It copies nothing, since a file may have tens of thousands of pages.
+ *
  * `at` is where the header starts in the source, and `from` where the page's bytes do. The lengths of the levels are -1 in the
  * first version of a page, and so is a checksum that is absent. Kinds and encodings have Parquet's own numbers.
  */
-export type PageHeader = Members<
-  | 'kind'
-  | 'at'
-  | 'from'
-  | 'storedBytes'
-  | 'bytes'
-  | 'values'
-  | 'encoding'
-  | 'repetitionBytes'
-  | 'definitionBytes'
-  | 'isCompressed'
-  | 'checksum'
-  | 'repetitionEncoding'
-  | 'definitionEncoding'
->;
+export class PageHeader {
+  constructor(
+    private readonly headers: Float64Array,
+    private readonly row: number,
+  ) {}
 
-export const HEADER_CELLS = 13;
+  get kind(): number {
+    return this.#cell(0);
+  }
+  get at(): number {
+    return this.#cell(1);
+  }
+  get from(): number {
+    return this.#cell(2);
+  }
+  get storedBytes(): number {
+    return this.#cell(3);
+  }
+  get bytes(): number {
+    return this.#cell(4);
+  }
+  get values(): number {
+    return this.#cell(5);
+  }
+  get encoding(): number {
+    return this.#cell(6);
+  }
+  get repetitionBytes(): number {
+    return this.#cell(7);
+  }
+  get definitionBytes(): number {
+    return this.#cell(8);
+  }
+  get isCompressed(): number {
+    return this.#cell(9);
+  }
+  get checksum(): number {
+    return this.#cell(10);
+  }
+  get repetitionEncoding(): number {
+    return this.#cell(11);
+  }
+  get definitionEncoding(): number {
+    return this.#cell(12);
+  }
 
-export function pageHeaderAt(headers: Float64Array, row: number): PageHeader {
-  const cell = (column: number): number => headers[row * HEADER_CELLS + column] as number;
-  return {
-    kind: cell(0),
-    at: cell(1),
-    from: cell(2),
-    storedBytes: cell(3),
-    bytes: cell(4),
-    values: cell(5),
-    encoding: cell(6),
-    repetitionBytes: cell(7),
-    definitionBytes: cell(8),
-    isCompressed: cell(9),
-    checksum: cell(10),
-    repetitionEncoding: cell(11),
-    definitionEncoding: cell(12),
-  };
+  #cell(column: number): number {
+    return this.headers[this.row * HEADER_CELLS + column] as number;
+  }
 }
 
 /** A header, and then two plain values of four bytes. */

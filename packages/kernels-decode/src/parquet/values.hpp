@@ -2,6 +2,7 @@
 // seen go wrong.
 #pragma once
 
+#include "../chain.hpp"
 #include "deltas.hpp"
 #include "page.hpp"
 #include "runs.hpp"
@@ -127,6 +128,27 @@ DEVICE_FUNCTION Problem readBooleans(const Page& page, ByteReader reader, uint32
   return kNone;
 }
 
+// Texts that each follow their length.
+struct TextChain {
+  DEVICE_FUNCTION Link linkAt(uint32_t at) const {
+    const uint32_t length = loadFive(input.data, at, input.size), left = input.size - at;
+    return {left >= 4 && length <= left - 4 ? 4 + length : 0, 1};
+  }
+
+  // Four bytes of text seldom look like a length that fits, and hardly ever several times in a row.
+  DEVICE_FUNCTION uint32_t guessEntry(uint32_t begin) const {
+    constexpr int kHops = 6;
+    for (const uint32_t end = std::min(input.size, begin + input.size / kTeam + 1); begin < end; ++begin) {
+      uint32_t at = begin, size = 1;
+      for (int hop = 0; hop < kHops && size > 0 && at < input.size; ++hop) at += size = linkAt(at).size;
+      if (size > 0) break;
+    }
+    return begin;
+  }
+
+  ByteReader input;
+};
+
 // Each text follows its length, unless they all have `width` bytes. `origin` is the place of the reader's
 // first byte.
 DEVICE_FUNCTION bool readPlainTexts(ByteReader reader, uint32_t origin, uint32_t width, uint32_t count,
@@ -136,14 +158,17 @@ DEVICE_FUNCTION bool readPlainTexts(ByteReader reader, uint32_t origin, uint32_t
       spans[index] = {origin + index * width, width};
     return uint64_t{count} * width <= reader.size;
   }
-  if (rank() > 0) return true;
-  uint64_t at = 0;
-  for (uint32_t index = 0; index < count; ++index) {
-    if (at + 4 > reader.size) return false;
-    uint32_t length;
-    memcpy(&length, reader.data + at, sizeof length);
-    spans[index] = {static_cast<uint32_t>(origin + at + 4), length};
-    at += uint64_t{length} + 4;
+  const TextChain chain{reader};
+  const auto note = [&](uint32_t at, uint32_t index) {
+    spans[index] = {origin + at + 4, chain.linkAt(at).size - 4};
+  };
+  // The CPU would gain nothing, and a page may have spare bytes after its texts.
+  if ((kTeam > 1 && walkChain(chain, count, note)) || rank() > 0) return true;
+  for (uint32_t index = 0, at = 0; index < count; ++index) {
+    const uint32_t size = chain.linkAt(at).size;
+    if (size == 0) return false;
+    note(at, index);
+    at += size;
   }
-  return at <= reader.size;
+  return true;
 }
