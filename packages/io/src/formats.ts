@@ -83,7 +83,7 @@ async function openTextFormat(
     return (await import('./json/read.js')).openJson(format, text, request);
   }
   refuseOptions('csv', request);
-  return (await import('./csv/read.js')).openDelimited(format ?? 'csv', text.chunks, request);
+  return (await import('./csv/read.js')).openDelimited(format ?? 'csv', await text.utf8(), request);
 }
 
 function refuseOptions(format: Format, { name, purpose, options }: Request): void {

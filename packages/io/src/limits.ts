@@ -1,7 +1,7 @@
 export const MAX_HEADER_BYTES = 65_535;
 /** Core's own limit. */
 export const MAX_RANK = 32;
-/** Of one line of a table, or one token of JSON, in characters. */
+/** Of one row of delimited text in bytes, or one token of JSON in characters. */
 export const MAX_LINE_LENGTH = 16 * 1024 * 1024;
 export const MAX_COLUMNS = 65_536;
 /** The distinct texts of one column, and their characters in all. They stay on the JavaScript heap. */

@@ -1,5 +1,6 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
+import { Readable } from 'node:stream';
 import { createContext } from '@warpdock/core';
 import { readChunks, writeArray, writeTable } from '@warpdock/io';
 import { expect, onTestFinished, test, vi } from 'vitest';
@@ -95,10 +96,11 @@ test('leaving the loop closes the file and frees the chunk', async () => {
 });
 
 test("a column keeps the first chunk's dtype, or the error says how to", async () => {
-  const path = saved('turns.csv', `a\n${'1234567\n'.repeat(400_000)}0.5\n`);
+  // A file of this size would be decoded at once, and be floats from the start.
+  const stream = () => Readable.from([`a\n${'1234567\n'.repeat(400_000)}0.5\n`]);
   const count = async (options) => {
     let rows = 0;
-    for await (const table of readChunks(ctx, path, { rows: 100_000, ...options })) rows += table.rows;
+    for await (const table of readChunks(ctx, stream(), { rows: 100_000, ...options })) rows += table.rows;
     return rows;
   };
   await expect(count()).rejects.toEqual(

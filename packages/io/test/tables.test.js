@@ -76,15 +76,13 @@ describe('readTable of delimited text', () => {
     ]);
   });
 
-  test('says so if a leading zero comes only after the column has become numbers', async () => {
-    const warnings = [];
-    const { a } = await readRows('zip.csv', `a\n${'1\n'.repeat(20_000)}007\n008\n`, {
-      onWarning: (text) => warnings.push(text),
-    });
-    expect([a.at(-1), warnings]).toEqual([
-      8n,
-      [expect.stringMatching(/"a" is read as numbers.*"007".*'text'/)],
-    ]);
+  test('refuses a leading zero that comes only after the column has become numbers', async () => {
+    const contents = `a\n${'1\n'.repeat(20_000)}007\n008\n`;
+    await expect(readRows('zip.csv', contents)).rejects.toEqual(
+      failure('ERR_FILE', /line 20002.*"007" has a leading zero.*'int64'.*'text'/),
+    );
+    expect((await readRows('zip.csv', contents, { dtypes: { a: 'int64' } })).a.at(-1)).toBe(8n);
+    expect((await readRows('zip.csv', contents, { dtypes: { a: 'text' } })).a.at(-1)).toBe('008');
   });
 
   test('a column turns to floats, or shows its kind, long after the first lines', async () => {
@@ -110,8 +108,8 @@ describe('readTable of delimited text', () => {
     const cell = fc.tuple(integer, fc.constantFrom('', ' ', '"'));
     const property = fc.asyncProperty(fc.array(cell, { minLength: 1 }), async (cells) => {
       const lines = cells.map(([value, around]) => `1,${around}${value}${around}\n`);
-      const { b } = await readRows('integers.csv', `a,b\n${lines.join('')}`);
-      expect(b).toEqual(['int64', ...cells.map(([value]) => value)]);
+      const { b } = await readRows('integers.csv', `a,b\n1,0\n${lines.join('')}`);
+      expect(b).toEqual(['int64', 0n, ...cells.map(([value]) => value)]);
     });
     await fc.assert(property, { seed: 1, numRuns: 60 });
   });

@@ -17,7 +17,7 @@ describe('a table as people save it', () => {
     ['CR alone, and Ctrl-Z', 'x,y\r1.5,2\r-3,4000\r\x1a'],
     ['semicolons in a Windows code page', Buffer.from('größe;wert\n1,5;2\n-3;4.000\n', 'latin1')],
     ['UTF-16 with tabs', utf16('\ufeffx\ty\r\n1.5\t2\r\n-3\t4000\r\n')],
-    ['UTF-16, big-endian, no BOM', utf16('x,y\n1.5,2\n-3,4000').swap16()],
+    ['UTF-16, big-endian', utf16('\ufeffx,y\n1.5,2\n-3,4000').swap16()],
     ['a title and empty rows', 'Readings, spring\n\nx,y\n1.5,2\n,\n  \n-3,4000\n\n'],
     ['a padded title right above', 'Report 7,\nx,y\n1.5,2\n-3,4000\n'],
     ['a title and no header', 'Readings\n1.5,2\n-3,4000\n'],

@@ -11,6 +11,16 @@ export {
   decompressZstd,
 } from './compression/decompress.js';
 export {
+  CELL_FLAGS,
+  CELL_KINDS,
+  type CellColumn,
+  cellColumnRow,
+  NO_ROW,
+  parseCells,
+  unquoteTexts,
+} from './csv/parse-cells.js';
+export { checkRows, listOddRows, ODD_ROW, SPLIT_TOTALS, splitCells } from './csv/split-cells.js';
+export {
   decodePages,
   findLists,
   PAGE_PROBLEMS,

@@ -4,14 +4,14 @@ import { createGunzip, gzip } from 'node:zlib';
 import { asDamage, badFile, cutShort } from '../errors.js';
 import { MAX_GZIP } from '../limits.js';
 import type { Producer } from './sink.js';
-import { ByteSource } from './source.js';
+import type { ByteSource } from './source.js';
 
 const SIGNATURE = Buffer.of(0x1f, 0x8b, 0x08);
 
 export const isGzip = (start: Buffer): boolean => start.subarray(0, SIGNATURE.length).equals(SIGNATURE);
 
 export function gunzipped(source: ByteSource): ByteSource {
-  return source.alsoClose(ByteSource.ofStream(source.name, inflate(source)));
+  return source.derive(inflate(source));
 }
 
 async function* inflate(source: ByteSource): AsyncGenerator<Buffer> {

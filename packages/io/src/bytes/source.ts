@@ -26,6 +26,7 @@ export class ByteSource {
   #ahead: Uint8Array = new Uint8Array(0);
   /** Where the next read of the feed starts. */
   #fed = 0;
+  #origin: ByteSource | undefined;
   readonly #dependents: { close(): Promise<void> }[] = [];
 
   private constructor(
@@ -162,6 +163,18 @@ export class ByteSource {
       if (isLast) return;
       chunk = await (ahead ?? next());
     }
+  }
+
+  /** Bytes that are made from this source's, as by unzipping. They are closed with it. */
+  derive(stream: AsyncIterable<Uint8Array | string>): ByteSource {
+    const derived = this.alsoClose(ByteSource.ofStream(this.name, stream));
+    derived.#origin = this;
+    return derived;
+  }
+
+  /** Whether a read may wait for ever, as one from a pipe may. */
+  get mayStall(): boolean {
+    return this.#origin?.mayStall ?? !this.isFile;
   }
 
   /** Has `close` close something that was opened on top of this source. */

@@ -8,11 +8,25 @@ import type { Plan } from './plan.js';
 import type { Row } from './records.js';
 import { hasSpaceAfterMark } from './sample.js';
 
-export function commentJudge(plan: Plan, { name, purpose, options }: Request): (row: Row) => boolean {
+const hasNumbersFirst = ({ width, numeric }: Plan, { purpose }: Request): boolean =>
+  numeric[0] === 0 || (width === 1 && purpose === 'array');
+
+/** Tells the kernels which of those lines are rows beyond doubt. */
+export function commentRule(
+  plan: Plan,
+  request: Request,
+): { marked: 'all' | 'unfit' | 'none'; witness: number } {
+  const { comments } = request.options;
+  const marked = comments === false ? 'none' : comments || hasNumbersFirst(plan, request) ? 'all' : 'unfit';
+  return { marked, witness: plan.numeric.find((column) => column > 0) ?? -1 };
+}
+
+export function commentJudge(plan: Plan, request: Request): (row: Row) => boolean {
+  const { name, options } = request;
   const { comments } = options;
   if (comments !== undefined) return () => comments;
   const { width, numeric } = plan;
-  const startsWithNumbers = numeric[0] === 0 || (width === 1 && purpose === 'array');
+  const startsWithNumbers = hasNumbersFirst(plan, request);
   const others = numeric.filter((column) => column > 0);
   let hasWarned = false;
   return (row) => {

@@ -1,5 +1,4 @@
 import type { Request } from '../contents.js';
-import { isNumeric } from './numbers.js';
 import { SPACES } from './records.js';
 import type { RowsWith, Sample, SampleRow } from './sample.js';
 
@@ -18,7 +17,7 @@ interface Trial {
   readonly isPure: boolean;
 }
 
-const hasNumber = ({ cells }: SampleRow): boolean => cells.some(isNumeric);
+const hasNumber = (row: SampleRow): boolean => row.hasNumber;
 
 /** The first delimiter that makes every cell a number, else one that gives all rows one width, else the first that makes some numbers. */
 export function findDelimiter(
@@ -45,7 +44,8 @@ export function findDelimiter(
   );
   // Spreadsheets pad short rows, so even one column may have delimiters.
   const padding = marks.find(
-    ({ rows }) => rows.flatMap(({ cells }) => cells).filter(isNumeric).length > unsplit,
+    ({ rows }) =>
+      rows.reduce((count, { areNumeric }) => count + areNumeric.filter(Boolean).length, 0) > unsplit,
   );
   const found = serious.find(({ isPure }) => isPure) ?? regular ?? serious[0] ?? padding;
   const trusted = marks.find(hasOneWidth);
@@ -67,7 +67,9 @@ function trialOf(delimiter: string, rows: readonly SampleRow[]): Trial {
   const split = withNumbers.filter(({ used }) => used > 1);
   if (split.length === 0 || split.length < withNumbers.length / 2)
     return { delimiter, rows, splitRows: 0, isPure: false };
-  const pure = split.filter(({ cells }) => cells.every((cell) => cell === '' || isNumeric(cell)));
+  const pure = split.filter(({ cells, areNumeric }) =>
+    cells.every((cell, column) => cell === '' || areNumeric[column]),
+  );
   return { delimiter, rows, splitRows: split.length, isPure: pure.length > split.length / 2 };
 }
 

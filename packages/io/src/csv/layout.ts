@@ -94,12 +94,12 @@ const isNumberOrGap = (cell: string): boolean => isMissing(cell) || isNumeric(ce
 
 /** The columns that have a number in most rows, not counting gaps and rows without any number. */
 export function numericColumns(rows: readonly SampleRow[]): number[] {
-  const withNumbers = rows.filter(({ cells }) => cells.some(isNumeric));
+  const withNumbers = rows.filter(({ hasNumber }) => hasNumber);
   const [numbers, gaps]: [number[], number[]] = [[], []];
-  for (const { cells } of withNumbers) {
-    for (const [column, cell] of cells.entries()) {
-      numbers[column] = (numbers[column] ?? 0) + Number(isNumeric(cell));
-      gaps[column] = (gaps[column] ?? 0) + Number(isMissing(cell));
+  for (const { cells, areNumeric } of withNumbers) {
+    for (let column = 0; column < cells.length; column++) {
+      numbers[column] = (numbers[column] ?? 0) + Number(areNumeric[column]);
+      gaps[column] = (gaps[column] ?? 0) + Number(!areNumeric[column] && isMissing(cells[column] as string));
     }
   }
   return [...numbers.keys()].filter(

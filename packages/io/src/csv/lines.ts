@@ -1,38 +1,44 @@
+// Delimited text is held as a string with one character for each byte, so that its places are those of the file.
+import type { WarpdockError } from '@warpdock/core';
 import { badFile } from '../errors.js';
 import { MAX_LINE_LENGTH } from '../limits.js';
-import { countLines } from '../text/count-lines.js';
 
-/** Cuts text at line ends, of any kind, into chunks of whole lines that each end in \n. */
-export async function* wholeLines(name: string, chunks: AsyncIterable<string>): AsyncGenerator<string> {
-  let partial = '';
-  let heldReturn = '';
-  let line = 1;
-  for await (const chunk of chunks) {
-    const raw = heldReturn + chunk;
-    // Its \n may be in the next chunk. Python's csv module on Windows ends a line with two \r and a \n.
-    heldReturn = /\r*$/.exec(raw.slice(-2))?.[0] ?? '';
-    const text = raw.includes('\r')
-      ? raw.slice(0, raw.length - heldReturn.length).replace(/\r(?:\r?\n)?/g, '\n')
-      : raw;
-    const end = text.lastIndexOf('\n') + 1;
-    if (partial.length + (end > 0 ? text.indexOf('\n') : text.length) > MAX_LINE_LENGTH) {
-      throw badFile(name, `line ${line} is longer than the limit of ${MAX_LINE_LENGTH} characters.`);
-    }
-    if (end > 0) yield partial + text.slice(0, end);
-    partial = (end > 0 ? '' : partial) + text.slice(end);
-    line += countLines(text);
-  }
-  // DOS programs end a file with Ctrl-Z.
-  const last = partial.endsWith('\x1a') ? partial.slice(0, -1) : partial;
-  if (last !== '') yield `${last}\n`;
+/** Python's csv module on Windows ends a line with two \r and a \n. */
+const LINE_END = /\n|\r(?:\r?\n)?/g;
+
+/** Where the line after the one at `at` starts, or -1. */
+export function nextLine(text: string, at: number): number {
+  LINE_END.lastIndex = at;
+  return LINE_END.test(text) ? LINE_END.lastIndex : -1;
 }
 
-/** Leaves out the first `count` lines. */
-export async function* withoutLines(chunks: AsyncIterable<string>, count: number): AsyncGenerator<string> {
-  let left = count;
-  for await (const chunk of chunks) {
-    let start = 0;
-    for (; left > 0 && start < chunk.length; left--) start = chunk.indexOf('\n', start) + 1;
-    if (start < chunk.length) yield chunk.slice(start);
-  }
+/** How many of the first `most` lines the text has, and where they end. */
+export function firstLines(text: string, most: number): { count: number; end: number } {
+  let [count, end] = [0, 0];
+  for (; count < most && end < text.length; count++) end = nextLine(text, end);
+  return { count, end };
 }
+
+/** The lines that are complete, if more text may follow. A \r at the very end may yet be part of a CRLF. */
+export function wholeLines(text: string): string {
+  const sure = text.slice(0, text.length - (/\r*$/.exec(text.slice(-2))?.[0].length ?? 0));
+  return sure.slice(0, Math.max(sure.lastIndexOf('\n'), sure.lastIndexOf('\r')) + 1);
+}
+
+/** Ends the last line of a file with \n. DOS programs end a file with Ctrl-Z. */
+export function withLastLineEnded(text: string): string {
+  const plain = text.endsWith('\x1a') ? text.slice(0, -1) : text;
+  return plain === '' || plain.endsWith('\n') ? plain : `${plain}\n`;
+}
+
+export function lineTooLong(file: string, line: number): WarpdockError {
+  return badFile(file, `line ${line} is longer than the limit of ${MAX_LINE_LENGTH} bytes.`);
+}
+
+const NOT_ASCII = /[\x80-\xff]/;
+
+export function decoded(bytes: string): string {
+  return NOT_ASCII.test(bytes) ? Buffer.from(bytes, 'latin1').toString() : bytes;
+}
+
+export const encoded = (text: string): string => Buffer.from(text).toString('latin1');

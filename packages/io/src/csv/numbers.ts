@@ -6,6 +6,9 @@ export type DecimalMark = '.' | ',';
 /** Longer cells aren't tried as numbers while a table's layout is worked out. */
 const LONGEST_NUMBER = 2000;
 
+/** A quick test, which most other cells fail. */
+const MAY_BE_NUMBER = /^\s*[+−-]?(?:[\d.][\d.,\s'’]*(?:e[+−-]?\d+)?|nan|inf|infinity|∞)\s*$/i;
+
 const GROUPED: Record<DecimalMark, RegExp> = {
   '.': /^[+-]?[1-9]\d{0,2}(?:(?:,\d\d)*(?:,\d{3})+|(?:[\s'’]\d{3})+)(?:\.\d*)?$/,
   ',': /^[+-]?[1-9]\d{0,2}(?:(?:\.\d{3})+|(?:[\s'’]\d{3})+)(?:,\d*)?$/,
@@ -22,12 +25,12 @@ function plainForm(cell: string, mark: DecimalMark): string | undefined {
 }
 
 export function isNumber(cell: string): boolean {
-  if (cell.length > LONGEST_NUMBER) return false;
+  if (cell.length > LONGEST_NUMBER || !MAY_BE_NUMBER.test(cell)) return false;
   return looksLikeNumber(cell) || (plainForm(cell, '.') ?? plainForm(cell, ',')) !== undefined;
 }
 
 export function isBool(cell: string): boolean {
-  return /^(true|false)$/i.test(cell);
+  return cell.length <= 5 && /^(true|false)$/i.test(cell);
 }
 
 /** A list of numbers, as Python, NumPy, JSON and PostgreSQL write one. */
@@ -50,15 +53,18 @@ export function isNumeric(cell: string): boolean {
 
 /** The last cell of a line may end in a comment. */
 export function withoutRemark(cell: string): string {
-  return cell.replace(/\s#.*/, '').trim();
+  return (cell.includes('#') ? cell.replace(/\s#.*/, '') : cell).trim();
 }
 
 export function isMissing(cell: string): boolean {
-  return /^(|#?n\/?a|null|none)$/i.test(cell);
+  return cell.length <= 4 && /^(|#?n\/?a|null|none)$/i.test(cell);
 }
+
+export const isWhole = (cell: string): boolean => /^[+-]?\d+$/.test(cell);
 
 /** The mark that a cell proves, if only one of them makes it a number. */
 function markProvedBy(cell: string): DecimalMark | undefined {
+  if (!/[.,]/.test(cell)) return undefined;
   const [withPoint, withComma] = [plainForm(cell, '.'), plainForm(cell, ',')];
   if ((withPoint === undefined) === (withComma === undefined)) return undefined;
   return withPoint === undefined ? ',' : '.';

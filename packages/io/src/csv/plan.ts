@@ -4,19 +4,21 @@ import { pickColumns } from '../columns/pick.js';
 import type { Request } from '../contents.js';
 import { badFile } from '../errors.js';
 import { badOption, type ReadOptions, warn } from '../options.js';
+import { notInEncoding } from '../text/decode.js';
 import { findDelimiter, NO_DELIMITER } from './delimiter.js';
 import { findLayout, numericColumns } from './layout.js';
+import { decoded, firstLines, nextLine } from './lines.js';
 import { isNumber, NumberStyle } from './numbers.js';
-import { cellsOfLine, isMarked, SPACES, Splitter } from './records.js';
+import { isMarked, type Row, SPACES, Splitter } from './records.js';
 import { isCounting, labelColumns, lacksCornerCell } from './row-labels.js';
 import { type Sample, type SampleRow, splitterOf } from './sample.js';
 
 export interface Plan {
   readonly delimiter: string;
-  /** The last line above the data. */
-  readonly skippedLines: number;
+  /** The first line after the titles and the header, and how many bytes of the sample come before it. */
+  readonly start: { readonly line: number; readonly byte: number };
   readonly hasTitle: boolean;
-  readonly hasHeader: boolean;
+  readonly header: Row | undefined;
   readonly names: readonly string[];
   /** The cells that each row must have, and the line that shows it. */
   readonly width: number;
@@ -54,7 +56,7 @@ export function planTable(sample: Sample, request: Request): Plan | undefined {
   const { name, purpose, options } = request;
   const given = options.delimiter && (NAMED_DELIMITERS.get(options.delimiter) ?? options.delimiter);
   // Excel names the delimiter in a first line of its own.
-  const declared = /^sep=(.)\n/.exec(sample.text)?.[1];
+  const declared = /^sep=(.)[\r\n]/.exec(decoded(sample.text.slice(0, 9)))?.[1];
   const rowsWith = splitterOf(sample, options.comments);
   const delimiter = given ?? declared ?? findDelimiter(sample, rowsWith, request);
   const rows = rowsWith(delimiter).slice(declared ? 1 : 0);
@@ -81,18 +83,24 @@ export function planTable(sample: Sample, request: Request): Plan | undefined {
   // A table keeps labels that are text. Those that are numbers only count the rows.
   const leftOut = labels.filter((column) => purpose === 'array' || numeric.includes(column));
   const columns =
-    options.columns === undefined
-      ? range(firstUsed, width, leftOut)
-      : Int32Array.from(pickColumns(name, options.columns, names, width));
+    options.columns === undefined ? range(firstUsed, width, leftOut) : pick(names, width, request);
+  // U+FFFD stands for bytes that aren't UTF-8. An array keeps no names.
+  if (purpose !== 'array' && columns.some((column) => names[column]?.includes('\ufffd')))
+    checkUtf8(name, header?.row);
   if (!header) checkWithoutHeader(sample, data, numeric, request);
-  const numbers = data
-    .flatMap(({ cells }) => Array.from(columns.subarray(0, cells.length), (column) => cells[column] ?? ''))
-    .filter(isNumber);
+  const numbers: string[] = [];
+  for (const { cells, areNumeric } of data)
+    for (const column of columns.subarray(0, cells.length)) {
+      const cell = cells[column] as string;
+      if (areNumeric[column] && /[.,]/.test(cell) && isNumber(cell)) numbers.push(cell);
+    }
+  const above = (units ?? header ?? titles.at(-1))?.row.lastLine;
+  const line = above === undefined ? sample.firstLine + (declared ? 1 : 0) : above + 1;
   return {
     delimiter,
-    skippedLines: (units ?? header ?? titles.at(-1))?.row.lastLine ?? (declared ? sample.firstLine : 0),
+    start: { line, byte: firstLines(sample.text, line - sample.firstLine).end },
     hasTitle: titles.length > 0,
-    hasHeader: header !== undefined,
+    header: header?.row,
     names,
     width,
     widthLine: model.row.lastLine,
@@ -105,28 +113,36 @@ export function planTable(sample: Sample, request: Request): Plan | undefined {
   };
 }
 
+function pick(names: readonly string[], width: number, { name, options }: Request): Int32Array {
+  try {
+    return Int32Array.from(pickColumns(name, options.columns, names, width));
+  } catch (error) {
+    const isGarbled = /[^ -~]/.test(String(options.columns)) && names.join().includes('\ufffd');
+    throw isGarbled ? notInEncoding(name, 'its header') : error;
+  }
+}
+
 function range(first: number, end: number, except: readonly number[]): Int32Array {
   const positions = new Int32Array(end - first);
   for (let step = 0; step < positions.length; step++) positions[step] = first + step;
   return except.length > 0 ? positions.filter((position) => !except.includes(position)) : positions;
 }
 
+function checkUtf8(file: string, header: Row | undefined): void {
+  if (!header?.written.every((_, column) => header.isUtf8(column))) throw notInEncoding(file, 'its header');
+}
+
 /** A file without rows is an empty array, unless something in it could be one. */
 function checkEmpty(sample: Sample, delimiter: string, { name, options }: Request): undefined {
   let isDoubtful = sample.lacksComments;
-  const { offset } = new Splitter(delimiter).forEachRow(
-    sample.text,
-    sample.firstLine,
-    (row) => {
-      isDoubtful ||= options.comments === undefined && row.cells(100).slice(1).some(isNumber);
-      return true;
-    },
-    (row) => {
-      if (!row.isBlank && !sample.text.startsWith('sep='))
-        throw badFile(name, `it has no rows but empty ones, from line ${row.line}.`);
-    },
-  );
-  if (offset < sample.text.length) throw badFile(name, 'a quote in the first row is never closed.');
+  const splitter = new Splitter(sample.text, delimiter, sample.firstLine, (row) => {
+    isDoubtful ||= options.comments === undefined && row.cells(100).slice(1).some(isNumber);
+    return true;
+  });
+  for (const row of splitter)
+    if (!row.isBlank && !sample.text.startsWith('sep='))
+      throw badFile(name, `it has no rows but empty ones, from line ${row.line}.`);
+  if (splitter.offset < sample.text.length) throw badFile(name, 'a quote in the first row is never closed.');
   if (isDoubtful)
     throw badFile(name, 'every line starts as a comment does. If they are rows, pass --no-comments.');
   if (options.columns !== undefined) throw badFile(name, 'it is empty, so it has no columns to pick.');
@@ -159,13 +175,17 @@ function checkWithoutHeader(
 
 /** NumPy's savetxt writes its header as a comment. */
 function namesInComment(
-  { text, firstLine }: Sample,
+  { text }: Sample,
   delimiter: string,
   first: SampleRow,
   width: number,
 ): readonly string[] {
-  const comment = text.split('\n', first.row.line - firstLine).findLast((line) => isMarked(`${line}\n`, 0));
-  if (comment === undefined) return [];
-  const cells = cellsOfLine(comment.replace(/^[\s#/%]+/, ''), delimiter);
+  let comment = '';
+  for (let start = 0, end = 0; start < first.row.start; start = end) {
+    end = nextLine(text, start);
+    if (isMarked(text, start)) comment = text.slice(start, end);
+  }
+  const [row] = new Splitter(comment.replace(/^[ \t#/%]+/, ''), delimiter);
+  const cells = row?.usedCount ? row.cells() : [];
   return cells.length === width && !cells.some(isNumber) ? cells : [];
 }

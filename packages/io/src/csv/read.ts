@@ -1,96 +1,39 @@
-import { numbersType } from '../columns/type.js';
-import { BATCH_CHARACTERS, type Contents, dtypeOfText, type Request } from '../contents.js';
-import { uploadBatches } from '../device/upload.js';
-import { badFile } from '../errors.js';
+import type { ByteSource } from '../bytes/source.js';
+import { ARRAY_COLUMN, DEFAULT_TYPE, numbersType, rowBytesOf } from '../columns/type.js';
+import { type Contents, dtypeOfText, type Request } from '../contents.js';
+import type { Batch } from '../device/column.js';
+import type { Workspace } from '../device/workspace.js';
 import type { Format } from '../format.js';
-import { batchOfArray, type HostBatch } from '../host/column.js';
-import { MAX_LINE_LENGTH } from '../limits.js';
-import { NumberBuilder } from '../text/number-builder.js';
-import { ArrayRows } from './array-rows.js';
-import { commentJudge } from './comments.js';
-import { wholeLines, withoutLines } from './lines.js';
-import { isList } from './numbers.js';
-import { checkDelimitedOptions, type Plan, planTable } from './plan.js';
-import { Scan, Splitter } from './records.js';
-import { RowFilter } from './rows.js';
+import { cellsOf } from './cells.js';
+import { checkDelimitedOptions, planTable } from './plan.js';
 import { takeSample } from './sample.js';
-import { TableRows } from './table-rows.js';
+import { Steps } from './steps.js';
 
-export async function openDelimited(
-  format: Format,
-  text: AsyncIterable<string>,
-  request: Request,
-): Promise<Contents> {
-  const { name, purpose, options } = request;
-  checkDelimitedOptions(options);
-  const { skip = 0 } = options;
-  const chunks = withoutLines(wholeLines(name, text), skip);
-  const { sample, head } = await takeSample(chunks, skip + 1);
+/** The source's bytes are UTF-8. */
+export async function openDelimited(format: Format, source: ByteSource, request: Request): Promise<Contents> {
+  checkDelimitedOptions(request.options);
+  const sample = await takeSample(source, request.options.skip ?? 0);
   const plan = planTable(sample, request);
-  if (!plan) return { format, isArray: false, batches: (work) => uploadBatches(work, noBatches(request)) };
+  if (!plan) return { format, isArray: false, batches: (work) => noRows(work, request) };
 
-  async function* all(): AsyncGenerator<string> {
-    yield head;
-    yield* chunks;
-  }
-  const hasLists = plan.data.some(({ cells }) =>
-    plan.columns.subarray(0, cells.length).some((column) => isList(cells[column] ?? '')),
-  );
-  const sink = purpose === 'array' && !hasLists ? new ArrayRows(plan, request) : new TableRows(plan, request);
+  const cells = cellsOf(plan, request);
+  await source.fill(Buffer.allocUnsafe(plan.start.byte));
+  const sampled = Math.max(1, sample.text.length - plan.start.byte);
+  const density = {
+    rows: plan.data.length / sampled,
+    cells: plan.data.reduce((total, { row }) => total + row.count, 0) / sampled,
+  };
+  const rowBytes = cells.columns.reduce((total, { type }) => total + rowBytesOf(type ?? DEFAULT_TYPE), 0);
   return {
     format,
     isArray: false,
-    batches: (work) => uploadBatches(work, readRows(all(), sample.firstLine, plan, sink, request)),
+    bytes: source.size && source.size * density.rows * rowBytes * (cells.isMatrix ? plan.columns.length : 1),
+    batches: (work) => new Steps(work, source, plan, cells, request, density).batches(),
   };
 }
 
-async function* noBatches(request: Request): AsyncGenerator<HostBatch> {
-  const numbers = new NumberBuilder(dtypeOfText(request, true));
-  yield request.purpose === 'array'
-    ? batchOfArray(numbersType(numbers.dtype), 0, numbers.take())
-    : { rows: 0, columns: [] };
-}
-
-async function* readRows(
-  chunks: AsyncIterable<string>,
-  firstLine: number,
-  plan: Plan,
-  sink: ArrayRows | TableRows,
-  request: Request,
-): AsyncGenerator<HostBatch> {
-  const rows = new RowFilter(plan, sink, request);
-  const scans = new Uint8Array(plan.width);
-  const splitter = new Splitter(plan.delimiter, scans);
-  const judge = commentJudge(plan, request);
-  // Above the data, only the option can make such a line a row.
-  const isComment: typeof judge = (row) =>
-    (row.line <= plan.skippedLines && request.options.comments !== false) || judge(row);
-  let [pending, openLength, line, characters] = ['', 0, firstLine, 0];
-  const splitPending = (isLast: boolean): void => {
-    splitter.keep(rows.heldRows);
-    splitter.decimalMark = plan.style.markCode;
-    plan.columns.forEach((column, index) => {
-      scans[column] = sink.holdsFloats(index) ? Scan.decimals : Scan.integers;
-    });
-    const stop = splitter.forEachRow(pending, line, isComment, rows.take);
-    [pending, line] = [pending.slice(stop.offset), stop.line];
-    openLength = pending.length;
-    if (openLength > (isLast ? 0 : MAX_LINE_LENGTH))
-      throw badFile(
-        request.name,
-        `a quote ${line > 1 ? `after line ${line - 1}` : 'in the first row'} is never closed.`,
-      );
-  };
-  for await (const chunk of chunks) {
-    pending += chunk;
-    // A row whose quote is still open is split again only when the text has doubled, which keeps the time linear.
-    if (pending.length > Math.min(2 * openLength, MAX_LINE_LENGTH)) splitPending(false);
-    characters += chunk.length;
-    if (characters < BATCH_CHARACTERS) continue;
-    characters = 0;
-    yield sink.take();
-  }
-  if (pending) splitPending(true);
-  rows.finish();
-  yield sink.take();
+async function* noRows(work: Workspace, request: Request): AsyncGenerator<Batch> {
+  const type = numbersType(dtypeOfText(request, true) ?? DEFAULT_TYPE.dtype);
+  const raw = work.open().empty(type.dtype, 0);
+  yield { rows: 0, columns: request.purpose === 'array' ? [{ name: ARRAY_COLUMN, rows: 0, type, raw }] : [] };
 }

@@ -1,17 +1,19 @@
 import type { Request } from '../contents.js';
 import { badFile, quote } from '../errors.js';
-import type { HostBatch } from '../host/column.js';
 import { warn } from '../options.js';
 import type { Plan } from './plan.js';
-import { Row } from './records.js';
+import type { Row } from './records.js';
 
 const TOTAL = /^((grand|sub)[ -]?)?(totals?|totale|sum|summe|gesamt):?$/i;
 
-/** Turns rows of cells into values. */
+/** Takes the rows of data, in order. */
 export interface RowSink {
   add(row: Row): void;
-  /** The rows since the last call. */
-  take(): HostBatch;
+  /** Rows that the kernels were sure of. */
+  addSure(first: number, count: number): void;
+  addNulls(line: number, count: number): void;
+  /** Whether a row of empty cells has the empty text in one of them. */
+  hasText(row: Row): boolean;
 }
 
 /** Rows with nothing in them, one after another. */
@@ -28,6 +30,7 @@ export class RowFilter {
   /** The latest rows, which may turn out to be the footer, each with the empty rows above it. */
   readonly #held: { row: Row; above: EmptyRows | undefined }[] = [];
   #empty: EmptyRows | undefined;
+  #lastSure: Row | undefined;
   #hasWarned = false;
   readonly #mostHeld: number;
 
@@ -39,12 +42,11 @@ export class RowFilter {
     this.#mostHeld = request.options.footer ?? 1;
   }
 
-  readonly take = (row: Row): void => {
-    const { width, hasHeader, skippedLines } = this.plan;
-    if (row.line <= skippedLines) return;
+  take(row: Row): void {
+    const { width, header } = this.plan;
     if (row.isBlank) {
-      if (width === 1 && (hasHeader || this.#count + this.#held.length > 0)) this.#noteEmpty(row);
-    } else if ((row.count > 1 || width > 1) && startsEmpty(row) && row.usedCount === 0) {
+      if (width === 1 && (header || this.#count + this.#held.length > 0)) this.#noteEmpty(row);
+    } else if ((row.count > 1 || width > 1) && row.usedCount === 0 && !this.sink.hasText(row)) {
       // A lone "" is how one column's missing value is written, and doesn't come here.
       if (row.count >= width) this.#noteEmpty(row);
     } else {
@@ -52,22 +54,28 @@ export class RowFilter {
       this.#empty = undefined;
       if (count > this.#mostHeld) this.#readOldest();
     }
-  };
+  }
 
-  get heldRows(): Row[] {
-    return this.#held.map(({ row }) => row);
+  /** The caller sees to it that they aren't in the footer, and gives `last` unless more such rows follow. */
+  takeSure(first: number, count: number, last: Row | undefined): void {
+    while (this.#held.length > 0) this.#readOldest();
+    if (this.#empty) this.#readEmpty(this.#empty, false);
+    this.#empty = undefined;
+    this.sink.addSure(first, count);
+    this.#count += count;
+    this.#lastSure = last;
   }
 
   finish(): void {
     const { name, options } = this.request;
     if (options.footer) return;
-    const last = this.#held[0]?.row;
+    const last = this.#held[0]?.row ?? this.#lastSure;
     const label = last?.cells(1000).find((cell) => TOTAL.test(cell));
     if (label) {
       const remedy = 'Pass --footer 1 to leave it out, or --footer 0 to keep it.';
       throw badFile(name, `line ${last?.line} is labelled ${quote(label)}, and may not be data. ${remedy}`);
     }
-    if (last) this.#readOldest();
+    if (this.#held.length > 0) this.#readOldest();
     if (this.#empty && (!this.#empty.areBlank || options.emptyRows === 'keep'))
       this.#readEmpty(this.#empty, true);
   }
@@ -97,7 +105,7 @@ export class RowFilter {
     const holdsGaps = purpose !== 'array' || options.missing !== undefined;
     if (emptyRows === 'skip') return;
     if (emptyRows === 'keep' || (holdsGaps && !areBlank)) {
-      for (let step = 0; step < count; step++) this.sink.add(new Row(line + step));
+      this.sink.addNulls(line, count);
       return;
     }
     if (holdsGaps)
@@ -133,9 +141,4 @@ export class RowFilter {
       `line ${row.line} has ${cells}, and line ${widthLine} has ${expected}.${hint}`,
     );
   }
-}
-
-/** A quick test that most rows fail. Two characters may be a pair of quotes. */
-function startsEmpty(row: Row): boolean {
-  return row.endOf(0) - row.startOf(0) <= 2 && row.cell(0) === '';
 }

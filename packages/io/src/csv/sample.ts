@@ -1,11 +1,13 @@
 // The first lines of a table, from which its layout is decided. Every later line is held to that.
-import { countLines } from '../text/count-lines.js';
+import type { ByteSource } from '../bytes/source.js';
+import { MAX_LINE_LENGTH } from '../limits.js';
+import { decoded, firstLines, lineTooLong, nextLine, wholeLines, withLastLineEnded } from './lines.js';
 import { isNumeric } from './numbers.js';
 import { isMarked, type Row, Splitter } from './records.js';
 
 /** Comments and empty lines don't count towards these. Of very long lines, two are enough. */
-const WANTED = { characters: 32 * 1024, lines: 4, mostCharacters: 1024 * 1024 };
-/** Comments beyond this many characters are let go of at the top, and end the sample further down. */
+const WANTED = { bytes: 32 * 1024, lines: 4, mostBytes: 1024 * 1024 };
+/** Comments beyond this many bytes are let go of at the top, and end the sample further down. */
 const MAX_COMMENTS = 512 * 1024;
 /** Of each row, only these many cells are looked at. */
 const MAX_CELLS = 16_384;
@@ -21,39 +23,46 @@ export interface SampleRow {
   readonly row: Row;
   readonly cells: readonly string[];
   readonly used: number;
+  /** For each cell, whether an array could hold it. */
+  readonly areNumeric: readonly boolean[];
+  readonly hasNumber: boolean;
 }
 
-/** `head` is all that was taken from `chunks`, and starts as the sample does. */
-export async function takeSample(
-  chunks: AsyncIterator<string>,
-  firstLine: number,
-): Promise<{ sample: Sample; head: string }> {
-  let [head, line, lines, characters, quotes] = ['', firstLine, 0, 0, 0];
-  const cutAt = (end: number) => ({
-    head,
-    sample: { text: head.slice(0, end), firstLine: line, lacksComments: line > firstLine },
-  });
-  for (let next = await chunks.next(); !next.done; next = await chunks.next()) {
-    const chunk = next.value;
-    if (lines === 0 && head.length > MAX_COMMENTS) [head, line] = ['', line + countLines(head)];
-    const before = head.length;
-    head += chunk;
-    for (let start = 0, end = 0; start < chunk.length; start = end) {
-      end = chunk.indexOf('\n', start) + 1;
-      if (end - start === 1 || isMarked(chunk, start)) continue;
-      characters += end - start;
-      // A row goes on over a line's end while a quote is open.
-      quotes += chunk.slice(start, end).split('"').length - 1;
-      if (quotes % 2 === 0 || characters > WANTED.mostCharacters) lines++;
-      const isEnough =
-        lines >= WANTED.lines
-          ? characters >= WANTED.characters
-          : lines >= 2 && characters > WANTED.mostCharacters;
-      if (isEnough) return cutAt(before + end);
-    }
-    if (lines > 0 && head.length - characters > 2 * MAX_COMMENTS) break;
+/** It consumes the first `skip` lines, and only looks at the sample. */
+export async function takeSample(source: ByteSource, skip: number): Promise<Sample> {
+  let line = 1;
+  for (let size = 2 * WANTED.bytes; ; ) {
+    const bytes = (await source.peek(size)).toString('latin1');
+    const isAll = bytes.length < size;
+    const text = isAll ? withLastLineEnded(bytes) : wholeLines(bytes);
+    const { end, content, isEnough } = line > skip ? measure(text) : { end: 0, content: 0, isEnough: false };
+    if (text !== '' && (line <= skip || (!isAll && content === 0 && end > MAX_COMMENTS))) {
+      const passed = firstLines(text, line <= skip ? skip + 1 - line : Infinity);
+      await source.fill(Buffer.allocUnsafe(passed.end));
+      line += passed.count;
+    } else if (isEnough || isAll || (content > 0 && end - content > 2 * MAX_COMMENTS)) {
+      return { text: text.slice(0, end), firstLine: line, lacksComments: line > skip + 1 };
+    } else if (bytes.length - text.length > MAX_LINE_LENGTH) {
+      throw lineTooLong(source.name, line + firstLines(text, Infinity).count);
+    } else size = Math.min(4 * size, text.length + MAX_LINE_LENGTH + 4);
   }
-  return cutAt(head.length);
+}
+
+/** Where the sample ends, and how many of its bytes are in neither comments nor empty lines. */
+function measure(text: string): { end: number; content: number; isEnough: boolean } {
+  let [lines, content, quotes, quoteAt] = [0, 0, 0, text.indexOf('"')];
+  for (let start = 0, end = 0; start < text.length; start = end) {
+    end = nextLine(text, start);
+    const counts = text[start] !== '\n' && text[start] !== '\r' && !isMarked(text, start);
+    for (; quoteAt >= 0 && quoteAt < end; quoteAt = text.indexOf('"', quoteAt + 1)) quotes += Number(counts);
+    if (!counts) continue;
+    content += end - start;
+    // A row goes on over a line's end while a quote is open.
+    if (quotes % 2 === 0 || content > WANTED.mostBytes) lines++;
+    if (lines >= WANTED.lines ? content >= WANTED.bytes : lines >= 2 && content > WANTED.mostBytes)
+      return { end, content, isEnough: true };
+  }
+  return { end: text.length, content, isEnough: false };
 }
 
 export type RowsWith = (delimiter: string) => readonly SampleRow[];
@@ -75,21 +84,24 @@ function sampleRows(
 ): SampleRow[] {
   const rowsOf = (isComment: (row: Row) => boolean): SampleRow[] => {
     const rows: SampleRow[] = [];
-    new Splitter(delimiter).forEachRow(text, firstLine, isComment, (row) => {
-      if (row.usedCount > 0) rows.push({ row, cells: row.cells(MAX_CELLS), used: row.usedCount });
-    });
+    for (const row of new Splitter(text, delimiter, firstLine, isComment)) {
+      const used = row.usedCount;
+      if (used === 0) continue;
+      const cells = row.cells(MAX_CELLS);
+      const areNumeric = cells.map(isNumeric);
+      rows.push({ row, cells, used, areNumeric, hasNumber: areNumeric.includes(true) });
+    }
     return rows;
   };
   const rows = rowsOf(() => comments !== false);
   const [header] = rows;
-  if (comments !== undefined || !header || rows.length > 1 || header.cells.some(isNumeric)) return rows;
+  if (comments !== undefined || !header || rows.length > 1 || header.hasNumber) return rows;
   // Under a header, every row may start with a mark, as in a column of colours such as #ff8800.
   return rowsOf(
     (row) => row.line < header.row.line || hasSpaceAfterMark(row) || row.count !== header.row.count,
   );
 }
 
-export function hasSpaceAfterMark(row: Row): boolean {
-  const start = row.startOf(0);
-  return /^\s*(#+|\/\/+|%+)\s/.test(row.text.slice(start, start + 200));
+export function hasSpaceAfterMark({ text, start }: Row): boolean {
+  return /^\s*(#+|\/\/+|%+)\s/.test(decoded(text.slice(start, start + 200)));
 }

@@ -1,10 +1,10 @@
-import { isUtf8 } from 'node:buffer';
 import { TextDecoder } from 'node:util';
+import type { WarpdockError } from '@warpdock/core';
 import type { ByteSource } from '../bytes/source.js';
 import { badFile } from '../errors.js';
 import { badOption } from '../options.js';
 
-const SAMPLE_BYTES = 64 * 1024;
+const START_BYTES = 8 * 1024;
 /** V8 gives a larger string pages of its own, which takes longer than decoding it. */
 const PIECE_BYTES = 32 * 1024;
 
@@ -23,10 +23,13 @@ const OTHER_FILES = [
   ['0000feff', 'UTF-32. Save it as UTF-8'],
 ] as const;
 
+/** Take either `chunks` or `utf8`. */
 export interface Text {
   /** Its first few thousand characters. */
   readonly start: string;
   readonly chunks: AsyncIterable<string>;
+  /** Its bytes in UTF-8, without a byte order mark. If it claims to be UTF-8 already, they are the file's own, unchecked. */
+  utf8(): Promise<ByteSource>;
 }
 
 /** Where labels are kept, a byte that isn't in the encoding is an error, since it could make two labels one. */
@@ -35,34 +38,36 @@ export async function openText(
   encoding: string | undefined,
   keepsLabels: boolean,
 ): Promise<Text> {
-  const sample = await source.peek(SAMPLE_BYTES);
+  const sample = await source.peek(START_BYTES);
   const signature = sample.toString('hex', 0, 4);
   const [, otherFile] = OTHER_FILES.find(([mark]) => signature.startsWith(mark)) ?? [];
   if (otherFile) throw badFile(source.name, `it is ${otherFile}.`);
 
-  const label = encoding ?? MARKS.find(([mark]) => signature.startsWith(mark))?.[1] ?? guessEncoding(sample);
-  const start = decoderFor(label).decode(sample);
+  const [mark = '', label = encoding ?? 'utf-8'] = MARKS.find(([mark]) => signature.startsWith(mark)) ?? [];
+  const decoder = decoderFor(label);
+  const start = decoder.decode(sample);
   if (start.includes('\0')) {
     throw badFile(
       source.name,
-      'it is neither text nor a known format. For raw binary, pass --format raw and --dtype.',
+      'it is neither text nor a known format. For raw binary, pass --format raw and --dtype. ' +
+        'For UTF-16 without a byte order mark, pass --encoding utf-16le or utf-16be.',
     );
   }
-  return { start, chunks: decode(source, decoderFor(label, keepsLabels)) };
+  const chunks = decode(source, label, keepsLabels);
+  async function utf8(): Promise<ByteSource> {
+    if (decoder.encoding !== 'utf-8') return source.derive(chunks);
+    if (mark) await source.fill(new Uint8Array(mark.length / 2));
+    return source;
+  }
+  return { start, chunks, utf8 };
 }
 
-/**
- * Digits are the same in every Windows code page, so the choice among those only affects names and labels. A library such as
- * chardet can't take this over: it finds UTF-16 only by a BOM, and takes some short tables for Japanese.
- */
-function guessEncoding(sample: Buffer): string {
-  const isMostlyZero = (parity: number): boolean =>
-    sample.filter((byte, index) => byte === 0 && index % 2 === parity).length > sample.length / 4;
-  const [hasZeroEvens, hasZeroOdds] = [isMostlyZero(0), isMostlyZero(1)];
-  if (hasZeroEvens !== hasZeroOdds) return hasZeroOdds ? 'utf-16le' : 'utf-16be';
-  // The sample may end inside a character.
-  const end = sample.length < SAMPLE_BYTES ? sample.length : sample.findLastIndex((byte) => byte < 0x80) + 1;
-  return isUtf8(sample.subarray(0, end)) ? 'utf-8' : 'windows-1252';
+/** `subject` is the part of the file that has bytes which aren't in the encoding. */
+export function notInEncoding(file: string, subject: string, encoding = 'utf-8'): WarpdockError {
+  return badFile(
+    file,
+    `${subject} is not valid ${encoding}. Name its encoding, as in --encoding windows-1252.`,
+  );
 }
 
 function decoderFor(label: string, fatal = false): TextDecoder {
@@ -73,7 +78,8 @@ function decoderFor(label: string, fatal = false): TextDecoder {
   }
 }
 
-async function* decode(source: ByteSource, decoder: TextDecoder): AsyncGenerator<string> {
+async function* decode(source: ByteSource, label: string, fatal: boolean): AsyncGenerator<string> {
+  const decoder = decoderFor(label, fatal);
   try {
     for await (const chunk of source.chunks()) {
       for (let start = 0; start < chunk.length; start += PIECE_BYTES)
@@ -82,9 +88,6 @@ async function* decode(source: ByteSource, decoder: TextDecoder): AsyncGenerator
     yield decoder.decode();
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code !== 'ERR_ENCODING_INVALID_ENCODED_DATA') throw error;
-    throw badFile(
-      source.name,
-      `it is not valid ${decoder.encoding}. Name its encoding, as in --encoding windows-1252.`,
-    );
+    throw notInEncoding(source.name, 'it', decoder.encoding);
   }
 }
