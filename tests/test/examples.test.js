@@ -112,7 +112,7 @@ test('delays gives the mean at each airport, without the gaps', () => {
   const cwd = temporaryFolder();
   writeFileSync(join(cwd, 'flights.csv'), 'origin,delay\nSFO,10\nLAX,-4\nSFO,\nSFO,25\n');
   outputOf(process.execPath, [inRoot('examples/dist/delays.js'), 'flights.csv', 'means.csv'], { cwd });
-  expect(readFileSync(join(cwd, 'means.csv'), 'utf8')).toBe('origin,delay\nSFO,17.5\nLAX,-4.0\n');
+  expect(readFileSync(join(cwd, 'means.csv'), 'utf8')).toBe('origin,delay\n"SFO",17.5\n"LAX",-4.0\n');
 });
 
 test.each([

@@ -24,7 +24,7 @@ test.each([
   ["run sum 'days/*:amount'", '7\n'],
   ["run sum 'days/{1,2}.csv' --columns 2 --delimiter ,", '7\n'],
   ["run sum 'docs/*/*.jsonl' --columns e", '10\n'],
-  ['run groupBy days:shop days:amount -o -', 'keys,values\na,1.0\nb,6.0\n'],
+  ['run groupBy days:shop days:amount -o -', 'keys,values\n"a",1.0\n"b",6.0\n'],
 ])('%s reads several files as one', (words, output) => expect(outputOf(`warpdock ${words}`)).toBe(output));
 
 test('info and the store take a folder, or the files that the shell lists', () => {

@@ -17,7 +17,7 @@ test('a table is imported, described and searched', () => {
     quantize: 'int8',
   });
   expect(outputOf('warpdock store search pets.db pets.csv:x,y -k 1')).toBe(
-    'query,id,score,metadata\n0,"a,""b",0.0,"{""age"":3}"\n1,c,0.0,"{""age"":11}"\n',
+    'query,id,score,metadata\n0,"a,""b",0.0,"{""age"":3}"\n1,"c",0.0,"{""age"":11}"\n',
   );
   expect(jsonOf(`warpdock store search pets.db '[0,0]' --filter '{"age": {"$gt": 5}}'`)).toEqual([
     { id: 'c', score: 25, metadata: { age: 11 } },

@@ -13,6 +13,7 @@ export {
 export { holdContext, memoryLimitOf, outsideCapture } from './context/context-tools.js';
 export { freeForeign, isPooled } from './context/foreign-pointers.js';
 export { registerOwner } from './context/register-owner.js';
+export { type Snapshot, snapshotBuffer } from './context/snapshot.js';
 export type {
   Example,
   InputDeclaration,

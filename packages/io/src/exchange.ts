@@ -4,11 +4,11 @@ import type { Context } from '@warpdock/core';
 import type { Table as ArrowTable } from 'apache-arrow';
 import { collectTable, type Table } from './collect/table.js';
 import type { Request } from './contents.js';
-import { download, type TableLike, withColumns } from './device/download.js';
 import { checkContext } from './input.js';
 import { badOption, checkOptions, type FromArrowOptions } from './options.js';
 import { readTable } from './read-table.js';
-import { VALUES_PER_BATCH } from './write-columns.js';
+import { type TableLike, withColumns } from './write/given.js';
+import { checkAxes } from './write/slices.js';
 
 /** A Table or a RecordBatch of any version of apache-arrow. Their classes differ between versions, so only this much is asked. */
 export interface ArrowTableLike {
@@ -52,7 +52,8 @@ export async function fromArrow(
 
 /** Copies columns to an apache-arrow Table in host memory. */
 export function toArrow(table: TableLike): Promise<ArrowTable> {
-  return withColumns('toArrow', table, async (columns) =>
-    (await import('./arrow/write.js')).tableOf(download(columns, VALUES_PER_BATCH.arrow)),
-  );
+  return withColumns('toArrow', table, async (source) => {
+    checkAxes(source);
+    return (await import('./arrow/write.js')).tableOf(source);
+  });
 }

@@ -89,6 +89,10 @@ export type WriteArrayOptions = CommonOptions;
 export interface WriteTableOptions extends CommonOptions {
   /** Whether delimited text starts with the columns' names, as it does by default. */
   readonly header?: boolean | undefined;
+  /** Whether text that a spreadsheet would run as a formula gets an apostrophe in delimited text, as it does by default. */
+  readonly escapeFormulas?: boolean | undefined;
+  /** Called with a message if any text does. By default it is `process.emitWarning`. */
+  readonly onWarning?: ((message: string) => void) | undefined;
 }
 
 export const DELIMITED_OPTIONS = [
@@ -112,14 +116,17 @@ const KNOWN_OPTIONS = {
   readChunks: [...FILE, 'dtypes', 'rows'],
   fromArrow: [...COLUMNS, 'dtypes'],
   writeArray: COMMON,
-  writeTable: [...COMMON, 'header'],
+  writeTable: [...COMMON, 'header', 'escapeFormulas', 'onWarning'],
 };
 
 export function badOption(name: string, expected: string, got: unknown): WarpdockError {
   return mismatch('ERR_ARGUMENT', name, expected, describeValue(got));
 }
 
-export function checkOptions(subject: keyof typeof KNOWN_OPTIONS, options: ReadOptions): void {
+export function checkOptions(
+  subject: keyof typeof KNOWN_OPTIONS,
+  options: ReadOptions & WriteTableOptions,
+): void {
   if (typeof options !== 'object' || options === null)
     throw badOption(subject, 'an object of options', options);
   for (const key of Object.keys(options)) checkAmong(`${subject} option`, key, KNOWN_OPTIONS[subject]);
@@ -135,7 +142,7 @@ export function checkOptions(subject: keyof typeof KNOWN_OPTIONS, options: ReadO
   if (!Number.isSafeInteger(rows) || rows < 1) throw badOption('rows', 'a whole number, 1 or more', rows);
   if (options.mayMatch !== undefined && typeof options.mayMatch !== 'function')
     throw badOption('mayMatch', 'a function', options.mayMatch);
-  for (const name of ['header', 'comments', 'cast'] as const) {
+  for (const name of ['header', 'comments', 'cast', 'escapeFormulas'] as const) {
     if (![undefined, true, false].includes(options[name]))
       throw badOption(name, 'true or false', options[name]);
   }

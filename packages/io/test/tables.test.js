@@ -159,7 +159,7 @@ describe.each(['csv', 'tsv', 'txt', 'csv.gz', 'json', 'jsonl', 'parquet', 'arrow
       });
       const property = fc.asyncProperty(fc.array(text, { minLength: 1, maxLength: 5 }), async (labels) => {
         const codes = ctx.from([...labels.keys()], { dtype: 'int32' });
-        await writeTable(path, { label: { values: codes, labels }, n: codes });
+        await writeTable(path, { label: { values: codes, labels }, n: codes }, { onWarning() {} });
         const { label } = await rowsOf(readTable(ctx, path, { dtypes: { label: 'text' } }));
         expect(label).toEqual(['text', ...labels]);
       });
@@ -207,7 +207,7 @@ describe('writeTable', () => {
       n: ctx.from(Float32Array.of(-1, 0.1, 2, 3)),
     });
     expect(String(gunzipSync(readFileSync(path)))).toBe(
-      `"'=name","n"\n'=1+1,-1.0\n'@cmd,0.1\n"'-2,3",2.0\n,3.0\n`,
+      `"'=name","n"\n"'=1+1",-1.0\n"'@cmd",0.1\n"'-2,3",2.0\n,3.0\n`,
     );
   });
 

@@ -103,5 +103,5 @@ test('a column that is no buffer is named, with what to do about it', async () =
     await expect(writeTable(path, { a })).rejects.toEqual(failure(code, message));
   await expect(writeArray(path, [1])).rejects.toEqual(failure('ERR_ARGUMENT', /^writeArray: /));
   await writeTable(path, { a: { values: ctx.from(Int32Array.of(0)), labels: ['x'] } });
-  expect(readFileSync(path, 'utf8')).toBe('a\nx\n');
+  expect(readFileSync(path, 'utf8')).toBe('a\n"x"\n');
 });

@@ -10,7 +10,13 @@ export {
   decompress,
   decompressZstd,
 } from './compression/decompress.js';
-export { WRITE_FAILURES, WRITTEN_CELLS, WRITTEN_KINDS, type WrittenColumn, writtenRow } from './encode/column.js';
+export {
+  WRITE_FAILURES,
+  WRITTEN_CELLS,
+  WRITTEN_KINDS,
+  type WrittenColumn,
+  writtenRow,
+} from './encode/column.js';
 export { compressSnappy, encodePages, LONGEST_BOUND, PAGE_CONTENTS } from './encode/encode-pages.js';
 export { formatRows } from './encode/format-rows.js';
 export {

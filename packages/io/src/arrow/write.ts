@@ -1,11 +1,19 @@
 import type { DType } from '@warpdock/core';
 import * as arrow from 'apache-arrow';
-import type { Write } from '../bytes/sink.js';
-import type { Labels, TypedColumn } from '../device/download.js';
-import { numbersOf } from '../host/values.js';
+import { inSteps } from '../bytes/pace.js';
+import { type Write, writeAll } from '../bytes/sink.js';
+import type { PackedTexts } from '../columns/labels.js';
+import { type RawType, tickOf } from '../columns/type.js';
+import { viewAs } from '../host/values.js';
+import type { Progress } from '../options.js';
+import { timeType, widthOf } from '../write/retype.js';
+import { type SliceColumn, slicesOf } from '../write/slices.js';
+import type { Field, SourceTable } from '../write/source.js';
+import { gatherTexts, type Texts } from '../write/texts.js';
 
-/** Arrow has no bfloat16. A float32 holds one exactly. */
-const TYPES: Record<DType, () => arrow.DataType> = {
+const BATCH_BYTES = 2 ** 25;
+
+const NUMBERS: Record<DType, () => arrow.DataType> = {
   bool: () => new arrow.Bool(),
   int8: () => new arrow.Int8(),
   uint8: () => new arrow.Uint8(),
@@ -21,33 +29,70 @@ const TYPES: Record<DType, () => arrow.DataType> = {
   float64: () => new arrow.Float64(),
 };
 
-/** Text is a dictionary column, and lists have a fixed size. */
-async function* recordBatchesOf(
-  batches: AsyncIterable<readonly TypedColumn[]>,
-): AsyncGenerator<arrow.RecordBatch> {
-  const dictionaries = new Map<Labels, arrow.Vector>();
-  let schema: arrow.Schema | undefined;
-  for await (const columns of batches) {
-    schema ??= new arrow.Schema(
-      columns.map((column, index) => new arrow.Field(column.name, typeOf(column, index), true)),
-    );
-    const { fields } = schema;
-    const children = columns.map((column, index) => {
-      const { labels } = column.type;
-      if (labels && !dictionaries.has(labels))
-        dictionaries.set(labels, arrow.vectorFromArray(labels.texts, new arrow.Utf8()));
-      return dataOf(column, fields[index]?.type, labels && dictionaries.get(labels));
-    });
-    yield new arrow.RecordBatch(
-      schema,
-      arrow.makeData({ type: new arrow.Struct(fields), length: columns[0]?.rows ?? 0, children }),
-    );
+const UNITS = {
+  s: arrow.TimeUnit.SECOND,
+  ms: arrow.TimeUnit.MILLISECOND,
+  us: arrow.TimeUnit.MICROSECOND,
+  ns: arrow.TimeUnit.NANOSECOND,
+};
+
+/** Arrow has no bfloat16, and a float32 holds one exactly. Few readers know decimals of less than 128 bits. */
+function storedType(type: RawType): RawType {
+  const { dtype, meaning, words = 1 } = type;
+  if (meaning.kind === 'decimal') return { ...type, words: Math.max(words, meaning.precision > 38 ? 4 : 2) };
+  if (tickOf(meaning)) return timeType(type, meaning);
+  return dtype === 'bfloat16' ? { ...type, dtype: 'float32' } : type;
+}
+
+function valueTypeOf(type: RawType): arrow.DataType {
+  const { dtype, meaning } = type;
+  switch (meaning.kind) {
+    case 'text':
+      return new arrow.Utf8();
+    case 'decimal':
+      return new arrow.Decimal(meaning.scale, meaning.precision, 8 * widthOf(type));
+    case 'date':
+      return meaning.unit ? new arrow.DateMillisecond() : new arrow.DateDay();
+    case 'time':
+      return new arrow.Time(UNITS[meaning.unit], dtype === 'int32' ? 32 : 64);
+    case 'timestamp':
+      return new arrow.Timestamp(UNITS[meaning.unit], meaning.zone);
+    case 'duration':
+      return new arrow.Duration(UNITS[meaning.unit]);
+    default:
+      return NUMBERS[dtype]();
   }
 }
 
-export async function tableOf(batches: AsyncIterable<readonly TypedColumn[]>): Promise<arrow.Table> {
+/** Text is a dictionary column if all its labels are known from the start. Lists have a fixed size. */
+async function* recordBatchesOf(
+  table: SourceTable,
+  onProgress?: Progress,
+): AsyncGenerator<arrow.RecordBatch> {
+  const types = table.fields.map(({ type }) => storedType(type));
+  const dictionaries: (arrow.Vector | undefined)[] = [];
+  for (const { texts } of table.whole ?? []) dictionaries.push(texts && (await dictionaryOf(texts)));
+  const fields = table.fields.map(({ name }, index) => {
+    const type = types[index] as RawType;
+    const [item, [size]] = [valueTypeOf(type), type.rowShape];
+    if (dictionaries[index])
+      return new arrow.Field(name, new arrow.Dictionary(item, new arrow.Int32(), index), true);
+    const whole =
+      size === undefined ? item : new arrow.FixedSizeList(size, new arrow.Field('item', item, true));
+    return new arrow.Field(name, whole, true);
+  });
+  const [schema, struct] = [new arrow.Schema(fields), new arrow.Struct(fields)];
+  for await (const { rows, columns } of slicesOf(table, { types, bytes: BATCH_BYTES, onProgress })) {
+    const children: arrow.Data[] = [];
+    for (const [index, column] of columns.entries())
+      children.push(await dataOf(column, rows, (fields[index] as arrow.Field).type, dictionaries[index]));
+    yield new arrow.RecordBatch(schema, arrow.makeData({ type: struct, length: rows, children }));
+  }
+}
+
+export async function tableOf(table: SourceTable): Promise<arrow.Table> {
   const all: arrow.RecordBatch[] = [];
-  for await (const batch of recordBatchesOf(batches)) all.push(batch);
+  for await (const batch of recordBatchesOf(table)) all.push(batch);
   return new arrow.Table(all);
 }
 
@@ -62,52 +107,87 @@ class Pending extends arrow.AsyncByteQueue {
 
 export async function writeArrow(
   format: 'arrow' | 'arrows',
-  batches: AsyncIterable<readonly TypedColumn[]>,
+  table: SourceTable,
   write: Write,
+  onProgress: Progress | undefined,
 ): Promise<void> {
   const pending = new Pending();
   const writer = (
     format === 'arrow' ? new arrow.RecordBatchFileWriter() : new arrow.RecordBatchStreamWriter()
   ).reset(pending);
-  for await (const batch of recordBatchesOf(batches)) {
+  for await (const batch of recordBatchesOf(table, onProgress)) {
     writer.write(batch);
-    await write(Buffer.concat(pending.chunks.splice(0)));
+    await writeAll(write, pending.chunks.splice(0));
   }
   writer.finish();
-  await write(Buffer.concat(pending.chunks));
+  await writeAll(write, pending.chunks);
 }
 
-function typeOf({ type: { dtype, rowShape, labels, isTime } }: TypedColumn, id: number): arrow.DataType {
-  if (labels) return new arrow.Dictionary(new arrow.Utf8(), new arrow.Int32(), id);
-  const item = isTime ? new arrow.TimestampMillisecond('UTC') : TYPES[dtype]();
-  return rowShape.length === 0
-    ? item
-    : new arrow.FixedSizeList(rowShape[0] as number, new arrow.Field('item', item, true));
+/** The message that describes a Parquet file's columns. Its lists have no fixed size, since pyarrow can't read a null one that has. */
+export function schemaForParquet(fields: readonly Field[]): Buffer {
+  const described = fields.map(({ name, type }) => {
+    const item = valueTypeOf(storedType(type));
+    return new arrow.Field(
+      name,
+      type.rowShape.length > 0 ? new arrow.List(new arrow.Field('element', item, true)) : item,
+      true,
+    );
+  });
+  const pending = new Pending();
+  new arrow.RecordBatchStreamWriter().reset(pending, new arrow.Schema(described));
+  return Buffer.concat(pending.chunks);
 }
 
-function dataOf(column: TypedColumn, type: arrow.DataType, dictionary: arrow.Vector | undefined): arrow.Data {
-  const { rows, values, valid } = column;
-  const { dtype } = column.type;
-  const nulls = valid
-    ? { nullBitmap: packed(valid), nullCount: valid.filter((flag) => !flag).length }
-    : { nullCount: 0 };
-  const stored =
-    dtype === 'bool'
-      ? packed(values as Uint8Array)
-      : dtype === 'bfloat16'
-        ? new Float32Array(numbersOf(dtype, values) as Float64Array)
-        : values;
-  // A null's code of -1 would be an index outside the dictionary.
-  const data = dictionary ? (values as Int32Array).map((code) => Math.max(code, 0)) : stored;
+async function dictionaryOf(texts: Texts): Promise<arrow.Vector> {
+  const codes = new Int32Array(texts.count);
+  for (let code = 0; code < codes.length; code++) codes[code] = code;
+  return new arrow.Vector([textData(await gatherTexts(texts, codes), { nullCount: 0 })]);
+}
+
+interface Nulls {
+  readonly nullCount: number;
+  readonly nullBitmap?: Uint8Array;
+}
+
+function textData({ bytes, ends }: PackedTexts, nulls: Nulls): arrow.Data {
+  const valueOffsets = new Int32Array(ends.length + 1);
+  valueOffsets.set(ends, 1);
+  return arrow.makeData({ type: new arrow.Utf8(), length: ends.length, valueOffsets, data: bytes, ...nulls });
+}
+
+async function dataOf(
+  { type: own, values, valid, texts }: SliceColumn,
+  rows: number,
+  type: arrow.DataType,
+  dictionary: arrow.Vector | undefined,
+): Promise<arrow.Data> {
+  const flags = valid && (await packBits(valid));
+  const nulls = flags ? { nullBitmap: flags.bits, nullCount: rows - flags.count } : { nullCount: 0 };
+  if (texts) {
+    const codes = viewAs('int32', values) as Int32Array;
+    if (!dictionary) return textData(await gatherTexts(texts, codes), nulls);
+    // A null's code of -1 would be an index outside the dictionary.
+    for (let row = 0; valid && row < rows; row++) if (codes[row] === -1) codes[row] = 0;
+    return arrow.makeData({ type, length: rows, data: codes, dictionary, ...nulls } as never);
+  }
+  const data =
+    own.dtype === 'bool' ? (await packBits(values)).bits : viewAs(own.words ? 'uint32' : own.dtype, values);
   if (!arrow.DataType.isFixedSizeList(type))
-    return arrow.makeData({ type, length: rows, data, dictionary, ...nulls } as never);
-  const child = arrow.makeData({ type: type.valueType, length: values.length, nullCount: 0, data });
+    return arrow.makeData({ type, length: rows, data, ...nulls } as never);
+  const child = arrow.makeData({ type: type.valueType, length: rows * type.listSize, nullCount: 0, data });
   return arrow.makeData({ type, length: rows, child, ...nulls });
 }
 
-function packed(flags: Uint8Array): Uint8Array {
+/** Also counts those that are set. */
+async function packBits(flags: Uint8Array): Promise<{ bits: Uint8Array; count: number }> {
   const bits = new Uint8Array(Math.ceil(flags.length / 8));
-  for (let index = 0; index < flags.length; index++)
-    if (flags[index]) bits[index >>> 3] = (bits[index >>> 3] as number) | (1 << (index & 7));
-  return bits;
+  let count = 0;
+  await inSteps(flags.length, (begin, end) => {
+    for (let index = begin; index < end; index++) {
+      const bit = +(flags[index] !== 0);
+      bits[index >>> 3] = (bits[index >>> 3] as number) | (bit << (index & 7));
+      count += bit;
+    }
+  });
+  return { bits, count };
 }

@@ -15,3 +15,17 @@ export class Pace {
     this.#lastTurn = performance.now();
   }
 }
+
+const pace = new Pace();
+
+/** Calls `work` for ranges that cover `count` quick items, and lets the event loop run between them. */
+export async function inSteps(
+  count: number,
+  work: (begin: number, end: number) => void,
+  step = 8192,
+): Promise<void> {
+  for (let begin = 0; begin < count; begin += step) {
+    work(begin, Math.min(count, begin + step));
+    if (pace.isDue) await pace.pause();
+  }
+}

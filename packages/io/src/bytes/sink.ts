@@ -9,6 +9,29 @@ export type Write = (chunk: Uint8Array | string) => Promise<void>;
 
 export type Producer = (write: Write) => Promise<void>;
 
+/** Enough to make a write worth its while, and little enough to copy without holding up the event loop. */
+const JOINED_BYTES = 2 ** 21;
+
+/** Joins pieces that are small, and cuts those that are large. */
+export async function writeAll(write: Write, pieces: readonly Uint8Array[]): Promise<void> {
+  const total = pieces.reduce((sum, piece) => sum + piece.length, 0);
+  const joined = Buffer.allocUnsafe(Math.min(total, JOINED_BYTES));
+  let filled = 0;
+  for (const piece of pieces) {
+    for (let done = 0; done < piece.length; ) {
+      const part = piece.subarray(done, done + joined.length - filled);
+      done += part.length;
+      if (part.length === joined.length) await write(part);
+      else {
+        joined.set(part, filled);
+        filled = (filled + part.length) % joined.length;
+        if (filled === 0) await write(joined);
+      }
+    }
+  }
+  if (filled > 0) await write(joined.subarray(0, filled));
+}
+
 const unfinished = new Set<string>();
 
 function removeUnfinished(): void {

@@ -1,16 +1,17 @@
 // Moves a buffer's bytes to and from a file in chunks: while one is on the bus, the next is on the disk.
-import type { BufferOf, Context, DeviceBuffer, DType, PinnedArray } from '@warpdock/core';
+import type { Context, DeviceBuffer } from '@warpdock/core';
 import { viewBytes } from '@warpdock/core/extend';
 import type { Write } from '../bytes/sink.js';
 import type { ByteSource } from '../bytes/source.js';
 import type { Progress } from '../options.js';
+import { byteLengthOf, type SourceArray } from '../write/source.js';
 
 const CHUNK_BYTES = 8 * 1024 * 1024;
 const LANES = 3;
 
-/** A chunk of pinned memory, and the work that still uses it. */
+/** A chunk of memory, pinned if that pays, and the work that still uses it. */
 interface Lane {
-  readonly chunk: PinnedArray<'uint8'>;
+  readonly chunk: Uint8Array & { dispose?(): void };
   busy: Promise<void>;
 }
 
@@ -32,27 +33,25 @@ export async function pumpIn(
 }
 
 export async function pumpOut(
-  buffer: BufferOf<DType>,
+  array: SourceArray,
   write: Write,
   onProgress: Progress | undefined,
 ): Promise<void> {
-  const bytes = viewBytes(buffer);
-  if (bytes.length <= CHUNK_BYTES) return write(await bytes.read());
+  const length = byteLengthOf(array);
   let written: Promise<void> = Promise.resolve();
   let total = 0;
   const lanes: Lane[] = [];
   try {
-    for (let offset = 0, turn = 0; offset < bytes.length; offset += CHUNK_BYTES, turn = (turn + 1) % LANES) {
-      lanes[turn] ??= createLane(bytes.context);
+    for (let offset = 0, turn = 0; offset < length; offset += CHUNK_BYTES, turn = (turn + 1) % LANES) {
+      lanes[turn] ??= createLane(array.context, length);
       const lane = lanes[turn] as Lane;
       await lane.busy;
-      const part = bytes.subarray(offset, offset + CHUNK_BYTES);
-      const chunk: Uint8Array = lane.chunk.subarray(0, part.length);
-      await part.read({ into: chunk });
+      const chunk: Uint8Array = lane.chunk.subarray(0, length - offset);
+      await array.raw.read(chunk, offset);
       await written;
       written = write(chunk).then(() => {
         total += chunk.length;
-        onProgress?.(total, bytes.length);
+        onProgress?.(total, length);
       });
       lane.busy = written;
       // It is awaited at the next turn, which may come after it has failed.
@@ -61,11 +60,12 @@ export async function pumpOut(
     await Promise.all(lanes.map(({ busy }) => busy));
   } finally {
     await Promise.allSettled(lanes.map(({ busy }) => busy));
-    for (const { chunk } of lanes) chunk.dispose();
+    for (const { chunk } of lanes) chunk.dispose?.();
   }
 }
 
-function createLane(context: Context): Lane {
+function createLane(context: Context | undefined, length: number): Lane {
   // Kept, because the caller may be inside a scope that ends before this transfer does.
-  return { chunk: context.keep(context.pinned('uint8', CHUNK_BYTES)), busy: Promise.resolve() };
+  const pinned = context && length > CHUNK_BYTES && context.keep(context.pinned('uint8', CHUNK_BYTES));
+  return { chunk: pinned || new Uint8Array(Math.min(length, CHUNK_BYTES)), busy: Promise.resolve() };
 }

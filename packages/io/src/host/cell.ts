@@ -1,4 +1,4 @@
-// One value, from text and back.
+// One value, from text.
 import type { DType } from '@warpdock/core';
 import { badOption, type ReadOptions } from '../options.js';
 import { integerRange, isBigInt, OVERFLOWS } from './values.js';
@@ -68,28 +68,6 @@ function exactInteger(text: string): bigint | undefined {
   const point = whole.length + Number(exponent);
   if (point <= first || point - first > 20 || /[1-9]/.test(digits.slice(point))) return undefined;
   return BigInt(sign + digits.slice(first, point).padEnd(point - first, '0'));
-}
-
-/** Floats get few digits, but enough to read back to the same bits. */
-export function cellFormatter(dtype: DType): (value: number | bigint) => string {
-  if (dtype === 'bool') return (value) => (value ? 'true' : 'false');
-  if (OVERFLOWS[dtype] === undefined) return String;
-  const format = dtype === 'float32' ? shortFloat32 : dtype === 'float64' ? String : shortHalf;
-  return (value) => (Object.is(value, -0) ? '-0' : format(value as number));
-}
-
-function shortFloat32(value: number): string {
-  if (Number.isInteger(value) && Math.abs(value) <= 2 ** 24) return String(value);
-  for (let digits = 6; digits < 9; digits++) {
-    const rounded = Number(value.toPrecision(digits));
-    if (Math.fround(rounded) === value) return String(rounded);
-  }
-  return String(Number(value.toPrecision(9)));
-}
-
-/** Five digits tell any two 16-bit floats apart. */
-function shortHalf(value: number): string {
-  return String(Number(value.toPrecision(5)));
 }
 
 /** The option `missing` as a value of this dtype. */

@@ -1,6 +1,5 @@
 // NumPy's zip archive of .npy files, through yauzl and yazl.
 import { PassThrough, Readable } from 'node:stream';
-import type { BufferOf, DType } from '@warpdock/core';
 import crc32 from 'crc-32';
 import yauzl from 'yauzl';
 import yazl from 'yazl';
@@ -12,6 +11,7 @@ import type { Contents, Request } from '../contents.js';
 import { pumpOut } from '../device/pump.js';
 import { asDamage, badFile, cutShort, quote } from '../errors.js';
 import { badOption, type Progress } from '../options.js';
+import { byteLengthOf, type SourceArray } from '../write/source.js';
 import { type Member, openArchive } from './archive.js';
 import { encodeHeader, readHeader } from './npy-header.js';
 import { sharesOf } from './progress.js';
@@ -124,7 +124,7 @@ function memberOf(
 
 /** Stored, not compressed, as by numpy.savez. */
 export async function writeNpz(
-  arrays: ReadonlyMap<string, BufferOf<DType>>,
+  arrays: ReadonlyMap<string, SourceArray>,
   write: Write,
   onProgress: Progress | undefined,
 ): Promise<void> {
@@ -132,12 +132,12 @@ export async function writeNpz(
   if (unfit !== undefined)
     throw badOption('A name in a .npz file', 'one that is a relative path in a zip archive', unfit);
   const zip = new yazl.ZipFile();
-  const inputs = [...arrays].map(([name, { dtype, shape, byteLength }]) => {
-    const [input, header] = [new PassThrough(), encodeHeader(dtype, shape)];
+  const inputs = [...arrays].map(([name, array]) => {
+    const [input, header] = [new PassThrough(), encodeHeader(array.dtype, array.shape)];
     // A fixed date makes equal arrays give equal files.
     zip.addReadStream(input, name + EXTENSION, {
       compress: false,
-      size: header.length + byteLength,
+      size: header.length + byteLengthOf(array),
       mtime: new Date(1980, 0, 2),
       forceDosTimestamp: true,
     });
@@ -147,9 +147,9 @@ export async function writeNpz(
   zip.end();
 
   async function feed(): Promise<void> {
-    for (const [index, [buffer, onShare]] of sharesOf([...arrays.values()], onProgress).entries()) {
+    for (const [index, [array, onShare]] of sharesOf([...arrays.values()], onProgress).entries()) {
       const input = inputs[index] as PassThrough;
-      await writeToStream(input, (send) => pumpOut(buffer, send, onShare));
+      await writeToStream(input, (send) => pumpOut(array, send, onShare));
       input.end();
     }
   }

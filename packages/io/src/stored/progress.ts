@@ -1,15 +1,15 @@
-import type { BufferOf, DType } from '@warpdock/core';
 import type { Progress } from '../options.js';
+import { byteLengthOf, type SourceArray } from '../write/source.js';
 
-/** Each buffer, with a callback that reports its progress as part of the whole. */
+/** Each array, with a callback that reports its progress as part of the whole. */
 export function sharesOf(
-  buffers: readonly BufferOf<DType>[],
+  arrays: readonly SourceArray[],
   onProgress: Progress | undefined,
-): [BufferOf<DType>, Progress][] {
+): [SourceArray, Progress][] {
   let total = 0;
-  return buffers.map((buffer) => {
+  return arrays.map((array) => {
     const before = total;
-    total += buffer.byteLength;
-    return [buffer, (done) => onProgress?.(before + done, total)];
+    total += byteLengthOf(array);
+    return [array, (done) => onProgress?.(before + done, total)];
   });
 }

@@ -1,5 +1,5 @@
 // A .safetensors file is the length of a JSON header, that header, and the bytes of the arrays that it lists.
-import type { BufferOf, DType } from '@warpdock/core';
+import type { DType } from '@warpdock/core';
 import { lengthOf, sizeOf } from '@warpdock/core/extend';
 import type { RandomAccessFile } from '../bytes/random-access.js';
 import type { Write } from '../bytes/sink.js';
@@ -10,6 +10,7 @@ import { pumpOut } from '../device/pump.js';
 import { badFile, quote } from '../errors.js';
 import { MAX_METADATA_BYTES, MAX_RANK } from '../limits.js';
 import { badOption, type Progress } from '../options.js';
+import { byteLengthOf, type SourceArray } from '../write/source.js';
 import { type Member, openArchive } from './archive.js';
 import { sharesOf } from './progress.js';
 
@@ -91,27 +92,27 @@ function memberOf(file: RandomAccessFile, start: number, name: string, entry: un
 }
 
 export async function writeSafetensors(
-  arrays: ReadonlyMap<string, BufferOf<DType>>,
+  arrays: ReadonlyMap<string, SourceArray>,
   write: Write,
   onProgress: Progress | undefined,
 ): Promise<void> {
   if (arrays.has(METADATA)) throw badOption('A name in a .safetensors file', 'any other', METADATA);
   // The widest elements come first, so that every array is aligned for a reader that maps the file.
   const inFileOrder = [...arrays.values()].toSorted((a, b) => sizeOf(b.dtype) - sizeOf(a.dtype));
-  const offsets = new Map<BufferOf<DType>, number>();
+  const offsets = new Map<SourceArray, number>();
   let end = 0;
-  for (const buffer of inFileOrder) {
-    offsets.set(buffer, end);
-    end += buffer.byteLength;
+  for (const array of inFileOrder) {
+    offsets.set(array, end);
+    end += byteLengthOf(array);
   }
-  const entries = [...arrays].map(([name, buffer]) => {
-    const begin = offsets.get(buffer) as number;
+  const entries = [...arrays].map(([name, array]) => {
+    const begin = offsets.get(array) as number;
     return [
       name,
       {
-        dtype: TYPE_CODES[buffer.dtype],
-        shape: buffer.shape,
-        data_offsets: [begin, begin + buffer.byteLength],
+        dtype: TYPE_CODES[array.dtype],
+        shape: array.shape,
+        data_offsets: [begin, begin + byteLengthOf(array)],
       },
     ];
   });
@@ -120,5 +121,5 @@ export async function writeSafetensors(
   header.writeBigUInt64LE(BigInt(header.length - PREFIX_BYTES));
   header.write(text, PREFIX_BYTES);
   await write(header);
-  for (const [buffer, onShare] of sharesOf(inFileOrder, onProgress)) await pumpOut(buffer, write, onShare);
+  for (const [array, onShare] of sharesOf(inFileOrder, onProgress)) await pumpOut(array, write, onShare);
 }

@@ -39,10 +39,3 @@ export function parseTime(text: string): number | undefined {
   const time = readTime(text);
   return time && 1000 * time.seconds + Number(time.fraction.slice(0, 3).padEnd(3, '0'));
 }
-
-/** A time outside the years 0 to 9999 stays a number. */
-export function formatTime(milliseconds: bigint, isDate: boolean): string {
-  const text = new Date(Number(milliseconds)).toJSON() ?? '';
-  if (!/^\d/.test(text)) return String(milliseconds);
-  return isDate ? text.slice(0, 10) : text;
-}

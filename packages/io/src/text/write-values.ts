@@ -1,63 +1,51 @@
-import { type BufferOf, type DType, WarpdockError } from '@warpdock/core';
-import { describeShape } from '@warpdock/core/extend';
+// Arrays as delimited text and JSON.
+import { WarpdockError } from '@warpdock/core';
+import { describeShape, lengthOf } from '@warpdock/core/extend';
 import type { Write } from '../bytes/sink.js';
-import { cellFormatter } from '../host/cell.js';
+import { ARRAY_COLUMN, numbersType } from '../columns/type.js';
 import type { Progress } from '../options.js';
+import { type SourceArray, type SourceTable, tableOf } from '../write/source.js';
+import { writeLines } from './write-lines.js';
 
-const VALUES_PER_CHUNK = 1 << 16;
+/** Each value is a row, so that a line may have any length. */
+function flat(array: SourceArray): SourceTable {
+  return tableOf([
+    { ...array, name: ARRAY_COLUMN, type: numbersType(array.dtype), shape: [lengthOf(array.shape)] },
+  ]);
+}
 
 /** `{"dtype", "shape", "data"}` with flat data, on one line. */
 export async function writeJson(
-  buffer: BufferOf<DType>,
+  array: SourceArray,
   write: Write,
   onProgress: Progress | undefined,
 ): Promise<void> {
-  const format = cellFormatter(buffer.dtype);
-  await write(`{"dtype":"${buffer.dtype}","shape":${JSON.stringify(buffer.shape)},"data":[`);
-  await writeValues(buffer, write, onProgress, (value, index) => {
-    const isNumber = typeof value === 'bigint' ? Number.isSafeInteger(Number(value)) : Number.isFinite(value);
-    return `${index === 0 ? '' : ','}${isNumber ? format(value) : `"${value}"`}`;
-  });
+  await write(`{"dtype":"${array.dtype}","shape":${JSON.stringify(array.shape)},"data":[`);
+  const layout = { isArray: true, isJson: true, prefixes: [','], skip: 1, lineEnd: '' };
+  await writeLines(flat(array), layout, write, onProgress);
   await write(']}\n');
 }
 
-/** One row to a line. A one-dimensional buffer is a column. */
+/** One row to a line. A one-dimensional array is a column. */
 export async function writeDelimited(
-  buffer: BufferOf<DType>,
+  array: SourceArray,
   delimiter: string,
   write: Write,
   onProgress: Progress | undefined,
 ): Promise<void> {
-  if (buffer.shape.length > 2) {
+  if (array.shape.length > 2) {
     throw new WarpdockError(
       'ERR_SHAPE',
-      `A table has at most two axes, and this array has the shape ${describeShape(buffer.shape)}. ` +
+      `A table has at most two axes, and this array has the shape ${describeShape(array.shape)}. ` +
         'Write it as .npy or .json.',
     );
   }
-  const format = cellFormatter(buffer.dtype);
-  const columns = buffer.shape[1] ?? 1;
-  await writeValues(
-    buffer,
-    write,
-    onProgress,
-    (value, index) => format(value) + ((index + 1) % columns ? delimiter : '\n'),
-  );
-}
-
-async function writeValues(
-  buffer: BufferOf<DType>,
-  write: Write,
-  onProgress: Progress | undefined,
-  toText: (value: number | bigint, index: number) => string,
-): Promise<void> {
-  const flat = buffer.reshape(buffer.length);
-  for (let first = 0; first < flat.length; first += VALUES_PER_CHUNK) {
-    const values = await flat.subarray(first, first + VALUES_PER_CHUNK).read();
-    let text = '';
-    for (let index = 0; index < values.length; index++)
-      text += toText(values[index] as number | bigint, first + index);
-    await write(text);
-    onProgress?.(((first + values.length) * flat.byteLength) / flat.length, flat.byteLength);
-  }
+  const layout = {
+    isArray: true,
+    prefixes: [''],
+    separator: delimiter,
+    rowsPerLine: array.shape[1] || 1,
+    lineEnd: '\n',
+  };
+  await writeLines(flat(array), layout, write, onProgress);
 }

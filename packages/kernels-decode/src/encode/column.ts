@@ -24,7 +24,9 @@ export const WRITTEN_KINDS = {
  * line of text, the bytes at `prefix` come before the value.
  */
 export type WrittenColumn = Members<'kind' | 'width' | 'values'> &
-  Partial<Members<'valid' | 'items' | 'scale' | 'zeros' | 'labels' | 'ends' | 'texts' | 'prefix' | 'prefixBytes'>>;
+  Partial<
+    Members<'valid' | 'items' | 'scale' | 'zeros' | 'labels' | 'ends' | 'texts' | 'prefix' | 'prefixBytes'>
+  >;
 
 export const WRITTEN_CELLS = 12;
 

@@ -42,7 +42,12 @@ export const encodePages = defineKernel(import.meta.url, {
       const bounds = new Uint8Array(2 * LONGEST_BOUND);
       bounds[0] = Math.min(...values);
       bounds[LONGEST_BOUND] = Math.max(...values);
-      return { ...joined(target, page), pages: [PAGE_CONTENTS.plain, rows, page.length], chunks: [1, 0, 4, 4], bounds };
+      return {
+        ...joined(target, page),
+        pages: [PAGE_CONTENTS.plain, rows, page.length],
+        chunks: [1, 0, 4, 4],
+        bounds,
+      };
     },
   },
 });
@@ -55,7 +60,12 @@ export const compressSnappy = defineKernel(import.meta.url, {
   dtypes: ['uint8'],
   inputs: [
     SOURCE,
-    { name: 'ranges', dtype: 'float64', shape: ['n', 2], summary: 'The first byte and the length of each range' },
+    {
+      name: 'ranges',
+      dtype: 'float64',
+      shape: ['n', 2],
+      summary: 'The first byte and the length of each range',
+    },
     TARGET,
   ],
   outputs: { size: SIZE, blocks: { dtype: 'float64', shape: ['n', 2] } },
@@ -72,7 +82,14 @@ export const compressSnappy = defineKernel(import.meta.url, {
   reference: {
     all({ source, ranges, target }) {
       // The length, one literal byte, and a copy of 63 from one byte back.
-      const blocks = rowsOf(ranges).map(([from = 0]) => [64, 0, Number(source.data[from]), (62 << 2) | 2, 1, 0]);
+      const blocks = rowsOf(ranges).map(([from = 0]) => [
+        64,
+        0,
+        Number(source.data[from]),
+        (62 << 2) | 2,
+        1,
+        0,
+      ]);
       return { ...joined(target, blocks.flat()), blocks: blocks.flatMap((_, index) => [6 * index, 6]) };
     },
   },

@@ -7,7 +7,7 @@
 #include "dictionary.hpp"
 #include "runs.hpp"
 
-namespace {
+namespace encode {
 
 constexpr int64_t kPageBytes = 1 << 20;
 // A card decodes pages side by side, so values that take few bytes mustn't all land in one.
@@ -40,13 +40,17 @@ class ChunkWriter {
     if (column_.kind == kBrainFloat) return writeNumbers<wd::bfloat16, float>();
     if (width > 8) return width == 16 ? writeWideDecimals<16>() : writeWideDecimals<32>();
     if (column_.kind == kFloat) {
-      return width == 2 ? writeNumbers<wd::float16>() : width == 4 ? writeNumbers<float>() : writeNumbers<double>();
+      return width == 2   ? writeNumbers<wd::float16>()
+             : width == 4 ? writeNumbers<float>()
+                          : writeNumbers<double>();
     }
     withWord(width, [&](auto word) {
       using Narrow = decltype(word);
       using Wide = std::conditional_t<sizeof word == 8, uint64_t, uint32_t>;
-      if (column_.kind == kUnsigned) writeNumbers<Narrow, Wide>();
-      else writeNumbers<std::make_signed_t<Narrow>, std::make_signed_t<Wide>>();
+      if (column_.kind == kUnsigned)
+        writeNumbers<Narrow, Wide>();
+      else
+        writeNumbers<std::make_signed_t<Narrow>, std::make_signed_t<Wide>>();
     });
   }
 
@@ -64,7 +68,8 @@ class ChunkWriter {
     }
     for (int64_t row = 0; row < rows_; ++row) {
       if (column.isNull(row)) continue;
-      for (int64_t item = 0; item < items; ++item) values[count++] = convert(column.at<T>(row * items + item));
+      for (int64_t item = 0; item < items; ++item)
+        values[count++] = convert(column.at<T>(row * items + item));
     }
     values.resize(count);
     return values;
@@ -80,8 +85,8 @@ class ChunkWriter {
   template <typename Stored, typename Bits>
   void findBounds(const std::vector<Bits>& values) {
     using Limits = std::numeric_limits<wd::Wide<Stored>>;
-    auto least = Limits::has_infinity ? Limits::infinity() : Limits::max();
-    auto most = Limits::has_infinity ? -Limits::infinity() : Limits::min();
+    wd::Wide<Stored> least = Limits::has_infinity ? Limits::infinity() : Limits::max();
+    wd::Wide<Stored> most = Limits::has_infinity ? -Limits::infinity() : Limits::min();
     for (const Bits bits : values) {
       const auto value = wd::widen(wd::bitCast<Stored>(bits));
       least = std::min(least, value);
@@ -100,8 +105,10 @@ class ChunkWriter {
   void writeNumbers() {
     using Bits = wd::BitsOf<Stored>;
     const std::vector<Bits> values = presentValues<T>([](T value) {
-      if constexpr (std::is_same_v<T, Stored>) return wd::bitCast<Bits>(value);
-      else return wd::bitCast<Bits>(static_cast<Stored>(wd::widen(value)));
+      if constexpr (std::is_same_v<T, Stored>)
+        return wd::bitCast<Bits>(value);
+      else
+        return wd::bitCast<Bits>(static_cast<Stored>(wd::widen(value)));
     });
     Dictionary<Bits> dictionary(std::min<size_t>(kPageBytes / sizeof(Bits), values.size() / 2));
     std::vector<uint32_t> indices;
@@ -115,7 +122,8 @@ class ChunkWriter {
   }
 
   template <typename Bits>
-  static bool findIndices(const std::vector<Bits>& values, Dictionary<Bits>& dictionary, std::vector<uint32_t>& indices) {
+  static bool findIndices(const std::vector<Bits>& values, Dictionary<Bits>& dictionary,
+                          std::vector<uint32_t>& indices) {
     // If hardly any of so many values repeat, there are too many distinct ones for a dictionary.
     constexpr size_t kTrial = 8192;
     indices.reserve(values.size());
@@ -135,23 +143,27 @@ class ChunkWriter {
       std::reverse(bytes.begin(), bytes.end());
       return bytes;
     });
-    const auto [least, most] = std::minmax_element(values.begin(), values.end(), [](const Bytes& a, const Bytes& b) {
-      return (a[0] ^ b[0]) >> 7 ? a[0] > b[0] : a < b;
-    });
+    const auto [least, most] = std::minmax_element(
+        values.begin(), values.end(),
+        [](const Bytes& a, const Bytes& b) { return (a[0] ^ b[0]) >> 7 ? a[0] > b[0] : a < b; });
     if (!values.empty()) setBounds(least->data(), kBytes, most->data(), kBytes);
     writePlain(values);
   }
 
   void writeBools() {
-    const std::vector<uint8_t> values = presentValues<uint8_t>([](uint8_t value) -> uint8_t { return value != 0; });
+    const std::vector<uint8_t> values =
+        presentValues<uint8_t>([](uint8_t value) -> uint8_t { return value != 0; });
     findBounds<uint8_t>(values);
-    writePages(kPlain, [](int64_t) { return 1; }, [&](int64_t begin, int64_t end) {
-      for (int64_t first = begin; first < end; first += 8) {
-        uint8_t bits = 0;
-        for (int64_t index = first; index < std::min(end, first + 8); ++index) bits |= values[index] << (index - first);
-        output_.append(bits);
-      }
-    });
+    writePages(
+        kPlain, [](int64_t) { return 1; },
+        [&](int64_t begin, int64_t end) {
+          for (int64_t first = begin; first < end; first += 8) {
+            uint8_t bits = 0;
+            for (int64_t index = first; index < std::min(end, first + 8); ++index)
+              bits |= values[index] << (index - first);
+            output_.append(bits);
+          }
+        });
   }
 
   void writeTexts() {
@@ -181,7 +193,8 @@ class ChunkWriter {
       for (uint32_t& code : codes) code = indices[code];
       return writeIndices(codes, dictionary.keys.size());
     }
-    writePages(kPlain, [&](int64_t index) { return sizeof(uint32_t) + column_.label(codes[index]).size(); },
+    writePages(
+        kPlain, [&](int64_t index) { return sizeof(uint32_t) + column_.label(codes[index]).size(); },
         [&](int64_t begin, int64_t end) {
           for (int64_t index = begin; index < end; ++index) appendText(column_.label(codes[index]));
         });
@@ -195,19 +208,23 @@ class ChunkWriter {
   template <typename T>
   void writePlain(const std::vector<T>& values) {
     output_.room(values.size() * sizeof(T) + rows_ / 4);
-    writePages(kPlain, [](int64_t) { return sizeof(T); }, [&](int64_t begin, int64_t end) {
-      output_.append(values.data() + begin, (end - begin) * sizeof(T));
-    });
+    writePages(
+        kPlain, [](int64_t) { return sizeof(T); },
+        [&](int64_t begin, int64_t end) {
+          output_.append(values.data() + begin, (end - begin) * sizeof(T));
+        });
   }
 
   // The dictionary's values are all that has been written so far.
   void writeIndices(const std::vector<uint32_t>& indices, int64_t distinct) {
     chunk_.pages.push_back({kDictionary, distinct, static_cast<int64_t>(output_.size())});
     const int width = std::max(1, bitLength(distinct - 1));
-    writePages(kIndices, [](int64_t) { return sizeof(uint32_t); }, [&](int64_t begin, int64_t end) {
-      output_.append(static_cast<uint8_t>(width));
-      appendRuns(output_, indices.data() + begin, end - begin, width);
-    });
+    writePages(
+        kIndices, [](int64_t) { return sizeof(uint32_t); },
+        [&](int64_t begin, int64_t end) {
+          output_.append(static_cast<uint8_t>(width));
+          appendRuns(output_, indices.data() + begin, end - begin, width);
+        });
   }
 
   // `bytesAt` and `appendValues` take indices among the values that are present.
@@ -229,8 +246,10 @@ class ChunkWriter {
       }
       row += count;
       chunk_.nulls += nulls;
-      if (column.isList()) count = appendListLevels(isPresent.data(), count);
-      else appendLevels(isPresent.data(), count, 1);
+      if (column.isList())
+        count = appendListLevels(isPresent.data(), count);
+      else
+        appendLevels(isPresent.data(), count, 1);
       appendValues(firstValue, value);
       chunk_.pages.push_back({contents, count, static_cast<int64_t>(output_.size()) - start});
     }
@@ -264,10 +283,11 @@ class ChunkWriter {
   Output& output_;
 };
 
-}  // namespace
+}  // namespace encode
 
 template <typename T>
 void EncodePagesKernel<T>::run(const wd::Call& call) const {
+  using namespace encode;
   std::vector<Column> all;
   std::vector<Chunk> written(columns.extent(0));
   const auto writeChunk = [&](int64_t index, Output& output) {

@@ -22,7 +22,13 @@ export const formatRows = defineKernel(import.meta.url, {
     nullCell: { ...BYTES, default: [] },
     lineEnd: { ...BYTES, default: [10] },
     rowsPerLine: { type: 'integer', default: 1, min: 1 },
-    separator: { type: 'integer', default: 44, min: 0, max: 255, summary: 'The byte between the rows of one line' },
+    separator: {
+      type: 'integer',
+      default: 44,
+      min: 0,
+      max: 255,
+      summary: 'The byte between the rows of one line',
+    },
     firstRow: { type: 'integer', default: 0, min: 0, summary: 'How many rows came before these' },
   },
   outputs: { size: SIZE },
@@ -38,7 +44,10 @@ export const formatRows = defineKernel(import.meta.url, {
     })),
   reference: {
     all({ source, target }, { rowsPerLine }) {
-      const cells = Array.from(bytesOf(source), (value, row) => `${value}${(row + 1) % rowsPerLine ? ',' : '\n'}`);
+      const cells = Array.from(
+        bytesOf(source),
+        (value, row) => `${value}${(row + 1) % rowsPerLine ? ',' : '\n'}`,
+      );
       return joined(target, new TextEncoder().encode(cells.join('')));
     },
   },

@@ -4,11 +4,11 @@
 #include "output.hpp"
 #include "spell.hpp"
 
-namespace {
-
 struct Style {
   bool isJson, isArray;
 };
+
+namespace {
 
 using Spell = char* (*)(char* to, const Column& column, int64_t index, Style style);
 
@@ -59,9 +59,11 @@ Spell spellingOf(const Column& column) {
   switch (column.kind) {
     case kBool: return spellBool;
     case kSigned:
-      return withWord(width, [](auto word) -> Spell { return spellInteger<std::make_signed_t<decltype(word)>>; });
+      return withWord(width,
+                      [](auto word) -> Spell { return spellInteger<std::make_signed_t<decltype(word)>>; });
     case kUnsigned: return withWord(width, [](auto word) -> Spell { return spellInteger<decltype(word)>; });
-    case kFloat: return width == 2 ? spellFloat<wd::float16> : width == 4 ? spellFloat<float> : spellFloat<double>;
+    case kFloat:
+      return width == 2 ? spellFloat<wd::float16> : width == 4 ? spellFloat<float> : spellFloat<double>;
     case kBrainFloat: return spellFloat<wd::bfloat16>;
     case kDecimal: return width == 8 ? spellDecimal<1> : width == 16 ? spellDecimal<2> : spellDecimal<4>;
     default: return spellTime;
@@ -104,12 +106,16 @@ void FormatRowsKernel<T>::run(const wd::Call& call) const {
       for (size_t index = 0; index < all.size(); ++index) {
         const Column& column = all[index];
         output.append(source.data + column.prefix, column.prefixBytes);
-        if (column.isNull(row)) output.append(forNull.data(), forNull.size());
-        else appendValue(output, column, spellings[index], row, style);
+        if (column.isNull(row))
+          output.append(forNull.data(), forNull.size());
+        else
+          appendValue(output, column, spellings[index], row, style);
       }
       if (++inLine == rowsPerLine) inLine = 0;
-      if (inLine == 0) output.append(forEnd.data(), forEnd.size());
-      else output.append(static_cast<char>(separator));
+      if (inLine == 0)
+        output.append(forEnd.data(), forEnd.size());
+      else
+        output.append(static_cast<char>(separator));
     }
   });
 }

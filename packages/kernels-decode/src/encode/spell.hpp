@@ -20,7 +20,8 @@ char* putInteger(char* to, T value) {
 
 // Exactly `count` digits, with zeros in front.
 inline char* putDigits(char* to, uint64_t value, int count) {
-  for (int place = count - 1; place >= 0; --place, value /= 10) to[place] = static_cast<char>('0' + value % 10);
+  for (int place = count - 1; place >= 0; --place, value /= 10)
+    to[place] = static_cast<char>('0' + value % 10);
   return to + count;
 }
 
@@ -37,7 +38,8 @@ char* putFloat(char* to, T value, bool marksWhole, Precision... precision) {
   std::from_chars(mark + (mark[1] == '+' ? 2 : 1), end, exponent);
   // The first digit moves onto the point, next to the others.
   if (mark > text + 1) text[1] = text[0];
-  std::string_view digits = mark > text + 1 ? std::string_view(text + 1, mark - text - 1) : std::string_view(text, 1);
+  std::string_view digits =
+      mark > text + 1 ? std::string_view(text + 1, mark - text - 1) : std::string_view(text, 1);
   while (digits.size() > 1 && digits.back() == '0') digits.remove_suffix(1);
 
   const int count = digits.size(), point = exponent + 1;
