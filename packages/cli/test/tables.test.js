@@ -29,7 +29,7 @@ test('--columns reaches JSON records, and passes over a JSON array', () => {
 
 test("groupBy's keys may be text or dates, which are printed in their order", () => {
   const line = 'warpdock run groupBy f.parquet:city f.parquet:a';
-  expect(outputOf(line)).toBe(`# keys\n""\n"'=Bern"\n"Oslo"\n# values\n7\n3\n6\n# count\n3\n`);
+  expect(outputOf(line)).toBe(`# keys\nNA\n"'=Bern"\n"Oslo"\n# values\n7\n3\n6\n# count\n3\n`);
   expect(jsonOf(line).keys).toEqual({ dtype: 'text', shape: [3], data: [null, '=Bern', 'Oslo'] });
   expect(outputOf('warpdock run groupBy f.csv:day f.csv:a --op max -o -')).toBe(
     'keys,values\n2024-01-01,7.0\n2024-01-02,5.0\n',

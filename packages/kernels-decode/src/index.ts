@@ -11,15 +11,6 @@ export {
   decompressZstd,
 } from './compression/decompress.js';
 export {
-  WRITE_FAILURES,
-  WRITTEN_CELLS,
-  WRITTEN_KINDS,
-  type WrittenColumn,
-  writtenRow,
-} from './encode/column.js';
-export { compressSnappy, encodePages, LONGEST_BOUND, PAGE_CONTENTS } from './encode/encode-pages.js';
-export { formatRows } from './encode/format-rows.js';
-export {
   CELL_FLAGS,
   CELL_KINDS,
   type CellColumn,
@@ -29,6 +20,15 @@ export {
   unquoteTexts,
 } from './csv/parse-cells.js';
 export { checkRows, listOddRows, ODD_ROW, SPLIT_TOTALS, splitCells } from './csv/split-cells.js';
+export {
+  WRITE_FAILURES,
+  WRITTEN_CELLS,
+  WRITTEN_KINDS,
+  type WrittenColumn,
+  writtenRow,
+} from './encode/column.js';
+export { compressSnappy, encodePages, LONGEST_BOUND, PAGE_CONTENTS } from './encode/encode-pages.js';
+export { formatRows } from './encode/format-rows.js';
 export {
   decodePages,
   findLists,

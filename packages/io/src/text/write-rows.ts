@@ -1,5 +1,6 @@
 // Tables as delimited text, JSON Lines and JSON records.
 import type { Write } from '../bytes/sink.js';
+import { isText } from '../columns/type.js';
 import type { Progress, WriteTableOptions } from '../options.js';
 import type { SourceTable } from '../write/source.js';
 import { FormulaGuard } from './formulas.js';
@@ -31,7 +32,7 @@ export async function writeDelimitedRows(
     await write(`${names.join(delimiter)}\n`);
   }
   // An empty cell would vanish between spaces, or alone on its line. Among text, "" is the empty text.
-  const gap = '""';
+  const gap = fields.some(({ type }) => isText(type)) ? 'NA' : '""';
   const layout = {
     prefixes: fields.map((_, index) => (index > 0 ? delimiter : '')),
     nullCell: delimiter === ' ' || fields.length === 1 ? gap : '',
