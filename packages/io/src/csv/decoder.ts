@@ -88,7 +88,7 @@ export class Decoder {
     const { text, ends, starts, totals } = split;
     const isSure = order
       ? fillNulls(memory.empty('uint32', order.length), 1, memory.on)
-      : this.#check(memory, split);
+      : this.check(memory, split);
     const count = isSure.length * this.#cellsPerColumn;
     const arena = new Arena();
     const places = this.cells.columns.map(({ format }) => ({
@@ -131,7 +131,8 @@ export class Decoder {
     return this.cells.isMatrix ? this.plan.columns.length : 1;
   }
 
-  #check(memory: Allocations, { text, ends, starts, totals }: Split): BufferOf<'uint32'> {
+  /** Flags the rows that are plainly rows of the table. */
+  check(memory: Allocations, { text, ends, starts, totals }: Split): BufferOf<'uint32'> {
     const { plan, cells } = this;
     // A remark in place of a number is no number, and so is found without a search.
     const areAllNumbers =

@@ -10,7 +10,13 @@ import { findLayout, numericColumns } from './layout.js';
 import { decoded, firstLines, nextLine } from './lines.js';
 import { isNumber, NumberStyle } from './numbers.js';
 import { isMarked, type Row, SPACES, Splitter } from './records.js';
-import { isCounting, labelColumns, lacksCornerCell } from './row-labels.js';
+import {
+  checkNotNumberedHeader,
+  isCounting,
+  labelColumns,
+  labelsLeftOut,
+  lacksCornerCell,
+} from './row-labels.js';
 import { type Sample, type SampleRow, splitterOf } from './sample.js';
 
 export interface Plan {
@@ -80,10 +86,10 @@ export function planTable(sample: Sample, request: Request): Plan | undefined {
   const titles = rows.slice(0, rows.length - all.length);
   // pandas and R write no title. Under one, a column without a name may well be data.
   const labels = header && titles.length === 0 ? labelColumns(names, firstUsed) : [];
-  // A table keeps labels that are text. Those that are numbers only count the rows.
-  const leftOut = labels.filter((column) => purpose === 'array' || numeric.includes(column));
   const columns =
-    options.columns === undefined ? range(firstUsed, width, leftOut) : pick(names, width, request);
+    options.columns === undefined
+      ? range(firstUsed, width, labelsLeftOut(labels, numeric, request))
+      : pick(names, width, request);
   // U+FFFD stands for bytes that aren't UTF-8. An array keeps no names.
   if (purpose !== 'array' && columns.some((column) => names[column]?.includes('\ufffd')))
     checkUtf8(name, header?.row);
@@ -160,6 +166,7 @@ function checkWithoutHeader(
       name,
       'it starts with many lines that may be comments or rows. Pass --comments or --no-comments.',
     );
+  if (options.header === undefined) checkNotNumberedHeader(name, data);
   const [first, ...rest] = data;
   const mayBeNames = options.header === undefined && first && first.used > 1 && isCounting(first.cells, 0);
   if (
