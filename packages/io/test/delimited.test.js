@@ -158,6 +158,7 @@ describe('in pieces of any size', () => {
     's;n;e\n#a;1;[1, 2]\n"b";2;"[3.5 4]"\n//c;;\n%d;4;{5,6}\n',
     '# x y s\n1.5  2\ta \n -3 4e3 "b c" # so\n5 6 d\n',
     'x\n1\n""\n2,\n',
+    'a;b\n0,5;1.234\n-1.234,56;12 345\n',
   ].map((text) => Buffer.from(text + text.slice(text.indexOf('\n') + 1).repeat(3)));
   const marks = fc.array(
     fc.constantFrom(...Buffer.from('09,;."""\n\r\t -e[]#%/x\'\0\xff\xc2\xa0', 'latin1')),
@@ -234,6 +235,8 @@ describe('ordinary files leave no row to the host', () => {
     ['text that starts as a comment does', 'a,b', 'x,1\n#ff0000,2\n//cdn,3\n%20,4'],
     ['guarded and padded text', 'a,b', "1,'+44 20\n2,\u3000東京\u00a0"],
     ['lists', 'a,b,c', '1,"[0.5, -1e-3]","[np.float32(0.5), np.float32(1.0)]"'],
+    ['empty lines', 'a,b', '1,2\n\n\r\n3,4'],
+    ['grouped thousands', 'a;b;c', "1.234.567,5;-12 345;1'000"],
     ['padding', ',a,b,', ',1,2,'],
   ])('%s', async (_, header, rows) => {
     const take = vi.spyOn(RowFilter.prototype, 'take');
@@ -361,6 +364,7 @@ test.each([
   ['only the header is left bare', 's,t\n"+15550100","a"\n"",""\n', ['text', '+15550100', '']],
   ['every cell is quoted', '"n","s"\n"a","1.10"\n"b",""\n', ['float64', 1.1, null]],
   ['only commas are quoted', 'n,s\n1,"1,234.5"\n2,"2,000.5"\n', ['float64', 1234.5, 2000.5]],
+  ['a column with commas is quoted', 'n,s\n1,"1,234.5"\n2,"2.5"\n', ['float64', 1234.5, 2.5]],
   ['nulls are quoted among numbers', '"n","s"\n1,2.5\n2,""\n', ['float64', 2.5, null]],
   ['empty text is quoted among bare text', 'n,s\n1,a\n2,""\n3,\n4,NA\n', ['text', 'a', '', null, 'NA']],
   ['pandas has one column', 's\na\n""\n"b,c"\n', ['text', 'a', null, 'b,c']],
@@ -428,9 +432,9 @@ describe("bytes that aren't UTF-8", () => {
 
 test('a file full of odd rows is read whole', async () => {
   const rows = 30_000;
-  const contents = `a,b\n${'"1,234.5",2\n\n# he said,"so\n'.repeat(rows)}`;
+  const contents = `a,b\n${'"−1,234.5",2\n\n# he said,"so\n'.repeat(rows)}`;
   const { shape, data } = await read('odd.csv', contents);
-  expect([shape, new Set(data)]).toEqual([[rows, 2], new Set([1234.5, 2])]);
+  expect([shape, new Set(data)]).toEqual([[rows, 2], new Set([-1234.5, 2])]);
 });
 
 test('decoding stays within its memory, however the rows change', async () => {

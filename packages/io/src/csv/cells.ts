@@ -105,7 +105,7 @@ class TableCells implements Cells {
   respell(row: Row, pick: number, count: number): string {
     const { plan, request } = this;
     const [column, position] = [this.columns[pick] as Column, plan.columns[pick] as number];
-    if (column.kind === 'text' || column.fault) return row.written[position] ?? '';
+    if (column.kind === 'text' || column.fault) return row.written(position);
     const text = textOfNumber(plan, row, position);
     if (isMissing(text)) return '""';
     if (!column.kind) {
@@ -142,7 +142,8 @@ class TableCells implements Cells {
     column.begin(kind, dtype ?? dtypeOfText(this.request, false), integers);
     if (kind === 'time') {
       if (wanted) column.limitTimes(purpose === 'chunks');
-      column.expectTimes(present.flatMap((cell) => readTime(cell) ?? []));
+      // A date is no longer than this, and says nothing of the unit.
+      column.expectTimes(present.filter((cell) => cell.length > 10).flatMap((cell) => readTime(cell) ?? []));
     } else if (kind !== 'text') {
       // One cell settles the length of lists, or makes a column floats. If it is a bad one, it is refused in its turn.
       const telling = present.find((cell) => !isWhole(cell));
@@ -158,6 +159,10 @@ class TableCells implements Cells {
   }
 }
 
+/** Most dates need no calendar to be known as dates. */
+const isTime = (cell: string): boolean =>
+  /^\d{4}-(0[1-9]|1[0-2])-(0[1-9]|1\d|2[0-8])$/.test(cell) || readTime(cell) !== undefined;
+
 /** A list is in quotes because of its commas. */
 function isMarkedAsText({ marksText, marksAnyText }: ColumnQuoting, looks: Kind | undefined): boolean {
   return looks === undefined || looks === 'time' ? marksAnyText : looks !== 'list' && marksText;
@@ -168,7 +173,7 @@ function inferKind(cells: readonly string[]): [Kind?, DType?] {
   if (cells.length === 0) return [];
   if (cells.every(isBool)) return ['bool'];
   if (cells.every(isList)) return ['list'];
-  if (cells.every(readTime)) return ['time'];
+  if (cells.every(isTime)) return ['time'];
   if (!cells.every(isWhole)) {
     // Labels seldom have fractions, so text among those is a bad cell, and will be refused.
     const hasFractions = cells.some((cell) => !isWhole(cell) && isNumber(cell));

@@ -79,7 +79,13 @@ export class Decoder {
   split(memory: Allocations, text: BufferOf<'uint8'>, rows: number, cells: number): Split {
     const [ends, starts] = [memory.empty('uint32', cells), memory.empty('uint32', [rows + 1, 3])];
     const out = memory.empty('int64', 6);
-    splitCells(text, ends, starts, { separator: this.#separator, out, ...memory.on });
+    // In a table of one column, an empty line may be a null.
+    splitCells(text, ends, starts, {
+      separator: this.#separator,
+      skipsEmptyLines: this.plan.width > 1,
+      out,
+      ...memory.on,
+    });
     return { text, ends, starts, totals: out };
   }
 

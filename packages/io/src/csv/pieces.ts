@@ -10,7 +10,7 @@ import { withLastLineEnded } from './lines.js';
 
 const MIB = 1024 * 1024;
 /** Each piece costs a few waits, and a card decodes 64 MiB in about a millisecond. A processor does best within its cache. */
-const PIECE_BYTES = { cuda: 64 * MIB, cpu: 4 * MIB };
+const PIECE_BYTES = { cuda: 64 * MIB, cpu: 8 * MIB };
 /** A stream's pieces are copied on this thread. The first are smaller, so that a slow stream's first rows come soon. */
 const STREAM_BYTES = { first: 2 * MIB, most: 8 * MIB };
 const AHEAD = 3;

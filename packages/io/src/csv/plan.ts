@@ -135,7 +135,7 @@ function range(first: number, end: number, except: readonly number[]): Int32Arra
 }
 
 function checkUtf8(file: string, header: Row | undefined): void {
-  if (!header?.written.every((_, column) => header.isUtf8(column))) throw notInEncoding(file, 'its header');
+  if (!header?.cells().every((_, column) => header.isUtf8(column))) throw notInEncoding(file, 'its header');
 }
 
 /** A file without rows is an empty array, unless something in it could be one. */

@@ -1,6 +1,6 @@
 // What a file means by its quotes. Some programs quote every cell, some only the cells that need it, and some every text.
 import { readTime } from '../text/time.js';
-import { isMissing } from './numbers.js';
+import { isMissing, isNumber } from './numbers.js';
 import type { Plan } from './plan.js';
 import { type Row, SPACES } from './records.js';
 
@@ -16,7 +16,7 @@ export interface ColumnQuoting {
 }
 
 const isBareValue = (row: Row, column: number): boolean =>
-  !row.isQuoted(column) && !isMissing(row.written[column] ?? '');
+  !row.isQuoted(column) && !isMissing(row.written(column));
 
 /** The function that it gives judges a column by some of its rows. */
 export function quotingOf({
@@ -26,7 +26,7 @@ export function quotingOf({
   width,
 }: Plan): (rows: readonly Row[], column: number) => ColumnQuoting {
   const isHeaderBare =
-    header?.written.some((name, column) => name !== '' && !header.isQuoted(column)) ?? false;
+    header?.cells().some((name, column) => name !== '' && !header.isQuoted(column)) ?? false;
   const hasBareValue = data.some(({ row, cells }) => cells.some((_, column) => isBareValue(row, column)));
   const leavesNumbersBare = hasBareValue
     ? data.some(({ row, cells, areNumeric }) =>
@@ -45,7 +45,11 @@ export function quotingOf({
       quotesAll && rows.some((row) => row.isQuoted(column) && !needsQuotes(row.cell(column)));
     const keepsEmpty = (isHeaderBare || hasBareValue) && (isByChoice || !hasQuotedNulls);
     const isAllEmpty = quotesAll && keepsEmpty && rows.every((row) => row.cell(column) === '');
-    const marksText = leavesNumbersBare && (isByChoice || isAllEmpty);
+    // A program may quote a whole column of numbers because most of them have a comma.
+    const hasMarks = (row: Row): boolean =>
+      row.written(column).includes(delimiter) && isNumber(row.cell(column));
+    const marksText =
+      leavesNumbersBare && (isByChoice || isAllEmpty) && 2 * rows.filter(hasMarks).length < rows.length;
     return { marksText, marksAnyText: marksText && isHeaderBare, quotesAll, keepsEmpty };
   };
 }

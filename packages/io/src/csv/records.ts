@@ -28,8 +28,8 @@ export function isMarked(text: string, start: number): boolean {
 }
 
 export class Row {
-  /** Each cell's bytes, with its quotes, and without the blanks around it. */
-  readonly written: string[] = [];
+  /** Where each cell starts and ends: with its quotes, and without the blanks around it. */
+  readonly bounds: number[] = [];
   /** Where the next row starts, or -1 if a quote was still open when the text ended. */
   end = -1;
   /** A quoted cell may hold line ends. */
@@ -46,7 +46,7 @@ export class Row {
   }
 
   get count(): number {
-    return this.written.length;
+    return this.bounds.length >> 1;
   }
 
   /** The count without the empty cells at the end. */
@@ -58,20 +58,27 @@ export class Row {
 
   /** A line with nothing on it, not even a delimiter or quotes. */
   get isBlank(): boolean {
-    return this.count === 1 && this.written[0] === '';
+    return this.count === 1 && this.bounds[0] === this.bounds[1];
+  }
+
+  /** A cell's bytes, with its quotes. */
+  written(column: number): string {
+    return column < this.count ? this.text.slice(this.bounds[2 * column], this.bounds[2 * column + 1]) : '';
   }
 
   isQuoted(column: number): boolean {
-    const bytes = this.written[column] ?? '';
-    return bytes.length > 1 && bytes.charCodeAt(0) === QUOTE && bytes.charCodeAt(bytes.length - 1) === QUOTE;
+    if (column >= this.count) return false;
+    const first = this.bounds[2 * column] as number;
+    const last = (this.bounds[2 * column + 1] as number) - 1;
+    return last > first && this.text.charCodeAt(first) === QUOTE && this.text.charCodeAt(last) === QUOTE;
   }
 
   isUtf8(column: number): boolean {
-    return isUtf8(Buffer.from(this.written[column] ?? '', 'latin1'));
+    return isUtf8(Buffer.from(this.written(column), 'latin1'));
   }
 
   cell(column: number): string {
-    const text = decoded(this.written[column] ?? '');
+    const text = decoded(this.written(column));
     if (!this.isQuoted(column)) return text.trim();
     const inside = text.slice(1, -1);
     return inside.includes('"') ? inside.replaceAll('""', '"') : inside;
@@ -142,7 +149,7 @@ export class Splitter implements Iterable<Row> {
       let end = at;
       while (end > first && isBlank(text.charCodeAt(end - 1))) end--;
       if (row.lastLine > lineBefore && end > stop + 1) row.hasStrayQuote = true;
-      row.written.push(text.slice(first, end));
+      row.bounds.push(first, end);
       if (isBreak(code)) return ended(row, at);
     }
   }

@@ -12,6 +12,10 @@ export const FRACTION_BITS: Partial<Record<DType, number>> = {
 /** `value` is what `text` gives as an integer or a float64. The result has no decimal mark. */
 export function spellNumber(value: number | bigint, text: string, dtype: DType): string {
   if (typeof value === 'bigint' || !FRACTION_BITS[dtype] || !Number.isFinite(value)) return String(value);
+  const point = text.indexOf('.');
+  // The kernels are always sure of 19 digits.
+  if (text.length <= 19 && !/e/i.test(text))
+    return point < 0 ? text : `${text.slice(0, point)}${text.slice(point + 1)}e${point + 1 - text.length}`;
   if (value === 0) return Object.is(value, -0) ? '-0' : '0';
   const [digits, exponent] = decimalOf(String(dtype === 'float64' ? value : withoutTie(value, text, dtype)));
   return `${digits}e${exponent}`;

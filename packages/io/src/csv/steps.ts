@@ -137,10 +137,10 @@ export class Steps {
   async #takeStretches(stretches: readonly Stretch[]): Promise<number> {
     const firstLine = this.#line;
     let used = 0;
-    for (const { from, to, role, text = '' } of stretches) {
+    for (const { from, to, role, text } of stretches) {
       if (role === 'odd') used += await this.#takeLines(text);
       else {
-        const [last] = text ? new Splitter(text, this.plan.delimiter, this.#line) : [];
+        const last = text ? [...new Splitter(text, this.plan.delimiter, this.#line)].at(-1) : undefined;
         this.#filter.takeSure(from.row, to.row - from.row, last);
         [used, this.#line] = [to.byte, firstLine + to.line];
       }

@@ -20,7 +20,7 @@ export interface Stretch {
   to: Place;
   /** `shown` is a sure row whose text the host needs too. */
   role: 'sure' | 'shown' | 'odd';
-  text?: string;
+  text: string;
 }
 
 /**
@@ -37,7 +37,7 @@ export async function stretchesOf(
   const all: Stretch[] = [];
   let at: Place = { row: 0, byte: 0, line: 0 };
   const reach = (to: Place, role: Stretch['role']): void => {
-    if (to.row > at.row) all.push({ from: at, to, role });
+    if (to.row > at.row) all.push({ from: at, to, role, text: '' });
     at = to;
   };
   const odd = parsed.areAllSure ? [] : await oddRowsOf(memory, split, parsed, end.row);
@@ -103,7 +103,7 @@ async function markLast(
     if (left >= 0) stretch.role = role;
     else {
       const [, byte = 0, line = 0] = await starts.subarray(row, row + 1).read(memory.on);
-      all.splice(index + 1, 0, { from: { row, byte, line }, to: stretch.to, role });
+      all.splice(index + 1, 0, { from: { row, byte, line }, to: stretch.to, role, text: '' });
       stretch.to = { row, byte, line };
     }
   }
@@ -118,11 +118,14 @@ async function fetchTexts(
   if (!first) return;
   let packed = text.subarray(first.from.byte, first.to.byte);
   if (stretches.length > 1) {
-    const spans = Uint32Array.from(stretches.flatMap(({ from, to }) => [from.byte, to.byte - from.byte]));
-    packed = memory.empty(
-      'uint8',
-      stretches.reduce((total, { from, to }) => total + to.byte - from.byte, 0),
-    );
+    const spans = new Uint32Array(2 * stretches.length);
+    let length = 0;
+    for (const [index, { from, to }] of stretches.entries()) {
+      spans[2 * index] = from.byte;
+      spans[2 * index + 1] = to.byte - from.byte;
+      length += to.byte - from.byte;
+    }
+    packed = memory.empty('uint8', length);
     memory.hold(appendTexts(text, memory.upload(spans, 'uint32', [stretches.length, 2]), packed, memory.on));
   }
   const bytes = bufferOf(await packed.read(memory.on));

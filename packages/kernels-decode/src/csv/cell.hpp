@@ -17,11 +17,13 @@ DEVICE_FUNCTION int spaceAt(const uint8_t* at, const uint8_t* end) {
 }
 
 DEVICE_FUNCTION bool isVisible(uint8_t byte) { return static_cast<int8_t>(byte) > ' '; }
+DEVICE_FUNCTION bool isOrdinary(uint8_t byte) { return static_cast<int8_t>(byte) > '"'; }
 
 struct Cell {
   // From all that stands between two delimiters. Blanks stay only if they are in quotes.
   static DEVICE_FUNCTION Cell of(const uint8_t* begin, const uint8_t* end) {
-    while (begin < end && isBlank(*begin)) ++begin;
+    if (begin < end && isOrdinary(*begin) && isOrdinary(end[-1])) return {begin, end, false};
+    while (begin < end && (isBlank(*begin) || isBreak(*begin))) ++begin;
     while (begin < end && (isBlank(end[-1]) || end[-1] == '\r')) --end;
     if (end - begin >= 2 && *begin == '"' && end[-1] == '"') return {begin + 1, end - 1, true};
     return Cell{begin, end, false}.trimmed();

@@ -43,22 +43,27 @@ struct Parser {
     return kKind == kFloat ? format().nan() : kKind == kText ? uint64_t{Span::kNull} << 32 : 0;
   }
 
-  // Gives where the number ends, or null.
-  DEVICE_FUNCTION const uint8_t* readNumber(const uint8_t* at, const uint8_t* end, int mark,
-                                            uint64_t& bits) const {
-    Decimal number;
-    const uint8_t* const next = readDecimal(at, end, mark, number);
+  DEVICE_FUNCTION bool toBits(Decimal number, uint64_t& bits) const {
     if constexpr (kKind == kFloat) {
-      return !next ? readSpecial(at, end, format(), bits) : toFloat(number, format(), bits) ? next : nullptr;
+      return toFloat(number, format(), bits);
     } else {
       // The host makes such a column floats.
-      if (!next || (is(kIsInferred) && !number.isPlain)) return nullptr;
-      return toInteger(number, kKind == kBool ? 1 : 8 * column.bytes, is(kIsSigned), bits) ? next : nullptr;
+      if (is(kIsInferred) && !number.isPlain) return false;
+      return toInteger(number, kKind == kBool ? 1 : 8 * column.bytes, is(kIsSigned), bits);
     }
+  }
+
+  // Gives where it ends, or null.
+  DEVICE_FUNCTION const uint8_t* readItem(const uint8_t* at, const uint8_t* end, uint64_t& bits) const {
+    Decimal number;
+    const uint8_t* const next = readDecimal(at, end, '.', number);
+    if (next) return toBits(number, bits) ? next : nullptr;
+    return kKind == kFloat ? readSpecial(at, end, format(), bits) : nullptr;
   }
 
   DEVICE_FUNCTION bool readValue(Cell cell, uint64_t& bits) const {
     const auto [begin, end, isQuoted] = cell;
+    if (begin == end) return false;
     if constexpr (kKind == kUnknown) {
       return false;
     } else if constexpr (kKind == kDate || kKind == kTimestamp) {
@@ -77,8 +82,11 @@ struct Parser {
       }
       // 007 may be a label.
       if (kKind == kInteger && is(kIsInferred) && end - begin > 1 && *begin == '0') return false;
-      const uint8_t* const next = readNumber(begin, end, decimalMark, bits);
-      return next && next == end;
+      Decimal number;
+      if (readDecimal(begin, end, decimalMark, number) == end ||
+          (kKind != kBool && readGrouped(begin, end, decimalMark, number)))
+        return toBits(number, bits);
+      return kKind == kFloat && readSpecial(begin, end, format(), bits) == end;
     }
   }
 
@@ -105,7 +113,7 @@ struct Parser {
         if (at == end || *at++ != '(') return false;
       }
       uint64_t bits = 0;
-      at = readNumber(at, end, '.', bits);
+      at = readItem(at, end, bits);
       if (!at || (isWrapped && (at == end || *at++ != ')'))) return false;
       store(first + item, bits);
     }

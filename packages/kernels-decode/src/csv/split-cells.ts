@@ -68,7 +68,14 @@ export const splitCells = defineKernel(import.meta.url, {
     },
     { name: 'starts', kind: 'inout', dtype: 'uint32', summary: 'The cells, bytes and lines before each row' },
   ],
-  options: { separator: DELIMITER },
+  options: {
+    separator: DELIMITER,
+    skipsEmptyLines: {
+      type: 'boolean',
+      default: false,
+      summary: 'Whether one after a line feed is part of the next row, and no row itself',
+    },
+  },
   outputs: { totals: { dtype: 'int64' } },
   scratch: true,
   shape(shapes, { separator }) {

@@ -55,6 +55,7 @@ struct Segments {
   // Blocks start at aligned addresses, so the first starts `skew` bytes before the text.
   int64_t size, skew, blocks, segments;
   Delimiter delimiter;
+  bool skipsEmptyLines;
   Marks* marks;
   Stretch* stretches;
 };
@@ -74,7 +75,7 @@ struct Count : Segments {
 
   static DEVICE_FUNCTION void add(Path& path, const Marks& found, uint64_t quoted) {
     path.cells += bitsIn(found.cellEnds & ~quoted);
-    path.rows += bitsIn(found.lineEnds & ~quoted);
+    path.rows += bitsIn(found.cellEnds & found.lineEnds & ~quoted);
     path.endsInside = quoted >> 63;
   }
 
@@ -102,7 +103,7 @@ struct Count : Segments {
         if (!delimiter.endsAt(text, first + lowestBit(left))) found.cellEnds ^= left & -left;
       }
     }
-    found.cellEnds |= found.lineEnds;
+    found.cellEnds |= found.lineEnds & ~(skipsEmptyLines ? endsOfEmptyLines(first, feeds, returns) : 0);
 
     // A run belongs to the block in which it starts.
     for (uint64_t left = quotes & ~(quotes << 1 | (byteAt(first - 1) == '"')); left; left &= left - 1) {
@@ -114,6 +115,13 @@ struct Count : Segments {
       found.quotedFromInside = (found.quotedFromInside ^ after) & ~closed;
     }
     return found;
+  }
+
+  // The bytes after a line feed, and after a line feed and a return.
+  DEVICE_FUNCTION uint64_t endsOfEmptyLines(int64_t first, uint64_t feeds, uint64_t returns) const {
+    const uint64_t starts = feeds << 1 | (first > 0 && byteAt(first - 1) == '\n');
+    return starts | (starts & returns) << 1 |
+           (first > 1 && byteAt(first - 1) == '\r' && byteAt(first - 2) == '\n');
   }
 
   DEVICE_FUNCTION bool couldStartCell(int64_t at) const {
@@ -141,7 +149,8 @@ struct Write : Tables {
       const Marks found = marks[block];
       const uint64_t plain = ~(isInside ? found.quotedFromInside : found.quotedFromOutside);
       const uint32_t first = firstByteOf(block);
-      for (uint64_t left = found.lineEnds & plain; left && row < mostRows; left &= left - 1) {
+      for (uint64_t left = found.cellEnds & found.lineEnds & plain; left && row < mostRows;
+           left &= left - 1) {
         const uint64_t upTo = left ^ (left - 1);
         starts[++row] = {cell + bitsIn(found.cellEnds & plain & upTo), first + lowestBit(left) + 1,
                          line + bitsIn(found.lineEnds & upTo)};
@@ -193,6 +202,7 @@ void splitCells(wd::Workspace& work, const SplitCellsKernel<uint8_t>& call) {
                       wd::divideUp(size + skew, Block::kBytes),
                       segments,
                       Delimiter(call.separator),
+                      call.skipsEmptyLines,
                       work.take<Marks>(mostBlocks),
                       work.take<Stretch>(segments + 1)};
   const Tables tables{text,

@@ -79,6 +79,33 @@ DEVICE_FUNCTION const uint8_t* readDecimal(const uint8_t* at, const uint8_t* end
   return at;
 }
 
+// Whether the whole text is a number such as 1,234.5, 1.234,5 or 1'234, with the decimal mark `mark` and at
+// most 19 digits.
+DEVICE_FUNCTION bool readGrouped(const uint8_t* at, const uint8_t* end, int mark, Decimal& number) {
+  if (at == end || end - at > 32 || (mark != '.' && mark != ',')) return false;
+  number = {0, 0, *at == '-', false, true};
+  at += *at == '-' || *at == '+';
+  int count = 0;
+  const auto readDigits = [&] {
+    const int before = count;
+    for (; at < end && isDigit(*at); ++at, ++count) number.digits = 10 * number.digits + (*at - '0');
+    return count - before;
+  };
+  if (at == end || *at == '0' || readDigits() > 3 || count == 0 || at == end) return false;
+  const uint8_t separator = *at;
+  if (separator != (mark == '.' ? ',' : '.') && separator != ' ' && separator != '\'') return false;
+  while (at < end && *at == separator) {
+    ++at;
+    if (readDigits() != 3) return false;
+  }
+  if (at < end && *at == mark) {
+    ++at;
+    number.exponent = -readDigits();
+    number.isPlain = false;
+  }
+  return at == end && count <= 19;
+}
+
 // Gives the bits of an integer of `width` bits. It is false for a fraction, and for a number that doesn't
 // fit. 3.0 and 1.5e3 are whole.
 DEVICE_FUNCTION bool toInteger(Decimal number, int width, bool isSigned, uint64_t& bits) {

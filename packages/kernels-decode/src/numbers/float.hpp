@@ -2,6 +2,8 @@
 // multiplications of integers, and no float64, which most cards are slow at.
 #pragma once
 
+#include <warpdock/bits.hpp>
+
 #include "decimal.hpp"
 
 struct FloatFormat {
@@ -64,6 +66,16 @@ struct Powers {
   Wide of[kMostPower - kLeastPower + 1] = {};
 };
 
+#if !WD_CUDA
+constexpr struct Tens {
+  constexpr Tens() {
+    for (int power = 1; power <= 22; ++power) of[power] = 10 * of[power - 1];
+  }
+
+  double of[23] = {1};
+} kTens;
+#endif
+
 constexpr Powers kComputed;
 static DEVICE_TABLE Powers kPowers = kComputed;
 
@@ -106,6 +118,16 @@ DEVICE_FUNCTION uint64_t nearest(uint64_t digits, int power, FloatFormat format)
 
 // It is false for a number that is too large, and for the rare one that only more than 19 digits decide.
 DEVICE_FUNCTION bool toFloat(Decimal number, FloatFormat format, uint64_t& bits) {
+#if !WD_CUDA
+  // Both numbers are exact as float64, so a division rounds correctly. A processor is quick at that.
+  if (format.fractionBits == 52 && number.digits < uint64_t{1} << 53 && number.exponent <= 0 &&
+      number.exponent >= -22) {
+    const double size =
+        static_cast<double>(static_cast<int64_t>(number.digits)) / floats::kTens.of[-number.exponent];
+    bits = wd::bitCast<uint64_t>(size) | uint64_t{number.isNegative} << 63;
+    return true;
+  }
+#endif
   bits = floats::nearest(number.digits, number.exponent, format);
   if (bits >= format.infinity()) return false;
   if (number.isCut && floats::nearest(number.digits + 1, number.exponent, format) != bits) return false;
