@@ -1,9 +1,8 @@
 import type { DType } from '@warpdock/core';
 import { type CellParser, cellParser, Refusal } from '../host/cell.js';
-import { integerRange, isBigInt, OVERFLOWS, type Values, valuesType } from '../host/values.js';
-import { scanDecimal, scanInteger } from './plain-number.js';
+import { isBigInt, type Values, valuesType } from '../host/values.js';
 
-export const WHOLE_NUMBER = /^[+-]?\d+$/;
+const WHOLE_NUMBER = /^[+-]?\d+$/;
 
 const parseFloat64 = cellParser('float64');
 
@@ -12,13 +11,9 @@ export class NumberBuilder {
   length = 0;
   dtype!: DType;
   #parse!: CellParser;
-  /** Every dtype waits here, which keeps the quick way to one kind of array. */
   #numbers = new Float64Array(16);
   /** The integers that a float64 can't hold exactly, with their places. */
   #large: [index: number, value: bigint][] = [];
-  #isFloat = false;
-  /** A plain number fits if it lies between these two. */
-  readonly #limits = new Float64Array(2);
   readonly #mayWiden: boolean;
 
   constructor(dtype: DType | undefined) {
@@ -26,49 +21,9 @@ export class NumberBuilder {
     this.#become(dtype ?? 'int64');
   }
 
-  /** Once it is true, it stays so. */
-  get isFloat(): boolean {
-    return this.#isFloat;
-  }
-
-  /** The quick way, for the usual forms. It adds nothing and gives false for any other. */
-  addPlain(codes: Uint16Array, start: number, end: number, mark: number): boolean {
-    const index = this.length;
-    if (index === this.#numbers.length) this.#grow();
-    const numbers = this.#numbers;
-    const stop = this.#isFloat
-      ? scanDecimal(codes, start, mark, numbers, index)
-      : scanInteger(codes, start, numbers, index);
-    if (stop !== end) return false;
-    const value = numbers[index] as number;
-    if (!(value > (this.#limits[0] as number) && value < (this.#limits[1] as number))) return false;
-    this.length++;
-    return true;
-  }
-
-  /**
-   * The same for numbers that have been scanned already: `scanned[offset + places[index]]`, for each index from `begin` to `end`.
-   * Unless `isFloat`, they must come from `scanInteger`. It returns the index of the first that is NaN or doesn't fit, or `end`.
-   */
-  addScanned(scanned: Float64Array, offset: number, places: Int32Array, begin: number, end: number): number {
-    while (this.length + end - begin > this.#numbers.length) this.#grow();
-    const numbers = this.#numbers;
-    const below = this.#limits[0] as number;
-    const above = this.#limits[1] as number;
-    let { length } = this;
-    let index = begin;
-    for (; index < end; index++) {
-      const value = scanned[offset + (places[index] as number)] as number;
-      if (!(value > below && value < above)) break;
-      numbers[length++] = value;
-    }
-    this.length = length;
-    return index;
-  }
-
   /** Takes trimmed text, whose decimal mark is a point. */
   add(text: string): Refusal | undefined {
-    const widens = this.#mayWiden && !this.#isFloat && !WHOLE_NUMBER.test(text);
+    const widens = this.#mayWiden && this.dtype === 'int64' && !WHOLE_NUMBER.test(text);
     const value = (widens ? parseFloat64 : this.#parse)(text);
     if (value instanceof Refusal) return value;
     if (widens) {
@@ -110,12 +65,8 @@ export class NumberBuilder {
   }
 
   #become(dtype: DType): void {
-    const overflow = OVERFLOWS[dtype];
-    const [min, max] = integerRange(dtype);
     this.dtype = dtype;
     this.#parse = cellParser(dtype);
-    this.#isFloat = overflow !== undefined;
-    this.#limits.set(overflow ? [-overflow, overflow] : [Number(min) - 1, Number(max) + 1]);
   }
 
   #grow(): void {
