@@ -70,11 +70,10 @@ export class Loader {
     const source = this.#needsHost ? work.onHost(memory) : memory;
     const stored = await loadRanges(source, this.#ranges);
     if (!this.#unpacker) return stored;
-    const unpacked = await this.#unpacker.run(source, stored, memory);
-    const position = await unpacked.damaged();
+    const { bytes, damaged: position } = await this.#unpacker.run(source, stored, memory);
     if (position !== undefined) damaged(`the buffer at byte ${position} can't be decompressed`);
     if (source !== memory) work.close(source);
-    return unpacked.bytes;
+    return bytes;
   }
 
   #addPlain(stored: Stored | undefined, begin: number, end: number): { from: number; bytes: number } {

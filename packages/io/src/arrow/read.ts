@@ -25,7 +25,7 @@ interface Part {
   readonly dictionary: ArrowBatch['dictionary'];
 }
 
-const IN_FLIGHT = { cuda: 6, cpu: 2 };
+const IN_FLIGHT = { cuda: 3, cpu: 2 };
 /** This limits the time for which planning a batch holds the event loop. */
 const MOST_ARRAYS = 1024;
 /** What a text takes beside its bytes: its span, its share of the hash table, and what numbering it needs meanwhile. */

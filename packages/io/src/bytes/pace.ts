@@ -1,6 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
 
-const TURN_MILLISECONDS = 4;
+const TURN_MILLISECONDS = 3;
 
 /** Lets the event loop run now and then, during work that would otherwise never wait. */
 export class Pace {

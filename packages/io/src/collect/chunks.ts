@@ -41,7 +41,7 @@ export class Chunks {
       if (!batch) break;
       const rows = Math.min(batch.rows, wanted - builder.rows);
       this.#checkReadable(batch);
-      builder.add(sliceBatch(batch, 0, rows));
+      await builder.add(sliceBatch(batch, 0, rows));
       this.#next = rows < batch.rows ? Promise.resolve(sliceBatch(batch, rows, batch.rows)) : this.#fetch();
     }
     if (builder.rows === 0) return undefined;

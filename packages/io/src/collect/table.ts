@@ -1,5 +1,6 @@
 import type { BufferOf, Context, DType } from '@warpdock/core';
 import { registerOwner } from '@warpdock/core/extend';
+import { Pace } from '../bytes/pace.js';
 import { isReadable } from '../columns/fault.js';
 import { DEFAULT_TYPE, numbersType, type RawType } from '../columns/type.js';
 import type { Contents, Request } from '../contents.js';
@@ -26,7 +27,7 @@ export async function collectTable(
   using builder = new TableBuilder(context, request, contents.rows);
   {
     using work = new Workspace(context, (contents.bytes ?? 0) + (contents.batchBytes ?? 0));
-    for await (const batch of asTable(work, contents.batches(work), request)) builder.add(batch);
+    for await (const batch of asTable(work, contents.batches(work), request)) await builder.add(batch);
   }
   return await builder.finish();
 }
@@ -52,6 +53,7 @@ export class TableBuilder implements Disposable {
   rows = 0;
   readonly collectors = new Map<string, Collector>();
   readonly #leftOut = new Set<string>();
+  readonly #pace = new Pace();
 
   /** `knownRows` is the number of rows that there will be, at most. */
   constructor(
@@ -60,8 +62,9 @@ export class TableBuilder implements Disposable {
     private readonly knownRows: number | undefined,
   ) {}
 
-  add({ rows, columns, expectedRows }: Batch): void {
+  async add({ rows, columns, expectedRows }: Batch): Promise<void> {
     for (const column of columns) {
+      if (this.#pace.isDue) await this.#pace.pause();
       const { name } = column;
       if (isReadable(column) && !this.#leftOut.has(name)) {
         this.collectorOf(name).add(column, expectedRows);
@@ -103,6 +106,7 @@ export class TableBuilder implements Disposable {
     };
     // One column at a time, so that only one is ever on the device twice.
     for (const [name, type] of types) {
+      if (this.#pace.isDue) await this.#pace.pause();
       const collector = this.collectorOf(name);
       const column = await finishColumn(collector, type, this.request);
       const { raw, valid } = usedRowsOf(column);

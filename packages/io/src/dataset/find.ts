@@ -29,7 +29,8 @@ export async function findFiles(
   const pace = new Pace();
   const files: FoundFile[] = [];
   for (const given of [source].flat()) {
-    const paths = isFolder(given)
+    const isGivenFolder = isFolder(given);
+    const paths = isGivenFolder
       ? dataFilesAmong(await filesUnder(given), format)
       : isPattern(given)
         ? await filesLike(given)
@@ -37,11 +38,11 @@ export async function findFiles(
     if (paths.length === 0)
       throw badFile(
         given,
-        isFolder(given) ? 'it is a directory with no files to read.' : 'no file matches this pattern.',
+        isGivenFolder ? 'it is a directory with no files to read.' : 'no file matches this pattern.',
       );
     for (const path of paths) {
       // Under a folder that was named, only the folders within it count, as in pyarrow.
-      const folders = dirname(isFolder(given) ? relative(given, path) : path).split(sep);
+      const folders = dirname(isGivenFolder ? relative(given, path) : path).split(sep);
       files.push({ path, size: statSync(path).size, folders });
       if (pace.isDue) await pace.pause();
     }

@@ -33,8 +33,8 @@ export const couldHold = (codec: Codec, storedBytes: number, bytes: number): boo
 
 export interface Unpacked<Owner> {
   readonly bytes: BufferOf<'uint8'>;
-  /** The owner of a block that is damaged, if one is. Until it has settled, the bytes may be anything. */
-  damaged(): Promise<Owner | undefined>;
+  /** The owner of a block that is damaged, if one is. */
+  readonly damaged: Owner | undefined;
 }
 
 /** `Owner` is whatever tells the caller which block is meant. */
@@ -63,32 +63,29 @@ export class Unpacker<Owner> {
   /** `stored` lies in `source`, which must be on the host if any codec needs that. The result lies in `target`. */
   async run(source: Allocations, stored: BufferOf<'uint8'>, target: Allocations): Promise<Unpacked<Owner>> {
     const bytes = source.empty('uint8', this.size);
-    const reads: (() => Promise<Owner | undefined>)[] = [];
+    let damaged: Owner | undefined;
     for (const [key, { blocks, owners }] of Object.entries(this.#blocks)) {
       if (key === 'kernel' || key === 'zstd') {
         const table = blocks.upload(source);
         const flags = source.hold(
           (key === 'zstd' ? decompressZstd : decompress)(stored, table, bytes, source.on),
         );
-        reads.push(async () => owners[(await flags.read(source.on)).indexOf(1)]);
+        damaged ??= owners[(await flags.read(source.on)).indexOf(1)];
       } else {
-        const index = await unpackByNode(BY_NODE[key as keyof typeof BY_NODE], source, stored, blocks, bytes);
-        reads.push(async () => owners[index]);
+        damaged ??=
+          owners[await unpackByNode(BY_NODE[key as keyof typeof BY_NODE], source, stored, blocks, bytes)];
       }
     }
     source.free(stored);
-    const damaged = async (): Promise<Owner | undefined> =>
-      (await Promise.all(reads.map((read) => read()))).find((owner) => owner !== undefined);
     if (source.context === target.context) return { bytes, damaged };
 
-    const owner = await damaged();
     const copy = target.empty('uint8', this.size);
     for (let at = 0; at < this.size; at += COPY_BYTES) {
       if (at > 0) await setImmediate();
       copy.subarray(at, at + COPY_BYTES).copyFrom(bytes.subarray(at, at + COPY_BYTES), target.on);
     }
     source.free(bytes);
-    return { bytes: copy, damaged: async () => owner };
+    return { bytes: copy, damaged };
   }
 }
 

@@ -14,7 +14,7 @@ import { shapeOf } from '../columns/type.js';
 import type { Allocations } from '../device/allocations.js';
 import { Arena } from '../device/fields.js';
 import { Rows } from '../device/rows.js';
-import { type Codec, needsHost, type Unpacked, Unpacker } from '../device/unpack.js';
+import { type Codec, needsHost, Unpacker } from '../device/unpack.js';
 import type { Workspace } from '../device/workspace.js';
 import { badFile } from '../errors.js';
 import { MAX_BLOCK_BYTES } from '../limits.js';
@@ -58,6 +58,7 @@ class Step {
 
 /** Where a column's entries go. */
 interface Layout {
+  readonly stretches: readonly ScannedStretch[];
   readonly count: number;
   readonly spanCount: number;
   readonly valuesAt: number;
@@ -87,27 +88,36 @@ export const valuesIn = ({ pages }: ScannedStretch): number =>
 const hasAnyWidth = ({ stored, storedWidth }: PageType): boolean =>
   stored === STORED.text || storedWidth === 0;
 
-/** `columns` has the stretches of each column, in order, and none is empty. The result lies in `memory`. */
-export async function decodeColumns(
+/**
+ * `columns` has the stretches of each column, in order, and none is empty. It loads and unpacks their pages, which takes long but
+ * little memory, and gives a function for the rest. The result lies in `memory`.
+ */
+export async function unpackColumns(
   work: Workspace,
   memory: Allocations,
   columns: readonly (readonly Stretch[])[],
-): Promise<Entries[]> {
-  if (columns.length === 0) return [];
+): Promise<() => Promise<Entries[]>> {
+  if (columns.length === 0) return async () => [];
   const all = columns.flat();
   const source = all.some((stretch) => needsHost(codecOf(stretch))) ? work.onHost(memory) : memory;
   const { stored, scanned } = await loadPages(source, all);
   const plan = new Plan(scanned.reduce((total, { pages }) => total + pages.length, 0));
-  const planned = columns
-    .map(({ length }) => scanned.splice(0, length))
-    .map((stretches) => ({ stretches, layout: plan.addColumn(stretches) }));
-  const unpacked = await plan.unpacker.run(source, stored, memory);
+  for (const { length } of columns) plan.addColumn(scanned.splice(0, length));
+  const { bytes, damaged } = await plan.unpacker.run(source, stored, memory);
+  if (damaged) throw damageIn(damaged.stretch, damaged.header, "can't be decompressed");
+  if (source !== memory) work.close(source);
+  return () => decodeColumns(memory, plan, bytes);
+}
+
+async function decodeColumns(
+  memory: Allocations,
+  plan: Plan,
+  unpacked: BufferOf<'uint8'>,
+): Promise<Entries[]> {
   const target = memory.empty('uint64', plan.arena.size / 8);
   const bytes = await runJobs(memory, plan, unpacked, target);
-  if (source !== memory) work.close(source);
-
-  const entries = planned.map(
-    ({ stretches, layout: { count, spanCount, valuesAt, entriesAt, spansAt, nulls } }): Entries => {
+  const entries = plan.columns.map(
+    ({ stretches, count, spanCount, valuesAt, entriesAt, spansAt, nulls }): Entries => {
       const { leaf } = stretches[0] as ScannedStretch;
       return {
         leaf,
@@ -130,6 +140,7 @@ export async function decodeColumns(
 class Plan {
   readonly unpacker = new Unpacker<Job>();
   readonly arena = new Arena();
+  readonly columns: Layout[] = [];
   readonly step: Step;
   /** Dictionaries whose values have to be there before the other pages are decoded. */
   readonly earlyStep = new Step(0);
@@ -138,7 +149,7 @@ class Plan {
     this.step = new Step(pages);
   }
 
-  addColumn(stretches: readonly ScannedStretch[]): Layout {
+  addColumn(stretches: readonly ScannedStretch[]): void {
     const { arena } = this;
     const type = (stretches[0] as ScannedStretch).leaf.page;
     const hasSpans = (header: PageHeader): boolean =>
@@ -149,6 +160,7 @@ class Plan {
       for (const header of stretch.pages) if (hasSpans(header)) spanCount += header.values;
     }
     const column = {
+      stretches,
       count,
       spanCount,
       valuesAt: arena.take(count * type.width),
@@ -198,7 +210,7 @@ class Plan {
         if (hasSpans(header)) firstSpan += header.values;
       }
     }
-    return column;
+    this.columns.push(column);
   }
 
   /** In the second version of a page, the levels are never compressed. */
@@ -220,16 +232,15 @@ class Plan {
 async function runJobs(
   memory: Allocations,
   { step, earlyStep }: Plan,
-  unpacked: Unpacked<Job>,
+  unpacked: BufferOf<'uint8'>,
   target: BufferOf<'uint64'>,
 ): Promise<BufferOf<'uint8'>> {
-  let { bytes } = unpacked;
+  let bytes = unpacked;
   const start = ({ rows }: Step): Promise<Float64Array> | number[] =>
     rows.length > 0
       ? memory.hold(decodePages(bytes, rows.upload(memory), target, memory.on)).read(memory.on)
       : [];
-  const [early, results, damaged] = await Promise.all([start(earlyStep), start(step), unpacked.damaged()]);
-  if (damaged) throw damageIn(damaged.stretch, damaged.header, "can't be decompressed");
+  const [early, results] = await Promise.all([start(earlyStep), start(step)]);
   noteResults(earlyStep, early);
   const cramped = noteResults(step, results);
   if (cramped.length === 0) return bytes;
@@ -248,8 +259,8 @@ async function runJobs(
       );
   }
   bytes = memory.empty('uint8', size);
-  bytes.subarray(0, unpacked.bytes.length).copyFrom(unpacked.bytes, memory.on);
-  memory.free(unpacked.bytes);
+  bytes.subarray(0, unpacked.length).copyFrom(unpacked, memory.on);
+  memory.free(unpacked);
   noteResults(again, await start(again));
   return bytes;
 }

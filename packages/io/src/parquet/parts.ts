@@ -4,7 +4,7 @@ import { findLists, type PageHeader, STORED } from '@warpdock/kernels-decode';
 import type { Allocations } from '../device/allocations.js';
 import type { Range } from '../device/load.js';
 import type { Workspace } from '../device/workspace.js';
-import { decodeColumns, type Entries, usesDictionary, valuesIn } from './decode.js';
+import { type Entries, unpackColumns, usesDictionary, valuesIn } from './decode.js';
 import type { Group, Selection } from './file.js';
 import { type Chunk, startOf } from './footer.js';
 import { damageIn, PAGE_KINDS, positionOf, type ScannedStretch, type Stretch } from './pages.js';
@@ -34,33 +34,48 @@ const TEXT_BYTES = 40;
 const LEAST_WINDOW_BYTES = 64 * 1024;
 const MOST_WINDOW_BYTES = 2 ** 32 - 1;
 
-/** About how much memory it takes to decode a group. */
-export function costOf({ leaves }: Selection, { rows, chunks }: Group): number {
-  return leaves.reduce((total, { page, isList }, index) => {
+/** About how much memory a group takes while it is unpacked, and while it is decoded and collected. */
+export function costOf(
+  { leaves }: Selection,
+  { rows, chunks }: Group,
+): { unpacking: number; decoding: number } {
+  const cost = { unpacking: 0, decoding: rows };
+  for (const [index, { page, isList }] of leaves.entries()) {
     const { storedBytes, bytes, values } = chunks[index] as Chunk;
     // A text that isn't an index into a dictionary takes four bytes or more.
     const texts = page.stored === STORED.text ? Math.min(values, bytes / 4) : 0;
-    return (
-      total + storedBytes + bytes + values * (page.width + 1) + texts * TEXT_BYTES + (isList ? 8 * rows : 0)
-    );
-  }, rows);
+    cost.unpacking += storedBytes + bytes;
+    cost.decoding += bytes + values * (page.width + 1) + texts * TEXT_BYTES + (isList ? 8 * rows : 0);
+  }
+  return cost;
 }
 
-export async function decodeGroups(
+/** Gives a function that decodes them. */
+export async function unpackGroups(
   work: Workspace,
   selection: Selection,
   groups: readonly Group[],
-): Promise<Part> {
+): Promise<() => Promise<Part>> {
   const memory = work.open();
-  const rows = groups.reduce((total, group) => total + group.rows, 0);
   const stretchesOf = (leaf: Leaf, index: number): Stretch[] =>
     groups.map((group) => {
       const chunk = group.chunks[index] as Chunk;
       const ranges = [{ file: group.file, position: startOf(chunk), length: chunk.storedBytes }];
       return { leaf, group, chunk, ranges, values: chunk.values, valuesLeft: chunk.values };
     });
+  const decode = await unpackColumns(work, memory, selection.leaves.map(stretchesOf));
+  return async () => partOf(memory, selection, groups, await decode());
+}
+
+async function partOf(
+  memory: Allocations,
+  selection: Selection,
+  groups: readonly Group[],
+  decoded: readonly Entries[],
+): Promise<Part> {
+  const rows = groups.reduce((total, group) => total + group.rows, 0);
   const columns: PartColumn[] = [];
-  for (const entries of await decodeColumns(work, memory, selection.leaves.map(stretchesOf))) {
+  for (const entries of decoded) {
     const short = entries.stretches.find((stretch) => valuesIn(stretch) < stretch.values);
     if (short) throw damageIn(short, undefined, 'has fewer values than it promises');
     const lists = entries.leaf.isList ? await listsIn(memory, entries, 0, rows) : undefined;
@@ -216,11 +231,12 @@ export class GroupSteps {
     const { work, selection, group } = this;
     const rowsLeft = group.rows - this.#done;
     const wanted = Math.min(rowsLeft, this.rowsPerStep);
-    const decoded = await decodeColumns(
+    const decode = await unpackColumns(
       work,
       memory,
       this.#cursors.map((cursor) => [cursor.stretchFor(wanted, wanted === rowsLeft)]),
     );
+    const decoded = await decode();
     const columns: PartColumn[] = [];
     let rows = decoded.length > 0 ? rowsLeft : wanted;
     for (const [index, entries] of decoded.entries()) {

@@ -1,19 +1,13 @@
-import { readAhead } from '../bytes/read-ahead.js';
 import type { ByteSource } from '../bytes/source.js';
 import { summarise } from '../collect/summary.js';
 import { type ColumnSummary, type Contents, type Request, type Summary, trustedRows } from '../contents.js';
 import type { Batch } from '../device/column.js';
 import type { Workspace } from '../device/workspace.js';
 import { ColumnMaker } from './columns.js';
-import { type Field, FileOpener, type Group, type ParquetFile, type Selection } from './file.js';
+import { type Field, FileOpener, type ParquetFile } from './file.js';
 import type { Chunk } from './footer.js';
-import { costOf, decodeGroups, GroupSteps, type Part } from './parts.js';
+import { partsOf } from './schedule.js';
 import { rangeOfChunk } from './statistics.js';
-
-/** While one batch is on the bus, the others are being unpacked, decoded and collected. */
-const IN_FLIGHT = { cuda: 6, cpu: 2 };
-/** These limit the open files, and the time for which planning a batch holds the event loop. */
-const MOST_PER_BATCH = { files: 64, chunks: 2048 };
 
 /** A later file of the same table. Whoever asks for it closes it. */
 export interface NextFile {
@@ -88,11 +82,10 @@ async function* readFiles(
     }
   }
 
-  const depth = IN_FLIGHT[work.context.device.kind];
   const maker = new ColumnMaker(work);
   let isEmpty = true;
   try {
-    for await (const part of readAhead<Part>(tasksOf(work, files(), work.bytes / depth), depth)) {
+    for await (const part of partsOf(work, files())) {
       const oldest = part.origins[0]?.group.file;
       if (oldest !== first.file) await closeBefore(({ file }) => file === oldest);
       isEmpty = false;
@@ -105,50 +98,6 @@ async function* readFiles(
     if (isEmpty) yield maker.emptyBatch(work.open(), first.selection.fields);
   } finally {
     await closeBefore(() => false);
-  }
-}
-
-async function* tasksOf(
-  work: Workspace,
-  files: AsyncIterable<ParquetFile>,
-  batchBytes: number,
-): AsyncGenerator<() => Promise<Part>> {
-  let pending: { selection: Selection; groups: Group[]; cost: number; files: number } | undefined;
-  function* flush(): Generator<() => Promise<Part>> {
-    const taken = pending;
-    pending = undefined;
-    if (taken) yield () => decodeGroups(work, taken.selection, taken.groups);
-  }
-  for await (const { selection, groups } of files) {
-    if (pending && (pending.selection.key !== selection.key || pending.files++ === MOST_PER_BATCH.files))
-      yield* flush();
-    for (const group of groups) {
-      const cost = costOf(selection, group);
-      if (
-        pending &&
-        (pending.cost + cost > batchBytes ||
-          pending.groups.length * selection.leaves.length >= MOST_PER_BATCH.chunks)
-      )
-        yield* flush();
-      if (cost > batchBytes) {
-        yield* stepsOf(
-          new GroupSteps(work, selection, group, Math.ceil(group.rows / Math.ceil(cost / batchBytes))),
-        );
-        continue;
-      }
-      pending ??= { selection, groups: [], cost: 0, files: 1 };
-      pending.groups.push(group);
-      pending.cost += cost;
-    }
-  }
-  yield* flush();
-}
-
-async function* stepsOf(steps: GroupSteps): AsyncGenerator<() => Promise<Part>> {
-  while (!steps.isDone) {
-    let part: Promise<Part> | undefined;
-    yield () => (part = steps.next());
-    await part;
   }
 }
 
