@@ -49,7 +49,7 @@ export async function openText(
   if (start.includes('\0')) {
     throw badFile(
       source.name,
-      'it is neither text nor a known format. For raw binary, pass --format raw and --dtype. ' +
+      'it has null bytes, so it is not text, and it is of no known format. For raw binary, pass --format raw and --dtype. ' +
         'For UTF-16 without a byte order mark, pass --encoding utf-16le or utf-16be.',
     );
   }
