@@ -1,7 +1,7 @@
 // The kernels for delimited text against independent parsers, in pieces so small that their edges fall everywhere.
 import { Readable } from 'node:stream';
 import { gzipSync } from 'node:zlib';
-import { describeFile, readArray, readChunks, readTable } from '@warpdock/io';
+import { describeFile, readArray, readChunks, readTable, writeTable } from '@warpdock/io';
 import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
 import { describe, expect, test, vi } from 'vitest';
@@ -361,7 +361,10 @@ test.each([
     '"n","s"\n1,"1.10"\n2,"12E3"\n3,""\n4,\n5,NA\n',
     ['text', '1.10', '12E3', '', null, null],
   ],
-  ['only the header is left bare', 's,t\n"+15550100","a"\n"",""\n', ['text', '+15550100', '']],
+  ['only one name is left bare', '"s",t\n"+15550100","a"\n"",""\n', ['text', '+15550100', '']],
+  ['a database quotes every value', 's,t\n"1.10","a"\n,"b"\n', ['float64', 1.1, null]],
+  ['a timestamp is quoted for its space', 'n,s\n1,"1970-01-01 00:00:01"\n', ['time', 1000n]],
+  ['only a comma is quoted', 'n,s\n1,"a,b"\n2,NA\n', ['text', 'a,b', 'NA']],
   ['every cell is quoted', '"n","s"\n"a","1.10"\n"b",""\n', ['float64', 1.1, null]],
   ['only commas are quoted', 'n,s\n1,"1,234.5"\n2,"2,000.5"\n', ['float64', 1234.5, 2000.5]],
   ['a column with commas is quoted', 'n,s\n1,"1,234.5"\n2,"2.5"\n', ['float64', 1234.5, 2.5]],
@@ -373,6 +376,33 @@ test.each([
   ['dates are quoted under a bare header', 'n,s\n1,"1970-01-02"\n', ['text', '1970-01-02']],
 ])('quotes, where %s', async (_, contents, expected) => {
   expect((await readRows('quotes.csv', contents)).s).toEqual(expected);
+});
+
+describe.each(['csv', 'tsv', 'txt'])('text that is written as .%s reads back unchanged', (extension) => {
+  test.each([
+    ['1.10'],
+    ['12E3', '7'],
+    ['+15550100'],
+    ['a', ''],
+    ['a\r\nb'],
+    ['true'],
+    ['NA'],
+    ['2024-01-02'],
+    [' 1 '],
+    ['"', 'a "b"'],
+  ])('%j', async (...labels) => {
+    const path = saved(`unchanged.${extension}`, '');
+    const s = { values: ctx.from(Int32Array.of(...labels.keys(), -1, 0)), labels };
+    for (const others of [{}, { t: s }, { n: s.values }]) {
+      await writeTable(path, { s, ...others }, quiet);
+      expect((await rowsOf(readTable(ctx, path))).s).toEqual(['text', ...labels, null, labels[0]]);
+    }
+  });
+});
+
+test('lists may be read as bool', async () => {
+  const { e } = await readRows('flags.csv', 'n,e\n1,"[1, 0]"\n', { dtypes: { e: 'bool' } });
+  expect(e).toEqual(['bool', [1, 0]]);
 });
 
 describe('a first row that may be a header of numbers', () => {

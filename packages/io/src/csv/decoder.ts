@@ -3,6 +3,7 @@ import type { BufferOf } from '@warpdock/core';
 import { viewAs } from '@warpdock/core/extend';
 import {
   CELL_KINDS,
+  type CellColumn,
   cellColumnRow,
   checkRows,
   fillNulls,
@@ -53,6 +54,10 @@ export interface Parsed {
 export class Decoder {
   readonly #separator: number[];
   readonly #keepsLabels: boolean;
+  readonly #memory: Allocations;
+  /** An upload would wait for the bus, which the next pieces keep busy. So these stay on the device while they are right. */
+  readonly #picks: BufferOf<'int32'>;
+  #table: { readonly cells: Int32Array; readonly buffer: BufferOf<'int32'> } | undefined;
 
   constructor(
     private readonly work: Workspace,
@@ -61,6 +66,8 @@ export class Decoder {
     private readonly request: Request,
   ) {
     this.#separator = [...Buffer.from(plan.delimiter)];
+    this.#memory = work.open();
+    this.#picks = this.#memory.upload(plan.columns, 'int32', plan.columns.length);
     // Two columns of one name would share their labels. Such a table is refused later.
     this.#keepsLabels =
       (request.purpose === 'table' || request.purpose === 'chunks') &&
@@ -102,16 +109,11 @@ export class Decoder {
       valuesAt: arena.take(count * format.bytes * Math.abs(format.items)),
       validAt: arena.take(count),
     }));
-    const picks = memory.upload(this.plan.columns, 'int32', this.plan.columns.length);
-    const columns = memory.upload(Int32Array.from(places.flatMap(cellColumnRow)), 'int32', [
-      places.length,
-      7,
-    ]);
     const [target, out] = [
       memory.empty('uint64', arena.size / 8),
       memory.empty('uint32', 1 + 2 * places.length),
     ];
-    parseCells(text, ends, starts, totals, picks, columns, target, isSure, {
+    parseCells(text, ends, starts, totals, this.#picks, this.#tableOf(places), target, isSure, {
       separator: this.#separator,
       decimalMark: this.plan.style.markCode,
       order: order && memory.upload(order, 'int32', order.length),
@@ -131,6 +133,22 @@ export class Decoder {
     // None may still be using memory when another fails.
     await Promise.allSettled(columns);
     return { rows, columns: await Promise.all(columns) };
+  }
+
+  close(): void {
+    this.work.close(this.#memory);
+  }
+
+  #tableOf(columns: readonly CellColumn[]): BufferOf<'int32'> {
+    const rows = columns.map(cellColumnRow);
+    const width = rows[0]?.length ?? 0;
+    const cells = new Int32Array(rows.length * width);
+    for (const [index, row] of rows.entries()) cells.set(row, index * width);
+    if (!this.#table?.cells.every((cell, index) => cell === cells[index])) {
+      this.#memory.free(this.#table?.buffer);
+      this.#table = { cells, buffer: this.#memory.upload(cells, 'int32', [rows.length, width]) };
+    }
+    return this.#table.buffer;
   }
 
   get #cellsPerColumn(): number {

@@ -49,8 +49,9 @@ export function findDelimiter(
   );
   const found = serious.find(({ isPure }) => isPure) ?? regular ?? serious[0] ?? padding;
   const trusted = marks.find(hasOneWidth);
+  const quoted = trials.find(({ delimiter, rows }) => delimiter === SPACES && areQuotedTexts(rows));
   // Keeping the comma means that a stray 1,5 among whole numbers is a ragged row, not a silent 1.5.
-  if (!found) return trusted?.delimiter ?? (decimal === ',' ? NO_DELIMITER : ',');
+  if (!found) return (trusted ?? quoted)?.delimiter ?? (decimal === ',' ? NO_DELIMITER : ',');
   // Gaps and lists can hide a delimiter from the counts above. But without a header, 1,5 2,5 has a space for its delimiter.
   const isSpaced = found.isPure && found.delimiter === SPACES && trusted?.rows.every(hasNumber);
   return (trusted && !isSpaced && trials.indexOf(trusted) < trials.indexOf(found) ? trusted : found)
@@ -60,6 +61,16 @@ export function findDelimiter(
 function hasOneWidth({ rows }: Trial): boolean {
   const width = rows[0]?.row.count ?? 0;
   return rows.length > 1 && width > 1 && rows.some(hasNumber) && rows.every(({ row }) => row.count === width);
+}
+
+/** Spaces may be in any text, but not between quoted cells. */
+function areQuotedTexts([header, ...data]: readonly SampleRow[]): boolean {
+  const width = header?.row.count ?? 0;
+  const isQuotedOrNull = (bytes: string): boolean =>
+    bytes === 'NA' || /^"[^"]*"$/.test(bytes.replace(/(?!^)""(?!$)/g, ''));
+  const fits = ({ row, cells }: SampleRow): boolean =>
+    row.count === width && cells.every((_, column) => isQuotedOrNull(row.written(column)));
+  return width > 1 && data.length > 0 && data.every(fits);
 }
 
 function trialOf(delimiter: string, rows: readonly SampleRow[]): Trial {

@@ -18,38 +18,46 @@ export interface ColumnQuoting {
 const isBareValue = (row: Row, column: number): boolean =>
   !row.isQuoted(column) && !isMissing(row.written(column));
 
+/** Whether the file has no quotes around its numbers, or would have none if it had numbers. */
+function leavesNumbersBare(
+  { header, data, width }: Plan,
+  hasBareValue: boolean,
+  isHeaderBare: boolean,
+): boolean {
+  if (hasBareValue)
+    return data.some(({ row, cells, areNumeric }) =>
+      cells.some((cell, column) => !row.isQuoted(column) && (areNumeric[column] || readTime(cell))),
+    );
+  // Databases may quote every value and no name. So over nothing but text, `writeTable` quotes one of several names.
+  const tells = (_: string, column: number): boolean =>
+    header?.isQuoted(column) || !data.some(({ row }) => row.isQuoted(column));
+  return isHeaderBare && (width === 1 || Boolean(header?.cells(width).some(tells)));
+}
+
 /** The function that it gives judges a column by some of its rows. */
-export function quotingOf({
-  header,
-  data,
-  delimiter,
-  width,
-}: Plan): (rows: readonly Row[], column: number) => ColumnQuoting {
+export function quotingOf(plan: Plan): (rows: readonly Row[], column: number) => ColumnQuoting {
+  const { header, data, delimiter, width } = plan;
   const isHeaderBare =
     header?.cells().some((name, column) => name !== '' && !header.isQuoted(column)) ?? false;
   const hasBareValue = data.some(({ row, cells }) => cells.some((_, column) => isBareValue(row, column)));
-  const leavesNumbersBare = hasBareValue
-    ? data.some(({ row, cells, areNumeric }) =>
-        cells.some((cell, column) => !row.isQuoted(column) && (areNumeric[column] || readTime(cell))),
-      )
-    : isHeaderBare;
+  const mayMarkText = leavesNumbersBare(plan, hasBareValue, isHeaderBare);
   // There a null can't be written as nothing, so pandas writes it as "".
   const hasQuotedNulls = width === 1 || delimiter === SPACES;
   const needsQuotes = (cell: string): boolean =>
     cell === '' || cell.includes(delimiter) || /["\r\n]/.test(cell);
 
   return (rows, column) => {
-    const quotesAll =
-      !rows.some((row) => isBareValue(row, column)) && rows.some((row) => row.isQuoted(column));
-    const isByChoice =
-      quotesAll && rows.some((row) => row.isQuoted(column) && !needsQuotes(row.cell(column)));
+    const cells = rows.some((row) => isBareValue(row, column))
+      ? []
+      : rows.filter((row) => row.isQuoted(column)).map((row) => row.cell(column));
+    const isByChoice = !cells.every(needsQuotes);
     const keepsEmpty = (isHeaderBare || hasBareValue) && (isByChoice || !hasQuotedNulls);
-    const isAllEmpty = quotesAll && keepsEmpty && rows.every((row) => row.cell(column) === '');
-    // A program may quote a whole column of numbers because most of them have a comma.
-    const hasMarks = (row: Row): boolean =>
-      row.written(column).includes(delimiter) && isNumber(row.cell(column));
-    const marksText =
-      leavesNumbersBare && (isByChoice || isAllEmpty) && 2 * rows.filter(hasMarks).length < rows.length;
+    // SQLite quotes a timestamp for its space, and some programs quote a whole column because most of its numbers have a comma.
+    const isTelling = cells.some((cell) => !needsQuotes(cell.trim()) && !/\d \d/.test(cell));
+    const withCommas = cells.filter((cell) => cell.trim().includes(delimiter) && isNumber(cell));
+    const isAllEmpty = keepsEmpty && cells.length > 0 && cells.every((cell) => cell === '');
+    const marksText = mayMarkText && (isTelling || isAllEmpty) && 2 * withCommas.length < cells.length;
+    const quotesAll = isByChoice || (hasQuotedNulls && cells.length > 0);
     return { marksText, marksAnyText: marksText && isHeaderBare, quotesAll, keepsEmpty };
   };
 }

@@ -24,8 +24,8 @@ import { type Place, PORTION, type Stretch, stretchesOf } from './stretches.js';
 
 /** A step that mends rows takes this twice. */
 const SHARE_OF_MEMORY = 1 / 4;
-/** The tables of rows and cells get this much more room than the text before suggests. */
-const MARGIN = 1.125;
+/** The tables of rows and cells get up to this much more room than the text before suggests. */
+const MARGIN = 1.2;
 /** Fewer bytes than these say too little about the rest of a file. */
 const TELLING_BYTES = 1024 * 1024;
 
@@ -77,6 +77,7 @@ export class Steps {
         this.work.close(memory);
       } while (!this.#isDone);
     } finally {
+      this.#decoder.close();
       await this.#pieces.close();
     }
   }
@@ -128,8 +129,8 @@ export class Steps {
     const perByte = MARGIN * (density.rows * this.#decoder.rowBytes + 4 * density.cells) + 1;
     const affordable = Math.floor((this.work.bytes * SHARE_OF_MEMORY) / perByte);
     const length = Math.min(text.length, Math.max(this.#leastWindow, Math.min(this.#window, affordable)));
-    const rows = Math.min(this.#mostRows, Math.ceil(MARGIN * density.rows * length) + 16);
-    const cells = Math.min(length, Math.ceil(MARGIN * density.cells * length) + 16 * this.plan.width);
+    const rows = Math.min(this.#mostRows, roomFor(density.rows * length + 16));
+    const cells = Math.min(length, roomFor(density.cells * length + 16 * this.plan.width));
     return this.#decoder.split(memory, text.subarray(0, length), rows, cells);
   }
 
@@ -215,4 +216,10 @@ export class Steps {
     memory.free(split.ends);
     return this.#decoder.split(memory, text, kept.row + lines.length, cells);
   }
+}
+
+/** It rises in steps, so that pieces that are alike get buffers of the same sizes. */
+function roomFor(count: number): number {
+  const step = 2 ** Math.max(0, Math.floor(Math.log2(count)) - 3);
+  return step * Math.ceil((1.06 * count) / step);
 }

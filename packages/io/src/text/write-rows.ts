@@ -23,9 +23,15 @@ export async function writeDelimitedRows(
     const areWords = fields.every(
       ({ name }) => /^[\p{L}_]/u.test(name) && !/^(nan|inf|infinity|true|false)$/i.test(name),
     );
-    const names = fields.map(({ name }) => {
+    // Quotes around every value and no name say nothing of which values are text. One quoted name shows that they do.
+    const isAllQuoted =
+      fields.length > 1 && fields.every(({ type }) => isText(type) || type.rowShape.length > 0);
+    const names = fields.map(({ name }, index) => {
       const text = guard?.ofName(name) ?? name;
-      return areWords && !NEEDS_QUOTES.test(name) && !name.includes(delimiter)
+      return areWords &&
+        !(isAllQuoted && index === 0) &&
+        !NEEDS_QUOTES.test(name) &&
+        !name.includes(delimiter)
         ? text
         : `"${text.replaceAll('"', '""')}"`;
     });

@@ -21,6 +21,8 @@ enum Flag {
   kRefusesNulls = 64
 };
 
+constexpr bool isNumeric(Kind kind) { return kind == kInteger || kind == kFloat || kind == kBool; }
+
 struct Column {
   int32_t kind, bytes, flags, precision, items, valuesAt, validAt;
 };
@@ -49,7 +51,8 @@ struct Parser {
     } else {
       // The host makes such a column floats.
       if (is(kIsInferred) && !number.isPlain) return false;
-      return toInteger(number, kKind == kBool ? 1 : 8 * column.bytes, is(kIsSigned), bits);
+      return kKind == kBool ? toInteger(number, 1, false, bits)
+                            : toInteger(number, 8 * column.bytes, is(kIsSigned), bits);
     }
   }
 
@@ -139,7 +142,7 @@ struct Parser {
              (hasDoubledQuotes ? kHasDoubledQuotes : 0);
     } else {
       if (cell.isQuoted) cell = cell.trimmed();
-      if constexpr (kKind == kInteger || kKind == kFloat) {
+      if constexpr (isNumeric(kKind)) {
         if (column.items >= 0) return readList(cell, first) ? Outcome::value : nullOrOdd(cell);
       }
       if (!readValue(cell, bits)) return nullOrOdd(cell);
@@ -207,8 +210,7 @@ struct Parse {
     const int64_t stride = isMatrix ? pickCount : 1, items = column.items < 0 ? 1 : column.items;
     Firsts* const reported = firsts + (isMatrix ? 0 : pick);
     const bool isList = column.items >= 0;
-    if ((isList && (isMatrix || (kKind != kInteger && kKind != kFloat))) ||
-        !isSound(column, mostRows * stride, items))
+    if ((isList && (isMatrix || !isNumeric(kKind))) || !isSound(column, mostRows * stride, items))
       return atomicLeast(firstOdd, 0u);
 
     // Copies stay in registers, where a store of bytes might have changed the members.
