@@ -68,8 +68,6 @@ export function trustedRows(rows: number, bytes: number, fileSize: number): numb
 
 /** Arrays of this many bytes are quick to move, and small beside the host's memory. */
 const BATCH_BYTES = 8 * 1024 * 1024;
-/** A batch that is parsed on the host is made of at least this many characters. */
-export const BATCH_CHARACTERS = 2 * 1024 * 1024;
 
 export function rowsPerBatch(rowBytes: number, bytes = BATCH_BYTES): number {
   return Math.max(1, Math.floor(bytes / Math.max(rowBytes, 1)));

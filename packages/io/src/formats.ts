@@ -80,7 +80,7 @@ async function openTextFormat(
   const text = await openText(source, options.encoding, purpose === 'table' || purpose === 'chunks');
   if (format ? format.startsWith('json') : JSON_START.test(text.start)) {
     refuseOptions('json', request);
-    return (await import('./json/read.js')).openJson(format, text, request);
+    return (await import('./json/read.js')).openJson(format, await text.utf8(), request);
   }
   refuseOptions('csv', request);
   return (await import('./csv/read.js')).openDelimited(format ?? 'csv', await text.utf8(), request);

@@ -29,6 +29,8 @@ export {
 } from './encode/column.js';
 export { compressSnappy, encodePages, LONGEST_BOUND, PAGE_CONTENTS } from './encode/encode-pages.js';
 export { formatRows } from './encode/format-rows.js';
+export { scanJson } from './json/scan-json.js';
+export { JSON_LIMITS, JSON_STATE_CELLS, JSON_TOKENS, type JsonState, jsonStateOf } from './json/tape.js';
 export {
   decodePages,
   findLists,

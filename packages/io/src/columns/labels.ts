@@ -57,8 +57,14 @@ const continues = (byte: number): boolean => (byte & 0xc0) === 0x80;
 function charactersOf({ bytes, ends }: PackedTexts): number {
   if (isAscii(bytes)) return bytes.length;
   if (!isUtf8(bytes) || ends.some((end) => continues(bytes[end] ?? 0))) throw new NotText();
-  let count = 0;
-  for (let index = 0; index < bytes.length; index++) count += +!continues(bytes[index] as number);
+  // Four bytes at a time, since megabytes of them would otherwise hold up the event loop.
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const whole = bytes.length - (bytes.length % 4);
+  let count = bytes.length - bytes.subarray(whole).filter(continues).length;
+  for (let at = 0; at < whole; at += 4) {
+    const word = view.getInt32(at, true);
+    count -= Math.imul((word >>> 7) & ~(word >>> 6) & 0x01010101, 0x01010101) >>> 24;
+  }
   return count;
 }
 

@@ -1,7 +1,6 @@
 // For the readers that parse on the host.
 import type { BufferOf, DType } from '@warpdock/core';
-import { takeRows } from '@warpdock/kernels-decode';
-import { isReadable, type Unreadable, unreadable } from '../columns/fault.js';
+import { isReadable } from '../columns/fault.js';
 import { packTexts } from '../columns/labels.js';
 import { type RawType, shapeOf } from '../columns/type.js';
 import type { HostBatch, HostColumn } from '../host/column.js';
@@ -15,43 +14,28 @@ export async function* uploadBatches(
   work: Workspace,
   batches: AsyncIterable<HostBatch> | Iterable<HostBatch>,
 ): AsyncGenerator<Batch> {
-  const faults = new Map<string, Unreadable>();
-  for await (const batch of batches) {
+  for await (const { rows, columns } of batches) {
     const memory = work.open();
-    const columns: (DeviceColumn | Unreadable)[] = [];
-    for (const column of batch.columns) {
-      const { name } = column;
-      try {
-        columns.push(
-          faults.get(name) ?? (isReadable(column) ? await uploadColumn(work, memory, column) : column),
-        );
-      } catch (error) {
-        columns.push(faults.set(name, unreadable(name, error)).get(name) as Unreadable);
-      }
-    }
-    yield { rows: batch.rows, columns };
+    yield {
+      rows,
+      columns: columns.map((column) => (isReadable(column) ? uploadColumn(memory, column) : column)),
+    };
     work.close(memory);
   }
 }
 
-export async function uploadColumn(
-  work: Workspace,
+export function uploadColumn(
   memory: Allocations,
-  { name, rows, type, values, texts, valid }: HostColumn,
-): Promise<DeviceColumn> {
+  { name, rows, type, values, valid }: HostColumn,
+): DeviceColumn {
   if (!type) return { name, rows };
-  const column = {
+  return {
     name,
     rows,
     type,
     raw: uploadValues(memory, type, rows, values),
     valid: valid && memory.upload(valid, 'bool', rows),
   };
-  if (!texts) return column;
-  const numbering = work.numberingOf(name);
-  const indices = column.raw as BufferOf<'int32'>;
-  takeRows(await codesOfStrings(numbering, memory, texts), indices, { fill: -1, out: indices, ...memory.on });
-  return { ...column, type: numbering.type };
 }
 
 export function codesOfStrings(

@@ -1,19 +1,24 @@
 // Finds the data in a JSON text: nested arrays, records, or either of them inside a service's reply.
 import { type DType, type Shape, WarpdockError } from '@warpdock/core';
 import { DTYPES } from '@warpdock/core/extend';
+import { JSON_TOKENS } from '@warpdock/kernels-decode';
 import { pickColumns } from '../columns/pick.js';
 import { finalShape } from '../columns/shape.js';
 import { ARRAY_COLUMN } from '../columns/type.js';
 import { dtypeOfText, type Request } from '../contents.js';
 import { quote } from '../errors.js';
+import { MAX_RANK } from '../limits.js';
 import { checkStatedDtype } from '../options.js';
 import { JsonArray } from './array.js';
-import { NestedArray } from './nested-array.js';
 import { JsonRecords } from './records.js';
-import { END, type JsonTokens, type Reader } from './tokens.js';
+import type { JsonTokens } from './tokens.js';
 
 /** Where `writeArray` and the embedding services put their data. */
 const DATA_KEYS = ['data', 'embeddings', 'embedding', 'predictions', 'values', 'float'];
+const BATCH_BYTES = 4 * 1024 * 1024;
+
+/** It pauses when the data begins, and then whenever there is enough of it for a batch. */
+export type Steps = AsyncGenerator<void, void>;
 
 export class JsonDocument {
   /** Undefined until the text has shown which it holds. */
@@ -28,73 +33,83 @@ export class JsonDocument {
 
   /** Of an array that has been read to its end. */
   get shape(): Shape {
-    return finalShape(this.request.name, (this.data as JsonArray).nested.shape, this.#shape);
+    return finalShape(this.request.name, (this.data as JsonArray).shape, this.#shape);
   }
 
-  *read(): Reader {
-    const first = yield;
-    if (first === '{') yield* this.#readReply(undefined, 1);
-    else yield* this.#readData(undefined, first);
+  async *read(): Steps {
+    const { tokens } = this;
+    if (!(await tokens.hasMore())) throw tokens.error('expected a value, got the end');
+    yield* tokens.kind === JSON_TOKENS.openObject ? this.#readReply(undefined) : this.#readData(undefined);
     if (!this.data) {
       const forms = '"data" or "embeddings" in the object';
-      throw this.tokens.error(
+      throw tokens.error(
         `expected ${forms}. For one record, pass --format jsonl. From pandas, write with orient='records'`,
       );
     }
-    this.tokens.expect(yield, END);
+    if (await tokens.hasMore()) throw tokens.error(`expected the end, got ${quote(tokens.source)}`);
   }
 
   /** JSON Lines: each value is a row. */
-  *readLines(): Reader {
-    let token = yield;
-    if (token === '{' || (token === END && this.request.options.columns !== undefined)) {
-      const records = this.#beginRecords();
-      for (; token !== END; token = yield) yield* records.read(token);
-      return;
-    }
-    const { nested } = this.#beginArray(undefined);
-    nested.take('[');
-    for (let isFirst = true; token !== END; isFirst = false, token = yield) {
-      if (!isFirst) nested.take(',');
-      if (token === ']') this.tokens.expect(token, '[');
-      yield* nested.read(token, 1);
-    }
-    nested.take(']');
+  async *readLines(): Steps {
+    const { tokens } = this;
+    const hasRecords = (await tokens.hasMore()) ? tokens.kind === JSON_TOKENS.openObject : this.#isPicking;
+    if (hasRecords) return yield* this.#readRows(this.#beginRecords());
+    const array = this.#beginArray(undefined);
+    array.open();
+    yield* this.#readRows(array);
+    array.close();
   }
 
-  #readReply(name: string | undefined, depth: number): Reader {
-    this.tokens.checkDepth(depth);
-    return this.tokens.members((key, first) => {
-      const isData =
-        DATA_KEYS.includes(key) && first !== 'null' && (key === 'data' || first === '[' || first === '{');
-      if (isData && this.data) throw this.tokens.error(`${quote(key)} is a second set of data`);
-      if (isData)
-        return first === '{' ? this.#readReply(name ?? key, depth + 1) : this.#readData(name ?? key, first);
-      if (key === 'shape') return this.#readShape(first);
-      if (key === 'dtype') this.#takeDtype(first);
-      return this.tokens.skip(first);
-    });
+  get #isPicking(): boolean {
+    return this.request.options.columns !== undefined;
   }
 
-  *#readData(name: string | undefined, first: string): Reader {
-    if (first !== '[') return yield* this.#beginArray(name).nested.read(first);
-    let token = yield;
-    if (token !== '{' && !(token === ']' && this.request.options.columns !== undefined)) {
-      const { nested } = this.#beginArray(name);
-      nested.take(first);
-      return yield* nested.read(token);
+  async *#readReply(name: string | undefined): Steps {
+    const { tokens } = this;
+    for (await tokens.advance(); tokens.kind === JSON_TOKENS.key; await tokens.hasMore()) {
+      const key = tokens.text;
+      await tokens.advance();
+      const first: number = tokens.kind;
+      const isNested = first === JSON_TOKENS.openArray || first === JSON_TOKENS.openObject;
+      if (DATA_KEYS.includes(key) && first !== JSON_TOKENS.null && (key === 'data' || isNested)) {
+        if (this.data) throw tokens.error(`${quote(key)} is a second set of data`);
+        yield* first === JSON_TOKENS.openObject ? this.#readReply(name ?? key) : this.#readData(name ?? key);
+      } else if (key === 'shape') await this.#readShape();
+      else {
+        if (key === 'dtype') this.#takeDtype();
+        await tokens.skipValue();
+      }
     }
-    const records = this.#beginRecords();
-    if (token === ']') return;
-    for (; ; token = yield) {
-      yield* records.read(token);
-      const separator = yield;
-      if (separator === ']') return;
-      this.tokens.expect(separator, ',', ']');
+    tokens.index++;
+  }
+
+  async *#readData(name: string | undefined): Steps {
+    const { tokens } = this;
+    if (tokens.kind !== JSON_TOKENS.openArray) return yield* this.#readRows(this.#beginArray(name));
+    await tokens.advance();
+    const first: number = tokens.kind;
+    if (first === JSON_TOKENS.openObject || (first === JSON_TOKENS.closeArray && this.#isPicking))
+      return yield* this.#readRows(this.#beginRecords());
+    const array = this.#beginArray(name);
+    array.open();
+    yield* this.#readRows(array);
+  }
+
+  async *#readRows(data: JsonArray | JsonRecords): Steps {
+    const { tokens } = this;
+    yield;
+    let start = tokens.piece.offset;
+    while (!data.isComplete && (await tokens.hasMore())) {
+      const isDue = tokens.piece.offset - start >= BATCH_BYTES;
+      data.read(isDue);
+      if (!isDue || (data instanceof JsonRecords && !data.isBetweenRecords)) continue;
+      yield;
+      start = tokens.piece.offset;
     }
   }
 
   #beginRecords(): JsonRecords {
+    this.tokens.keepFromHere();
     this.data = new JsonRecords(this.tokens, this.request);
     return this.data;
   }
@@ -120,23 +135,33 @@ export class JsonDocument {
     return this.data;
   }
 
-  #takeDtype(token: string): void {
-    this.tokens.expect(token, ...DTYPES.map((dtype) => `"${dtype}"`));
-    this.#dtype = token.slice(1, -1) as DType;
-    if (this.request.purpose === 'array')
-      checkStatedDtype(this.request.name, this.#dtype, this.request.options);
-    if (this.data instanceof JsonArray && this.data.numbers.dtype !== this.#dtype)
-      throw this.tokens.error(`put "dtype" before "data", or pass --dtype ${this.#dtype}`);
+  #takeDtype(): void {
+    const { tokens, request, data } = this;
+    const dtype = tokens.source as DType;
+    if (!DTYPES.includes(dtype))
+      throw tokens.error(`expected one of ${DTYPES.join(', ')}, got ${quote(dtype)}`);
+    this.#dtype = dtype;
+    if (request.purpose === 'array') checkStatedDtype(request.name, dtype, request.options);
+    if (data instanceof JsonArray && data.numbers.dtype !== dtype)
+      throw tokens.error(`put "dtype" before "data", or pass --dtype ${dtype}`);
   }
 
-  *#readShape(first: string): Reader {
+  async #readShape(): Promise<void> {
+    const { tokens } = this;
     const shape: number[] = [];
-    yield* new NestedArray(this.tokens, (text) => {
-      if (!/^\d{1,15}$/.test(text)) throw this.tokens.error(`${quote(text)} is not the length of an axis`);
-      shape.push(Number(text));
-    }).read(first);
+    const isList = tokens.kind === JSON_TOKENS.openArray;
+    if (isList) await tokens.advance();
+    while (tokens.kind !== JSON_TOKENS.closeArray) {
+      if (!/^\d{1,15}$/.test(tokens.source))
+        throw tokens.error(`${quote(tokens.source)} is not the length of an axis`);
+      if (shape.push(Number(tokens.source)) > MAX_RANK)
+        throw tokens.error(`a shape has at most ${MAX_RANK} axes`);
+      if (!isList) break;
+      await tokens.advance();
+    }
     this.#shape = shape;
-    const isTooLate = this.data instanceof JsonArray && shape.join() !== this.data.nested.shape.join();
-    if (isTooLate && this.request.purpose !== 'array') throw this.tokens.error('put "shape" before "data"');
+    const isTooLate = this.data instanceof JsonArray && shape.join() !== this.data.shape.join();
+    if (isTooLate && this.request.purpose !== 'array') throw tokens.error('put "shape" before "data"');
+    tokens.index++;
   }
 }

@@ -1,14 +1,31 @@
-import { checkColumnCount, pickColumns, unknownNames } from '../columns/pick.js';
+import { JSON_TOKENS } from '@warpdock/kernels-decode';
 import type { Request } from '../contents.js';
-import { badFile, quote } from '../errors.js';
-import type { Refusal } from '../host/cell.js';
-import type { HostBatch } from '../host/column.js';
-import { requestedKind } from '../options.js';
-import { ColumnBuilder, type Kind } from '../text/column-builder.js';
-import type { JsonTokens, Reader } from './tokens.js';
+import { quote } from '../errors.js';
+import { Refusal } from '../host/cell.js';
+import { MAX_JSON_RECORD_BYTES } from '../limits.js';
+import { notInEncoding } from '../text/decode.js';
+import { parseTime } from '../text/time.js';
+import type { JsonColumn, Kind } from './column.js';
+import { JsonColumns, Member } from './columns.js';
+import { type JsonTokens, NESTING, type Piece } from './tokens.js';
+
+const {
+  string: STRING,
+  key: KEY,
+  null: NULL,
+  true: TRUE,
+  false: FALSE,
+  word: WORD,
+  badString: BAD_STRING,
+  openArray: OPEN_ARRAY,
+  openObject: OPEN_OBJECT,
+  closeArray: CLOSE_ARRAY,
+  closeObject: CLOSE_OBJECT,
+} = JSON_TOKENS;
 
 /** JSON has no words for these, so they are written as strings. */
-const SPECIAL_FLOAT = /^"(NaN|-?Infinity)"$/;
+const SPECIAL_FLOAT = /^(NaN|-?Infinity)$/;
+const NOT_A_TIME = new Refusal('is not a date in the form 2024-12-31', 'wrongType');
 const PLURALS: Record<Kind, string> = {
   number: 'numbers',
   bool: 'booleans',
@@ -17,149 +34,186 @@ const PLURALS: Record<Kind, string> = {
   list: 'lists',
 };
 
-/** Reads objects as the rows of a table. The members of an inner object are columns with names such as "outer.inner". */
+/** Reads objects as the rows of a table. A piece may end anywhere in a record, so the place in it is kept here. */
 export class JsonRecords {
-  /** Complete batches, for the reader to take. */
-  readonly ready: HostBatch[] = [];
-  /** Set it to have the next record end a batch. */
-  isBatchDue = false;
-  #builders = new Map<string, ColumnBuilder>();
-  /** Numbers and ranges in `columns` count the names of the first batch, so until that ends every column is read. */
-  #picked: ColumnBuilder[] | undefined;
-  readonly #seen = new Set<string>();
-  #rows = 0;
-  #takenRows = 0;
+  rows = 0;
+  /** Whether the array that holds the records has ended. */
+  isComplete = false;
+  readonly columns: JsonColumns;
+  readonly #root = new Member(undefined, '');
+  /** The innermost open object, which is undefined between records, and the member whose value is next. */
+  #object: Member | undefined = undefined;
+  #member = this.#root;
+  /** The column whose list is open, and the numbers that it had before. */
+  #list: JsonColumn | undefined = undefined;
+  #listStart = 0;
+  /** The open brackets of a value that isn't read. */
+  #skipped = 0;
+  /** By the numbers that the keys have in this piece. */
+  #piece: Piece | undefined = undefined;
+  #keys: string[] = [];
+  #keyMembers: Member[] = [];
 
   constructor(
     private readonly tokens: JsonTokens,
     private readonly request: Request,
-  ) {}
-
-  *read(first: string): Reader {
-    this.tokens.expect(first, '{');
-    yield* this.#readObject('', 1);
-    this.#rows++;
-    if (this.isBatchDue) this.#endBatch();
+  ) {
+    this.columns = new JsonColumns(request);
   }
 
-  finish(): void {
-    const { name, options } = this.request;
-    if (this.#seen.size === 0 && this.#rows > 0) throw badFile(name, 'its records have no members.');
-    this.#endBatch();
-    // This refuses a name that no record turned out to have.
-    if (options.columns !== undefined && this.#rows > 0) pickColumns(name, options.columns, [...this.#seen]);
+  get isBetweenRecords(): boolean {
+    return this.#object === undefined;
   }
 
-  #readObject(prefix: string, depth: number): Reader {
-    this.tokens.checkDepth(depth);
-    return this.tokens.members((key, first) =>
-      first === '{' ? this.#readObject(`${prefix}${key}.`, depth + 1) : this.#readMember(prefix + key, first),
-    );
-  }
-
-  *#readMember(name: string, first: string): Reader {
-    const builder = this.#builderOf(name);
-    if (!builder || builder.fault) return yield* this.tokens.skip(first);
-    if (builder.rows > this.#rows) throw this.tokens.error(`the record has ${quote(name)} twice`);
-    while (builder.rows < this.#rows) builder.addNull();
-    if (first === 'null') return builder.addNull();
-    const kind = this.#kindOf(first, builder);
-    if (!builder.kind) builder.begin(kind);
-    if (kind !== builder.kind) {
-      this.#fail(builder, `mixes ${PLURALS[builder.kind as Kind]} with ${PLURALS[kind]}`);
-      yield* this.tokens.skip(first);
-    } else if (kind === 'list') yield* this.#readList(builder);
-    else {
-      if (!first.startsWith('"')) yield* this.tokens.skip(first);
-      const text = first.startsWith('"') ? this.tokens.stringOf(first) : first;
-      this.#check(builder, text, builder.add(text));
+  /** Goes through the tokens of the current piece, or up to the end of the array. If `isDue`, it stops after one more record. */
+  read(isDue: boolean): void {
+    const { tokens } = this;
+    const { piece } = tokens;
+    const { cells, count } = piece;
+    const offset = piece.offset - tokens.keptOffset;
+    if (offset > MAX_JSON_RECORD_BYTES)
+      throw tokens.error(`a record is longer than ${MAX_JSON_RECORD_BYTES} bytes`);
+    if (piece !== this.#piece) [this.#piece, this.#keys, this.#keyMembers] = [piece, [], []];
+    for (; tokens.index < count; tokens.index++) {
+      const { index } = tokens;
+      const kind = (cells[4 * index + 1] as number) & 15;
+      const object = this.#object;
+      if (this.#skipped > 0) this.#skipped += NESTING[kind] as number;
+      else if (kind === KEY) {
+        const known = this.#keyMembers[cells[4 * index + 2] as number];
+        this.#member =
+          known !== undefined && known.parent === object
+            ? known
+            : this.#findMember(cells[4 * index + 2] as number);
+      } else if (this.#list !== undefined) this.#readItems(this.#list, piece, kind);
+      else if (kind === OPEN_OBJECT) this.#object = object === undefined ? this.#root : this.#member;
+      else if (object === undefined) {
+        if (kind !== CLOSE_ARRAY) throw tokens.error(`expected "{", got ${quote(tokens.source)}`);
+        this.isComplete = true;
+        tokens.index++;
+        return;
+      } else if (kind !== CLOSE_OBJECT) this.#readValue(piece, kind, offset);
+      else {
+        this.#object = object.parent;
+        if (object.parent !== undefined) continue;
+        this.rows++;
+        if (!isDue) continue;
+        tokens.index++;
+        return;
+      }
     }
+  }
+
+  #findMember(keyNumber: number): Member {
+    this.#keys[keyNumber] ??= this.#readKey();
+    this.#keyMembers[keyNumber] = (this.#object as Member).memberCalled(
+      this.#keys[keyNumber],
+      this.columns.noteMember,
+    );
+    return this.#keyMembers[keyNumber];
+  }
+
+  /** An array keeps no names, so they may be in any encoding. */
+  #readKey(): string {
+    const { tokens } = this;
+    const key = tokens.text;
+    if (key.includes('\ufffd') && !tokens.isUtf8 && this.request.purpose !== 'array')
+      throw notInEncoding(this.request.name, `${tokens.place}: this key`);
+    return key;
+  }
+
+  #readValue(piece: Piece, token: number, offset: number): void {
+    const { tokens, rows } = this;
+    const { index } = tokens;
+    const member = this.#member;
+    if (member.column === undefined) member.column = this.columns.columnCalled(member.name);
+    const { column } = member;
+    if (column === null || column.fault !== undefined) {
+      this.#skipped = NESTING[token] as number;
+      return;
+    }
+    if (column.rows > rows) throw tokens.error(`the record has ${quote(column.name)} twice`);
+    const nulls = token === NULL ? rows + 1 : rows;
+    if (column.rows < nulls) column.addNullsUpTo(nulls);
+    if (token === NULL) return;
+
+    if (column.kind === 'text' && token < BAD_STRING) {
+      const { cells } = piece;
+      const length =
+        token === STRING ? (cells[4 * index + 2] as number) : (cells[4 * index + 1] as number) >>> 4;
+      column.addSpan(offset + (cells[4 * index] as number), length);
+    } else if (column.kind === 'number' && column.numbers.addTokens(piece, index, index + 1) > index)
+      column.rows++;
+    else if (column.kind === 'bool' && (token === TRUE || token === FALSE)) {
+      column.numbers.add(token === TRUE ? 1 : 0);
+      column.rows++;
+    } else if (column.kind === 'list' && token === OPEN_ARRAY) {
+      this.#list = column;
+      this.#listStart = column.numbers.length;
+    } else if (column.kind === undefined) {
+      column.begin(this.#kindOf(token, column));
+      this.#readValue(piece, token, offset);
+    } else this.#readCarefully(column, token);
+  }
+
+  #readCarefully(column: JsonColumn, token: number): void {
+    const kind = this.#kindOf(token, column);
+    if (kind !== column.kind) {
+      this.#fail(column, `mixes ${PLURALS[column.kind as Kind]} with ${PLURALS[kind]}`);
+      this.#skipped = NESTING[token] as number;
+      return;
+    }
+    const { text } = this.tokens;
+    // Read as UTF-8, all such halves would become one character, and different texts one label.
+    if (kind === 'text')
+      this.#fail(column, `has ${quote(text)}, with half of a surrogate pair, which is no character`);
+    else this.#check(column, text, kind === 'time' ? addTime(column, text) : column.numbers.addText(text));
+    column.rows++;
   }
 
   /** A dtype that was asked for decides what a single value is, so that numbers can be text, and strings can be numbers. */
-  #kindOf(token: string, { name, kind }: ColumnBuilder): Kind {
-    if (token === '[') return 'list';
-    const wanted = requestedKind(this.request.options, name);
-    if (wanted === 'text' || wanted === 'time') return wanted;
+  #kindOf(token: number, { kind, wanted }: JsonColumn): Kind {
+    if (token === OPEN_ARRAY) return 'list';
     // Among titles, 1776 is one too.
-    if (kind === 'text') return kind;
-    if (token === 'true' || token === 'false') return 'bool';
-    return wanted || !token.startsWith('"') || SPECIAL_FLOAT.test(token) ? 'number' : 'text';
+    if (kind === 'text' || kind === 'time') return kind;
+    if (token === TRUE || token === FALSE) return 'bool';
+    const isString = token === STRING || token === BAD_STRING;
+    return wanted || !isString || SPECIAL_FLOAT.test(this.tokens.source) ? 'number' : 'text';
   }
 
-  *#readList(builder: ColumnBuilder): Reader {
+  /** It leaves the tokens at the last one that it has dealt with. */
+  #readItems(column: JsonColumn, piece: Piece, token: number): void {
     const { tokens } = this;
-    const { numbers } = builder;
-    let length = 0;
-    for (let token = yield; length > 0 || token !== ']'; token = yield) {
-      // Most items are numbers, and need nothing more.
-      if (numbers.add(token)) {
-        const text = SPECIAL_FLOAT.test(token) ? token.slice(1, -1) : token === 'null' ? 'nan' : token;
-        if (/^["[{]|^true$|^false$/.test(text))
-          this.#fail(builder, 'has a list of something other than numbers');
-        yield* tokens.skip(token);
-        if (!builder.fault) this.#check(builder, token, numbers.add(text));
-      }
-      length++;
-      const separator = yield;
-      if (separator === ']') break;
-      if (separator !== ',') tokens.expect(separator, ',', ']');
-      if (builder.fault) return yield* tokens.skip(separator, [']']);
+    const { numbers } = column;
+    const next = numbers.addTokens(piece, tokens.index, piece.count);
+    if (next > tokens.index) {
+      tokens.index = next - 1;
+      return;
     }
-    builder.endList(length);
-  }
-
-  #builderOf(name: string): ColumnBuilder | undefined {
-    if (!this.#seen.has(name)) {
-      checkColumnCount(this.request.name, this.#seen.add(name).size);
-      if (!this.#picked) this.#builders.set(name, new ColumnBuilder(name, this.request, this.#takenRows));
-    }
-    return this.#builders.get(name);
+    if (token === CLOSE_ARRAY) column.endList(numbers.length - this.#listStart);
+    else if (token === NULL) this.#check(column, 'null', numbers.addText('nan'));
+    else if (token < STRING || token === WORD || (token === STRING && SPECIAL_FLOAT.test(tokens.source)))
+      this.#check(column, tokens.source, numbers.addText(tokens.source));
+    else this.#fail(column, 'has a list of something other than numbers');
+    if (token === CLOSE_ARRAY || column.fault) this.#list = undefined;
+    if (column.fault) this.#skipped = 1 + (NESTING[token] as number);
   }
 
   /** A word that is no value at all means that the file is damaged. A value that doesn't fit spoils only its column. */
-  #check(builder: ColumnBuilder, text: string, refusal: Refusal | undefined): void {
+  #check(column: JsonColumn, text: string, refusal: Refusal | undefined): void {
     if (!refusal) return;
     if (refusal.kind === 'wrongType') throw this.tokens.error(`${quote(text)} ${refusal.reason}`);
-    this.#fail(builder, `has ${quote(text)}, which ${refusal.reason}`);
+    this.#fail(column, `has ${quote(text)}, which ${refusal.reason}`);
   }
 
-  #fail(builder: ColumnBuilder, reason: string): void {
-    builder.fault = { name: builder.name, reason: `${reason} (${this.tokens.place})` };
+  #fail(column: JsonColumn, reason: string): void {
+    column.fault = { name: column.name, reason: `${reason} (${this.tokens.place})` };
   }
+}
 
-  #endBatch(): void {
-    if (this.request.options.columns !== undefined) this.#picked ??= this.#pick();
-    const all = [...this.#builders.values()];
-    // Where an inner object is null, it looks like a column of its own.
-    const builders =
-      this.#picked ??
-      all.filter(({ name, kind }) => kind || !all.some((other) => other.name.startsWith(`${name}.`)));
-    const taken = new Map(
-      [...new Set(builders)].map((builder) => {
-        while (!builder.fault && builder.rows < this.#rows) builder.addNull();
-        return [builder, builder.take()];
-      }),
-    );
-    this.ready.push({
-      rows: this.#rows - this.#takenRows,
-      columns: builders.flatMap((builder) => taken.get(builder) ?? []),
-    });
-    this.#takenRows = this.#rows;
-    this.isBatchDue = false;
-  }
-
-  #pick(): ColumnBuilder[] {
-    const { name: file, purpose, options } = this.request;
-    const names = [...this.#seen];
-    // If rows may be null, a name may first appear in a later batch.
-    if (purpose !== 'array' || options.missing !== undefined || this.#rows === 0)
-      names.push(...unknownNames(file, options.columns, names));
-    const builders = pickColumns(file, options.columns, names).map((position) => {
-      const name = names[position] as string;
-      return this.#builders.get(name) ?? new ColumnBuilder(name, this.request);
-    });
-    this.#builders = new Map(builders.map((builder) => [builder.name, builder]));
-    return builders;
-  }
+function addTime({ numbers }: JsonColumn, text: string): Refusal | undefined {
+  const time = parseTime(text);
+  if (time === undefined) return NOT_A_TIME;
+  numbers.add(BigInt(time));
+  return undefined;
 }

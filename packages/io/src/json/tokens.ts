@@ -1,157 +1,261 @@
-// JSON.parse needs the whole text at once, rounds 64-bit integers and can't tell 1.0 from 1, so JSON gets a reader of its own.
-import type { WarpdockError } from '@warpdock/core';
+// JSON.parse needs the whole text at once, rounds 64-bit integers and can't tell 1.0 from 1. So a kernel cuts the text into tokens,
+// a piece at a time. They are in a valid order, and commas and colons aren't among them.
+import { isUtf8 } from 'node:buffer';
+import { type BufferOf, createContext, type WarpdockError } from '@warpdock/core';
+import {
+  JSON_LIMITS,
+  JSON_STATE_CELLS,
+  JSON_TOKENS,
+  type JsonState,
+  jsonStateOf,
+  scanJson,
+} from '@warpdock/kernels-decode';
+import { Pace } from '../bytes/pace.js';
+import type { ByteSource } from '../bytes/source.js';
+import { Allocations } from '../device/allocations.js';
 import { badFile, quote } from '../errors.js';
-import { MAX_LINE_LENGTH, MAX_RANK } from '../limits.js';
-import { countLines } from '../text/count-lines.js';
+import { TextWindow } from './window.js';
 
-/** Each `yield` receives the next token. */
-export type Reader<T = void> = Generator<void, T, string>;
+/** The tokens of one piece take a millisecond or two to go through. The first pieces are shorter, since the code is slow until V8 has compiled it. */
+const ROOM = { first: 2 ** 12, most: 2 ** 17 };
 
-/** The token after the last. */
-export const END = '';
+/** How each kind of token changes the depth. */
+export const NESTING = Int8Array.from({ length: 16 }, (_, kind) =>
+  kind >= JSON_TOKENS.closeArray ? -1 : kind >= JSON_TOKENS.openArray ? 1 : 0,
+);
 
-const [NEWLINE, QUOTE, BACKSLASH] = [10, 34, 92];
-const [WORD, BLANK, MARK, STRING] = [0, 1, 2, 3];
-const CLASSES = Uint8Array.from({ length: 256 }, (_, code) => {
-  const character = String.fromCharCode(code);
-  return /\s/.test(character) ? BLANK : '[]{},:'.includes(character) ? MARK : code === QUOTE ? STRING : WORD;
-});
-
-function classOf(code: number): number {
-  return code < CLASSES.length
-    ? (CLASSES[code] as number)
-    : /\s/.test(String.fromCharCode(code))
-      ? BLANK
-      : WORD;
+export interface Piece {
+  /** Four for each token, as kernels-decode describes them. */
+  readonly cells: Uint32Array;
+  /** The same memory, in which the value of a float token is at `2 * index + 1`. */
+  readonly floats: Float64Array;
+  readonly count: number;
+  /** As they are in the text. */
+  readonly bytes: Buffer;
+  /** The same bytes, with the escapes of the scanned strings decoded. */
+  readonly decoded: BufferOf<'uint8'>;
+  /** The bytes of the text before it. */
+  readonly offset: number;
+  readonly before: Pick<JsonState, 'line' | 'column'>;
+  readonly after: JsonState;
+  readonly isLast: boolean;
 }
 
-/** Cuts text into punctuation marks, strings with their quotes, and bare words. */
 export class JsonTokens {
-  #text = '';
-  #start = 0;
-  /** Of the first character of `#text`. */
-  #line = 1;
-  #column = 1;
-  /** A long token is scanned again only when the text has doubled, which keeps the time linear. */
-  #scannedLength = 0;
+  piece!: Piece;
+  /** Of the current token. */
+  index = 0;
+  readonly #context = createContext({ device: 'cpu' });
+  readonly #memory = new Allocations(this.#context);
+  readonly #pace = new Pace();
+  /** The scanner's state, and then the number of tokens. */
+  readonly #status = this.#memory.upload(
+    new BigInt64Array(JSON_STATE_CELLS + 1),
+    'int64',
+    JSON_STATE_CELLS + 1,
+  );
+  /** Taking fresh memory costs more than filling it. One of these is read while the other is filled. */
+  readonly #tapes = [new Uint32Array(0), new Uint32Array(0)];
+  #ahead: Promise<Piece> | undefined;
+  readonly #text: TextWindow;
+  #room = ROOM.first;
+  /** The decoded bytes of the pieces since `keepFromHere`. */
+  #kept: Pick<Piece, 'decoded' | 'offset'>[] = [];
 
-  constructor(private readonly name: string) {}
+  constructor(
+    private readonly name: string,
+    private readonly input: ByteSource,
+  ) {
+    this.#text = new TextWindow(input);
+  }
 
-  /** Gives the whole tokens so far to `take`. `chunk` is undefined at the end. */
-  feed(chunk: string | undefined, take: (token: string) => void): void {
-    this.#text += chunk ?? '';
-    if (chunk !== undefined && this.#text.length < Math.min(2 * this.#scannedLength, MAX_LINE_LENGTH)) return;
-    this.#scan(take, chunk === undefined);
-    this.#scannedLength = this.#text.length;
-    if (this.#text.length > MAX_LINE_LENGTH)
-      throw this.error(`a value is longer than ${MAX_LINE_LENGTH} characters`);
+  get kind(): number {
+    return (this.piece.cells[4 * this.index + 1] as number) & 15;
+  }
+
+  /** The current token as it is written, but for the quotes of a string. */
+  get source(): string {
+    return this.piece.bytes.toString('utf8', ...this.#span);
+  }
+
+  /** The same, with the escapes decoded. */
+  get text(): string {
+    const { source, kind } = this;
+    if (kind === JSON_TOKENS.word || !source.includes('\\')) return source;
+    try {
+      // Some writers leave tabs and such as they are.
+      return JSON.parse(`"${source.replace(/\p{Cc}/gu, (control) => JSON.stringify(control).slice(1, -1))}"`);
+    } catch {
+      throw this.error(`the string ${quote(source)} has an escape that JSON doesn't have`);
+    }
+  }
+
+  get isUtf8(): boolean {
+    return isUtf8(this.piece.bytes.subarray(...this.#span));
+  }
+
+  get #span(): [start: number, end: number] {
+    const { cells } = this.piece;
+    const start = cells[4 * this.index] as number;
+    return [start, start + ((cells[4 * this.index + 1] as number) >>> 4)];
   }
 
   /** Where the current token is. */
   get place(): string {
-    const [line, column] = this.#placeOf(this.#start);
-    return `line ${line}, column ${column}`;
+    const { cells, count, after } = this.piece;
+    if (this.index >= count) return this.#placeOf(after.used);
+    const isQuoted =
+      this.kind === JSON_TOKENS.string ||
+      this.kind === JSON_TOKENS.key ||
+      this.kind === JSON_TOKENS.badString;
+    return this.#placeOf((cells[4 * this.index] as number) - Number(isQuoted));
   }
 
   error(problem: string): WarpdockError {
     return badFile(this.name, `${this.place}: ${problem}.`);
   }
 
-  expect(token: string, ...allowed: string[]): void {
-    if (!allowed.includes(token))
-      throw this.error(`expected ${allowed.map(describe).join(' or ')}, got ${describe(token)}`);
-  }
-
-  stringOf(token: string): string {
-    if (/^"[^\\]*"$/.test(token)) return token.slice(1, -1);
-    try {
-      if (token.startsWith('"')) return JSON.parse(token);
-    } catch {
-      // The error below covers this too.
+  /** Whether there is a current token, once more of the text has been scanned if need be. */
+  async hasMore(): Promise<boolean> {
+    this.piece ??= await this.#take();
+    while (this.index >= this.piece.count) {
+      const problem = problemAfter(this.piece);
+      if (problem) throw this.error(problem);
+      if (this.piece.isLast) return false;
+      this.piece = await this.#take();
+      this.index = 0;
     }
-    throw this.error(`expected a string, got ${describe(token)}`);
+    return true;
   }
 
-  /** Reads the rest of an object, whose "{" has come. `readValue` gets each key and the first token of its value. */
-  *members(readValue: (key: string, first: string) => Reader): Reader {
-    let token = yield;
-    if (token === '}') return;
-    for (; ; token = yield) {
-      const key = this.stringOf(token);
-      this.expect(yield, ':');
-      yield* readValue(key, yield);
-      const separator = yield;
-      if (separator === '}') return;
-      this.expect(separator, ',', '}');
-    }
+  /** Moves on to the next token, inside a value that has more. */
+  async advance(): Promise<void> {
+    this.index++;
+    await this.hasMore();
   }
 
-  /** Passes over one value, checking only that its brackets match. `closers` are those that are due already. */
-  *skip(first: string, closers: string[] = []): Reader {
-    for (let token = first; ; token = yield) {
-      if (token === '[' || token === '{') this.checkDepth(closers.push(token === '[' ? ']' : '}'));
-      else if (
-        token === END ||
-        token === ']' ||
-        token === '}' ||
-        (closers.length === 0 && (token === ',' || token === ':'))
-      ) {
-        const closer = closers.pop();
-        if (closer === undefined) throw this.error(`expected a value, got ${describe(token)}`);
-        this.expect(token, closer);
-      } else if (token.startsWith('"') && (token.length < 2 || !token.endsWith('"'))) this.stringOf(token);
-      if (closers.length === 0) return;
-    }
+  /** Moves past the value that starts here. */
+  async skipValue(): Promise<void> {
+    let depth = 0;
+    do {
+      await this.hasMore();
+      do {
+        depth += NESTING[this.kind] as number;
+      } while (++this.index < this.piece.count && depth > 0);
+    } while (depth > 0);
   }
 
-  checkDepth(depth: number): void {
-    if (depth > 2 * MAX_RANK) throw this.error(`values nest deeper than ${2 * MAX_RANK}`);
+  /** The bytes of the text before the current token. */
+  get bytesPassed(): number {
+    const { cells, count, offset, after } = this.piece;
+    return offset + (this.index < count ? (cells[4 * this.index] as number) : after.used);
   }
 
-  #scan(take: (token: string) => void, isLast: boolean): void {
-    const text = this.#text;
-    let at = 0;
-    while (at < text.length) {
-      const start = at;
-      const kind = classOf(text.charCodeAt(at++));
-      if (kind === BLANK) continue;
-      if (kind === STRING) at = endOfString(text, at);
-      else if (kind === WORD) while (at < text.length && classOf(text.charCodeAt(at)) === WORD) at++;
-      // A token that touches the end of a chunk may go on in the next.
-      if (at >= text.length && !isLast) {
-        at = start;
-        break;
-      }
-      this.#start = start;
-      take(text.slice(start, at));
-    }
-    this.#discard(at);
+  /** Where the kept bytes start in the text. */
+  get keptOffset(): number {
+    return this.#kept[0]?.offset ?? this.piece.offset;
   }
 
-  #placeOf(offset: number): [line: number, column: number] {
-    const passed = this.#text.slice(0, offset);
-    const lastBreak = passed.lastIndexOf('\n');
-    return [this.#line + countLines(passed), lastBreak < 0 ? this.#column + offset : offset - lastBreak];
+  /** Keeps the decoded bytes from the current piece on, and lets go of those before it. */
+  keepFromHere(): void {
+    for (const { decoded } of this.#kept) if (decoded !== this.piece.decoded) this.#memory.free(decoded);
+    const { decoded, offset } = this.piece;
+    this.#kept = [{ decoded, offset }];
   }
 
-  #discard(count: number): void {
-    [this.#line, this.#column] = this.#placeOf(count);
-    this.#text = this.#text.slice(count);
-    this.#start = 0;
+  copyKept(memory: Allocations): BufferOf<'uint8'> {
+    const { keptOffset, piece } = this;
+    const copy = memory.empty('uint8', piece.offset + piece.decoded.length - keptOffset);
+    // Each starts with the bytes that the one before it left unscanned.
+    this.#kept.forEach(({ decoded, offset }, index) => {
+      const length = (this.#kept[index + 1]?.offset ?? offset + decoded.length) - offset;
+      copy
+        .subarray(offset - keptOffset, offset - keptOffset + length)
+        .copyFrom(decoded.subarray(0, length), memory.on);
+    });
+    return copy;
+  }
+
+  async close(): Promise<void> {
+    await Promise.allSettled([this.#ahead]);
+    this.#context.dispose();
+  }
+
+  async #take(): Promise<Piece> {
+    const last: Piece | undefined = this.piece;
+    const piece = await (this.#ahead ?? this.#scanAfter(last));
+    if (this.#kept.length > 0) this.#kept.push({ decoded: piece.decoded, offset: piece.offset });
+    else this.#memory.free(last?.decoded);
+    // The next piece is scanned while the caller goes through this one, unless that could wait for a stream.
+    const goesOn = this.input.isFile && !piece.isLast && piece.after.fault === 'none';
+    this.#ahead = goesOn ? this.#scanAfter(piece) : undefined;
+    this.#ahead?.catch(() => {});
+    // This also lets that scan start.
+    if (goesOn || this.#pace.isDue) await this.#pace.pause();
+    return piece;
+  }
+
+  async #scanAfter(last: Piece | undefined): Promise<Piece> {
+    const bytes = await this.#text.advance(last?.after.used ?? 0, last?.count === 0);
+    const room = Math.min(this.#room, bytes.length + 1);
+    this.#room = Math.min(2 * this.#room, ROOM.most);
+    const decoded = this.#memory.upload(bytes, 'uint8', bytes.length);
+    using memory = new Allocations(this.#context);
+    const tokens = memory.empty('uint32', [room, 4]);
+    const out = { tokens, count: this.#status.subarray(JSON_STATE_CELLS).reshape([]) };
+    scanJson(decoded, this.#status.subarray(0, JSON_STATE_CELLS), { room, isLast: this.#text.isAtEnd, out });
+    const status = await this.#status.read();
+    const [after, count] = [jsonStateOf(status), Number(status[JSON_STATE_CELLS])];
+
+    const spare = this.#tapes.shift() as Uint32Array<ArrayBuffer>;
+    const cells = spare.length < 4 * room ? new Uint32Array(4 * room) : spare;
+    this.#tapes.push(cells);
+    await tokens.subarray(0, count).read({ into: cells.subarray(0, 4 * count) });
+    return {
+      cells,
+      floats: new Float64Array(cells.buffer),
+      count,
+      bytes,
+      decoded,
+      offset: last ? last.offset + last.after.used : 0,
+      before: last?.after ?? { line: 0, column: 0 },
+      after,
+      isLast: this.#text.isAtEnd && after.used === bytes.length,
+    };
+  }
+
+  #placeOf(offset: number): string {
+    const { bytes, before } = this.piece;
+    const passed = bytes.subarray(0, offset);
+    let [line, start] = [before.line, 0];
+    for (let at = passed.indexOf(10); at >= 0; at = passed.indexOf(10, start))
+      [line, start] = [line + 1, at + 1];
+    const characters = passed
+      .subarray(start)
+      .reduce((count, byte) => count + Number((byte & 0xc0) !== 0x80), 0);
+    return `line ${line + 1}, column ${(start > 0 ? 0 : before.column) + characters + 1}`;
   }
 }
 
-/** A string that isn't closed ends with its line. */
-function endOfString(text: string, from: number): number {
-  for (let at = from; at < text.length; at++) {
-    const code = text.charCodeAt(at);
-    if (code === QUOTE) return at + 1;
-    if (code === NEWLINE) return at;
-    if (code === BACKSLASH) at++;
-  }
-  return text.length;
-}
-
-function describe(token: string): string {
-  return token === END ? 'the end' : quote(token.replaceAll('"', ''));
+/** What is wrong where a piece's tokens end, if anything. */
+function problemAfter({ bytes, after, isLast }: Piece): string | undefined {
+  const { fault, expects, isInObject, depth, used } = after;
+  if (fault === 'tooDeep') return `values nest deeper than ${JSON_LIMITS.depth}`;
+  if (fault === 'tooLong') return `a value is longer than ${JSON_LIMITS.tokenBytes} bytes`;
+  if (fault === 'openString') return 'this string has no closing quote on its line';
+  if (fault === 'none')
+    return isLast && depth > 0
+      ? `the text ends before the end of the ${isInObject ? 'object' : 'array'}`
+      : undefined;
+  const expected = {
+    value: 'a value',
+    valueOrClose: 'a value or "]"',
+    keyOrClose: 'a name in double quotes, or "}"',
+    key: 'a name in double quotes',
+    colon: '":"',
+    commaOrClose: `"," or "${isInObject ? '}' : ']'}"`,
+  }[expects];
+  const [, string, other] =
+    /^(?:"([^"]*)|([^\s[\]{},:"]+|.))/s.exec(bytes.toString('utf8', used, used + 200)) ?? [];
+  return `expected ${expected}, got ${quote(string ?? other ?? '')}`;
 }

@@ -23,11 +23,9 @@ const OTHER_FILES = [
   ['0000feff', 'UTF-32. Save it as UTF-8'],
 ] as const;
 
-/** Take either `chunks` or `utf8`. */
 export interface Text {
   /** Its first few thousand characters. */
   readonly start: string;
-  readonly chunks: AsyncIterable<string>;
   /** Its bytes in UTF-8, without a byte order mark. If it claims to be UTF-8 already, they are the file's own, unchecked. */
   utf8(): Promise<ByteSource>;
 }
@@ -53,13 +51,12 @@ export async function openText(
         'For UTF-16 without a byte order mark, pass --encoding utf-16le or utf-16be.',
     );
   }
-  const chunks = decode(source, label, keepsLabels);
   async function utf8(): Promise<ByteSource> {
-    if (decoder.encoding !== 'utf-8') return source.derive(chunks);
+    if (decoder.encoding !== 'utf-8') return source.derive(decode(source, label, keepsLabels));
     if (mark) await source.fill(new Uint8Array(mark.length / 2));
     return source;
   }
-  return { start, chunks, utf8 };
+  return { start, utf8 };
 }
 
 /** `subject` is the part of the file that has bytes which aren't in the encoding. */
