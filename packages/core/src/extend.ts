@@ -4,6 +4,7 @@ export {
   checkBuffer,
   checkSameCodes,
   codesOf,
+  copyInBackground,
   holdBuffer,
   markCodes,
   readFileRanges,
@@ -41,4 +42,4 @@ export { type InstalledPackage, installedPackage } from './package/installed-pac
 export type { Ownership } from './scope/ownership.js';
 export { broadcastShapes } from './shape/broadcast.js';
 export { checkShape, describeShape, lengthOf } from './shape/shape.js';
-export type { FileRange } from './transfer/file-ranges.js';
+export type { FileRange } from './transfer/background.js';

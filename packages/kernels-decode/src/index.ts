@@ -3,6 +3,7 @@ export { convertValues, decimalValues } from './columns/convert.js';
 export { measureLists, packLists } from './columns/lists.js';
 export { fillNulls, findNulls, placeColumns, takeRows } from './columns/rows.js';
 export {
+  BLOCK_CELLS,
   type Block,
   blockRow,
   CODECS,
@@ -34,17 +35,19 @@ export { JSON_LIMITS, JSON_STATE_CELLS, JSON_TOKENS, type JsonState, jsonStateOf
 export {
   decodePages,
   findLists,
+  PAGE_CELLS,
   PAGE_PROBLEMS,
-  type Page,
   type PageType,
-  pageRow,
   STORED,
   withRoom,
 } from './parquet/decode-pages.js';
+export { LAYOUT_CELLS, type Layout, layoutRow, planPages } from './parquet/plan-pages.js';
 export {
   HEADER_CELLS,
-  PageHeader,
+  type PageHeader,
+  pageHeaderAt,
   SCAN_ENDS,
+  ScanTotals,
   type Stretch,
   scanPages,
   stretchRow,

@@ -19,12 +19,20 @@ struct Table {
     for (int column = 0; column < kWidth; ++column)
       numbers[column] = wholeNumber(cells[index * kWidth + column]);
     Row row;
-    memcpy(&row, numbers, sizeof row);
+    memcpy(static_cast<void*>(&row), numbers, sizeof row);
     return row;
   }
 
   const double* cells;
 };
+
+template <typename Row>
+DEVICE_FUNCTION void storeRow(double* cells, int64_t index, const Row& row) {
+  constexpr int kWidth = Table<Row>::kWidth;
+  int64_t numbers[kWidth];
+  memcpy(numbers, &row, sizeof row);
+  for (int column = 0; column < kWidth; ++column) cells[index * kWidth + column] = numbers[column];
+}
 
 template <typename Byte>
 struct Memory {

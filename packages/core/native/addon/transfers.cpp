@@ -1,5 +1,8 @@
+#include <future>
+
 #include "addon/binding.h"
 #include "support/host_copy.h"
+#include "support/shutdown.h"
 #include "transfer/file_ranges.h"
 #include "transfer/transfer.h"
 
@@ -83,6 +86,21 @@ void copyAcrossBackends(const Call& call) {
            bytes, Codec::Bytes);
 }
 
+// Runs `work` on the queue's waiter once the queue is idle, and then reports on the ticket.
+void runInBackground(Queue& queue, std::shared_ptr<Notifier> notifier, double ticket,
+                     std::function<void()> work) {
+  whenDrained(queue, [notifier, ticket, work = std::move(work)](std::optional<Failure> failure) {
+    try {
+      if (!failure) work();
+    } catch (const Failure& thrown) {
+      failure = thrown;
+    } catch (const std::exception& error) {
+      failure = Failure(Reason::OutOfMemory, error.what());
+    }
+    notifier->notify(ticket, std::move(failure));
+  });
+}
+
 // readFileRanges(queue, memory, offset, ranges, ticket): each range is a descriptor, a position and a length.
 void startReadingFiles(const Call& call) {
   Queue& queue = call.get<Queue>(0);
@@ -96,18 +114,35 @@ void startReadingFiles(const Call& call) {
                       static_cast<size_t>(numbers[at + 2])});
     bytes += ranges.back().bytes;
   }
-  whenDrained(queue, [&device, &stream = *queue.stream, target = call.deviceRange(1, bytes),
-                      ranges = std::move(ranges), notifier = call.state.notifier,
-                      ticket = call.number(4)](std::optional<Failure> failure) {
-    try {
-      if (!failure) readFileRanges(device, stream, target, ranges);
-    } catch (const Failure& thrown) {
-      failure = thrown;
-    } catch (const std::exception& error) {
-      failure = Failure(Reason::OutOfMemory, error.what());
-    }
-    notifier->notify(ticket, std::move(failure));
+  runInBackground(queue, call.state.notifier, call.number(4),
+                  [&device, &stream = *queue.stream, target = call.deviceRange(1, bytes),
+                   ranges = std::move(ranges)] { readFileRanges(device, stream, target, ranges); });
+}
+
+// uploadInBackground(queue, memory, offset, source, offset, bytes, sourceQueue, ticket): from the CPU's
+// memory.
+void startUploading(const Call& call) {
+  Queue& queue = call.get<Queue>(0);
+  const size_t bytes = call.size(5);
+  char *const target = call.deviceRange(1, bytes), *const source = call.deviceRange(3, bytes);
+  // A session frees its memory only once its waiters are idle, so the source's waits for the copy. That ends
+  // when `copied` is destroyed, with the task below.
+  const auto written = std::make_shared<std::promise<void>>(),
+             copied = std::make_shared<std::promise<void>>();
+  whenDrained(call.get<Queue>(6), [written, copy = copied->get_future().share()](std::optional<Failure>) {
+    written->set_value();
+    copy.wait();
   });
+  const Bound bound(queue.session->device);
+  runInBackground(
+      queue, call.state.notifier, call.number(7),
+      [&session = *queue.session, &stream = *queue.stream, target, source, bytes, written, copied] {
+        written->get_future().wait();
+        const ExitGuard guard;
+        if (!guard.mayProceed()) return;
+        const Bound bound(session.device);
+        upload(session.staging, stream, target, source, bytes, Codec::Bytes);
+      });
 }
 
 // preferHugePages(array)
@@ -127,6 +162,7 @@ void exportTransfers(Exports& exports) {
   exports.add<copy>("copy");
   exports.add<copyAcrossBackends>("copyAcrossBackends");
   exports.add<startReadingFiles>("readFileRanges");
+  exports.add<startUploading>("uploadInBackground");
   exports.add<prepareFreshArray>("preferHugePages");
 }
 

@@ -1,10 +1,12 @@
 #include "transfer/file_ranges.h"
 
+#include <semaphore.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
 #include <cstring>
+#include <mutex>
 #include <optional>
 
 #include "support/failure.h"
@@ -30,6 +32,22 @@ void readAll(int descriptor, uint64_t position, char* into, size_t bytes) {
     bytes -= count;
   }
 }
+
+// Holds one of the cores that reads for a card may use. One core is left to the thread that launches the
+// kernels, since all else waits for that.
+class Turn {
+ public:
+  Turn() { while (sem_wait(&cores()) != 0); }
+  ~Turn() { sem_post(&cores()); }
+
+ private:
+  static sem_t& cores() {
+    static sem_t semaphore;
+    static std::once_flag once;
+    std::call_once(once, [] { sem_init(&semaphore, 0, std::clamp(usableCores() - 1, 1, kReadThreads)); });
+    return semaphore;
+  }
+};
 
 class FileRead {
  public:
@@ -61,6 +79,7 @@ class FileRead {
 
   void movePiece(size_t begin, size_t bytes) {
     if (device_.properties().backend == WD_BACKEND_CPU) return gather(target_ + begin, begin, bytes);
+    const Turn turn;
     const Bound bound(device_);
     const Staging::Lease piece = Staging::of(device_).lease(bytes, Staging::Need::Now);
     gather(piece->data, begin, bytes);

@@ -5,7 +5,7 @@ import { checkBufferOf, notABuffer } from '../buffer/region.js';
 import type { DType } from '../dtype/dtype.js';
 import type { CodeSet } from '../memory/code-set.js';
 import type { ShapeLike } from '../shape/shape.js';
-import { type FileRange, fillFromFiles } from '../transfer/file-ranges.js';
+import { type FileRange, fillFromFiles, fillFromHost } from '../transfer/background.js';
 import { type BufferHandle, HOLD, VIEW_AS, VIEW_BYTES } from './buffer-handle.js';
 
 /**
@@ -68,4 +68,17 @@ export function checkSameCodes(subject: string, buffer: BufferOf<DType>, other: 
  */
 export function readFileRanges(buffer: BufferOf<DType>, ranges: readonly FileRange[]): Promise<void> {
   return fillFromFiles(checkBufferOf('readFileRanges', buffer, undefined), ranges);
+}
+
+/**
+ * Copies a buffer of a CPU context to another context. Unlike `copyFrom`, it doesn't hold the event loop on the way to a card. Leave
+ * both buffers alone until the promise settles.
+ */
+export function copyInBackground<D extends DType>(target: BufferOf<D>, source: BufferOf<D>): Promise<void> {
+  const subject = 'copyInBackground';
+  return fillFromHost(
+    subject,
+    checkBufferOf(subject, target, undefined),
+    checkBufferOf(subject, source, undefined),
+  );
 }

@@ -36,6 +36,7 @@ export interface Addon {
   copy: DeviceTransfer;
   copyAcrossBackends: DeviceTransfer;
   readFileRanges(queue: Handle, memory: Handle, offset: number, ranges: Float64Array, ticket: number): void;
+  uploadInBackground(...args: [...Parameters<DeviceTransfer>, sourceQueue: Handle, ticket: number]): void;
   preferHugePages(array: ArrayBufferView): void;
 
   allocatePinned(session: Handle, bytes: number): ArrayBuffer;

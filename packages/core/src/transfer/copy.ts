@@ -7,7 +7,7 @@ import { native } from '../native/load.js';
 import type { Queue } from '../queue/queue.js';
 
 export function copyRegion(subject: string, target: Region, source: Region, queue: Queue): void {
-  check(subject, target, source);
+  checkCopy(subject, target, source);
   if (target.length === 0 || target.isSameMemoryAs(source)) return;
   if (target.overlaps(source)) {
     throw mismatch('ERR_OVERLAP', subject, 'separate memory', 'views that overlap', 'Copy from a clone().');
@@ -56,7 +56,7 @@ function queueCopy(target: Region, source: Region, queue: Queue): void {
   });
 }
 
-function check(subject: string, target: Region, source: Region): void {
+export function checkCopy(subject: string, target: Region, source: Region): void {
   for (const region of [target, source]) {
     region.storage.runtime.assertImmediate(subject);
     region.assertLive(subject);

@@ -1,8 +1,10 @@
 // Gathers the parts of buffers that a batch needs into one buffer on the device.
 import type { BufferOf } from '@warpdock/core';
+import { BLOCK_CELLS, blockRow, CODECS } from '@warpdock/kernels-decode';
 import type { Allocations } from '../device/allocations.js';
+import { Arena } from '../device/fields.js';
 import { loadRanges, type Range } from '../device/load.js';
-import { couldHold, needsHost, Unpacker } from '../device/unpack.js';
+import { type Codec, couldHold, needsHost, unpack } from '../device/unpack.js';
 import type { Workspace } from '../device/workspace.js';
 import { badFile } from '../errors.js';
 import { MAX_BLOCK_BYTES } from '../limits.js';
@@ -28,13 +30,15 @@ export function offsetAt(stored: Stored, index: number, width: number): number {
 export class Loader {
   readonly #ranges: Range[] = [];
   readonly #inMemory: [at: number, bytes: Uint8Array][] = [];
-  #unpacker: Unpacker<number> | undefined;
-  #needsHost = false;
+  /** One for each range, if they are compressed. */
+  readonly #blocks: number[][] = [];
+  readonly #codecs = new Set<Codec>();
+  readonly #unpacked = new Arena();
   #loaded = 0;
 
   /** Where the next part will be. */
   get size(): number {
-    return this.#unpacker?.size ?? this.#loaded;
+    return this.#blocks.length > 0 ? this.#unpacked.size : this.#loaded;
   }
 
   /** Gives the place and the length of the bytes from `begin` to `end`, or to the end of the buffer. */
@@ -51,13 +55,15 @@ export class Loader {
       );
     if (storedBytes < 0 || bytes < (end ?? begin) || !couldHold(own, storedBytes, bytes))
       damaged("a buffer doesn't have the length that it promises");
-    this.#unpacker ??= new Unpacker();
-    const from = this.#unpacker.align() + begin;
-    this.#unpacker.add(position, own, this.#loaded + PREFIX_BYTES, storedBytes, bytes);
-    this.#needsHost ||= needsHost(own);
+    if (bytes === 0) return { from: this.size, bytes };
+    const to = this.#unpacked.take(bytes);
+    this.#blocks.push(
+      blockRow({ codec: CODECS[own], from: this.#loaded + PREFIX_BYTES, storedBytes, to, bytes }),
+    );
+    this.#codecs.add(own);
     this.#ranges.push({ file, position, length });
     this.#loaded += length;
-    return { from, bytes: (end ?? bytes) - begin };
+    return { from: to + begin, bytes: (end ?? bytes) - begin };
   }
 
   async load(work: Workspace, memory: Allocations): Promise<BufferOf<'uint8'>> {
@@ -67,12 +73,16 @@ export class Loader {
         buffer.subarray(at, at + bytes.length).write(bytes, memory.on);
       return buffer;
     }
-    const source = this.#needsHost ? work.onHost(memory) : memory;
+    const source = [...this.#codecs].some(needsHost) ? work.onHost(memory) : memory;
     const stored = await loadRanges(source, this.#ranges);
-    if (!this.#unpacker) return stored;
-    const { bytes, damaged: position } = await this.#unpacker.run(source, stored, memory);
-    if (position !== undefined) damaged(`the buffer at byte ${position} can't be decompressed`);
-    if (source !== memory) work.close(source);
+    if (this.#blocks.length === 0) return stored;
+    const blocks = source.table(this.#blocks, BLOCK_CELLS);
+    const { bytes, damaged: block } = await unpack(
+      source,
+      { stored, blocks, codecs: this.#codecs, size: this.#unpacked.size },
+      memory,
+    );
+    if (block >= 0) damaged(`the buffer at byte ${this.#ranges[block]?.position} can't be decompressed`);
     return bytes;
   }
 

@@ -20,6 +20,13 @@ export class Allocations implements Disposable {
     return value;
   }
 
+  /** For a part of the same work in another context. It is freed with this. */
+  beside(context: Context): Allocations {
+    const other = new Allocations(context, true);
+    this.#held.add(other);
+    return other;
+  }
+
   /** For the result of a kernel with several outputs. */
   holdEach<T extends object>(outputs: T): T {
     for (const buffer of Object.values(outputs)) if (typeof buffer === 'object') this.hold(buffer);

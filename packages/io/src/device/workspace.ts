@@ -28,14 +28,14 @@ export class Workspace implements Disposable {
     this.bytes = Math.min(MOST_BYTES[this.context.device.kind], this.context === wanted ? room : Infinity);
   }
 
-  /** For the part of a batch's work that only the CPU does. It is `memory` itself if that is on the CPU. */
+  /** For the part of a batch's work that only the CPU does. It is freed with `memory`, and is `memory` if that is on the CPU. */
   onHost(memory: Allocations): Allocations {
-    return memory.context.device.kind === 'cpu' ? memory : this.open(this.#ownHost());
+    return memory.context.device.kind === 'cpu' ? memory : memory.beside(this.#ownHost());
   }
 
   /** Memory with a stream of its own, for one batch. Whatever hasn't been given to `close` is freed with the workspace. */
-  open(context = this.context): Allocations {
-    const memory = new Allocations(context, true);
+  open(): Allocations {
+    const memory = new Allocations(this.context, true);
     this.#open.add(memory);
     return memory;
   }

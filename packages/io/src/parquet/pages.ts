@@ -1,10 +1,11 @@
 // Loads stretches of column chunks, and finds their pages.
 import type { BufferOf } from '@warpdock/core';
 import {
-  checksumRanges,
   HEADER_CELLS,
-  PageHeader,
+  type PageHeader,
+  pageHeaderAt,
   SCAN_ENDS,
+  ScanTotals,
   scanPages,
   stretchRow,
 } from '@warpdock/kernels-decode';
@@ -33,10 +34,15 @@ export interface Stretch {
 export interface ScannedStretch extends Stretch {
   /** Where its last range starts among the loaded bytes. */
   readonly lastRangeAt: number;
-  readonly pages: readonly PageHeader[];
+  readonly firstHeader: number;
+  readonly totals: ScanTotals;
 }
 
-export const PAGE_KINDS = { data: 0, dictionary: 2, dataV2: 3 } as const;
+export interface Scan {
+  readonly stored: BufferOf<'uint8'>;
+  readonly headers: BufferOf<'float64'>;
+  readonly stretches: readonly ScannedStretch[];
+}
 
 /** In the order of Parquet's numbers. The gap is LZO. */
 const CODECS: readonly (Codec | undefined)[] = [
@@ -49,7 +55,6 @@ const CODECS: readonly (Codec | undefined)[] = [
   'zstd',
   'lz4',
 ];
-const RLE = 3;
 /** A first guess at a stretch's pages takes each to have at least so many values, or else to be this long. */
 const SMALL_PAGE = { values: 4096, bytes: 16 };
 
@@ -77,10 +82,12 @@ export function damageIn(stretch: ScannedStretch, page: PageHeader | undefined, 
   );
 }
 
-export async function loadPages(
-  memory: Allocations,
-  stretches: readonly Stretch[],
-): Promise<{ stored: BufferOf<'uint8'>; scanned: ScannedStretch[] }> {
+/** `headers` are a scan's, on the host. */
+export function pagesOf({ firstHeader, totals }: ScannedStretch, headers: Float64Array): PageHeader[] {
+  return Array.from({ length: totals.pages }, (_, page) => pageHeaderAt(headers, firstHeader + page));
+}
+
+export async function loadPages(memory: Allocations, stretches: readonly Stretch[]): Promise<Scan> {
   const stored = await loadRanges(
     memory,
     stretches.flatMap(({ ranges }) => ranges),
@@ -91,100 +98,66 @@ export async function loadPages(
       2 + Math.ceil(Math.min(values / SMALL_PAGE.values, (lengths[index] as number) / SMALL_PAGE.bytes)),
   );
   for (;;) {
-    let [from, firstHeader] = [0, 0];
-    const places = stretches.map(({ values }, index) => {
-      const place = {
-        from,
-        bytes: lengths[index] as number,
+    const results = new Float64Array(stretches.length * ScanTotals.CELLS);
+    const rows: number[][] = [];
+    let [from, headerCount] = [0, 0];
+    const scanned = stretches.map(({ leaf, group, chunk, ranges, values, valuesLeft }, index) => {
+      const bytes = lengths[index] as number;
+      const firstHeader = headerCount;
+      rows.push(stretchRow({ from, bytes, values, firstHeader, room: rooms[index] as number }));
+      from += bytes;
+      headerCount += rooms[index] as number;
+      const lastRangeAt = from - (ranges.at(-1) as Range).length;
+      return {
+        leaf,
+        group,
+        chunk,
+        ranges,
         values,
+        valuesLeft,
+        lastRangeAt,
         firstHeader,
-        room: rooms[index] as number,
+        totals: new ScanTotals(results, index),
       };
-      [from, firstHeader] = [from + place.bytes, firstHeader + place.room];
-      return place;
     });
-    const table = memory.empty('float64', [firstHeader, HEADER_CELLS]);
-    const ends = memory.hold(scanPages(stored, memory.table(places.map(stretchRow), 5), table, memory.on));
-    const [results, headers] = await Promise.all([ends.read(memory.on), table.read(memory.on)]);
-    memory.free(table);
-    const counts = stretches.map((_, index) => results[2 * index] as number);
-    if (counts.some((count, index) => count > (rooms[index] as number))) {
-      rooms = counts;
-      continue;
-    }
-    const scanned = places.map(({ from, bytes, firstHeader }, index) => {
-      const { leaf, group, chunk, ranges, values, valuesLeft } = stretches[index] as Stretch;
-      const pages: PageHeader[] = [];
-      for (let row = 0; row < (counts[index] as number); row++)
-        pages.push(new PageHeader(headers, firstHeader + row));
-      return checked(
-        {
-          leaf,
-          group,
-          chunk,
-          ranges,
-          values,
-          valuesLeft,
-          pages,
-          lastRangeAt: from + bytes - (ranges.at(-1) as Range).length,
-        },
-        results[2 * index + 1] as number,
-      );
-    });
-    await verifyChecksums(memory, stored, scanned);
-    return { stored, scanned };
+    const headers = memory.empty('float64', [headerCount, HEADER_CELLS]);
+    results.set(
+      await memory.hold(scanPages(stored, memory.table(rows, 5), headers, memory.on)).read(memory.on),
+    );
+    scanned.forEach(check);
+    if (scanned.every(({ totals }, index) => totals.pages <= (rooms[index] as number)))
+      return { stored, headers, stretches: scanned };
+    memory.free(headers);
+    rooms = scanned.map(({ totals }) => totals.pages);
   }
 }
 
-/** Each header is held to the limits before anything is allocated for its page. */
-function checked(stretch: ScannedStretch, end: number): ScannedStretch {
-  const { leaf, chunk, group, pages } = stretch;
-  const codec = codecOf(stretch);
-  let [values, bytes] = [0, 0];
-  for (const page of pages) {
-    const isDictionary = page.kind === PAGE_KINDS.dictionary;
-    if (isDictionary ? page !== pages[0] : page.kind !== PAGE_KINDS.data && page.kind !== PAGE_KINDS.dataV2)
-      throw damageIn(stretch, page, "is of a kind that doesn't belong there");
-    if (!isDictionary) values += page.values;
-    bytes += page.bytes;
-    // An entry of a dictionary takes at least a bit.
-    if (
-      bytes > chunk.bytes ||
-      values > stretch.valuesLeft ||
-      !couldHold(codec, page.storedBytes, page.bytes) ||
-      (isDictionary && page.values > 8 * page.bytes)
-    )
-      throw damageIn(stretch, page, 'promises more than its column has');
-    if (page.values > MAX_PAGE_VALUES)
-      throw badFile(
-        group.file.name,
-        `a page has ${page.values} values, and the limit is ${MAX_PAGE_VALUES}.`,
-      );
-    if (
-      (leaf.page.maxDefinition > 0 && page.definitionEncoding !== RLE) ||
-      (leaf.isList && page.repetitionEncoding !== RLE)
-    )
-      throw damageIn(stretch, page, "has levels in an encoding that can't be read");
-  }
-  if (end === SCAN_ENDS.damaged)
-    throw damageIn(stretch, undefined, `has a bad header after ${pages.length} pages`);
-  return stretch;
-}
-
-async function verifyChecksums(
-  memory: Allocations,
-  stored: BufferOf<'uint8'>,
-  stretches: readonly ScannedStretch[],
-): Promise<void> {
-  const summed: [ScannedStretch, PageHeader][] = [];
-  for (const stretch of stretches)
-    for (const page of stretch.pages) if (page.checksum >= 0) summed.push([stretch, page]);
-  if (summed.length === 0) return;
-  const ranges = memory.table(
-    summed.map(([, { from, storedBytes }]) => [from, storedBytes]),
-    2,
-  );
-  const checksums = await memory.numbers(checksumRanges(stored, ranges, memory.on));
-  const wrong = summed.find(([, { checksum }], index) => checksum !== checksums[index]);
-  if (wrong) throw damageIn(...wrong, 'has the wrong checksum');
+/** The headers are held to the limits before anything is allocated for their pages. */
+function check(stretch: ScannedStretch): void {
+  const { leaf, chunk, group, totals } = stretch;
+  if (totals.end === SCAN_ENDS.damaged || totals.end === SCAN_ENDS.misplaced)
+    throw damageIn(
+      stretch,
+      undefined,
+      `has a ${totals.end === SCAN_ENDS.damaged ? 'bad header' : 'page of the wrong kind'} after ${totals.pages} pages`,
+    );
+  // An entry of a dictionary takes at least a bit.
+  const dictionaryBytes = totals.dictionaryValues * (leaf.page.storedWidth || 1 / 8);
+  if (
+    totals.bytes > chunk.bytes ||
+    totals.values > stretch.valuesLeft ||
+    !couldHold(codecOf(stretch), 1, totals.mostRatio) ||
+    dictionaryBytes > totals.dictionaryBytes
+  )
+    throw damageIn(stretch, undefined, 'has a page that promises more than it can hold');
+  if (totals.mostValues > MAX_PAGE_VALUES)
+    throw badFile(
+      group.file.name,
+      `a page has ${totals.mostValues} values, and the limit is ${MAX_PAGE_VALUES}.`,
+    );
+  if (
+    (leaf.page.maxDefinition > 0 && totals.oddDefinitions > 0) ||
+    (leaf.isList && totals.oddRepetitions > 0)
+  )
+    throw damageIn(stretch, undefined, "has levels in an encoding that can't be read");
 }

@@ -4,10 +4,10 @@ import { findLists, type PageHeader, STORED } from '@warpdock/kernels-decode';
 import type { Allocations } from '../device/allocations.js';
 import type { Range } from '../device/load.js';
 import type { Workspace } from '../device/workspace.js';
-import { type Entries, unpackColumns, usesDictionary, valuesIn } from './decode.js';
+import { type Entries, PageBatch } from './decode.js';
 import type { Group, Selection } from './file.js';
 import { type Chunk, startOf } from './footer.js';
-import { damageIn, PAGE_KINDS, positionOf, type ScannedStretch, type Stretch } from './pages.js';
+import { damageIn, positionOf, type ScannedStretch, type Stretch } from './pages.js';
 import type { Leaf } from './schema.js';
 
 /** Some rows that have been decoded, but whose texts have no codes yet. */
@@ -63,8 +63,9 @@ export async function unpackGroups(
       const ranges = [{ file: group.file, position: startOf(chunk), length: chunk.storedBytes }];
       return { leaf, group, chunk, ranges, values: chunk.values, valuesLeft: chunk.values };
     });
-  const decode = await unpackColumns(work, memory, selection.leaves.map(stretchesOf));
-  return async () => partOf(memory, selection, groups, await decode());
+  const batch = new PageBatch(work, memory);
+  await batch.unpack(selection.leaves.map(stretchesOf));
+  return async () => partOf(memory, selection, groups, await batch.decode());
 }
 
 async function partOf(
@@ -76,7 +77,7 @@ async function partOf(
   const rows = groups.reduce((total, group) => total + group.rows, 0);
   const columns: PartColumn[] = [];
   for (const entries of decoded) {
-    const short = entries.stretches.find((stretch) => valuesIn(stretch) < stretch.values);
+    const short = entries.stretches.find((stretch) => stretch.totals.values < stretch.values);
     if (short) throw damageIn(short, undefined, 'has fewer values than it promises');
     const lists = entries.leaf.isList ? await listsIn(memory, entries, 0, rows) : undefined;
     if (lists && lists.count !== rows) throw wrongRows(entries);
@@ -164,23 +165,18 @@ class Cursor {
   }
 
   /** Moves on to an entry of the stretch, or to its end. */
-  advance(stretch: ScannedStretch, entry: number): void {
-    const [first] = stretch.pages as [PageHeader];
-    const endOf = ({ from, storedBytes }: PageHeader): number => from + storedBytes;
-    const hasDictionary = first.kind === PAGE_KINDS.dictionary;
-    const pages = stretch.pages.slice(+hasDictionary);
+  advance(stretch: ScannedStretch, headers: readonly PageHeader[], entry: number): void {
+    const [first] = headers as [PageHeader];
+    const pages = headers.slice(+first.isDictionary);
     const last = pages.at(-1) as PageHeader;
-    if (hasDictionary)
+    if (first.isDictionary)
       this.#dictionary = {
         file: this.group.file,
         position: positionOf(stretch, first.at),
-        length: endOf(first) - first.at,
+        length: first.end - first.at,
       };
-    this.#bytesPerValue = (endOf(last) - (pages[0] as PageHeader).at) / valuesIn(stretch);
-    this.#largestPage = pages.reduce(
-      (most, page) => Math.max(most, endOf(page) - page.at),
-      this.#largestPage,
-    );
+    this.#bytesPerValue = (last.end - (pages[0] as PageHeader).at) / stretch.totals.values;
+    this.#largestPage = pages.reduce((most, page) => Math.max(most, page.end - page.at), this.#largestPage);
     this.#growth = 1;
     this.skipped = entry;
     while (pages[0] && pages[0].values <= this.skipped) {
@@ -188,9 +184,9 @@ class Cursor {
       this.skipped -= values;
       this.#valuesLeft -= values;
     }
-    this.#position = positionOf(stretch, pages[0]?.at ?? endOf(last));
+    this.#position = positionOf(stretch, pages[0]?.at ?? last.end);
     // A writer that has given up on its dictionary doesn't come back to it.
-    if (![...pages, last].some(usesDictionary)) this.#dictionary = undefined;
+    if (![...pages, last].some((page) => page.usesDictionary)) this.#dictionary = undefined;
   }
 
   get #bytesLeft(): number {
@@ -231,12 +227,9 @@ export class GroupSteps {
     const { work, selection, group } = this;
     const rowsLeft = group.rows - this.#done;
     const wanted = Math.min(rowsLeft, this.rowsPerStep);
-    const decode = await unpackColumns(
-      work,
-      memory,
-      this.#cursors.map((cursor) => [cursor.stretchFor(wanted, wanted === rowsLeft)]),
-    );
-    const decoded = await decode();
+    const batch = new PageBatch(work, memory);
+    await batch.unpack(this.#cursors.map((cursor) => [cursor.stretchFor(wanted, wanted === rowsLeft)]));
+    const [headers, decoded] = await Promise.all([batch.readHeaders(), batch.decode()]);
     const columns: PartColumn[] = [];
     let rows = decoded.length > 0 ? rowsLeft : wanted;
     for (const [index, entries] of decoded.entries()) {
@@ -259,7 +252,11 @@ export class GroupSteps {
       const [taken = entries.count - skipped] = lists
         ? await lists.subarray(rows, rows + 1).read(memory.on)
         : [rows];
-      this.#cursors[index]?.advance(entries.stretches[0] as ScannedStretch, skipped + taken);
+      this.#cursors[index]?.advance(
+        entries.stretches[0] as ScannedStretch,
+        headers[index] as PageHeader[],
+        skipped + taken,
+      );
     }
     const origins = [{ group, first: group.firstRow + this.#done, rows }];
     this.#done += rows;

@@ -57,7 +57,10 @@ async function* tasksOf(work: Workspace, files: AsyncIterable<ParquetFile>): Asy
 async function* stepsOf(steps: GroupSteps): AsyncGenerator<Unpack> {
   while (!steps.isDone) {
     let part: Promise<Part> | undefined;
-    yield () => (part = steps.next()).then((done) => async () => done);
+    yield () => {
+      part = steps.next();
+      return part.then((done) => async () => done);
+    };
     await part;
   }
 }

@@ -3,7 +3,7 @@
 #include "../tables.hpp"
 
 // In the order of CODECS in decompress.ts.
-enum Codec { kStored, kSnappy, kLz4, kLz4Hadoop, kLz4Frame, kZstd };
+enum Codec { kStored, kSnappy, kLz4, kLz4Hadoop, kLz4Frame, kZstd, kGzip, kBrotli };
 
 // A row of the table of blocks.
 struct Block {

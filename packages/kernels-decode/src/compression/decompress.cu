@@ -41,7 +41,7 @@ struct CutBlocks : Blocks {
     const bool isSound =
         block.fits(source, target) && block.to >= earlier.to + earlier.bytes && !inputOf(block).hasFailed;
     if (rank() == 0) damaged[index].bits = !isSound;
-    if (!isSound) return;
+    if (!isSound || block.codec >= kZstd || (block.codec == kStored && block.bytes == 0)) return;
     const uint32_t count = wd::divideUp(block.bytes, kPieceBytes), number = index;
     Piece* const own = piecesOf(index, block);
     bool isCut = count > 1 && block.codec == kStored;

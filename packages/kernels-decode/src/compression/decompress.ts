@@ -1,11 +1,22 @@
 import { defineKernel } from '@warpdock/core/extend';
 import { bytesOf, cellsOf, type Members, rowsOf } from '../tables.js';
 
-/** In the order of `Codec` in block.hpp. */
-export const CODECS = { stored: 0, snappy: 1, lz4: 2, lz4Hadoop: 3, lz4Frame: 4, zstd: 5 } as const;
+/** In the order of `Codec` in block.hpp. Each kernel passes over the blocks of other codecs than its own. */
+export const CODECS = {
+  stored: 0,
+  snappy: 1,
+  lz4: 2,
+  lz4Hadoop: 3,
+  lz4Frame: 4,
+  zstd: 5,
+  gzip: 6,
+  brotli: 7,
+} as const;
 
 /** `storedBytes` from `from` in the source become `bytes` from `to` in the target. Blocks lie in order in the target. */
 export type Block = Members<'codec' | 'from' | 'storedBytes' | 'to' | 'bytes'>;
+
+export const BLOCK_CELLS = 5;
 
 export function blockRow({ codec, from, storedBytes, to, bytes }: Block): number[] {
   return [codec, from, storedBytes, to, bytes];
@@ -18,7 +29,7 @@ function ofBlocks(codec: number, packed: readonly number[], unpacked: readonly n
     dtypes: ['uint8'],
     inputs: [
       { name: 'source', shape: ['s'] },
-      { name: 'blocks', dtype: 'float64', shape: ['n', 5], summary: 'A row for each block' },
+      { name: 'blocks', dtype: 'float64', shape: ['n', BLOCK_CELLS], summary: 'A row for each block' },
       { name: 'target', kind: 'inout', shape: ['t'] },
     ],
     outputs: { damaged: { dtype: 'bool', shape: ['n'] } },
@@ -28,7 +39,7 @@ function ofBlocks(codec: number, packed: readonly number[], unpacked: readonly n
         blockRow({ codec, from: 0, storedBytes, to: row * bytes, bytes });
       return [
         {
-          shapes: { source: [storedBytes], blocks: [count, 5], target: [count * bytes] },
+          shapes: { source: [storedBytes], blocks: [count, BLOCK_CELLS], target: [count * bytes] },
           values: { source: (index: number) => packed[index] as number, blocks: cellsOf(rowAt) },
         },
       ];

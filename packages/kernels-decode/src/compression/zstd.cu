@@ -13,9 +13,10 @@ void DecompressZstdKernel<T>::run(const wd::Call& call) const {
     for (int64_t index = begin; index < end; ++index) {
       const Block block = Table<Block>{blocks.data}[index];
       damaged.data[index].bits =
-          !decoder || block.codec != kZstd || !block.fits(Memory(source), Memory(target)) ||
-          ZSTD_decompressDCtx(decoder, target.data + block.to, block.bytes, source.data + block.from,
-                              block.storedBytes) != static_cast<size_t>(block.bytes);
+          block.codec == kZstd &&
+          (!decoder || !block.fits(Memory(source), Memory(target)) ||
+           ZSTD_decompressDCtx(decoder, target.data + block.to, block.bytes, source.data + block.from,
+                               block.storedBytes) != static_cast<size_t>(block.bytes));
     }
     ZSTD_freeDCtx(decoder);
   });

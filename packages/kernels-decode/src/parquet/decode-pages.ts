@@ -1,6 +1,6 @@
 import { defineKernel } from '@warpdock/core/extend';
 import { expectShape } from '../checks.js';
-import { bytesOf, cellsOf, type Members, NULL_SPAN, rowsOf } from '../tables.js';
+import { bytesOf, cellsOf, NULL_SPAN, rowsOf } from '../tables.js';
 
 /** How one value is stored, in the order of `Stored` in page.hpp. Wide integers come out as words of 64 bits, lowest first. */
 export const STORED = {
@@ -39,57 +39,40 @@ export interface PageType {
   readonly itemDefinition: number;
 }
 
-/**
- * An unpacked page of `count` entries. Places that end in "At" count bytes of the target, except for `dictionaryAt`. That is
- * in the source if the values have a fixed width. For texts, it is the number of the first entry's span.
- *
- * Each entry gets a value and, if there are levels, a byte of flags. Values of varying width also get a span, which is
- * numbered from `firstSpan` on.
- */
-export type Page = Members<
-  | 'from'
-  | 'bytes'
-  | 'count'
-  | 'encoding'
-  | 'repetitionBytes'
-  | 'definitionBytes'
-  | 'dictionaryAt'
-  | 'dictionaryCount'
-  | 'valuesAt'
-  | 'entriesAt'
-  | 'spansAt'
-  | 'firstSpan'
->;
-
-export function pageRow(page: Page, type: PageType): number[] {
-  return [
-    page.from,
-    page.bytes,
-    page.count,
-    page.encoding,
-    page.repetitionBytes,
-    page.definitionBytes,
-    type.stored,
-    type.storedWidth,
-    type.width,
-    type.filler,
-    type.maxDefinition,
-    type.itemDefinition,
-    page.dictionaryAt,
-    page.dictionaryCount,
-    page.valuesAt,
-    page.entriesAt,
-    page.spansAt,
-    page.firstSpan,
-    0,
-    0,
-  ];
+export function typeCells({
+  stored,
+  storedWidth,
+  width,
+  filler,
+  maxDefinition,
+  itemDefinition,
+}: PageType): number[] {
+  return [stored, storedWidth, width, filler, maxDefinition, itemDefinition];
 }
+
+/** `planPages` writes these rows, and `Page` in page.hpp describes them. */
+export const PAGE_CELLS = 20;
 
 /** For a page that needs room: spare bytes of the source, where texts that share prefixes are put together. */
 export function withRoom(row: ArrayLike<number>, at: number, bytes: number): number[] {
   return [...Array.from(row).slice(0, -2), at, bytes];
 }
+
+/** The type of the examples' values, and the rows of their pages. */
+export const PLAIN_WORDS = {
+  stored: STORED.littleEndian,
+  storedWidth: 8,
+  width: 8,
+  filler: 0,
+  maxDefinition: 0,
+  itemDefinition: 0,
+};
+
+export function plainPageRow(at: number, count: number): number[] {
+  return [at, 8 * count, count, 0, -1, -1, ...typeCells(PLAIN_WORDS), 0, 0, at, 0, 0, 0, 0, 0];
+}
+
+export const EMPTY_PAGE = [0, 0, 0, 0, 0, 0, STORED.littleEndian, 1, 1, ...new Array<number>(11).fill(0)];
 
 const EXAMPLE_VALUES = 1000;
 
@@ -100,7 +83,7 @@ export const decodePages = defineKernel(import.meta.url, {
   dtypes: ['uint8'],
   inputs: [
     { name: 'source', kind: 'inout', shape: ['s'] },
-    { name: 'pages', dtype: 'float64', shape: ['n', 20] },
+    { name: 'pages', dtype: 'float64', shape: ['n', PAGE_CELLS] },
     { name: 'target', kind: 'inout', dtype: 'uint64', shape: ['t'] },
   ],
   outputs: { out: { dtype: 'float64', shape: ['n', 2] } },
@@ -110,34 +93,10 @@ export const decodePages = defineKernel(import.meta.url, {
       Math.ceil(size / 8 / EXAMPLE_VALUES),
       Math.min(Math.ceil(size / 8), EXAMPLE_VALUES),
     ];
-    const type = {
-      stored: STORED.littleEndian,
-      storedWidth: 8,
-      width: 8,
-      filler: 0,
-      maxDefinition: 0,
-      itemDefinition: 0,
-    };
-    const unused = {
-      dictionaryAt: 0,
-      dictionaryCount: 0,
-      entriesAt: 0,
-      spansAt: 0,
-      firstSpan: 0,
-    };
-    const plain = {
-      ...unused,
-      bytes: 8 * count,
-      count,
-      encoding: 0,
-      repetitionBytes: -1,
-      definitionBytes: -1,
-    };
-    const rowAt = (row: number): number[] =>
-      pageRow({ ...plain, from: 8 * count * row, valuesAt: 8 * count * row }, type);
+    const rowAt = (row: number): number[] => plainPageRow(8 * count * row, count);
     return [
       {
-        shapes: { source: [8 * count * pages], pages: [pages, 20], target: [count * pages] },
+        shapes: { source: [8 * count * pages], pages: [pages, PAGE_CELLS], target: [count * pages] },
         values: { pages: cellsOf(rowAt) },
       },
     ];

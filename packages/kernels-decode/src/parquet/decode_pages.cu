@@ -34,7 +34,7 @@ class PageDecoder {
     if (!fits()) return kOutside;
     ByteReader reader{source.data + page.from, static_cast<uint32_t>(page.bytes)};
     if (!readLevels(reader)) return kBadLevels;
-    for (uint32_t index = present + rank(); hasSpans() && index < count; index += kTeam)
+    for (uint32_t index = present + rank(); hasSpans(page) && index < count; index += kTeam)
       spans()[index] = {0, Span::kNull};
     if (const Problem problem = agree(present > 0 ? readValues(reader.take(reader.left())) : kNone))
       return problem;
@@ -53,11 +53,6 @@ class PageDecoder {
   }
 
  private:
-  DEVICE_FUNCTION bool hasSpans() const {
-    return !usesDictionary(page) &&
-           (page.stored == kText || page.encoding == kDeltaPrefixes || isOfAnyLength());
-  }
-  DEVICE_FUNCTION bool isOfAnyLength() const { return page.stored == kBigEndian && page.storedWidth == 0; }
   DEVICE_FUNCTION Span* spans() const { return target.as<Span>(page.spansAt); }
   DEVICE_FUNCTION uint8_t* entries() const { return target.data + page.entriesAt; }
 
@@ -82,14 +77,14 @@ class PageDecoder {
     if ((page.maxDefinition > 0 || page.itemDefinition > 0) &&
         !target.hasArray(page.entriesAt, page.count, 1))
       return false;
-    if (hasSpans()) {
+    if (hasSpans(page)) {
       const int64_t reach = std::max(page.from + page.bytes, page.roomAt + page.roomBytes);
       return target.hasArray(page.spansAt, page.count, sizeof(Span)) &&
              source.has(page.roomAt, page.roomBytes) && reach <= UINT32_MAX;
     }
-    if (!usesDictionary(page)) return true;
+    if (!usesDictionary(page.encoding)) return true;
     if (page.dictionaryCount < 0 || page.dictionaryCount > INT32_MAX) return false;
-    if (isOfAnyLength()) return target.hasArray(page.dictionaryAt, page.dictionaryCount, page.width);
+    if (isOfAnyLength(page)) return target.hasArray(page.dictionaryAt, page.dictionaryCount, page.width);
     return page.stored == kText || source.has(page.dictionaryAt, page.dictionaryCount * page.storedWidth);
   }
 
@@ -135,15 +130,16 @@ class PageDecoder {
 
   DEVICE_FUNCTION Problem readValues(ByteReader reader) {
     if (page.stored == kBits) return readBooleans(page, reader, present, target.data + page.valuesAt);
-    if (hasSpans()) {
+    if (hasSpans(page)) {
       if (const Problem problem = agree(readSpans(reader))) return problem;
       return storeSpans();
     }
-    const uint8_t* const dictionary = usesDictionary(page) && page.stored != kText && !isOfAnyLength()
-                                          ? source.data + page.dictionaryAt
-                                          : nullptr;
+    const uint8_t* const dictionary =
+        usesDictionary(page.encoding) && page.stored != kText && !isOfAnyLength(page)
+            ? source.data + page.dictionaryAt
+            : nullptr;
     uint64_t* const wide = target.as<uint64_t>(page.valuesAt);
-    if (page.stored == kText || isOfAnyLength()) return readDecodedEntries(reader);
+    if (page.stored == kText || isOfAnyLength(page)) return readDecodedEntries(reader);
     if (page.stored == kInt96) return readFixedWidth(page, reader, dictionary, present, StoreInt96{wide});
     if (page.stored != kLittleEndian) return readFixedWidth(page, reader, dictionary, present, wideStore());
     return withWord(page.width, [&](auto word) {

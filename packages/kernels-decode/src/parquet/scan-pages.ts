@@ -12,65 +12,98 @@ export function stretchRow({ from, bytes, values, firstHeader, room }: Stretch):
 }
 
 /** Why the scan of a stretch ended. */
-export const SCAN_ENDS = { enough: 0, outOfBytes: 1, damaged: 2 } as const;
+export const SCAN_ENDS = { enough: 0, outOfBytes: 1, damaged: 2, misplaced: 3 } as const;
 
-export const HEADER_CELLS = 13;
+/** What a stretch's pages add up to. A file may have tens of thousands, which are too many to look at in JavaScript. */
+export class ScanTotals {
+  static readonly CELLS = 14;
 
-/**
- * A row of the headers. It copies nothing, since a file may have tens of thousands of pages.
- *
- * `at` is where the header starts in the source, and `from` where the page's bytes do. The lengths of the levels are -1 in the
- * first version of a page, and so is a checksum that is absent. Kinds and encodings have Parquet's own numbers.
- */
-export class PageHeader {
   constructor(
-    private readonly headers: Float64Array,
+    private readonly totals: Float64Array,
     private readonly row: number,
   ) {}
 
-  get kind(): number {
+  /** One of `SCAN_ENDS`. */
+  get end(): number {
     return this.#cell(0);
   }
-  get at(): number {
+  get pages(): number {
     return this.#cell(1);
   }
-  get from(): number {
+  /** Unpacked. */
+  get bytes(): number {
     return this.#cell(2);
   }
-  get storedBytes(): number {
+  /** The same with the gaps that `planPages` leaves between pages. */
+  get room(): number {
     return this.#cell(3);
   }
-  get bytes(): number {
+  /** Of the data pages. */
+  get values(): number {
     return this.#cell(4);
   }
-  get values(): number {
+  /** Those of them that aren't indices into the dictionary. */
+  get directValues(): number {
     return this.#cell(5);
   }
-  get encoding(): number {
+  /** Those that share prefixes. */
+  get prefixedValues(): number {
     return this.#cell(6);
   }
-  get repetitionBytes(): number {
+  get dictionaryValues(): number {
     return this.#cell(7);
   }
-  get definitionBytes(): number {
+  get dictionaryBytes(): number {
     return this.#cell(8);
   }
-  get isCompressed(): number {
+  /** Of one page. */
+  get mostValues(): number {
     return this.#cell(9);
   }
-  get checksum(): number {
+  /** The most unpacked bytes for each stored one in a page, rounded up. */
+  get mostRatio(): number {
     return this.#cell(10);
   }
-  get repetitionEncoding(): number {
+  /** The pages that have a checksum. */
+  get checksums(): number {
     return this.#cell(11);
   }
-  get definitionEncoding(): number {
+  /** The pages whose repetition levels aren't runs. */
+  get oddRepetitions(): number {
     return this.#cell(12);
+  }
+  get oddDefinitions(): number {
+    return this.#cell(13);
   }
 
   #cell(column: number): number {
-    return this.headers[this.row * HEADER_CELLS + column] as number;
+    return this.totals[this.row * ScanTotals.CELLS + column] as number;
   }
+}
+
+/**
+ * A header's cells are its kind, `at`, `from`, `storedBytes`, the unpacked bytes, `values`, the encoding, the lengths of the two
+ * kinds of levels, whether it is compressed, and its checksum. The lengths are -1 in the first version of a page, and so is a
+ * checksum that is absent. Kinds and encodings have Parquet's own numbers.
+ */
+export const HEADER_CELLS = 11;
+
+export interface PageHeader {
+  readonly isDictionary: boolean;
+  readonly usesDictionary: boolean;
+  /** Where its header starts in the source, and where its bytes end. */
+  readonly at: number;
+  readonly end: number;
+  readonly values: number;
+}
+
+const [DICTIONARY_PAGE, PLAIN_DICTIONARY, RLE_DICTIONARY] = [2, 2, 8];
+
+export function pageHeaderAt(headers: Float64Array, row: number): PageHeader {
+  const cell = (column: number): number => headers[row * HEADER_CELLS + column] as number;
+  const isDictionary = cell(0) === DICTIONARY_PAGE;
+  const usesDictionary = !isDictionary && (cell(6) === PLAIN_DICTIONARY || cell(6) === RLE_DICTIONARY);
+  return { isDictionary, usesDictionary, at: cell(1), end: cell(2) + cell(3), values: cell(5) };
 }
 
 /** A header, and then two plain values of four bytes. */
@@ -80,15 +113,14 @@ const EXAMPLE = [
 
 export const scanPages = defineKernel(import.meta.url, {
   name: 'scanPages',
-  summary:
-    "Reads the headers of Parquet's pages, and gives each stretch's number of pages and why its scan ended.",
+  summary: "Reads the headers of Parquet's pages, and adds them up for each stretch of a column.",
   dtypes: ['uint8'],
   inputs: [
     { name: 'source', shape: ['s'] },
     { name: 'stretches', dtype: 'float64', shape: ['n', 5] },
     { name: 'headers', kind: 'inout', dtype: 'float64', shape: ['h', HEADER_CELLS] },
   ],
-  outputs: { out: { dtype: 'float64', shape: ['n', 2] } },
+  outputs: { out: { dtype: 'float64', shape: ['n', ScanTotals.CELLS] } },
   examples(size) {
     const bytes = 3 * EXAMPLE.length;
     const count = Math.ceil(size / bytes);
@@ -107,26 +139,11 @@ export const scanPages = defineKernel(import.meta.url, {
   reference: {
     all({ headers, stretches }) {
       const { length } = EXAMPLE;
-      const cellAt = cellsOf((page) => [
-        0,
-        page * length,
-        page * length + 17,
-        8,
-        8,
-        2,
-        0,
-        -1,
-        -1,
-        1,
-        -1,
-        3,
-        3,
-      ]);
+      const cellAt = cellsOf((page) => [0, page * length, page * length + 17, 8, 8, 2, 0, -1, -1, 1, -1]);
+      const totals = [SCAN_ENDS.enough, 3, 24, 48, 6, 6, 0, 0, 0, 2, 1, 0, 0, 0];
       return {
         headers: Array.from(headers.data, (_, index) => cellAt(index)),
-        out: Array.from({ length: 2 * (stretches.shape[0] as number) }, (_, index) =>
-          index % 2 ? SCAN_ENDS.enough : 3,
-        ),
+        out: Array.from({ length: stretches.shape[0] as number }).flatMap(() => totals),
       };
     },
   },

@@ -79,15 +79,11 @@ DEVICE_FUNCTION Problem readIndices(ByteReader reader, uint32_t count, uint32_t 
   return !runs.isSound ? kBadValues : runs.sum > 0 ? kBadIndex : kNone;
 }
 
-DEVICE_FUNCTION bool usesDictionary(const Page& page) {
-  return page.encoding == kPlainDictionary || page.encoding == kRleDictionary;
-}
-
 template <typename Store>
 DEVICE_FUNCTION Problem readFixedWidth(const Page& page, ByteReader reader, const uint8_t* dictionary,
                                        uint32_t count, Store store) {
   const size_t width = page.storedWidth;
-  if (usesDictionary(page)) {
+  if (usesDictionary(page.encoding)) {
     return readIndices(reader, count, page.dictionaryCount, [=](uint32_t index, uint32_t entry) {
       return store(index, dictionary + entry * width, 1);
     });
