@@ -27,7 +27,7 @@ interface Part {
 /** A guess of the rows gets this much more room, so that it is seldom too small. */
 const MARGIN = 1.01;
 /** A column of this size keeps a little spare room, where a copy without it would briefly double its memory. */
-const LARGE = { bytes: 256 * 1024 * 1024, mostSpare: 1 / 16 };
+const LARGE = { bytes: 4 * 1024 * 1024, mostSpare: 1 / 16 };
 
 export interface CollectorOptions {
   readonly file: string;

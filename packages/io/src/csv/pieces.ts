@@ -67,10 +67,7 @@ export class Pieces {
     const text =
       rest <= front ? buffer.subarray(front - rest, end) : memory.empty('uint8', rest + end - front);
     if (rest > 0) text.subarray(0, rest).copyFrom(this.text, memory.on);
-    if (rest > front) {
-      text.subarray(rest).copyFrom(buffer.subarray(front, end), memory.on);
-      memory.free(buffer);
-    }
+    if (rest > front) text.subarray(rest).copyFrom(buffer.subarray(front, end), memory.on);
     if (this.#memory) this.work.close(this.#memory);
     [this.text, this.#memory] = [text, memory];
   }
@@ -80,10 +77,17 @@ export class Pieces {
     if (this.#memory) this.work.close(this.#memory);
   }
 
-  #allocate(length: number, isFirst: boolean): Omit<Piece, 'ending'> & { own: BufferOf<'uint8'> } {
+  /** Unless there is only one piece, all get buffers of one size, which then serve again. */
+  #allocate(
+    length: number,
+    room: number,
+    isOnly: boolean,
+  ): Omit<Piece, 'ending'> & { own: BufferOf<'uint8'> } {
     const memory = this.work.open();
-    const front = isFirst ? 0 : 256 * Math.ceil((this.bytes * SHARE_IN_FRONT) / 256);
-    const buffer = memory.empty('uint8', front + length + 1);
+    const front = isOnly ? 0 : 256 * Math.ceil((this.bytes * SHARE_IN_FRONT) / 256);
+    const buffer = memory
+      .empty('uint8', front + (isOnly ? length : room) + 1)
+      .subarray(0, front + length + 1);
     return { memory, buffer, front, own: buffer.subarray(front, front + length) };
   }
 
@@ -92,7 +96,7 @@ export class Pieces {
     for (let at = 0; at < file.size || at === 0; at += this.bytes) {
       const [position, length] = [at, Math.min(this.bytes, file.size - at)];
       yield async () => {
-        const piece = this.#allocate(length, position === 0);
+        const piece = this.#allocate(length, this.bytes, length === file.size);
         await fillFromRanges(piece.own, [{ file, position, length }]);
         if (position + length < file.size) return { ...piece, ending: undefined };
         const count = Math.min(2, file.size);
@@ -110,7 +114,7 @@ export class Pieces {
       const length = await source.fill(bytes);
       isLast = length < bytes.length || (await source.peek(1)).length === 0;
       ending = (ending + bytes.toString('latin1', Math.max(0, length - 2), length)).slice(-2);
-      const piece = this.#allocate(length, isFirst);
+      const piece = this.#allocate(length, bytes.length, isFirst && isLast);
       piece.own.write(bytes.subarray(0, length), piece.memory.on);
       return { ...piece, ending: isLast ? ending : undefined };
     };

@@ -24,8 +24,8 @@ import { type Place, PORTION, type Stretch, stretchesOf } from './stretches.js';
 
 /** A step that mends rows takes this twice. */
 const SHARE_OF_MEMORY = 1 / 4;
-/** The tables of rows and cells get up to this much more room than the text before suggests. */
-const MARGIN = 1.2;
+/** The tables of rows and cells get this much more room than the text before suggests. */
+const MARGIN = 1.125;
 /** Fewer bytes than these say too little about the rest of a file. */
 const TELLING_BYTES = 1024 * 1024;
 
@@ -49,6 +49,7 @@ export class Steps {
   /** A window must be this long to hold the next row. */
   #leastWindow = 1;
   #needsText = true;
+  #room = { rows: 0, cells: 0 };
 
   /** The source must be at the plan's start. */
   constructor(
@@ -129,8 +130,9 @@ export class Steps {
     const perByte = MARGIN * (density.rows * this.#decoder.rowBytes + 4 * density.cells) + 1;
     const affordable = Math.floor((this.work.bytes * SHARE_OF_MEMORY) / perByte);
     const length = Math.min(text.length, Math.max(this.#leastWindow, Math.min(this.#window, affordable)));
-    const rows = Math.min(this.#mostRows, roomFor(density.rows * length + 16));
-    const cells = Math.min(length, roomFor(density.cells * length + 16 * this.plan.width));
+    const rows = Math.min(this.#mostRows, roomFor(density.rows * length + 1, this.#room.rows));
+    const cells = roomFor(density.cells * length + this.plan.width, this.#room.cells);
+    this.#room = { rows, cells };
     return this.#decoder.split(memory, text.subarray(0, length), rows, cells);
   }
 
@@ -218,8 +220,9 @@ export class Steps {
   }
 }
 
-/** It rises in steps, so that pieces that are alike get buffers of the same sizes. */
-function roomFor(count: number): number {
-  const step = 2 ** Math.max(0, Math.floor(Math.log2(count)) - 3);
-  return step * Math.ceil((1.06 * count) / step);
+/** The room of the step before is kept if it will do, so that the same buffers serve again. */
+function roomFor(count: number, before: number): number {
+  return before >= (count * (1 + MARGIN)) / 2 && before <= 8 * count
+    ? before
+    : Math.ceil(MARGIN * count) + 16;
 }
