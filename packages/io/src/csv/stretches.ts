@@ -6,7 +6,7 @@ import { MAX_LINE_LENGTH } from '../limits.js';
 import type { Parsed, Split } from './decoder.js';
 
 /** The host takes about this much at a time. If it has widened a column meanwhile, the kernels then take the rest again. */
-export const PORTION = { bytes: 128 * 1024, rows: 8192 };
+export const PORTION = { bytes: 128 * 1024, rows: 4096 };
 
 /** How much of a text comes before a row. */
 export interface Place {

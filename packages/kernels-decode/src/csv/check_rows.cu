@@ -65,7 +65,7 @@ struct Check {
     if (mark == '/' && after - first.begin == 1) return false;
     if (after == end || spaceAt(after, end) > 0) return true;
     if (mark == '%') return false;
-    if (comments == Comments::all || row.count > width) return true;
+    if (comments == Comments::all) return true;
     if (witness < 0) return false;
     const Cell cell = grid.cell(row, witness);
     Decimal number;
