@@ -20,14 +20,18 @@ const ctx = createContext();
 /** In the form that the script prints. */
 async function plain({ columns, rows }) {
   const entries = [];
-  for (const [name, { values, valid, labels }] of Object.entries(columns)) {
+  for (const [name, column] of Object.entries(columns)) {
+    const { raw, type, valid, labels } = column;
+    const values = type.kind === 'number' ? raw : column.values;
     const [data, flags, width] = [await values.read(), await valid?.read(), values.shape[1]];
+    const isText =
+      !['text', 'decimal'].includes(type.kind) && (type.kind !== 'number' || /int64/.test(raw.dtype));
     const at = (row) =>
       width ? [...data.subarray(row * width, (row + 1) * width)] : (labels?.[data[row]] ?? data[row]);
     entries.push([
       name,
       Array.from({ length: rows }, (_, row) =>
-        flags?.[row] === 0 ? null : typeof at(row) === 'bigint' ? String(at(row)) : at(row),
+        flags?.[row] === 0 ? null : isText ? String(at(row)) : at(row),
       ),
     ]);
   }

@@ -39,7 +39,7 @@ export function fillFromHost(subject: string, target: Region, source: Region): P
         'a source in another context, on the CPU',
         `one on ${from.runtime.device.name}`,
       );
-    await whileUsing(source, reading, (sourceQueue) =>
+    const copied = whileUsing(source, reading, (sourceQueue) =>
       whileUsing(target, writing, (queue) =>
         startWait(native, to.runtime.card, (ticket) =>
           native.uploadInBackground(
@@ -55,6 +55,7 @@ export function fillFromHost(subject: string, target: Region, source: Region): P
         ),
       ),
     );
+    await from.runtime.keepOpenUntil(copied);
   });
 }
 
@@ -70,7 +71,7 @@ async function whileUsing(
   block.references++;
   try {
     enqueue(queue, [useOf(block)], () => {});
-    await runtime.keepOpenUntil(transfer(queue));
+    await transfer(queue);
   } finally {
     // The copies were queued after the first mark, so later work has to wait for this one.
     if (!runtime.loss.cause) enqueue(queue, [useOf(block)], () => {});

@@ -22,8 +22,8 @@ import { type Row, Splitter } from './records.js';
 import { RowFilter } from './rows.js';
 import { type Place, PORTION, type Stretch, stretchesOf } from './stretches.js';
 
-/** A step that mends rows takes this twice. */
-const SHARE_OF_MEMORY = 1 / 4;
+/** A step that mends rows takes half as much again. */
+const SHARE_OF_MEMORY = 1 / 2;
 /** The tables of rows and cells get this much more room than the text before suggests. */
 const MARGIN = 1.125;
 /** Fewer bytes than these say too little about the rest of a file. */
@@ -196,7 +196,7 @@ export class Steps {
     }
     memory.free(parsed.target);
     const whole = order.lines.length > 0 ? this.#withMended(memory, split, kept, order.lines) : split;
-    for (const numbers of order.numbers(kept.row, this.#mostRows)) {
+    for (const numbers of order.numbers(kept.row, Math.ceil(this.#mostRows / 4))) {
       const own = this.work.open();
       const again = await decoder.parse(own, whole, numbers);
       if (!again.areAllSure)
