@@ -32,8 +32,18 @@ export interface Contents {
   shape?(): Shape;
   /** For an array that can go to the device as it is stored, which is quicker than its batches. */
   readonly stored?: StoredWhole | undefined;
+  /** For an archive: the arrays that were picked, which may have any shapes. */
+  readonly members?: readonly (ArchivedArray | Unreadable)[] | undefined;
   /** For a file that says most of what it holds without being read through. */
   summary?(work: Workspace): Promise<Summary>;
+}
+
+export interface ArchivedArray {
+  readonly name: string;
+  readonly dtype: DType;
+  readonly shape: Shape;
+  /** To be read as an array. */
+  contents(): Promise<Contents>;
 }
 
 export interface StoredWhole {

@@ -2,11 +2,13 @@ export type { Column, TableColumn } from './collect/column.js';
 export type { Table } from './collect/table.js';
 export type { ColumnRange, PartStatistics } from './columns/statistics.js';
 export type { ColumnDType, ColumnType, TimeUnit } from './columns/type.js';
+export { convertFile } from './convert-file.js';
 export { type ColumnDescription, describeFile, type FileDescription } from './describe-file.js';
 export { type ArrowTableLike, fromArrow, toArrow } from './exchange.js';
 export { type Format, formatOfName } from './format.js';
 export { listFiles } from './list-files.js';
 export type {
+  ConvertFileOptions,
   DescribeFileOptions,
   FromArrowOptions,
   Progress,

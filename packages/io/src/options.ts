@@ -82,7 +82,15 @@ export interface ReadChunksOptions extends ReadTableOptions {
   readonly rows?: number | undefined;
 }
 
-export type ReadOptions = ReadArrayOptions & ReadChunksOptions;
+export interface ConvertFileOptions extends ReadTableOptions, Pick<WriteTableOptions, 'escapeFormulas'> {
+  /** The target's format, which by default comes from its extension. `format` is the source's. */
+  readonly to?: Format | undefined;
+  /** Whether to read the source as `readArray` does, even if the target could hold a table. */
+  readonly asArray?: boolean | undefined;
+}
+
+/** `keepsIndex` is for a conversion, which keeps the numbers that pandas stores as an index without a name. */
+export type ReadOptions = ReadArrayOptions & ReadChunksOptions & { readonly keepsIndex?: boolean };
 
 export type WriteArrayOptions = CommonOptions;
 
@@ -115,6 +123,7 @@ const KNOWN_OPTIONS = {
   readTable: [...FILE, 'dtypes'],
   readChunks: [...FILE, 'dtypes', 'rows'],
   fromArrow: [...COLUMNS, 'dtypes'],
+  convertFile: [...FILE, 'dtypes', 'to', 'asArray', 'escapeFormulas'],
   writeArray: COMMON,
   writeTable: [...COMMON, 'header', 'escapeFormulas', 'onWarning'],
 };

@@ -1,4 +1,4 @@
-// Where `writeArray` and `writeTable` write to.
+// Where the writers write to.
 import { fileURLToPath } from 'node:url';
 import { WarpdockError } from '@warpdock/core';
 import { gzipped } from './bytes/gzip.js';
@@ -31,6 +31,11 @@ export class Output {
     }
     this.format = format;
     this.#target = path;
+  }
+
+  /** Undefined for a stream. */
+  get path(): string | undefined {
+    return typeof this.#target === 'string' ? this.#target : undefined;
   }
 
   async write(produce: Producer): Promise<void> {

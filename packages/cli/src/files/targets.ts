@@ -1,5 +1,6 @@
 // What the name of an output file says about its format.
 import { type Format, formatOfName } from '@warpdock/io';
+import { Option } from 'commander';
 import { UsageError } from '../failure.js';
 import { KIND_OF_FORMAT } from './formats.js';
 
@@ -18,3 +19,7 @@ export function checkExtension(subject: string, file: string): void {
   const extensions = WRITTEN.map((name) => (name === 'raw' ? '.bin' : `.${name}`));
   throw new UsageError(`${subject}: its extension names no format. Use one of ${extensions.join(', ')}.`);
 }
+
+/** For every command that can write text as CSV. */
+export const formulasOption = (): Option =>
+  new Option('--no-escape-formulas', 'write text unchanged in CSV, even if a spreadsheet would run it');

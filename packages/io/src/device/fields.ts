@@ -62,6 +62,7 @@ export function pickFields<F extends { name: string; type?: RawType | undefined 
     if ('step' in field) return purpose !== 'array';
     return (
       !ROW_LABELS.test(name) ||
+      options.keepsIndex === true ||
       (purpose !== 'array' && type !== undefined && (isText(type) || isTime(type.meaning)))
     );
   };

@@ -37,11 +37,15 @@ export async function openArchive(
   const found: (Described | Unreadable)[] = [];
   for (const member of picked) found.push(await describe(member));
 
+  const contentsOf = async (member: Described, use = purpose): Promise<Contents> => {
+    const { source, layout } = await member.open();
+    return storedArray(format, source, layout, { ...request, purpose: use }, member.name);
+  };
+  const archived = found.map((member) =>
+    'layout' in member ? { ...member.layout, name: member.name, contents: () => contentsOf(member, 'array') } : member,
+  );
   const [only] = found;
-  if (found.length === 1 && only && 'layout' in only) {
-    const { source, layout } = await only.open();
-    return storedArray(format, source, layout, request, only.name);
-  }
+  if (found.length === 1 && only && 'layout' in only) return { ...(await contentsOf(only)), members: archived };
   const arrays = found.filter((member) => 'layout' in member);
   const rows = arrays[0]?.layout.shape[0];
   const odd = arrays.find(({ layout }) => layout.shape.length === 0 || layout.shape[0] !== rows);
@@ -97,6 +101,7 @@ export async function openArchive(
     rows,
     bytes: rowBytes * (rows ?? 0),
     batches,
+    members: archived,
     summary: async () => ({ rows: odd ? undefined : rows, columns }),
   };
 }

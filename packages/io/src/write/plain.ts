@@ -4,7 +4,7 @@ import { lengthOf } from '@warpdock/core/extend';
 import { convertValues } from '@warpdock/kernels-decode';
 import { inSteps } from '../bytes/pace.js';
 import { ByteSource } from '../bytes/source.js';
-import { describeType, isFloat, isText, plainDtypeOf, rowBytesOf, shapeOf, tickOf } from '../columns/type.js';
+import { describeType, isFloat, isText, numbersType, plainDtypeOf, rowBytesOf, shapeOf, tickOf } from '../columns/type.js';
 import { Allocations } from '../device/allocations.js';
 import { nullsOf, type TypedColumn } from '../device/column.js';
 import { firstUnfit, startNumbers } from '../device/convert.js';
@@ -13,7 +13,7 @@ import type { Format } from '../format.js';
 import { sizeAt, widthOf } from './retype.js';
 import { slicesOf } from './slices.js';
 import {
-  type ByteReader,
+  type ArrayMaker, withChunks,
   type Field,
   type SourceArray,
   type SourceColumn,
@@ -32,37 +32,21 @@ export async function withPlainArrays(
 ): Promise<void> {
   const text = table.fields.find(({ type }) => isText(type));
   if (text) throw cannotHold(format, text.name, 'text');
-  const context = createContext({ device: 'cpu' });
-  const opened: ByteSource[] = [];
-  const open = (chunks: AsyncIterable<Uint8Array>): ByteSource =>
-    opened[opened.push(ByteSource.ofStream('a temporary file', chunks)) - 1] as ByteSource;
-  const arrayOf = (column: SourceColumn): SourceArray => {
-    if (!column.valid && isPlain(column)) return column;
-    const chunks = open(flatten(plainSlices(context, format, tableOf([column]))));
-    return { dtype: dtypeOf(column), shape: column.shape, raw: inOrder(chunks) };
-  };
-  try {
-    const arrays =
-      table.whole?.map(arrayOf) ?? (await spool(table.fields, plainSlices(context, format, table), open));
-    await use(new Map(table.fields.map(({ name }, index) => [name, arrays[index] as SourceArray])));
-  } finally {
-    for (const source of opened) await source.close();
-    context.dispose();
-  }
+  using context = createContext({ device: 'cpu' });
+  const { fields, whole } = table;
+  const useAll = (arrays: readonly SourceArray[]): Promise<void> =>
+    use(new Map(fields.map(({ name }, index) => [name, arrays[index] as SourceArray])));
+  await withChunks((arrayOf) => {
+    if (!whole) return spool(fields, plainSlices(context, format, table), arrayOf, useAll);
+    const converted = (column: SourceColumn): SourceArray =>
+      arrayOf(dtypeOf(column), column.shape, flatten(plainSlices(context, format, tableOf([column]))));
+    return useAll(whole.map((column) => (!column.valid && isPlain(column) ? column : converted(column))));
+  });
 }
 
 /** Times that a user gives as floats are numbers already. */
 const isPlain = ({ type }: Field): boolean => type.meaning.kind === 'number' || isFloat(type.dtype);
 const dtypeOf = (field: Field) => (isPlain(field) ? field.type.dtype : plainDtypeOf(field.type));
-
-export function inOrder(source: ByteSource): ByteReader {
-  return {
-    async read(into) {
-      if ((await source.fill(into)) < into.length)
-        throw new WarpdockError('ERR_FILE', `${source.name}: it changed while it was being read.`);
-    },
-  };
-}
 
 function cannotHold(format: Format, name: string, what: string): WarpdockError {
   const problem = `The column ${quote(name)} has ${what}, which .${format} can't hold.`;
@@ -94,7 +78,7 @@ async function* plainSlices(
       const column = { name, rows, type, raw, valid: valid && memory.upload(valid, 'bool', rows) };
       if (!isFloat(dtype) && (await nullsOf(memory, column)).count > 0)
         throw cannotHold(format, name, `nulls among its ${dtype} values`);
-      await refuseRounding(memory, column, format);
+      if (!table.mayRound) await refuseRounding(memory, column, format);
       const numbers = isPlain(field)
         ? memory.holdEach(convertValues(raw, { to: dtype, valid: column.valid })).values
         : startNumbers(memory, column, dtype, false).values;
@@ -112,41 +96,41 @@ async function* flatten(slices: AsyncIterable<PlainSlice>): AsyncGenerator<Uint8
 async function spool(
   fields: readonly Field[],
   slices: AsyncIterable<PlainSlice>,
-  open: (chunks: AsyncIterable<Uint8Array>) => ByteSource,
-): Promise<SourceArray[]> {
+  arrayOf: ArrayMaker,
+  use: (arrays: readonly SourceArray[]) => Promise<void>,
+): Promise<void> {
   const counts: number[] = [];
-  async function* counted(): AsyncGenerator<PlainSlice> {
-    for await (const slice of slices) {
-      counts.push(slice.rows);
-      yield slice;
+  async function* joined(): AsyncGenerator<Uint8Array> {
+    for await (const { rows, columns } of slices) {
+      counts.push(rows);
+      yield* columns;
     }
   }
-  const file = await open(flatten(counted())).rest();
-  const widths = fields.map((field) =>
-    rowBytesOf({ ...field.type, dtype: dtypeOf(field), words: undefined }),
-  );
-  const [rows, rowBytes] = [counts, widths].map((list) => list.reduce((sum, count) => sum + count, 0)) as [
-    number,
-    number,
-  ];
-  async function* chunksOf(before: number, width: number): AsyncGenerator<Uint8Array> {
-    let position = 0;
-    for (const count of counts) {
-      yield await file.read(position + count * before, count * width);
-      position += count * rowBytes;
+  const source = ByteSource.ofStream('a temporary file', joined());
+  try {
+    const file = await source.rest();
+    const widths = fields.map((field) => rowBytesOf(numbersType(dtypeOf(field), field.type.rowShape)));
+    const [rows, rowBytes] = [sumOf(counts), sumOf(widths)];
+    async function* chunksOf(before: number, width: number): AsyncGenerator<Uint8Array> {
+      let position = 0;
+      for (const count of counts) {
+        yield await file.read(position + count * before, count * width);
+        position += count * rowBytes;
+      }
     }
+    let before = 0;
+    const arrays = fields.map((field, index) => {
+      const width = widths[index] as number;
+      before += width;
+      return arrayOf(dtypeOf(field), [rows, ...field.type.rowShape], chunksOf(before - width, width));
+    });
+    await use(arrays);
+  } finally {
+    await source.close();
   }
-  let before = 0;
-  return fields.map((field, index) => {
-    const width = widths[index] as number;
-    before += width;
-    return {
-      dtype: dtypeOf(field),
-      shape: [rows, ...field.type.rowShape],
-      raw: inOrder(open(chunksOf(before - width, width))),
-    };
-  });
 }
+
+const sumOf = (counts: readonly number[]): number => counts.reduce((sum, count) => sum + count, 0);
 
 /** A float64 keeps any decimal of so many digits. */
 const SAFE_DIGITS = 15;
@@ -181,6 +165,6 @@ export async function refuseRounding(
   const problem = `The column ${quote(name)} is ${describeType(type)}, and .${format} would round its values to ${kept}.`;
   throw new WarpdockError(
     'ERR_DTYPE',
-    `${problem} To accept that, read it with the dtype ${dtype}. Or ${OTHER_FORMATS}.`,
+    `${problem} To accept that, give it the dtype ${dtype} with the option dtypes or with --dtype. Or ${OTHER_FORMATS}.`,
   );
 }
