@@ -10,6 +10,7 @@ export {
   readFileRanges,
   viewAs,
   viewBytes,
+  watchWrites,
 } from './context/buffer-tools.js';
 export { holdContext, memoryLimitOf, outsideCapture } from './context/context-tools.js';
 export { freeForeign, isPooled } from './context/foreign-pointers.js';

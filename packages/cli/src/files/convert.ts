@@ -12,7 +12,10 @@ type Flags = Omit<ReadFlags, 'dtype'> & { dtype?: Casts; escapeFormulas?: boolea
 export async function convert(words: readonly string[]): Promise<void> {
   const command = new Command('warpdock convert')
     .description('Writes a file in another format, some rows at a time. No card is needed.')
-    .argument('<input>', 'a file, a folder or a pattern in quotes, each also as FILE:COLUMNS, or - for standard input')
+    .argument(
+      '<input>',
+      'a file, a folder or a pattern in quotes, each also as FILE:COLUMNS, or - for standard input',
+    )
     .argument('<output>', 'a file, whose extension names the format, or - for CSV on standard output')
     .option(
       '--dtype <[column=]dtype>',
@@ -28,7 +31,8 @@ export async function convert(words: readonly string[]): Promise<void> {
   const source = await sourceOf('file', word);
   checkFlagsApply([source], flags);
 
-  const asArray = ['array', 'raw', 'literal'].includes(kindOf(source, flags)) || (output !== '-' && !holdsTables(output));
+  const asArray =
+    ['array', 'raw', 'literal'].includes(kindOf(source, flags)) || (output !== '-' && !holdsTables(output));
   if (asArray && casts.dtypes) throw new UsageError('An array has one dtype. Give --dtype without a name.');
   const options = { ...readOptionsFor(source, flags), ...casts, shape: flags.shape, asArray, escapeFormulas };
   await withProgress('Converting', source.label, (onProgress) =>

@@ -1,7 +1,7 @@
 // What the name of an output file says about its format.
-import { type Format, formatOfName } from '@warpdock/io';
+import { type Format, formatOfName, type WriteTableOptions } from '@warpdock/io';
 import { Option } from 'commander';
-import { UsageError } from '../failure.js';
+import { UsageError, warn } from '../failure.js';
 import { KIND_OF_FORMAT } from './formats.js';
 
 /** io reads .fvecs and its relatives, but doesn't write them. */
@@ -23,3 +23,12 @@ export function checkExtension(subject: string, file: string): void {
 /** For every command that can write text as CSV. */
 export const formulasOption = (): Option =>
   new Option('--no-escape-formulas', 'write text unchanged in CSV, even if a spreadsheet would run it');
+
+export interface TextFlags {
+  readonly escapeFormulas?: boolean;
+}
+
+export const textOptions = ({ escapeFormulas }: TextFlags): WriteTableOptions => ({
+  escapeFormulas,
+  onWarning: warn,
+});

@@ -8,6 +8,7 @@ import { announced, contextFor } from '../device.js';
 import { deviceOption } from '../device-option.js';
 import { UsageError } from '../failure.js';
 import { addReadFlags, type ReadFlags } from '../files/read-flags.js';
+import { formulasOption } from '../files/targets.js';
 import { readArguments } from './inputs.js';
 import { kernelOptionsFrom } from './kernel-flags.js';
 import { collectOutputs, type OutputFlags, planOutputs, writeOutputs } from './outputs.js';
@@ -38,6 +39,7 @@ export function addCommonFlags(
         `of text inputs; else that of a typed input, else ${fallbackDtype(dtypes)}`,
       ).choices(dtypes),
     )
+    .addOption(formulasOption())
     .addOption(deviceOption());
   addReadFlags(
     command,

@@ -4,13 +4,13 @@ import type { DeviceBuffer } from '@warpdock/core';
 import type { KernelDeclaration } from '@warpdock/core/extend';
 import { type Column, type Progress, writeArray, writeTable } from '@warpdock/io';
 import { UsageError } from '../failure.js';
-import { checkExtension, holdsTables } from '../files/targets.js';
+import { checkExtension, holdsTables, type TextFlags, textOptions } from '../files/targets.js';
 import { isBuffer } from '../is-buffer.js';
 import { withProgress } from '../progress.js';
 import { originsOf } from './effects.js';
 import { printJson, printText } from './print.js';
 
-export interface OutputFlags {
+export interface OutputFlags extends TextFlags {
   readonly output?: readonly string[];
   readonly json?: boolean;
 }
@@ -100,17 +100,18 @@ export async function writeOutputs(
   for (const [name, file] of plan) {
     const [label, target] = file === '-' ? ['standard output', process.stdout] : [file, file];
     const write = (onProgress?: Progress): Promise<void> => {
-      if (name === undefined) return writeTable(target, asTable(declaration, outputs), { onProgress });
+      if (name === undefined)
+        return writeTable(target, asTable(declaration, outputs), { onProgress, ...textOptions(flags) });
       const column = outputs.get(name) as Column;
       const isPlain = !column.labels && !(column.isTime && holdsTables(file));
       return isPlain
         ? writeArray(target, column.values, { onProgress })
-        : writeTable(target, { [name]: column }, { onProgress });
+        : writeTable(target, { [name]: column }, { onProgress, ...textOptions(flags) });
     };
     await withProgress('Writing', label, write);
   }
   if (flags.json) await printJson(outputs);
-  else if (plan.length === 0) await printText(outputs);
+  else if (plan.length === 0) await printText(outputs, flags);
 }
 
 /** A count says only how many rows the table has. A single value is a column of one row. */

@@ -1,6 +1,7 @@
 // Results on standard output.
 import { Writable } from 'node:stream';
 import { type Column, writeArray, writeTable } from '@warpdock/io';
+import { type TextFlags, textOptions } from '../files/targets.js';
 import { textOfKey } from './keys.js';
 import { preview } from './preview.js';
 
@@ -23,7 +24,7 @@ export async function printJson(outputs: Outputs): Promise<void> {
   process.stdout.write(outputs.size > 1 ? '}\n' : '\n');
 }
 
-export async function printText(outputs: Outputs): Promise<void> {
+export async function printText(outputs: Outputs, flags: TextFlags): Promise<void> {
   const { stdout } = process;
   for (const [name, column] of outputs) {
     if (stdout.isTTY) {
@@ -32,7 +33,8 @@ export async function printText(outputs: Outputs): Promise<void> {
     }
     if (outputs.size > 1) stdout.write(`# ${name}\n`);
     const { values, labels, isTime } = column;
-    if (labels || isTime) await writeTable(stdout, { [name]: column }, { header: false });
+    if (labels || isTime)
+      await writeTable(stdout, { [name]: column }, { header: false, ...textOptions(flags) });
     else await writeArray(stdout, values, { format: values.shape.length > 2 ? 'json' : 'csv' });
   }
 }

@@ -4,10 +4,11 @@ import { type Filter, type Match, openStore } from '@warpdock/vectors';
 import { announced } from '../device.js';
 import { checkFlagsApply, type ReadFlags, readOptionsFor } from '../files/read-flags.js';
 import { sourceOf } from '../files/source.js';
+import { type TextFlags, textOptions } from '../files/targets.js';
 import { printable } from '../printable.js';
 import { aligned } from '../wording.js';
 
-interface Flags extends ReadFlags {
+interface Flags extends ReadFlags, TextFlags {
   readonly k?: number;
   readonly filter?: { readonly value: Filter };
   readonly oversample?: number;
@@ -31,7 +32,7 @@ export async function searchStore(path: string, word: string, flags: Flags): Pro
   const answers = (queries.shape.length > 1 ? found : [found]) as Match[][];
   const lines = answers.flatMap((matches, query) => matches.map((match) => ({ query, ...match })));
   if (process.stdout.isTTY) show(lines);
-  else await writeCsv(host, lines);
+  else await writeCsv(host, lines, flags);
 }
 
 function show(lines: readonly Line[]): void {
@@ -41,16 +42,20 @@ function show(lines: readonly Line[]): void {
   console.log(aligned([['query', 'id', 'score', 'metadata'], ...rows]).join('\n'));
 }
 
-function writeCsv(host: Context, lines: readonly Line[]): Promise<void> {
+function writeCsv(host: Context, lines: readonly Line[], flags: Flags): Promise<void> {
   const codes = host.from(Int32Array.from(lines.keys()));
   const texts = (textOf: (line: Line) => string): ColumnLike => ({
     values: codes,
     labels: lines.map(textOf),
   });
-  return writeTable(process.stdout, {
-    query: host.from(Int32Array.from(lines, ({ query }) => query)),
-    id: texts(({ id }) => id),
-    score: host.from(Float32Array.from(lines, ({ score }) => score)),
-    metadata: texts(({ metadata }) => JSON.stringify(metadata)),
-  });
+  return writeTable(
+    process.stdout,
+    {
+      query: host.from(Int32Array.from(lines, ({ query }) => query)),
+      id: texts(({ id }) => id),
+      score: host.from(Float32Array.from(lines, ({ score }) => score)),
+      metadata: texts(({ metadata }) => JSON.stringify(metadata)),
+    },
+    textOptions(flags),
+  );
 }

@@ -62,6 +62,13 @@ export function checkSameCodes(subject: string, buffer: BufferOf<DType>, other: 
   joinCodes(subject, codesOf(other), codesOf(buffer));
 }
 
+/** Gives a function that says whether a write to the buffer's memory has been queued since this call. */
+export function watchWrites(buffer: BufferOf<DType>): () => boolean {
+  const { block } = checkBufferOf('watchWrites', buffer, undefined);
+  const { lastWrite } = block;
+  return () => block.isWrittenAfter(lastWrite);
+}
+
 /**
  * Fills a buffer's bytes with ranges of files, laid end to end, on several threads. Leave the buffer alone and the files
  * open until the promise settles.

@@ -1,5 +1,5 @@
 import { type BufferOf, type DeviceBuffer, WarpdockError } from '@warpdock/core';
-import { type Ownership, outsideCapture, registerOwner } from '@warpdock/core/extend';
+import { type Ownership, outsideCapture, registerOwner, watchWrites } from '@warpdock/core/extend';
 import { type ColumnType, isFloat, isText, isTime, plainDtypeOf, tickOf } from '../columns/type.js';
 import { Allocations } from '../device/allocations.js';
 import type { TypedColumn } from '../device/column.js';
@@ -43,6 +43,7 @@ export class ColumnHandle implements TableColumn, Disposable {
   readonly #stored: TypedColumn;
   readonly #parts: Ownership;
   #values: DeviceBuffer | undefined;
+  #areValuesChanged = (): boolean => false;
 
   /** It takes over the buffers. */
   constructor(stored: TypedColumn) {
@@ -66,6 +67,11 @@ export class ColumnHandle implements TableColumn, Disposable {
   /** All that is known of a column that a reader made, and undefined for anything else. */
   static storedOf(column: object): TypedColumn | undefined {
     return #stored in column ? column.#stored : undefined;
+  }
+
+  /** Whether someone has written to a reader's `values`, which `raw` then no longer agrees with. */
+  static isChanged(column: object): boolean {
+    return #stored in column && column.#areValuesChanged();
   }
 
   get raw(): DeviceBuffer {
@@ -99,6 +105,7 @@ export class ColumnHandle implements TableColumn, Disposable {
           `The column ${quote(name)} has values that ${dtype} can't hold exactly. ${remedy}`,
         );
       }
+      this.#areValuesChanged = watchWrites(values);
       return this.#parts.add(memory.handOut(values, values)) as DeviceBuffer;
     });
   }

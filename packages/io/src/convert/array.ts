@@ -26,7 +26,12 @@ export async function convertArray(reading: Reading, output: Output): Promise<vo
   let found = await reading.pass('array', options, async (pass) => {
     const { stored } = pass.contents;
     if (!stored) return survey(pass, format);
-    await withChunks((arrayOf) => write(output, storedArrayOf(pass, stored, async () => pass.contents, arrayOf)));
+    await withChunks((arrayOf) =>
+      write(
+        output,
+        storedArrayOf(pass, stored, async () => pass.contents, arrayOf),
+      ),
+    );
     return undefined;
   });
   if (!found) return;
@@ -35,7 +40,10 @@ export async function convertArray(reading: Reading, output: Output): Promise<vo
     const exact = await surveyAsIntegers(reading, format);
     if (!exact && rounded !== null) {
       const problem = `float64 would round the integers of ${quote(rounded)}, and no other dtype holds all of the array.`;
-      throw new WarpdockError('ERR_RANGE', `${reading.name}: ${problem} Pick fewer columns, write a table such as Parquet, or accept it with --dtype float64.`);
+      throw new WarpdockError(
+        'ERR_RANGE',
+        `${reading.name}: ${problem} Pick fewer columns, write a table such as Parquet, or accept it with --dtype float64.`,
+      );
     }
     if (exact) [found, options] = [exact, { ...options, dtype: exact.dtype }];
   }
@@ -47,10 +55,17 @@ const write = (output: Output, array: SourceArray): Promise<void> =>
   output.write((sink) => writeValues(output.format, array, sink, undefined));
 
 /** The batches have one column. */
-export async function writeAsArray(pass: Pass, batches: AsyncIterable<Batch>, plan: Plan, shape: Shape, output: Output): Promise<void> {
+export async function writeAsArray(
+  pass: Pass,
+  batches: AsyncIterable<Batch>,
+  plan: Plan,
+  shape: Shape,
+  output: Output,
+): Promise<void> {
   const [{ type }] = (await fieldsOf(pass, plan)) as [Field];
   async function* chunks(): AsyncGenerator<Uint8Array> {
-    for await (const [column] of partsOf(pass, batches, plan)) yield await (column as TypedColumn).raw.readBytes();
+    for await (const [column] of partsOf(pass, batches, plan))
+      yield await (column as TypedColumn).raw.readBytes();
   }
   await withChunks((arrayOf) => write(output, arrayOf(type.dtype, shape, chunks())));
 }
@@ -61,7 +76,9 @@ export async function convertArchive(pass: Pass, output: Output): Promise<void> 
   const { name: file, options } = request;
   const members = (contents.members ?? []).map((member) => checkHeld(request, member));
   const names = new Set(members.map(({ name }) => name));
-  const unfit = Object.entries(options.dtypes ?? {}).find(([name, dtype]) => !names.has(name) || !DTYPES.includes(dtype as DType));
+  const unfit = Object.entries(options.dtypes ?? {}).find(
+    ([name, dtype]) => !names.has(name) || !DTYPES.includes(dtype as DType),
+  );
   if (unfit) throw new WarpdockError('ERR_ARGUMENT', `--dtype ${unfit.join('=')} fits no array of ${file}.`);
   await withChunks((arrayOf) => {
     const arrays = members.map((member): [string, SourceArray] => {
@@ -73,7 +90,12 @@ export async function convertArchive(pass: Pass, output: Output): Promise<void> 
   });
 }
 
-function storedArrayOf(pass: Pass, stored: { dtype: DType; shape: Shape }, open: () => Promise<Contents>, arrayOf: ArrayMaker): SourceArray {
+function storedArrayOf(
+  pass: Pass,
+  stored: { dtype: DType; shape: Shape },
+  open: () => Promise<Contents>,
+  arrayOf: ArrayMaker,
+): SourceArray {
   const { name, options } = pass.request;
   async function* chunks(): AsyncGenerator<Uint8Array> {
     for await (const { columns } of arrayBatches({ ...pass, contents: await open() }))
@@ -83,12 +105,16 @@ function storedArrayOf(pass: Pass, stored: { dtype: DType; shape: Shape }, open:
 }
 
 /** `inspect` sees each column as the file has it. */
-function arrayBatches(pass: Pass, inspect?: (memory: Allocations, column: TypedColumn) => Promise<void>): AsyncGenerator<Batch> {
+function arrayBatches(
+  pass: Pass,
+  inspect?: (memory: Allocations, column: TypedColumn) => Promise<void>,
+): AsyncGenerator<Batch> {
   const { work, contents, request } = pass;
   async function* batches(): AsyncGenerator<Batch> {
     for await (const batch of contents.batches(work)) {
       using memory = new Allocations(work.context);
-      for (const column of batch.columns) if (isReadable(column) && column.type) await inspect?.(memory, column);
+      for (const column of batch.columns)
+        if (isReadable(column) && column.type) await inspect?.(memory, column);
       yield batch;
     }
   }
@@ -114,7 +140,8 @@ async function survey(pass: Pass, target: Format): Promise<Survey> {
   const batches = arrayBatches(pass, async (memory, column) => {
     if (options.dtype !== undefined) return;
     if (options.columns === undefined) await refuseRounding(memory, column, target);
-    if (isText && column.type.dtype === 'float64') mayBeRounded ||= hasLargeValue((await column.raw.read()) as Float64Array);
+    if (isText && column.type.dtype === 'float64')
+      mayBeRounded ||= hasLargeValue((await column.raw.read()) as Float64Array);
   });
   const plan = await planOf(pass, batches);
   const own = contents.shape?.() ?? [plan.rows, ...(plan.columns[0]?.type.rowShape ?? [])];
@@ -122,7 +149,8 @@ async function survey(pass: Pass, target: Format): Promise<Survey> {
 }
 
 function hasLargeValue(values: Float64Array): boolean {
-  for (let index = 0; index < values.length; index++) if (Math.abs(values[index] as number) >= 2 ** 53) return true;
+  for (let index = 0; index < values.length; index++)
+    if (Math.abs(values[index] as number) >= 2 ** 53) return true;
   return false;
 }
 
@@ -136,7 +164,8 @@ function roundedColumn(reading: Reading): Promise<string | undefined | null> {
   const find = async (pass: Pass): Promise<string | undefined> => {
     for await (const { columns } of tableBatches(pass)) {
       using memory = new Allocations(pass.work.context);
-      for (const column of columns) if (isReadable(column) && column.type && (await isRounded(memory, column))) return column.name;
+      for (const column of columns)
+        if (isReadable(column) && column.type && (await isRounded(memory, column))) return column.name;
       pass.work.forgetLabels();
     }
     return undefined;
@@ -147,13 +176,23 @@ function roundedColumn(reading: Reading): Promise<string | undefined | null> {
 async function isRounded(memory: Allocations, column: TypedColumn): Promise<boolean> {
   const { dtype, labels } = column.type;
   // A table has text where the digits fit no dtype, or start with a zero.
-  if (labels) return labels.texts.some((text) => /^[+-]?\d{16,300}$/.test(text) && BigInt(text) !== BigInt(Number(text)));
-  return !isFloat(dtype) && (await firstUnfit(memory, startNumbers(memory, column, DEFAULT_TYPE.dtype, true))) >= 0;
+  if (labels)
+    return labels.texts.some(
+      (text) => /^[+-]?\d{16,300}$/.test(text) && BigInt(text) !== BigInt(Number(text)),
+    );
+  return (
+    !isFloat(dtype) && (await firstUnfit(memory, startNumbers(memory, column, DEFAULT_TYPE.dtype, true))) >= 0
+  );
 }
 
-async function surveyAsIntegers(reading: Reading, target: Format): Promise<(Survey & { dtype: DType }) | undefined> {
+async function surveyAsIntegers(
+  reading: Reading,
+  target: Format,
+): Promise<(Survey & { dtype: DType }) | undefined> {
   for (const dtype of ['int64', 'uint64'] as const) {
-    const found = await reading.pass('array', { dtype, cast: true }, (pass) => survey(pass, target)).catch(unlessUnreadable);
+    const found = await reading
+      .pass('array', { dtype, cast: true }, (pass) => survey(pass, target))
+      .catch(unlessUnreadable);
     if (found) return { ...found, dtype };
   }
   return undefined;

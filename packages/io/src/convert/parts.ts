@@ -1,12 +1,20 @@
 // From a reader's batches, whose types may change, to parts that all have the same columns and types.
 import { fillNulls } from '@warpdock/kernels-decode';
+import { usedRowsOf } from '../collect/collector.js';
 import { fillMissing } from '../collect/missing.js';
 import { TableBuilder } from '../collect/table.js';
-import { usedRowsOf } from '../collect/collector.js';
 import { commonType } from '../columns/common-type.js';
 import { isReadable } from '../columns/fault.js';
 import { checkColumnCount } from '../columns/pick.js';
-import { DEFAULT_TYPE, describeType, isFloat, numbersType, type RawType, rowBytesOf, tickOf } from '../columns/type.js';
+import {
+  DEFAULT_TYPE,
+  describeType,
+  isFloat,
+  numbersType,
+  type RawType,
+  rowBytesOf,
+  tickOf,
+} from '../columns/type.js';
 import { Allocations } from '../device/allocations.js';
 import { type Batch, type DeviceColumn, nullsOf, type TypedColumn } from '../device/column.js';
 import { asNumbers, asType, type Place, typedNulls } from '../device/convert.js';
@@ -16,7 +24,9 @@ import type { Pass } from './reading.js';
 
 export interface PlannedColumn extends Field {
   /** Whether it has nulls that `missing` replaces. */
-  readonly isFilled?: boolean;
+  readonly isFilled: boolean;
+  /** Whether it has only nulls, which show no type. */
+  readonly isUnknown: boolean;
 }
 
 export interface Plan {
@@ -33,33 +43,44 @@ const PART = { rows: 2 ** 20, bytes: 2 ** 24 };
 
 const columnsOf = ({ columns }: Batch): DeviceColumn[] => columns.filter(isReadable);
 
-/** Finds the columns of all the batches, and types that hold them. */
-export async function planOf({ work, request }: Pass, batches: AsyncIterable<Batch> | Iterable<Batch>): Promise<Plan> {
+/** Finds the columns, and types that hold them: from all the batches, or as a guess from the first. */
+export async function planOf(
+  { work, request }: Pass,
+  batches: AsyncIterable<Batch> | [Batch],
+): Promise<Plan> {
   const { name: file, options } = request;
   const found = new Map<string, { type?: RawType; present: number }>();
+  const isSure = !Array.isArray(batches);
   let rows = 0;
   for await (const batch of batches) {
     using memory = new Allocations(work.context);
     for (const column of columnsOf(batch)) {
       const entry = found.get(column.name) ?? { present: 0 };
       found.set(column.name, entry);
-      if (column.type) entry.type = await widened(memory, entry.type ?? column.type, column, { file, rowsBefore: rows });
+      if (column.type)
+        entry.type = await widened(memory, entry.type ?? column.type, column, { file, rowsBefore: rows });
       if (options.missing !== undefined) entry.present += column.rows - (await nullsOf(memory, column)).count;
     }
     checkColumnCount(file, found.size);
     rows += batch.rows;
-    work.forgetLabels();
+    if (isSure) work.forgetLabels();
   }
   const unknown = numbersType(options.dtype ?? DEFAULT_TYPE.dtype);
-  const columns = [...found].map(([name, { type = unknown, present }]) => ({
+  const columns = [...found].map(([name, { type, present }]) => ({
     name,
-    type: { ...type, labels: undefined },
+    type: { ...(type ?? unknown), labels: undefined },
+    isUnknown: !type,
     isFilled: options.missing !== undefined && present < rows,
   }));
-  return { columns, rows, isSure: true };
+  return { columns, rows, isSure };
 }
 
-async function widened(memory: Allocations, type: RawType, column: TypedColumn, place: Place): Promise<RawType> {
+async function widened(
+  memory: Allocations,
+  type: RawType,
+  column: TypedColumn,
+  place: Place,
+): Promise<RawType> {
   const common = commonType(type, column.type);
   if (!common) {
     const change = `${describeType(type)} in the first ${place.rowsBefore} rows, and ${describeType(column.type)} later`;
@@ -79,14 +100,23 @@ export async function fieldsOf({ work, request }: Pass, { columns }: Plan): Prom
   using memory = new Allocations(work.context);
   const fields: Field[] = [];
   for (const { name, type, isFilled } of columns)
-    fields.push({ name, type: isFilled ? (await fillMissing(memory, typedNulls(memory, { name, rows: 1 }, type), request)).type : type });
+    fields.push({
+      name,
+      type: isFilled
+        ? (await fillMissing(memory, typedNulls(memory, { name, rows: 1 }, type), request)).type
+        : type,
+    });
   return fields;
 }
 
 /** Small batches are joined. Each part has labels of its own, so that they take no more memory as the rows go on. */
-export async function* partsOf(pass: Pass, batches: AsyncIterable<Batch>, plan: Plan): AsyncGenerator<TypedColumn[]> {
+export async function* partsOf(
+  pass: Pass,
+  batches: AsyncIterable<Batch>,
+  plan: Plan,
+): AsyncGenerator<TypedColumn[]> {
   const { work, request } = pass;
-  const types = new Map(plan.columns.map(({ name, type }) => [name, type]));
+  const planned = new Map(plan.columns.map((column) => [column.name, column]));
   const rowBytes = plan.columns.reduce((total, { type }) => total + rowBytesOf(type), 0);
   let builder = new TableBuilder(work.context, request, undefined);
   let rowsBefore = 0;
@@ -103,9 +133,15 @@ export async function* partsOf(pass: Pass, batches: AsyncIterable<Batch>, plan: 
       using memory = new Allocations(work.context);
       const columns: DeviceColumn[] = [];
       const place = { file: request.name, rowsBefore: rowsBefore + builder.rows };
-      for (const column of columnsOf(batch)) columns.push(await fitted(memory, column, plan, types.get(column.name), place));
+      for (const column of columnsOf(batch))
+        columns.push(await fitted(memory, column, plan, planned.get(column.name), place));
       const labelsOf = ({ name }: DeviceColumn) => builder.collectors.get(name)?.type?.labels;
-      if (columns.some((column) => column.type && (labelsOf(column) ?? column.type.labels) !== column.type.labels)) yield* flush();
+      if (
+        columns.some(
+          (column) => column.type && (labelsOf(column) ?? column.type.labels) !== column.type.labels,
+        )
+      )
+        yield* flush();
       builder.add({ rows: batch.rows, columns });
       const texts = columns.flatMap((column) => labelsOf(column)?.parts ?? []);
       const bytes = texts.reduce((total, part) => total + part.bytes.length, builder.rows * rowBytes);
@@ -119,15 +155,30 @@ export async function* partsOf(pass: Pass, batches: AsyncIterable<Batch>, plan: 
   }
 }
 
-async function fitted(memory: Allocations, column: DeviceColumn, plan: Plan, type: RawType | undefined, place: Place): Promise<DeviceColumn> {
-  if (!type || (!plan.isSure && column.type && commonType(type, column.type) !== type)) throw new PlanOutgrown();
+async function fitted(
+  memory: Allocations,
+  column: DeviceColumn,
+  plan: Plan,
+  planned: PlannedColumn | undefined,
+  place: Place,
+): Promise<DeviceColumn> {
+  if (!planned) throw new PlanOutgrown();
+  const { type, isUnknown } = planned;
+  if (!plan.isSure && column.type && (isUnknown || commonType(type, column.type) !== type))
+    throw new PlanOutgrown();
   if (!column.type || column.type.labels) return column;
   // Integers among fractions must stay what they are.
-  if (isFloat(type.dtype) && !isFloat(column.type.dtype)) return asNumbers(memory, column, type.dtype, place, true);
+  if (isFloat(type.dtype) && !isFloat(column.type.dtype))
+    return asNumbers(memory, column, type.dtype, place, true);
   return asType(memory, column, type, place);
 }
 
-async function finished(builder: TableBuilder, { name, type, isFilled }: PlannedColumn, { request }: Pass, rowsBefore: number): Promise<TypedColumn> {
+async function finished(
+  builder: TableBuilder,
+  { name, type, isFilled }: PlannedColumn,
+  { request }: Pass,
+  rowsBefore: number,
+): Promise<TypedColumn> {
   const collector = builder.collectorOf(name);
   const column = usedRowsOf(await collector.finish(collector.type ?? type));
   if (!isFilled) return column;

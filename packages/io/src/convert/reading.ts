@@ -64,7 +64,8 @@ export class Reading {
     try {
       if (Symbol.asyncIterator in Object(source))
         this.#pipe ??= ByteSource.ofStream(name, source as AsyncIterable<Uint8Array>, options.onProgress);
-      else if (!Array.isArray(source) && (await isPipe(name))) this.#pipe ??= await ByteSource.ofFile(name, options.onProgress);
+      else if (!Array.isArray(source) && (await isPipe(name)))
+        this.#pipe ??= await ByteSource.ofFile(name, options.onProgress);
       this.#copy ??= await this.#pipe?.rest();
     } catch (error) {
       throw asFileError('read', name, error);

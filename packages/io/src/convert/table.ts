@@ -24,19 +24,32 @@ export function tableBatches({ work, contents, request, reported }: Pass): Async
   return reported(asTable(work, whole(), request));
 }
 
-export function checkHeld<Column extends object>({ name: file, options }: Request, column: Column | Unreadable): Column {
+export function checkHeld<Column extends object>(
+  { name: file, options }: Request,
+  column: Column | Unreadable,
+): Column {
   if (!('reason' in column)) return column;
-  const remedy = options.columns === undefined ? ' To leave it out, pick the other columns with --columns.' : '';
-  throw badFile(file, `the column ${quote(column.name)} ${column.reason}, so it can't be converted.${remedy}`);
+  const remedy =
+    options.columns === undefined ? ' To leave it out, pick the other columns with --columns.' : '';
+  throw badFile(
+    file,
+    `the column ${quote(column.name)} ${column.reason}, so it can't be converted.${remedy}`,
+  );
 }
 
 /** Without a plan, it trusts the types of the first rows, and throws PlanOutgrown if later ones differ. */
-export async function writeAsTable(pass: Pass, known: Plan | undefined, output: Output, options: WriteTableOptions): Promise<void> {
+export async function writeAsTable(
+  pass: Pass,
+  known: Plan | undefined,
+  output: Output,
+  options: WriteTableOptions,
+): Promise<void> {
   const batches = tableBatches(pass);
   try {
     const first = (await batches.next()).value as Batch;
-    const plan = known ?? { ...(await planOf(pass, [first])), isSure: false };
-    if (plan.columns.length === 0) throw known ? badFile(pass.request.name, 'it has no columns to convert.') : new PlanOutgrown();
+    const plan = known ?? (await planOf(pass, [first]));
+    if (plan.columns.length === 0)
+      throw known ? badFile(pass.request.name, 'it has no columns to convert.') : new PlanOutgrown();
     async function* all(): AsyncGenerator<Batch> {
       yield first;
       yield* batches;
@@ -44,7 +57,11 @@ export async function writeAsTable(pass: Pass, known: Plan | undefined, output: 
     async function* parts(): AsyncGenerator<SourceColumn[]> {
       for await (const columns of partsOf(pass, all(), plan)) yield columns.map(sourceColumnOf);
     }
-    const table = { fields: await fieldsOf(pass, plan), parts, mayRound: pass.request.options.columns !== undefined };
+    const table = {
+      fields: await fieldsOf(pass, plan),
+      parts,
+      mayRound: pass.request.options.columns !== undefined,
+    };
     await output.write((write) => writeColumns(output.format, table, write, options));
   } finally {
     await batches.return(undefined);

@@ -42,10 +42,13 @@ export async function openArchive(
     return storedArray(format, source, layout, { ...request, purpose: use }, member.name);
   };
   const archived = found.map((member) =>
-    'layout' in member ? { ...member.layout, name: member.name, contents: () => contentsOf(member, 'array') } : member,
+    'layout' in member
+      ? { ...member.layout, name: member.name, contents: () => contentsOf(member, 'array') }
+      : member,
   );
   const [only] = found;
-  if (found.length === 1 && only && 'layout' in only) return { ...(await contentsOf(only)), members: archived };
+  if (found.length === 1 && only && 'layout' in only)
+    return { ...(await contentsOf(only)), members: archived };
   const arrays = found.filter((member) => 'layout' in member);
   const rows = arrays[0]?.layout.shape[0];
   const odd = arrays.find(({ layout }) => layout.shape.length === 0 || layout.shape[0] !== rows);

@@ -39,8 +39,7 @@ export async function withColumns<T>(
   try {
     const columns = entriesOf(subject, table).map(([name, given]): SourceColumn => {
       const what = `${subject} column ${quote(checkedText("A column's name", name))}`;
-      const { raw, valid, type, labels } =
-        (ColumnHandle.storedOf(Object(given)) as Parts) ?? partsOf(what, given);
+      const { raw, valid, type, labels } = partsOf(what, given);
       return {
         name,
         type,
@@ -75,6 +74,9 @@ interface Parts extends CommonParts {
 }
 
 function partsOf(subject: string, given: unknown): Parts {
+  if (ColumnHandle.isChanged(Object(given))) return partsOf(subject, { ...Object(given) });
+  const stored = ColumnHandle.storedOf(Object(given));
+  if (stored) return stored;
   const isBare =
     ArrayBuffer.isView(given) ||
     Array.isArray(given) ||

@@ -4,7 +4,16 @@ import { lengthOf } from '@warpdock/core/extend';
 import { convertValues } from '@warpdock/kernels-decode';
 import { inSteps } from '../bytes/pace.js';
 import { ByteSource } from '../bytes/source.js';
-import { describeType, isFloat, isText, numbersType, plainDtypeOf, rowBytesOf, shapeOf, tickOf } from '../columns/type.js';
+import {
+  describeType,
+  isFloat,
+  isText,
+  numbersType,
+  plainDtypeOf,
+  rowBytesOf,
+  shapeOf,
+  tickOf,
+} from '../columns/type.js';
 import { Allocations } from '../device/allocations.js';
 import { nullsOf, type TypedColumn } from '../device/column.js';
 import { firstUnfit, startNumbers } from '../device/convert.js';
@@ -13,12 +22,13 @@ import type { Format } from '../format.js';
 import { sizeAt, widthOf } from './retype.js';
 import { slicesOf } from './slices.js';
 import {
-  type ArrayMaker, withChunks,
+  type ArrayMaker,
   type Field,
   type SourceArray,
   type SourceColumn,
   type SourceTable,
   tableOf,
+  withChunks,
 } from './source.js';
 
 const SLICE_BYTES = 2 ** 23;

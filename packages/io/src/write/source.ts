@@ -83,7 +83,8 @@ export interface SourceArray {
   readonly context?: Context | undefined;
 }
 
-export const byteLengthOf = ({ dtype, shape }: Pick<SourceArray, 'dtype' | 'shape'>): number => lengthOf(shape) * sizeOf(dtype);
+export const byteLengthOf = ({ dtype, shape }: Pick<SourceArray, 'dtype' | 'shape'>): number =>
+  lengthOf(shape) * sizeOf(dtype);
 
 export interface Field {
   readonly name: string;
