@@ -142,7 +142,7 @@ export async function* partsOf(
         )
       )
         yield* flush();
-      builder.add({ rows: batch.rows, columns });
+      await builder.add({ rows: batch.rows, columns });
       const texts = columns.flatMap((column) => labelsOf(column)?.parts ?? []);
       const bytes = texts.reduce((total, part) => total + part.bytes.length, builder.rows * rowBytes);
       if (builder.rows < PART.rows && bytes < PART.bytes) continue;

@@ -19,6 +19,8 @@ export interface Pass {
 }
 
 const SUBJECT = 'convertFile';
+/** The writer has copies of the rows too, so the reader gets less memory than it does alone. */
+const WORK_BYTES = 2 ** 26;
 
 export class Reading {
   readonly name: string;
@@ -44,7 +46,7 @@ export class Reading {
       }
     }
     return input.read(async (contents) => {
-      using work = new Workspace();
+      using work = new Workspace(undefined, 0, WORK_BYTES);
       return await use({ work, contents, request: input.request, reported });
     });
   }

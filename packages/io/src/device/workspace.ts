@@ -22,10 +22,14 @@ export class Workspace implements Disposable {
   readonly #open = new Set<Allocations>();
 
   /** It uses the caller's context if that has room beside `resultBytes`, and otherwise host memory. */
-  constructor(wanted?: Context, resultBytes = 0) {
+  constructor(wanted?: Context, resultBytes = 0, mostBytes = Infinity) {
     const room = wanted ? (roomIn(wanted) - resultBytes) * SHARE_OF_ROOM : 0;
     this.context = wanted && room >= LEAST_BYTES ? wanted : this.#ownHost();
-    this.bytes = Math.min(MOST_BYTES[this.context.device.kind], this.context === wanted ? room : Infinity);
+    this.bytes = Math.min(
+      MOST_BYTES[this.context.device.kind],
+      this.context === wanted ? room : Infinity,
+      mostBytes,
+    );
   }
 
   /** For the part of a batch's work that only the CPU does. It is freed with `memory`, and is `memory` if that is on the CPU. */

@@ -245,7 +245,8 @@ class ChunkWriter {
         value += items;
       }
       row += count;
-      chunk_.nulls += nulls;
+      // Parquet's statistics count an empty list as a null item.
+      chunk_.nulls += items == 0 ? count : nulls;
       if (column.isList())
         count = appendListLevels(isPresent.data(), count);
       else
