@@ -222,3 +222,10 @@ test("a line of an array's CSV may be longer than a slice", async () => {
   await writeArray(path, ctx.from(new Float64Array(1_200_000), { shape: [3, 400_000] }));
   expect(readFileSync(path, 'utf8') === `${'0,'.repeat(399_999)}0\n`.repeat(3)).toBe(true);
 });
+
+test('a lone column of text keeps its header, even if only a later text looks like a number', async () => {
+  await textOf({ city: texts('New York', 'Oslo', '1.10') });
+  expect(await rowsOf(readTable(ctx, join(folder, 'spelled.csv')))).toEqual({
+    city: ['text', 'New York', 'Oslo', '1.10'],
+  });
+});

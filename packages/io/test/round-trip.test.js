@@ -206,6 +206,12 @@ const spelledType = ({ type, cells }) =>
     ? { kind: 'date', unit: 'ms' }
     : type;
 
+/** pandas writes a null as "" too. Only a text that needs no quotes and has them shows a reader that ours is the empty text. */
+function showsEmptyText({ cells }) {
+  const texts = cells.filter(Boolean).flat();
+  return texts.every((text) => text.trim() !== '') || texts.some((text) => /^[^\s",]+$/.test(text));
+}
+
 test.each(['csv', 'tsv', 'txt', 'jsonl', 'json'])(
   '.%s has every digit, and gives back numbers and text',
   (format) =>
@@ -213,6 +219,7 @@ test.each(['csv', 'tsv', 'txt', 'jsonl', 'json'])(
       const path = join(folder, `trip.${format}`);
       const isJson = format.startsWith('json');
       await writeTable(path, given, quiet);
+      fc.pre(isJson || columns.every((column) => column.type.kind !== 'text' || showsEmptyText(column)));
       const text = readFileSync(path, 'utf8');
       for (const [index, column] of columns.entries()) {
         const { type, dtype, items, cells } = column;

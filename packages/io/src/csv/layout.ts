@@ -22,7 +22,7 @@ export function findLayout(
   options: ReadOptions,
 ): Layout {
   if (options.header === false) return { header: undefined, data: rows };
-  if (options.header || hasQuotedHeader(rows) || findLabelledHeader(name, rows))
+  if (options.header || hasQuotedHeader(rows) || hasQuotedValues(rows) || findLabelledHeader(name, rows))
     return { header: rows[0], data: rows.slice(1) };
 
   const numeric = numericColumns(rows);
@@ -88,6 +88,20 @@ function hasQuotedHeader([top, ...data]: readonly SampleRow[]): boolean {
   const isNamedByNumber = (cell: string, column: number): boolean =>
     /^\d[^,\s]*$/.test(cell) && !data.some(({ row }) => row.isQuoted(column));
   return top.cells.every((_, column) => top.row.isQuoted(column)) && top.cells.some(isNamedByNumber);
+}
+
+/** Names over nothing but quoted values are the header, even if only a later value looks like a number. */
+function hasQuotedValues([top, ...data]: readonly SampleRow[]): boolean {
+  const isName = (cell: string, column: number): boolean =>
+    !top?.row.isQuoted(column) && /^[\p{L}_]/u.test(cell);
+  const isQuotedRow = ({ row, cells }: SampleRow): boolean =>
+    row.count === top?.row.count && cells.every((cell, column) => row.isQuoted(column) || isMissing(cell));
+  return (
+    isWords(top, []) &&
+    Boolean(top?.cells.some(isName)) &&
+    !top?.cells.includes('') &&
+    data.every(isQuotedRow)
+  );
 }
 
 const isNumberOrGap = (cell: string): boolean => isMissing(cell) || isNumeric(cell);

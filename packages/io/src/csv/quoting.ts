@@ -55,7 +55,7 @@ export function quotingOf(plan: Plan): (rows: readonly Row[], column: number) =>
     // SQLite quotes a timestamp for its space, and some programs quote a whole column because most of its numbers have a comma.
     const isTelling = cells.some((cell) => !needsQuotes(cell.trim()) && !/\d \d/.test(cell));
     const withCommas = cells.filter((cell) => cell.trim().includes(delimiter) && isNumber(cell));
-    const isAllEmpty = keepsEmpty && cells.length > 0 && cells.every((cell) => cell === '');
+    const isAllEmpty = keepsEmpty && cells.length > 0 && cells.every((cell) => cell.trim() === '');
     const marksText = mayMarkText && (isTelling || isAllEmpty) && 2 * withCommas.length < cells.length;
     const quotesAll = isByChoice || (hasQuotedNulls && cells.length > 0);
     return { marksText, marksAnyText: marksText && isHeaderBare, quotesAll, keepsEmpty };
