@@ -74,7 +74,7 @@ test.each([
   ['run lookup a.csv:name b.csv:name', '2\n-1\n0\n'],
   ['run lookup a.csv - < b.csv', '2\n-1\n0\n'],
   ['run less a.csv b.csv', 'true\nfalse\nfalse\n'],
-  ['run concat a.csv b.csv', 'apple\npear\nplum\nplum\nkiwi\napple\n'],
-  ['run unique b.csv -o -', 'values,counts\napple,1\nkiwi,1\nplum,1\n'],
-  ['run max b.csv', 'plum\n'],
+  ['run concat a.csv b.csv', '"apple"\n"pear"\n"plum"\n"plum"\n"kiwi"\n"apple"\n'],
+  ['run unique b.csv -o -', 'values,counts\n"apple",1\n"kiwi",1\n"plum",1\n'],
+  ['run max b.csv', '"plum"\n'],
 ])('%s goes by the text', (words, output) => expect(outputOf(`warpdock ${words}`)).toBe(output));

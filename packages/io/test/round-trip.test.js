@@ -220,16 +220,27 @@ test.each(['csv', 'tsv', 'txt', 'jsonl', 'json'])(
       const isJson = format.startsWith('json');
       await writeTable(path, given, quiet);
       fc.pre(isJson || columns.every((column) => column.type.kind !== 'text' || showsEmptyText(column)));
+      // Between times, a space could be part of the value.
+      const options = { ...quiet, ...(format === 'txt' && { delimiter: 'space' }) };
       const text = readFileSync(path, 'utf8');
       for (const [index, column] of columns.entries()) {
         const { type, dtype, items, cells } = column;
         const name = `c${index}`;
         const readAs = async (wanted) =>
           meaningsOf(
-            (await readTable(ctx, path, { ...quiet, columns: [name], dtypes: wanted && { [name]: wanted } }))
-              .columns[name],
+            (
+              await readTable(ctx, path, {
+                ...options,
+                columns: [name],
+                dtypes: wanted && { [name]: wanted },
+              })
+            ).columns[name],
             items,
           );
+        if (dtype === 'bool' && items) {
+          await expect(readAs(dtype)).rejects.toThrow(/is not a number|something other than numbers/);
+          continue;
+        }
         if (type.kind === 'number' || type.kind === 'text') {
           expect(await readAs(type.kind === 'number' ? dtype : undefined)).toEqual(
             await meaningsOf(given[name], items),

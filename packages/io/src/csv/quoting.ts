@@ -26,7 +26,10 @@ function leavesNumbersBare(
 ): boolean {
   if (hasBareValue)
     return data.some(({ row, cells, areNumeric }) =>
-      cells.some((cell, column) => !row.isQuoted(column) && (areNumeric[column] || readTime(cell))),
+      cells.some(
+        (cell, column) =>
+          !row.isQuoted(column) && (areNumeric[column] || readTime(cell) || /^\d\d:\d\d/.test(cell)),
+      ),
     );
   // Databases may quote every value and no name. So over nothing but text, `writeTable` quotes one of several names.
   const tells = (_: string, column: number): boolean =>
