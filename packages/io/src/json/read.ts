@@ -4,7 +4,7 @@ import type { ByteSource } from '../bytes/source.js';
 import { isReadable, NotText, unreadable } from '../columns/fault.js';
 import type { Contents, Request } from '../contents.js';
 import type { Allocations } from '../device/allocations.js';
-import type { Batch, DeviceColumn } from '../device/column.js';
+import type { Batch, TypedColumn } from '../device/column.js';
 import { uploadBatches, uploadColumn } from '../device/upload.js';
 import type { Workspace } from '../device/workspace.js';
 import { quote } from '../errors.js';
@@ -12,7 +12,7 @@ import type { Format } from '../format.js';
 import type { HostBatch } from '../host/column.js';
 import { notInEncoding } from '../text/decode.js';
 import { JsonArray } from './array.js';
-import type { JsonColumn, TextSpans } from './column.js';
+import type { JsonColumn } from './column.js';
 import { JsonDocument, type Steps } from './document.js';
 import type { JsonRecords } from './records.js';
 import { JsonTokens } from './tokens.js';
@@ -44,7 +44,7 @@ export async function openJson(
       batches: (work) => uploadBatches(work, batchesOfArray(document, data, steps)),
       shape: () => document.shape,
     };
-  const reader = new RecordBatches(tokens, data as JsonRecords, request.name, source.size);
+  const reader = new RecordBatches(tokens, data as JsonRecords, source);
   return { format: found, isArray: false, batches: (work) => reader.batches(work, steps) };
 }
 
@@ -61,64 +61,92 @@ async function* batchesOfArray(
   }
 }
 
+type Column = Batch['columns'][number];
+
+/** A column of text whose rows are on the device, and have yet to get their codes. */
+interface Unnumbered extends Pick<TypedColumn, 'name' | 'rows' | 'valid'> {
+  readonly text: BufferOf<'uint8'>;
+  readonly spans: BufferOf<'uint32'>;
+}
+
 class RecordBatches {
   readonly #pace = new Pace();
 
   constructor(
     private readonly tokens: JsonTokens,
     private readonly records: JsonRecords,
-    private readonly file: string,
-    private readonly size: number | undefined,
+    private readonly source: ByteSource,
   ) {}
 
   async *batches(work: Workspace, steps: Steps): AsyncGenerator<Batch> {
-    const { tokens, records, size } = this;
-    for (let isLast = false, rowsBefore = 0; !isLast; rowsBefore = records.rows) {
-      isLast = Boolean((await steps.next()).done);
-      const bytes = tokens.bytesPassed;
-      const picked = records.columns.endBatch(records.rows, bytes, isLast);
-      const memory = work.open();
-      const columns = await this.#upload(work, memory, picked);
-      tokens.keepFromHere();
-      const expectedRows = size && !isLast ? Math.ceil((records.rows * size) / bytes) : undefined;
-      yield { rows: records.rows - rowsBefore, columns, expectedRows };
-      work.close(memory);
+    const { tokens, records, source } = this;
+    let ahead: ReturnType<Steps['next']> | undefined;
+    try {
+      for (let isLast = false, rowsBefore = 0; !isLast; ) {
+        isLast = Boolean((await (ahead ?? steps.next())).done);
+        const [rows, bytes] = [records.rows, tokens.bytesPassed];
+        const picked = records.columns.endBatch(rows, bytes, isLast);
+        const memory = work.open();
+        // A column may be picked twice.
+        const uploaded = await this.#upload(memory, new Set(picked));
+        tokens.keepFromHere();
+        // The next records are read while these texts are numbered, unless that could wait for a stream.
+        ahead = source.isFile && !isLast ? steps.next() : undefined;
+        ahead?.catch(() => {});
+        for (const [column, own] of uploaded)
+          if ('spans' in own) uploaded.set(column, await this.#number(work, memory, column, own));
+        const expectedRows = source.size && !isLast ? Math.ceil((rows * source.size) / bytes) : undefined;
+        yield {
+          rows: rows - rowsBefore,
+          columns: picked.map((column) => uploaded.get(column) as Column),
+          expectedRows,
+        };
+        work.close(memory);
+        rowsBefore = rows;
+      }
+    } finally {
+      await Promise.allSettled([ahead]);
     }
   }
 
   async #upload(
-    work: Workspace,
     memory: Allocations,
-    picked: readonly JsonColumn[],
-  ): Promise<Batch['columns']> {
+    columns: Iterable<JsonColumn>,
+  ): Promise<Map<JsonColumn, Column | Unnumbered>> {
     let text: BufferOf<'uint8'> | undefined;
-    // A column may be picked twice.
-    const uploaded = new Map<JsonColumn, Batch['columns'][number]>();
-    for (const column of new Set(picked)) {
+    const uploaded = new Map<JsonColumn, Column | Unnumbered>();
+    for (const column of columns) {
       const taken = column.take(this.records.rows);
-      try {
-        if (isReadable(taken) && 'spans' in taken) {
-          text ??= this.tokens.copyKept(memory);
-          uploaded.set(column, await numberTexts(work, memory, text, taken));
-        } else uploaded.set(column, isReadable(taken) ? uploadColumn(memory, taken) : taken);
-      } catch (error) {
-        if (error instanceof NotText) throw notInEncoding(this.file, `the text of ${quote(column.name)}`);
-        column.fault = unreadable(column.name, error);
-        uploaded.set(column, column.fault);
-      }
+      if (isReadable(taken) && 'spans' in taken) {
+        const { name, rows, spans, valid } = taken;
+        text ??= this.tokens.copyKept(memory);
+        uploaded.set(column, {
+          name,
+          rows,
+          text,
+          spans: memory.upload(spans, 'uint32', [rows, 2]),
+          valid: valid && memory.upload(valid, 'bool', rows),
+        });
+      } else uploaded.set(column, isReadable(taken) ? uploadColumn(memory, taken) : taken);
       if (this.#pace.isDue) await this.#pace.pause();
     }
-    return picked.map((column) => uploaded.get(column) as DeviceColumn);
+    return uploaded;
   }
-}
 
-async function numberTexts(
-  work: Workspace,
-  memory: Allocations,
-  text: BufferOf<'uint8'>,
-  { name, rows, spans, valid }: TextSpans,
-): Promise<DeviceColumn> {
-  const numbering = work.numberingOf(name);
-  const raw = await numbering.codesOf(memory, text, memory.upload(spans, 'uint32', [rows, 2]));
-  return { name, rows, type: numbering.type, raw, valid: valid && memory.upload(valid, 'bool', rows) };
+  async #number(
+    work: Workspace,
+    memory: Allocations,
+    column: JsonColumn,
+    { text, spans, ...rest }: Unnumbered,
+  ): Promise<Column> {
+    const numbering = work.numberingOf(column.name);
+    try {
+      return { ...rest, type: numbering.type, raw: await numbering.codesOf(memory, text, spans) };
+    } catch (error) {
+      if (error instanceof NotText)
+        throw notInEncoding(this.source.name, `the text of ${quote(column.name)}`);
+      column.fault = unreadable(column.name, error);
+      return column.fault;
+    }
+  }
 }

@@ -16,7 +16,17 @@ struct Text {
 
   DEVICE_FUNCTION uint64_t hash(uint64_t seed) const {
     uint64_t state = seed + length * 0x9e3779b97f4a7c15;
-    for (uint64_t at = 0; at < length; at += 8) state = wd::hashOf(state ^ wordAt(at)) + seed;
+    uint64_t at = 0;
+    if (length >= 64) {
+      // Each step waits for the one before it, so a long text is hashed as four that run side by side.
+      uint64_t parts[4] = {state, state + 1, state + 2, state + 3};
+      for (; at + 32 <= length; at += 32) {
+        for (int i = 0; i < 4; ++i)
+          parts[i] = wd::hashOf(parts[i] ^ load<uint64_t>(bytes + at + 8 * i)) + seed;
+      }
+      for (const uint64_t part : parts) state = wd::hashOf(state ^ part) + seed;
+    }
+    for (; at < length; at += 8) state = wd::hashOf(state ^ wordAt(at)) + seed;
     return state;
   }
 
