@@ -46,9 +46,22 @@ test('a null is not 0', () => {
   expect(jsonOf("warpdock run groupBy nulls.csv:k '[1,2,3,4]'").keys.data).toEqual([0, 2, 'NaN']);
 });
 
+test('times are keys with all their digits, and may be null', () => {
+  writeFileSync(join(folder, 'fine.csv'), 't\n1969-12-31T23:59:59.000001Z\n1969-12-31T23:59:59.000002Z\n');
+  const [line, times] = [
+    "warpdock run groupBy fine.csv '[1,2]'",
+    ['1969-12-31T23:59:59.000001Z', '1969-12-31T23:59:59.000002Z'],
+  ];
+  expect(jsonOf(line).keys.data).toEqual(times);
+  expect(outputOf(`${line} -o -`)).toBe(`keys,values\n${times[0]},1.0\n${times[1]},2.0\n`);
+  expect(outputOf("warpdock run groupBy nulls.csv:at '[1,2,3,4]' -o -")).toBe(
+    'keys,values\n2024-01-01,1.0\n2024-01-02,7.0\n,2.0\n',
+  );
+});
+
 test.each([
   ['run mean nulls.csv:v --skip-nan', 1, /--missing/],
-  ['run groupBy ids.csv:id ids.csv:v', 1, /--missing -1/],
+  ['run groupBy ids.csv:id ids.csv:v', 1, /--missing 0/],
   ['run sum days/*.csv', 2, /quote a pattern/],
   ["run sum 'weeks/*.csv:amount'", 1, /no file matches/],
   ['run sum docs:e --delimiter ,', 2, /for delimited text/],

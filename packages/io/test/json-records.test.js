@@ -97,7 +97,8 @@ test.each([
   ['{"x":"a\\qb"}', /line 1, column 6: .*an escape/],
   ['{"é":"é\\n", "x":1 2}', /column 19: expected "," or "}", got "2"/],
   ["{'x':1}", /expected a name in double quotes/],
-  ['{"x":1,}', /expected a name/],
+  ['{"x":1,}', /no comma before a closing bracket/],
+  ['{"x":1, /* note */ "y":2}', /column 9.*a comment/],
   ['{"x":"a\nb"}', /no closing quote/],
   ['{"x":1}\n[2]', /line 2.*expected "{"/],
   [Buffer.from('{"x":"caf\xe9"}', 'latin1'), /"x" is not valid utf-8.*--encoding/],
@@ -105,6 +106,20 @@ test.each([
   await expect(readRows('bad.jsonl', contents, { columns: 'x' })).rejects.toEqual(
     failure('ERR_FILE', message),
   );
+});
+
+test.each([
+  ['// note\n[1]', /line 1.*a comment/],
+  ['```json\n[1]\n```', /Markdown/],
+  [' ', /it is empty/],
+])('%j is refused with its cause', (contents, message) =>
+  expect(read('a.json', contents)).rejects.toEqual(failure('ERR_FILE', message)),
+);
+
+test('with a dtype, the items of a list may be strings', async () => {
+  expect(await readRows('a.jsonl', '{"e":["1","2.5"]}', { dtypes: { e: 'float32' } })).toEqual({
+    e: ['float32', [1, 2.5]],
+  });
 });
 
 test('an error far down has its line and its column', async () => {

@@ -1,6 +1,6 @@
 // An input that takes any dtype, such as the keys of groupBy, is read as its column is: as integers, floats, times or text.
 import { type Context, WarpdockError } from '@warpdock/core';
-import { type Column, type ReadTableOptions, readTable, recode } from '@warpdock/io';
+import { type Column, type ColumnType, type ReadTableOptions, readTable, recode } from '@warpdock/io';
 import type { Source } from '../files/source.js';
 
 const NUMBER = /^[\s\d.,+-]+(e[+-]?\d+)?$/i;
@@ -19,16 +19,28 @@ export async function readKeys(
       `${label}: expected one column, got ${names.length}. Pick one, as in ${JSON.stringify(`${label}:${names[0]}`)}.`,
     );
   }
-  if (column.valid && !column.labels && (column.isTime || !hasValues(column)))
-    throw new WarpdockError(
-      'ERR_FILE',
-      `${label}: some of its keys have no value. Give them one with --missing, such as --missing -1.`,
-    );
-  return column;
+  if (column.labels) return column;
+  const { raw, type, valid, isTime } = column;
+  if (await holdsAllInValues(column)) return { values: column.values, isTime };
+  if (raw && isTime && !valid) return { values: raw, type, isTime };
+  const problem = valid
+    ? 'some of its keys have no value. Give them one with --missing, such as --missing 0'
+    : 'float64 would round its keys. Convert them with `warpdock convert --dtype int64`';
+  throw new WarpdockError('ERR_FILE', `${label}: ${problem}.`);
 }
 
-/** Beside a null, integers become floats, which can't hold them all. */
-function hasValues(column: Column): boolean {
+const ticksPerMillisecond = (type: ColumnType | undefined): number =>
+  type?.kind === 'timestamp' ? ({ s: 1, ms: 1, us: 1e3, ns: 1e6 } as const)[type.unit] : 1;
+
+/** `values` has times as whole milliseconds, and makes floats of decimals and of the integers beside a null. */
+async function holdsAllInValues(column: Column): Promise<boolean> {
+  const { raw, type } = column;
+  const ticks = ticksPerMillisecond(type);
+  if (raw && ticks > 1) {
+    const { elementwise } = await import('@warpdock/jit');
+    using finer = elementwise('(time, ticks) => time % ticks !== 0n').sum(raw, BigInt(ticks));
+    return Number(await finer.item()) === 0;
+  }
   try {
     return Boolean(column.values);
   } catch (error) {
@@ -61,6 +73,12 @@ export function withCommonLabels(columns: readonly Column[]): Column[] {
 }
 
 /** For a column of text or of times. */
-export function textOfKey({ labels }: Column, key: number | bigint): string | null {
-  return labels ? (labels[Number(key)] ?? null) : new Date(Number(key)).toJSON();
+export function textOfKey({ labels, type }: Column, key: number | bigint): string | null {
+  if (labels) return labels[Number(key)] ?? null;
+  const ticks = BigInt(ticksPerMillisecond(type));
+  if (ticks === 1n) return new Date(Number(key)).toJSON();
+  const rest = ((BigInt(key) % ticks) + ticks) % ticks;
+  return new Date(Number((BigInt(key) - rest) / ticks))
+    .toJSON()
+    .replace('Z', `${String(ticks + rest).slice(1)}Z`);
 }

@@ -78,10 +78,15 @@ export function collectOutputs(declaration: KernelDeclaration, result: unknown, 
   for (const name of names) {
     const values = named[name] as DeviceBuffer;
     const [origin = ''] = originsOf(declaration, name);
-    const { labels, isTime } = inputs.get(origin) ?? inputs.get(`${origin}[0]`) ?? {};
+    const { labels, isTime, type } = inputs.get(origin) ?? inputs.get(`${origin}[0]`) ?? {};
     // Text is written as a table, which needs an axis.
     const isLone = labels && values.shape.length === 0;
-    outputs.set(name, { values: isLone ? (values.reshape(1) as DeviceBuffer) : values, labels, isTime });
+    outputs.set(name, {
+      values: isLone ? (values.reshape(1) as DeviceBuffer) : values,
+      labels,
+      isTime,
+      ...(type && !labels && { raw: values, type }),
+    });
   }
   return outputs;
 }

@@ -6,7 +6,7 @@ import { pickColumns } from '../columns/pick.js';
 import { finalShape } from '../columns/shape.js';
 import { ARRAY_COLUMN } from '../columns/type.js';
 import { dtypeOfText, type Request } from '../contents.js';
-import { quote } from '../errors.js';
+import { badFile, quote } from '../errors.js';
 import { MAX_RANK } from '../limits.js';
 import { checkStatedDtype } from '../options.js';
 import { JsonArray } from './array.js';
@@ -38,7 +38,7 @@ export class JsonDocument {
 
   async *read(): Steps {
     const { tokens } = this;
-    if (!(await tokens.hasMore())) throw tokens.error('expected a value, got the end');
+    if (!(await tokens.hasMore())) throw badFile(this.request.name, 'it is empty.');
     yield* tokens.kind === JSON_TOKENS.openObject ? this.#readReply(undefined) : this.#readData(undefined);
     if (!this.data) {
       const forms = '"data" or "embeddings" in the object';

@@ -192,7 +192,11 @@ export class JsonRecords {
     }
     if (token === CLOSE_ARRAY) column.endList(numbers.length - this.#listStart);
     else if (token === NULL) this.#check(column, 'null', numbers.addText('nan'));
-    else if (token < STRING || token === WORD || (token === STRING && SPECIAL_FLOAT.test(tokens.source)))
+    else if (
+      token < STRING ||
+      token === WORD ||
+      (token === STRING && (column.wanted || SPECIAL_FLOAT.test(tokens.source)))
+    )
       this.#check(column, tokens.source, numbers.addText(tokens.source));
     else this.#fail(column, 'has a list of something other than numbers');
     if (token === CLOSE_ARRAY || column.fault) this.#list = undefined;

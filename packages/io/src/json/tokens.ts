@@ -24,6 +24,14 @@ export const NESTING = Int8Array.from({ length: 16 }, (_, kind) =>
   kind >= JSON_TOKENS.closeArray ? -1 : kind >= JSON_TOKENS.openArray ? 1 : 0,
 );
 
+const QUOTED: readonly number[] = [JSON_TOKENS.string, JSON_TOKENS.key, JSON_TOKENS.badString];
+
+/** What people put around JSON. */
+const NOT_JSON = [
+  [/^(\/[/*]|#)/, 'this is a comment, which JSON does not allow. Remove it'],
+  [/^```/, 'this is the fence of a Markdown code block. Remove it'],
+] as const;
+
 export interface Piece {
   /** Four for each token, as kernels-decode describes them. */
   readonly cells: Uint32Array;
@@ -102,17 +110,28 @@ export class JsonTokens {
 
   /** Where the current token is. */
   get place(): string {
+    const { bytes, before } = this.piece;
+    const passed = bytes.subarray(0, this.#start);
+    let [line, start] = [before.line, 0];
+    for (let at = passed.indexOf(10); at >= 0; at = passed.indexOf(10, start))
+      [line, start] = [line + 1, at + 1];
+    const characters = passed
+      .subarray(start)
+      .reduce((count, byte) => count + Number((byte & 0xc0) !== 0x80), 0);
+    return `line ${line + 1}, column ${(start > 0 ? 0 : before.column) + characters + 1}`;
+  }
+
+  /** In its piece, with any quote. After the last token, it is where the scan stopped. */
+  get #start(): number {
     const { cells, count, after } = this.piece;
-    if (this.index >= count) return this.#placeOf(after.used);
-    const isQuoted =
-      this.kind === JSON_TOKENS.string ||
-      this.kind === JSON_TOKENS.key ||
-      this.kind === JSON_TOKENS.badString;
-    return this.#placeOf((cells[4 * this.index] as number) - Number(isQuoted));
+    if (this.index >= count) return after.used;
+    return (cells[4 * this.index] as number) - Number(QUOTED.includes(this.kind));
   }
 
   error(problem: string): WarpdockError {
-    return badFile(this.name, `${this.place}: ${problem}.`);
+    const here = this.piece.bytes.toString('latin1', this.#start, this.#start + 3);
+    const [, cause = problem] = NOT_JSON.find(([start]) => start.test(here)) ?? [];
+    return badFile(this.name, `${this.place}: ${cause}.`);
   }
 
   /** Whether there is a current token, once more of the text has been scanned if need be. */
@@ -147,8 +166,7 @@ export class JsonTokens {
 
   /** The bytes of the text before the current token. */
   get bytesPassed(): number {
-    const { cells, count, offset, after } = this.piece;
-    return offset + (this.index < count ? (cells[4 * this.index] as number) : after.used);
+    return this.piece.offset + this.#start;
   }
 
   /** Where the kept bytes start in the text. */
@@ -223,18 +241,6 @@ export class JsonTokens {
       isLast: this.#text.isAtEnd && after.used === bytes.length,
     };
   }
-
-  #placeOf(offset: number): string {
-    const { bytes, before } = this.piece;
-    const passed = bytes.subarray(0, offset);
-    let [line, start] = [before.line, 0];
-    for (let at = passed.indexOf(10); at >= 0; at = passed.indexOf(10, start))
-      [line, start] = [line + 1, at + 1];
-    const characters = passed
-      .subarray(start)
-      .reduce((count, byte) => count + Number((byte & 0xc0) !== 0x80), 0);
-    return `line ${line + 1}, column ${(start > 0 ? 0 : before.column) + characters + 1}`;
-  }
 }
 
 /** What is wrong where a piece's tokens end, if anything. */
@@ -247,6 +253,11 @@ function problemAfter({ bytes, after, isLast }: Piece): string | undefined {
     return isLast && depth > 0
       ? `the text ends before the end of the ${isInObject ? 'object' : 'array'}`
       : undefined;
+  if (
+    (expects === 'key' && bytes[used] === 0x7d) ||
+    (expects === 'value' && depth > 0 && !isInObject && bytes[used] === 0x5d)
+  )
+    return 'JSON allows no comma before a closing bracket. Remove it';
   const expected = {
     value: 'a value',
     valueOrClose: 'a value or "]"',
