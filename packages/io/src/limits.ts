@@ -6,7 +6,7 @@ export const MAX_LINE_LENGTH = 16 * 1024 * 1024;
 /** A record's bytes are held until it ends. */
 export const MAX_JSON_RECORD_BYTES = 2 ** 30;
 /** Records of JSON may make a table of this many cells, and beyond that, this many for each byte of their text. */
-export const MAX_JSON_CELLS = { count: 2 ** 25, perByte: 16 };
+export const MAX_JSON_CELLS = { count: 2 ** 24, perByte: 16 };
 export const MAX_COLUMNS = 65_536;
 /** The distinct texts of one column, and their characters in all. They stay on the JavaScript heap. */
 export const MAX_LABELS = 16_000_000;

@@ -196,6 +196,7 @@ export class JsonTokens {
 
   async close(): Promise<void> {
     await Promise.allSettled([this.#ahead]);
+    this.#memory[Symbol.dispose]();
     this.#context.dispose();
   }
 
