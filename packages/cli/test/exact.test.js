@@ -78,3 +78,8 @@ test.each([
   ['run unique b.csv -o -', 'values,counts\n"apple",1\n"kiwi",1\n"plum",1\n'],
   ['run max b.csv', '"plum"\n'],
 ])('%s goes by the text', (words, output) => expect(outputOf(`warpdock ${words}`)).toBe(output));
+
+test('a row that text lacks is null, and not the first label', () => {
+  expect(jsonOf("warpdock run gather a.csv '[2,-1]'").data).toEqual(['plum', null]);
+  expect(shell("warpdock run gather a.csv '[2,-1]' --fill 1").status).toBe(2);
+});

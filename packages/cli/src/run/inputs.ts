@@ -1,5 +1,5 @@
 import type { Context } from '@warpdock/core';
-import type { KernelDescriptor } from '@warpdock/core/extend';
+import type { KernelDeclaration, KernelDescriptor } from '@warpdock/core/extend';
 import type { Column } from '@warpdock/io';
 import { UsageError } from '../failure.js';
 import { checkFlagsApply, type ReadFlags } from '../files/read-flags.js';
@@ -57,10 +57,24 @@ export async function readArguments(
     values: gatherLists(declared, new Map(inputs.map(({ name }, index) => [name, values[index]]))),
     options: {
       ...Object.fromEntries(bufferOptions.map(({ name }) => [name, read.get(name)?.values])),
+      ...(inputs.some(({ name, dtypes }) => !dtypes && read.get(name)?.labels) &&
+        nullsFor(declaration, flags)),
       ...(runTime?.takesShape && { context, shape: isShapeOfResult ? flags.shape : undefined }),
     },
     columns: read,
   };
+}
+
+/** Beside text, an option of the call's dtype would be taken for a code. So what `gather` fills in, for one, is a null. */
+function nullsFor(
+  { options = {} }: KernelDeclaration,
+  flags: Record<string, unknown>,
+): Record<string, number> {
+  const names = Object.keys(options).filter((name) => options[name]?.type === 'scalar');
+  const given = names.find((name) => flags[name] !== undefined);
+  if (given)
+    throw new UsageError(`--${given} is a number, and the input is text. Without it, you get nulls.`);
+  return Object.fromEntries(names.map((name) => [name, -1]));
 }
 
 /** The inputs that are passed as numbers. A kernel that takes no context needs at least one to be a buffer. */
