@@ -20,7 +20,7 @@ export interface Pass {
 
 const SUBJECT = 'convertFile';
 /** The writer has copies of the rows too, so the reader gets less memory than it does alone. */
-const WORK_BYTES = 2 ** 26;
+const WORK_BYTES = 2 ** 25;
 
 export class Reading {
   readonly name: string;
