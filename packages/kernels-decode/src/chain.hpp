@@ -18,14 +18,30 @@ struct Walk {
   template <typename Chain, typename Visit>
   static DEVICE_FUNCTION Walk from(uint32_t entry, uint32_t limit, const Chain& chain, Visit visit) {
     Walk walk{entry, entry, 0};
-    while (walk.exit < limit) {
-      const Link link = chain.linkAt(walk.exit);
-      if (link.size == 0 || walk.weight > INT32_MAX) return {entry, kBroken, 0};
-      visit(walk.exit, walk.weight);
-      walk.exit += link.size;
-      walk.weight += link.weight;
-    }
+    for (; walk.exit < limit; walk.step(chain)) visit(walk.exit, walk.weight);
     return walk;
+  }
+
+  // The walk from the right entry. One from a wrong guess mostly joins it soon, and is right from there on.
+  template <typename Chain>
+  DEVICE_FUNCTION Walk corrected(uint32_t rightEntry, uint32_t limit, const Chain& chain) const {
+    Walk right{rightEntry, rightEntry, 0}, wrong{entry, exit == kBroken ? kBroken : entry, 0};
+    while (right.exit < limit) {
+      if (right.exit == wrong.exit) return {rightEntry, exit, right.weight + (weight - wrong.weight)};
+      if (wrong.exit < right.exit) {
+        wrong.step(chain);
+      } else {
+        right.step(chain);
+      }
+    }
+    return right;
+  }
+
+  template <typename Chain>
+  DEVICE_FUNCTION void step(const Chain& chain) {
+    const Link link = chain.linkAt(exit);
+    exit = link.size == 0 || weight > INT32_MAX ? kBroken : exit + link.size;
+    weight += link.weight;
   }
 
   uint32_t entry, exit, weight;
@@ -45,14 +61,14 @@ DEVICE_FUNCTION bool walkChain(const Chain& chain, uint32_t weight, Visit visit)
   weightsBefore[rank()] = Walk::kBroken;
   syncTeam();
 
-  // One thread links the walks, and repeats those whose guess was wrong.
+  // One thread links the walks, and corrects those whose guess was wrong.
   bool isSound = true;
   if (rank() == 0) {
     uint64_t total = 0;
     uint32_t at = 0;
     while (at < size && total <= weight) {
       const uint32_t index = at / segment;
-      if (walks[index].entry != at) walks[index] = Walk::from(at, limitOf(index), chain, ignore);
+      if (walks[index].entry != at) walks[index] = walks[index].corrected(at, limitOf(index), chain);
       weightsBefore[index] = total;
       total += walks[index].weight;
       at = walks[index].exit;

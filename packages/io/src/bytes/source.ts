@@ -47,6 +47,10 @@ export class ByteSource {
     if (status.isDirectory()) throw badFile(path, 'it is a directory, not a file.');
     if (status.isFIFO()) return ByteSource.ofStream(path, await openFifoToRead(path), onProgress);
     if (!status.isFile()) return ByteSource.ofStream(path, (await open(path)).createReadStream(), onProgress);
+    return ByteSource.ofRegularFile(path, onProgress);
+  }
+
+  static ofRegularFile(path: string, onProgress: Progress | undefined): ByteSource {
     const fd = openSync(path, 'r');
     const reads = new Set<Promise<number>>();
     let isOpen = true;

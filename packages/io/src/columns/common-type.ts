@@ -9,6 +9,9 @@ export function commonType(a: RawType, b: RawType): RawType | undefined {
   if (a.rowShape.join() !== b.rowShape.join()) return undefined;
   if (first.kind === 'decimal' && second.kind === 'decimal')
     return isStoredAlike(a, b) ? (second.precision > first.precision ? b : a) : undefined;
+  // In text, a zone may first show in a later row.
+  if (first.kind === 'timestamp' && second.kind === 'timestamp' && !first.zone && second.zone)
+    return commonType({ ...a, meaning: { ...first, zone: second.zone } }, b);
   if (isStoredAlike(a, b)) return a;
   if (first.kind === 'number' && second.kind === 'number') {
     const dtype = commonDtype(a.dtype, b.dtype);

@@ -8,7 +8,9 @@ import { Allocations } from '../device/allocations.js';
 import { type Batch, sliceBatch } from '../device/column.js';
 import type { Workspace } from '../device/workspace.js';
 import { asFileError, badFile, listNames, quote } from '../errors.js';
+import { isGzipName } from '../format.js';
 import { type Identified, identify, openFormat } from '../formats.js';
+import type { Progress } from '../options.js';
 import type { NextFile } from '../parquet/read.js';
 import type { FoundFile } from './find.js';
 import { type Partition, partitionColumn, partitionsOf, rangeOfPartition } from './partitions.js';
@@ -84,9 +86,7 @@ export class Dataset {
     };
   }
 
-  async #open({
-    path,
-  }: FoundFile): Promise<{ identified: Identified; request: Request; source: ByteSource }> {
+  #requestFor(path: string): { request: Request; onProgress: Progress | undefined } {
     const { purpose, options } = this.request;
     const { onProgress, mayMatch } = options;
     let reported = 0;
@@ -110,9 +110,16 @@ export class Dataset {
         mayMatch: mayMatch && ((part: PartStatistics) => mayMatch(this.#withPartitions(part))),
       },
     };
+    return { request, onProgress: onProgress && report };
+  }
+
+  async #open({
+    path,
+  }: FoundFile): Promise<{ identified: Identified; request: Request; source: ByteSource }> {
+    const { request, onProgress } = this.#requestFor(path);
     let source: ByteSource | undefined;
     try {
-      source = await ByteSource.ofFile(path, onProgress && report);
+      source = await ByteSource.ofFile(path, onProgress);
       return { identified: await identify(source, request), request, source };
     } catch (error) {
       await source?.close();
@@ -122,6 +129,13 @@ export class Dataset {
 
   async *#parquetFiles(files: readonly FoundFile[]): AsyncGenerator<NextFile> {
     for (const file of files) {
+      // The footer shows whether it is Parquet, so a look at its start would only take time.
+      if (file.isRegular && !isGzipName(file.path)) {
+        const { request, onProgress } = this.#requestFor(file.path);
+        const source = openRegular(file.path, onProgress);
+        yield { source, request, close: () => source.close() };
+        continue;
+      }
       const { identified, request, source } = await this.#open(file);
       yield { source: identified.source, request, close: () => source.close() };
     }
@@ -184,5 +198,13 @@ export class Dataset {
         this.request.name,
         `there is no column ${quote(absent)} in any of its files${seen.size > 0 ? `, beside ${listNames([...seen])}` : ''}.`,
       );
+  }
+}
+
+function openRegular(path: string, onProgress: Progress | undefined): ByteSource {
+  try {
+    return ByteSource.ofRegularFile(path, onProgress);
+  } catch (error) {
+    throw asFileError('read', path, error);
   }
 }

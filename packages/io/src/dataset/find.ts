@@ -9,6 +9,7 @@ import { type Format, formatOfName } from '../format.js';
 export interface FoundFile {
   readonly path: string;
   readonly size: number;
+  readonly isRegular: boolean;
   /** The folders above it that may name partitions. */
   readonly folders: readonly string[];
 }
@@ -43,7 +44,8 @@ export async function findFiles(
     for (const path of paths) {
       // Under a folder that was named, only the folders within it count, as in pyarrow.
       const folders = dirname(isGivenFolder ? relative(given, path) : path).split(sep);
-      files.push({ path, size: statSync(path).size, folders });
+      const status = statSync(path);
+      files.push({ path, size: status.size, isRegular: status.isFile(), folders });
       if (pace.isDue) await pace.pause();
     }
   }

@@ -17,7 +17,7 @@ struct SnappyChain {
 
   // Parsing from a wrong place soon falls into step with the real sequences, unless it takes a long jump.
   DEVICE_FUNCTION uint32_t guessEntry(uint32_t begin) const {
-    constexpr uint32_t kRunUp = 192, kLongestJump = 62;
+    constexpr uint32_t kRunUp = 320, kLongestJump = 62;
     uint32_t at = begin > kRunUp ? begin - kRunUp : 0;
     while (at < begin) {
       const uint32_t size = linkAt(at).size;
