@@ -35,9 +35,9 @@ test('records read as JSON.parse reads them, wherever the pieces of the text end
     fc.boolean(),
     fc.boolean(),
     async (others, shift, isAscii, isLines) => {
-      // The reader's first piece has 4,096 tokens, and its first read 512 KiB.
+      // The reader's first piece has 4,096 tokens, and its first read 1 MiB.
       const pad =
-        shift % 2 ? { pad: 'x'.repeat(2 ** 19 - 100 - shift) } : { pad: Array(4080 - (shift % 60)).fill(1) };
+        shift % 2 ? { pad: 'x'.repeat(2 ** 20 - 100 - shift) } : { pad: Array(4080 - (shift % 60)).fill(1) };
       const records = [
         { ...first, ...pad },
         ...others.map(({ junk, ...rest }) => ({ ...rest, junk: [junk] })),

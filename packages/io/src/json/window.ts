@@ -1,7 +1,7 @@
 import { JSON_LIMITS } from '@warpdock/kernels-decode';
 import type { ByteSource } from '../bytes/source.js';
 
-const READ_BYTES = 512 * 1024;
+const READ_BYTES = 1024 * 1024;
 
 /**
  * The part of a text that is being scanned. It reuses its memory, because V8 answers every few megabytes of new buffers with a full
