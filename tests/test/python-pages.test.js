@@ -95,10 +95,10 @@ describe.skipIf(spawnSync(python, ['-c', 'import pyarrow'], { env }).status !== 
         const bytes = Buffer.from(whole);
         for (const [at, byte] of edits) bytes[at % bytes.length] = byte;
         writeFileSync(path, bytes);
-        const table = await readTable(ctx, path, { onWarning() {} }).catch((error) =>
-          expect(error.code, error.stack).toBe('ERR_FILE'),
-        );
-        table?.dispose?.();
+        const table = await readTable(ctx, path, { onWarning() {} }).catch((error) => {
+          expect(error.code, error.stack).toBe('ERR_FILE');
+        });
+        table?.dispose();
         expect(ctx.memory().used).toBe(0);
       };
       await fc.assert(fc.asyncProperty(fc.array(edit, { minLength: 1, maxLength: 12 }), check), {

@@ -128,10 +128,10 @@ describe("Hive's partitions", () => {
   test('are columns', async () => {
     expect(await rows(root())).toEqual({
       n: ['int32', 1, 2, 3, 4],
-      year: ['int32', 2023, 2023, 2024, 2024],
+      year: ['int64', 2023n, 2023n, 2024n, 2024n],
       city: ['text', 'New York', 'New York', null, '007'],
     });
-    expect(await rows(root(), { columns: 'year' })).toEqual({ year: ['int32', 2023, 2023, 2024, 2024] });
+    expect(await rows(root(), { columns: 'year' })).toEqual({ year: ['int64', 2023n, 2023n, 2024n, 2024n] });
     expect(Object.keys(await rows(root(), { columns: 'city,n' }))).toEqual(['city', 'n']);
   });
 

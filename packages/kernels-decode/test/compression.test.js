@@ -105,20 +105,20 @@ const hexOf = ({ output }) => Buffer.from(output).toString('hex');
 
 test('blocks of Snappy and LZ4 give what their sequences stand for', () =>
   fc.assert(
-    fc.property(fc.array(blocks, { minLength: 1, maxLength: 4 }), (all) =>
-      expect(unpack(all)).toEqual(all.map(hexOf)),
-    ),
+    fc.property(fc.array(blocks, { minLength: 1, maxLength: 4 }), (all) => {
+      expect(unpack(all)).toEqual(all.map(hexOf));
+    }),
     { numRuns: 60 },
   ));
 
 test('a block that is cut short is damaged', () =>
   fc.assert(
-    fc.property(blocks, fc.integer({ min: 1, max: 40 }), (block, lost) =>
+    fc.property(blocks, fc.integer({ min: 1, max: 40 }), (block, lost) => {
       expect(unpack([{ ...block, stored: block.stored.slice(0, -lost) }, block])).toEqual([
         'damaged',
         hexOf(block),
-      ]),
-    ),
+      ]);
+    }),
     { numRuns: 40 },
   ));
 
