@@ -44,8 +44,8 @@ export async function findFiles(
     for (const path of paths) {
       // Under a folder that was named, only the folders within it count, as in pyarrow.
       const folders = dirname(isGivenFolder ? relative(given, path) : path).split(sep);
-      const status = statSync(path);
-      files.push({ path, size: status.size, isRegular: status.isFile(), folders });
+      const status = statSync(path, { bigint: true });
+      files.push({ path, size: Number(status.size), isRegular: status.isFile(), folders });
       if (pace.isDue) await pace.pause();
     }
   }

@@ -5,7 +5,7 @@ import { type PageType, STORED } from '@warpdock/kernels-decode';
 import type { SchemaElement, SchemaTree } from 'hyparquet';
 import { getMaxDefinitionLevel } from 'hyparquet/src/schema.js';
 import { ColumnFault, type Unreadable, unreadable } from '../columns/fault.js';
-import { type PackedTexts, packTexts } from '../columns/labels.js';
+import type { PackedTexts } from '../columns/labels.js';
 import { type ColumnType, NUMBER, type RawType, TEXT_TYPE, type TimeUnit } from '../columns/type.js';
 import { fillerOf } from '../device/fields.js';
 
@@ -174,10 +174,17 @@ function storageOf(
 const zoneOf = (type: ColumnType | undefined): string | undefined =>
   type?.kind === 'timestamp' ? type.zone : undefined;
 
+/** Where each of the 32 digits stands among the 36 characters. */
+const UUID_PLACES = Array.from(
+  { length: 2 * UUID_BYTES },
+  (_, digit) => digit + [8, 12, 16, 20].filter((dash) => dash <= digit).length,
+);
+const UUID_LENGTH = 36;
+
 function spellUuids({ bytes, ends }: PackedTexts): PackedTexts {
-  return packTexts(
-    Array.from(ends, (end) =>
-      bytes.toString('hex', end - UUID_BYTES, end).replace(/(.{8})(.{4})(.{4})(.{4})/, '$1-$2-$3-$4-'),
-    ),
-  );
+  const digits = Buffer.from(bytes.toString('hex'), 'latin1');
+  const spelt = Buffer.alloc(ends.length * UUID_LENGTH, '-');
+  for (let index = 0, digit = 0; index < ends.length; index++)
+    for (const place of UUID_PLACES) spelt[index * UUID_LENGTH + place] = digits[digit++] as number;
+  return { bytes: spelt, ends: ends.map((_, index) => (index + 1) * UUID_LENGTH) };
 }
