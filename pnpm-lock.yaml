@@ -460,6 +460,9 @@ importers:
       '@warpdock/jit':
         specifier: workspace:^
         version: link:../packages/jit
+      '@warpdock/kernels-decode':
+        specifier: workspace:^
+        version: link:../packages/kernels-decode
       '@warpdock/kernels-linalg':
         specifier: workspace:^
         version: link:../packages/kernels-linalg

@@ -8,8 +8,9 @@ import { inRoot } from './support.js';
 
 const INTRODUCTION = `# Kernels
 
-This page lists every prebuilt kernel. To use one, import it from its package and call it with buffers. The call queues
-the work and returns its result at once, as a buffer that you can pass to the next kernel or read.
+This page lists every prebuilt kernel, apart from those with which [io](files.md) decodes files. To use one, import it from
+its package and call it with buffers. The call queues the work and returns its result at once, as a buffer that you can
+pass to the next kernel or read.
 
 \`\`\`js
 import { createContext } from '@warpdock/core';
@@ -121,7 +122,7 @@ function optionListsOf(descriptors) {
 
 console.log(INTRODUCTION.trimEnd());
 for (const folder of readdirSync(inRoot('packages'))
-  .filter((name) => name.startsWith('kernels-'))
+  .filter((name) => name.startsWith('kernels-') && name !== 'kernels-decode')
   .sort()) {
   const { name, kernels } = await loadKernelPackage(inRoot(`packages/${folder}`));
   const descriptors = kernels.map(({ descriptor }) => descriptor);

@@ -15,4 +15,4 @@ target_compile_definitions(zstd PRIVATE ZSTD_DISABLE_ASM ZSTD_LEGACY_SUPPORT=0 Z
 target_compile_options(zstd PRIVATE -O2 -ffunction-sections "-ffile-prefix-map=${CMAKE_SOURCE_DIR}=.")
 warpdock_link_libraries(CPU zstd)
 # Its licence asks that binaries come with the notice.
-configure_file("${zstd}/LICENSE" "${CMAKE_CURRENT_SOURCE_DIR}/lib/zstd-LICENSE" COPYONLY)
+configure_file("${zstd}/LICENSE" "${CMAKE_CURRENT_SOURCE_DIR}/lib/zstd-notice.txt" COPYONLY)

@@ -66,9 +66,9 @@ test.each([
   [
     'core/dist/extend.js',
     'DTYPES FLOAT_DTYPES INTEGER_DTYPES MEAN_DTYPES NUMERIC_DTYPES SUM_DTYPES axisOf broadcastShapes checkBuffer checkLoads checkOptions ' +
-      'checkShape declareRunTimeKernel defineKernel demangle describeKernel describeShape describeValue examplesOf freeForeign holdBuffer holdContext ' +
-      'inspectLibraries installedPackage isPooled lanesOf lengthOf loadKernelPackage loadModule lockFile mismatch reduction ' +
-      'registerOwner sizeOf viewBytes',
+      'checkSameCodes checkShape codesOf copyInBackground declareRunTimeKernel defineKernel demangle describeKernel describeShape describeValue ' +
+      'examplesOf freeForeign holdBuffer holdContext inspectLibraries installedPackage isPooled lanesOf lengthOf loadKernelPackage loadModule ' +
+      'lockFile markCodes memoryLimitOf mismatch outsideCapture readFileRanges reduction registerOwner sizeOf snapshotBuffer viewAs viewBytes watchWrites',
   ],
   [
     'core/dist/toolchain.js',
@@ -77,7 +77,7 @@ test.each([
   ['kit/dist/index.js', 'RELEASE_ARCHITECTURES assertConforms checkPackage describeFailure scaffoldPackage'],
   [
     'io/dist/index.js',
-    'describeFile formatOfName fromArrow readArray readChunks readTable toArrow writeArray writeTable',
+    'convertFile describeFile formatOfName fromArrow listFiles readArray readChunks readTable recode toArrow writeArray writeTable',
   ],
   ['ffi/dist/index.js', 'openLibrary'],
   ['module/dist/index.js', 'compileModule openCompiled openModule'],

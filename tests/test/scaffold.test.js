@@ -40,5 +40,9 @@ describe.skipIf(!has('pnpm') || !has('npm'))('a scaffolded package', { timeout: 
     npm(['run', 'build']);
     expect(warpdock('check')).toMatch(/^✓ warpdock-softmax/);
     expect(warpdock('run', 'softmax', '[[0,0],[1,2]]')).toMatch(/^0\.5,0\.5\n0\.26894\d*,0\.73105\d*\n$/);
+    // The command's own core reads and writes the files, and the package has another copy.
+    writeFileSync(join(cwd, 'in.csv'), 'a,b\n3,3\n');
+    warpdock('run', 'softmax', 'in.csv', '--dtype', 'float32', '-o', 'out.parquet');
+    expect(warpdock('run', 'softmax', 'out.parquet')).toBe('0.5,0.5\n');
   });
 });

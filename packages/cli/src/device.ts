@@ -1,4 +1,4 @@
-import type { Context, createContext, DeviceChoice } from '@warpdock/core';
+import { type Context, createContext, type DeviceChoice } from '@warpdock/core';
 import type { ExportedKernel } from '@warpdock/core/extend';
 import { warn } from './failure.js';
 
@@ -12,6 +12,10 @@ export async function contextFor(
   const theirs: { createContext: typeof createContext } = await import(core);
   if (!contexts.has(core)) contexts.set(core, theirs.createContext({ device }));
   return contexts.get(core) as Context;
+}
+
+export async function usesOwnCore({ descriptor: { core } }: ExportedKernel): Promise<boolean> {
+  return (await import(core)).createContext === createContext;
 }
 
 /** Says so if auto took the CPU. */

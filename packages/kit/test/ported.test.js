@@ -166,7 +166,7 @@ test.each([
   [{ options: { comments: { type: 'boolean' } } }, /reserved/],
   [{ outputs: { padded: { count: 'n' }, n: { dtype: 'int64' } } }, /"padded" is reserved/],
   [{ outputs: { out: { count: 'n', limit: 'most' }, n: { dtype: 'int64' } } }, /an integer option/],
-  [{ backends: [] }, /must have a backend/],
+  [{ backends: [] }, /backends: expected an array of one or more/],
 ])('the declaration %j is refused', (change, message) => {
   const declaration = {
     name: 'f',

@@ -65,13 +65,13 @@ describe.each(['esm', 'cjs'])('as %s', (format) => {
   test('each library that is bundled beside an external core works, or names itself and the flag', () => {
     const advice = (name) =>
       expect.stringMatching(`^@warpdock/${name} is in a bundle.*${BOTH.replace('*', '\\*')}`);
-    const output = run(programOf(['jit', 'lz4', 'npz', 'ffi', 'vectors', 'nccl']), [
+    const output = run(programOf(['jit', 'csv', 'npz', 'ffi', 'vectors', 'nccl']), [
       '@warpdock/core',
       '@warpdock/kernels-*',
     ]);
     expect(JSON.parse(output)).toEqual({
       jit: advice('jit'),
-      lz4: advice('io'),
+      csv: resultsOf(['csv']).csv,
       npz: format === 'esm' ? advice('io') : resultsOf(['npz']).npz,
       ffi: advice('ffi'),
       vectors: advice('vectors'),

@@ -67,6 +67,7 @@ describe.each(publicPackages().map((found) => [found.name, found]))('%s', (name,
     const declared = Object.keys({ ...dependencies, ...optionalDependencies, ...peerDependencies });
     // The command finds its kernel packages through its manifest.
     const isFound = (other) => name === '@warpdock/cli' && other.startsWith('@warpdock/kernels-');
-    expect(importsOf(folder).sort()).toEqual(declared.filter((other) => !isFound(other)).sort());
+    const imports = importsOf(folder).filter((other) => !isFound(other));
+    expect(imports.sort()).toEqual(declared.filter((other) => !isFound(other)).sort());
   });
 });

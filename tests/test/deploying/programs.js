@@ -1,6 +1,5 @@
 // A small use of each package, from which the tests put programs together.
 import { cpSync, mkdirSync, writeFileSync } from 'node:fs';
-import { createRequire } from 'node:module';
 import { join } from 'node:path';
 import { inRoot } from '../support.js';
 
@@ -22,12 +21,7 @@ const USES = {
     'return elementwise((x) => Math.sqrt(x) + 1)(ctx.from(Float32Array.of(4, 9))).toArray();',
     [3, 4],
   ],
-  lz4: [
-    '@warpdock/io',
-    'readTable',
-    "return (await readTable(ctx, 'lz4.arrow')).columns.x.values.length;",
-    1000,
-  ],
+  csv: ['@warpdock/io', 'readTable', "return (await readTable(ctx, 'x.csv')).columns.x.values.length;", 2],
   npz: [
     '@warpdock/io',
     'readArray, writeArray',
@@ -100,19 +94,9 @@ export function sourceOf(names, form = 'import') {
 export const programOf = (names, form) =>
   `${sourceOf(names, form)}\nrun().then((results) => console.log(JSON.stringify(results)));`;
 
-/** Adds what the uses need beside our packages: an Arrow file with LZ4, and kernels-zero under a stranger's name. */
+/** Adds what the uses need beside our packages: a CSV file, and kernels-zero under a stranger's name. */
 export function furnish(project) {
-  const require = createRequire(inRoot('packages/io/package.json'));
-  const { CompressionType, compressionRegistry, tableFromArrays, tableToIPC } = require('apache-arrow');
-  const { compressFrameSync } = require('lz4-napi');
-  compressionRegistry.set(CompressionType.LZ4_FRAME, {
-    encode: (bytes) => compressFrameSync(Buffer.from(bytes)),
-  });
-  const table = tableFromArrays({ x: new Int32Array(1000) });
-  const file = Buffer.from(tableToIPC(table, 'file', CompressionType.LZ4_FRAME));
-  // Before the frame, apache-arrow writes the compressed length, where the format asks for the whole one.
-  file.writeBigInt64LE(4000n, file.indexOf('04224d18', 'hex') - 8);
-  writeFileSync(join(project, 'lz4.arrow'), file);
+  writeFileSync(join(project, 'x.csv'), 'x\n1\n2\n');
 
   const home = join(project, 'node_modules/strangers-kernels');
   mkdirSync(home, { recursive: true });

@@ -193,7 +193,7 @@ describe.runIf(process.env.WARPDOCK_TEST_TOOLS)('the tarballs', { timeout: TIMEO
       build(documented('next.config.mjs'), 'force-dynamic');
       const cwd = temporaryFolder();
       cpSync(join(project, '.next/standalone'), cwd, { recursive: true, verbatimSymlinks: true });
-      cpSync(join(project, 'lz4.arrow'), join(cwd, 'lz4.arrow'));
+      cpSync(join(project, 'x.csv'), join(cwd, 'x.csv'));
       const port = await freePort();
       const env = { ...process.env, ...settings().env, HOSTNAME: '127.0.0.1', PORT: String(port) };
       const server = spawn(process.execPath, ['server.js'], {

@@ -1,16 +1,17 @@
 // From the words and flags of `run` or `eval` to the written outputs.
 import { existsSync } from 'node:fs';
-import type { DeviceChoice, DType } from '@warpdock/core';
+import { createContext, type DeviceChoice, type DType } from '@warpdock/core';
 import type { ExportedKernel } from '@warpdock/core/extend';
 import { type Command, Option } from 'commander';
 import { collect } from '../collect.js';
-import { announced, contextFor } from '../device.js';
+import { announced, contextFor, usesOwnCore } from '../device.js';
 import { deviceOption } from '../device-option.js';
 import { UsageError } from '../failure.js';
 import { addReadFlags, type ReadFlags } from '../files/read-flags.js';
 import { formulasOption } from '../files/targets.js';
 import { readArguments } from './inputs.js';
 import { kernelOptionsFrom } from './kernel-flags.js';
+import { movedTo } from './other-core.js';
 import { collectOutputs, type OutputFlags, planOutputs, writeOutputs } from './outputs.js';
 import { fallbackDtype } from './read-inputs.js';
 import { withReduction } from './run-time.js';
@@ -60,8 +61,13 @@ export async function execute(kernel: ExportedKernel, words: readonly string[], 
   }
   const call = descriptor.runTime ? withReduction(kernel, flags) : kernel.call;
   const destinations = planOutputs(declaration, flags);
-  const context = announced(await contextFor(kernel, flags.device), flags.device);
+  const theirs = announced(await contextFor(kernel, flags.device), flags.device);
+  const context = (await usesOwnCore(kernel)) ? theirs : createContext({ device: flags.device });
   const { values, options, columns } = await readArguments(context, descriptor, words, flags);
-  const result = call(...values, { ...kernelOptionsFrom(declaration, flags), ...options });
-  await writeOutputs(declaration, collectOutputs(declaration, result, columns), destinations, flags);
+  const given = Object.entries(options).map(([option, value]) => [option, movedTo(theirs, value)]);
+  const result = call(...movedTo(theirs, values), {
+    ...kernelOptionsFrom(declaration, flags),
+    ...Object.fromEntries(given),
+  });
+  await writeOutputs(declaration, collectOutputs(context, declaration, result, columns), destinations, flags);
 }

@@ -1,6 +1,6 @@
 import { readlinkSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
-import type { DeviceBuffer } from '@warpdock/core';
+import type { Context, DeviceBuffer } from '@warpdock/core';
 import type { KernelDeclaration } from '@warpdock/core/extend';
 import { type Column, type Progress, writeArray, writeTable } from '@warpdock/io';
 import { UsageError } from '../failure.js';
@@ -8,6 +8,7 @@ import { checkExtension, holdsTables, type TextFlags, textOptions } from '../fil
 import { isBuffer } from '../is-buffer.js';
 import { withProgress } from '../progress.js';
 import { originsOf } from './effects.js';
+import { movedTo } from './other-core.js';
 import { printJson, printText } from './print.js';
 
 export interface OutputFlags extends TextFlags {
@@ -68,7 +69,12 @@ export function planOutputs(
 }
 
 /** An output that holds an input's keys gets that input's labels. */
-export function collectOutputs(declaration: KernelDeclaration, result: unknown, inputs: Outputs): Outputs {
+export function collectOutputs(
+  context: Context,
+  declaration: KernelDeclaration,
+  result: unknown,
+  inputs: Outputs,
+): Outputs {
   const names = outputNames(declaration);
   const named = (isBuffer(result) ? { [names[0] as string]: result } : result) as Record<
     string,
@@ -76,7 +82,7 @@ export function collectOutputs(declaration: KernelDeclaration, result: unknown, 
   >;
   const outputs = new Map<string, Column>();
   for (const name of names) {
-    const values = named[name] as DeviceBuffer;
+    const values = movedTo(context, named[name] as DeviceBuffer);
     const [origin = ''] = originsOf(declaration, name);
     const { labels, isTime, type } = inputs.get(origin) ?? inputs.get(`${origin}[0]`) ?? {};
     // Text is written as a table, which needs an axis.

@@ -127,7 +127,6 @@ export function checkDeclaration(declaration: KernelDeclaration): void {
   const { backends = ['cuda'], deterministic = true } = declaration;
   checkNames(`${subject} backends`, backends);
   for (const backend of backends) checkChoice(`${subject} backends`, backend, ['cuda', 'cpu']);
-  demand(backends.length > 0, 'it must have a backend');
   demand(typeof deterministic === 'boolean', 'deterministic must be true or false');
   checkShapes(declaration, demand);
 }
