@@ -25,9 +25,13 @@ function chosenFrom(all) {
 const packages = chosenFrom(
   readdirSync(inRoot('packages')).filter((name) => /^(core|jit|kernels-)/.test(name)),
 );
-const filters = ['core', ...packages].map((name) => `--filter=@warpdock/${name}`);
+const filters = ['core', 'io', ...packages].map((name) => `--filter=@warpdock/${name}`);
 const BUILD = ['exec', 'turbo', 'run', 'build', 'build:fixtures', ...filters, '--output-logs=errors-only'];
-const TESTS = packages.map((name) => `packages/${name}/`);
+// These tests give kernels-decode damaged files, through io.
+const DAMAGED_FILES = packages.includes('kernels-decode')
+  ? ['tests/test/python-pages', 'packages/io/test/columnar']
+  : [];
+const TESTS = [...packages.map((name) => `packages/${name}/`), ...DAMAGED_FILES];
 
 // Sanitized libraries load only with the runtime preloaded, so they must not stay in lib.
 process.on('exit', () => pnpm(BUILD));

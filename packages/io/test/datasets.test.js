@@ -2,7 +2,7 @@
 import { mkdirSync, mkdtempSync, readdirSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { gzipSync } from 'node:zlib';
-import { describeFile, readArray, readChunks, readTable } from '@warpdock/io';
+import { describeFile, readArray, readChunks, readTable, writeTable } from '@warpdock/io';
 import { parquetWriteBuffer } from 'hyparquet-writer';
 import { describe, expect, test } from 'vitest';
 import { ctx, failure, folder, freshContext, plain, rowsOf } from './support.js';
@@ -91,6 +91,18 @@ test('hundreds of files keep their order, in one table and in chunks, and leave 
   expect(seen).toEqual(numbers.slice(0, 140));
   expect(readdirSync('/proc/self/fd').length).toBeLessThanOrEqual(open);
   expect(fresh.memory().used).toBe(0);
+});
+
+test('large files of unequal sizes leave no spare rows in memory', async () => {
+  const [root, source, fresh] = [folderOf({}), freshContext(), freshContext()];
+  const lengths = [600_000, 4_000_000, 700_000];
+  for (const [index, length] of lengths.entries())
+    await writeTable(join(root, `${index}.parquet`), {
+      x: source.from(Float64Array.from({ length }, (_, row) => Math.sqrt(row + index))),
+    });
+  const { x } = (await readTable(fresh, root)).columns;
+  expect(await x.values.subarray(599_999, 600_001).toArray()).toEqual([Math.sqrt(599_999), 1]);
+  expect(fresh.memory().used).toBe(8 * 5_300_000);
 });
 
 test.each([

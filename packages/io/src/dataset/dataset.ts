@@ -11,9 +11,14 @@ import { asFileError, badFile, listNames, quote } from '../errors.js';
 import { isGzipName } from '../format.js';
 import { type Identified, identify, openFormat } from '../formats.js';
 import type { Progress } from '../options.js';
-import type { NextFile } from '../parquet/read.js';
+import type { MoreFiles, NextFile } from '../parquet/read.js';
 import type { FoundFile } from './find.js';
 import { type Partition, partitionColumn, partitionsOf, rangeOfPartition } from './partitions.js';
+
+/** In files of this size, the footers take a negligible share of the time. */
+const COUNTED_BYTES = 4 * 1024 * 1024;
+
+const isPlain = ({ isRegular, path }: FoundFile): boolean => isRegular && !isGzipName(path);
 
 export class Dataset {
   readonly #partitions: ReadonlyMap<string, Partition>;
@@ -49,11 +54,7 @@ export class Dataset {
     const { identified, request, source } = await this.#open(file);
     this.#first = source;
     const isParquet = identified.format === 'parquet';
-    const first = await openFormat(
-      identified,
-      request,
-      isParquet ? { count: others.length, files: this.#parquetFiles(others) } : undefined,
-    );
+    const first = await openFormat(identified, request, isParquet ? this.#moreParquet(others) : undefined);
     const scale = this.#progress.total / Math.max(file.size, 1);
     if (first.shape && others.length > 0 && !first.stored)
       throw new WarpdockError(
@@ -64,6 +65,7 @@ export class Dataset {
       format: first.format,
       isArray: first.isArray && this.#partitions.size === 0,
       bytes: isParquet ? first.bytes : first.bytes && first.bytes * scale,
+      rows: isParquet && this.#files.length > 0 ? first.rows : undefined,
       batchBytes: first.batchBytes,
       shape: others.length === 0 ? first.shape : undefined,
       batches: (work) =>
@@ -127,10 +129,22 @@ export class Dataset {
     }
   }
 
+  #moreParquet(files: readonly FoundFile[]): MoreFiles {
+    const size = files.reduce((total, file) => total + file.size, 0);
+    const canCount =
+      !this.request.options.mayMatch && size >= COUNTED_BYTES * files.length && files.every(isPlain);
+    return {
+      count: files.length,
+      files: this.#parquetFiles(files),
+      size,
+      paths: canCount ? files.map(({ path }) => path) : undefined,
+    };
+  }
+
   async *#parquetFiles(files: readonly FoundFile[]): AsyncGenerator<NextFile> {
     for (const file of files) {
       // The footer shows whether it is Parquet, so a look at its start would only take time.
-      if (file.isRegular && !isGzipName(file.path)) {
+      if (isPlain(file)) {
         const { request, onProgress } = this.#requestFor(file.path);
         const source = openRegular(file.path, onProgress);
         yield { source, request, close: () => source.close() };
@@ -152,10 +166,12 @@ export class Dataset {
       const opened = file === firstFile ? undefined : await this.#open(file);
       try {
         const contents = opened ? await openFormat(opened.identified, opened.request) : first;
-        // The files so far are the best guide to the rest.
-        const expectedRows = bytes > 0 ? Math.ceil((rows * this.#progress.total) / bytes) : undefined;
+        const before = rows;
         for await (const batch of contents.batches(work)) {
           rows += batch.rows;
+          // The files so far are the best guide to the rest.
+          const known = before + (contents.rows ?? batch.expectedRows ?? rows - before);
+          const expectedRows = Math.ceil((known * this.#progress.total) / Math.max(bytes + file.size, 1));
           yield { ...batch, expectedRows, origins: [{ file: file.path, rows: batch.rows }] };
         }
       } finally {

@@ -14,13 +14,13 @@ import {
 } from '@warpdock/kernels-decode';
 import { shapeOf } from '../columns/type.js';
 import type { Allocations } from '../device/allocations.js';
-import { needsHost, unpack } from '../device/unpack.js';
+import { unpack } from '../device/unpack.js';
 import type { Workspace } from '../device/workspace.js';
 import { badFile } from '../errors.js';
 import { MAX_BLOCK_BYTES } from '../limits.js';
 import {
-  codecOf,
   damageIn,
+  isUnpackedOnHost,
   loadPages,
   pagesOf,
   type Scan,
@@ -76,7 +76,7 @@ export class PageBatch {
     const { work, memory } = this;
     const all = columns.flat();
     if (all.length === 0) return;
-    if (all.some((stretch) => needsHost(codecOf(stretch)))) this.#source = work.onHost(memory);
+    if (all.some(({ chunk }) => isUnpackedOnHost(chunk))) this.#source = work.onHost(memory);
     const [source, plan] = [this.#source, this.#plan];
     this.#scan = await loadPages(source, all);
     const { stored, headers } = this.#scan;

@@ -11,7 +11,7 @@ import {
 } from '@warpdock/kernels-decode';
 import type { Allocations } from '../device/allocations.js';
 import { loadRanges, type Range } from '../device/load.js';
-import { type Codec, couldHold } from '../device/unpack.js';
+import { type Codec, couldHold, needsHost } from '../device/unpack.js';
 import { badFile, quote } from '../errors.js';
 import { MAX_PAGE_VALUES } from '../limits.js';
 import type { Group } from './file.js';
@@ -57,6 +57,8 @@ const CODECS: readonly (Codec | undefined)[] = [
 ];
 /** A first guess at a stretch's pages takes each to have at least so many values, or else to be this long. */
 const SMALL_PAGE = { values: 4096, bytes: 16 };
+
+export const isUnpackedOnHost = ({ codec }: Chunk): boolean => needsHost(CODECS[codec] ?? 'stored');
 
 export function codecOf({ chunk, leaf, group }: Stretch): Codec {
   const codec = CODECS[chunk.codec];

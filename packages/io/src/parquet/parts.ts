@@ -7,7 +7,7 @@ import type { Workspace } from '../device/workspace.js';
 import { type Entries, PageBatch } from './decode.js';
 import type { Group, Selection } from './file.js';
 import { type Chunk, startOf } from './footer.js';
-import { damageIn, positionOf, type ScannedStretch, type Stretch } from './pages.js';
+import { damageIn, isUnpackedOnHost, positionOf, type ScannedStretch, type Stretch } from './pages.js';
 import type { Leaf } from './schema.js';
 
 /** Some rows that have been decoded, but whose texts have no codes yet. */
@@ -41,10 +41,12 @@ export function costOf(
 ): { unpacking: number; decoding: number } {
   const cost = { unpacking: 0, decoding: rows };
   for (const [index, { page, isList }] of leaves.entries()) {
-    const { storedBytes, bytes, values } = chunks[index] as Chunk;
+    const chunk = chunks[index] as Chunk;
+    const { storedBytes, bytes, values } = chunk;
     // A text that isn't an index into a dictionary takes four bytes or more.
     const texts = page.stored === STORED.text ? Math.min(values, bytes / 4) : 0;
-    cost.unpacking += storedBytes + bytes;
+    // The host may take only half as much as a card.
+    cost.unpacking += (storedBytes + bytes) * (isUnpackedOnHost(chunk) ? 2 : 1);
     cost.decoding += bytes + values * (page.width + 1) + texts * TEXT_BYTES + (isList ? 8 * rows : 0);
   }
   return cost;

@@ -4,6 +4,7 @@ import { type ColumnSummary, type Contents, type Request, type Summary, trustedR
 import type { Batch } from '../device/column.js';
 import type { Workspace } from '../device/workspace.js';
 import { ColumnMaker } from './columns.js';
+import { countRows } from './count.js';
 import { type Field, FileOpener, type ParquetFile } from './file.js';
 import type { Chunk } from './footer.js';
 import { partsOf } from './schedule.js';
@@ -20,6 +21,10 @@ export interface NextFile {
 export interface MoreFiles {
   readonly count: number;
   readonly files: AsyncIterable<NextFile>;
+  /** Their bytes. */
+  readonly size: number;
+  /** Their paths, if it is worth reading their footers twice to know the number of rows. */
+  readonly paths: readonly string[] | undefined;
 }
 
 export async function openParquet(source: ByteSource, request: Request, more?: MoreFiles): Promise<Contents> {
@@ -31,13 +36,17 @@ export async function openParquet(source: ByteSource, request: Request, more?: M
   for (const { chunks } of groups)
     for (const [index, { page }] of selection.leaves.entries())
       bytes += (chunks[index] as Chunk).values * page.width;
-  if (more)
+  if (more) {
+    const others = more.paths && rows > 0 ? await countRows(more.paths) : undefined;
+    const allBytes = bytes * (1 + (others === undefined ? more.count : others / rows));
     return {
       format: 'parquet',
       isArray: false,
-      bytes: bytes * (1 + more.count),
+      rows: others === undefined ? undefined : trustedRows(rows + others, allBytes, file.size + more.size),
+      bytes: allBytes,
       batches: (work) => readFiles(work, first, opener, more),
     };
+  }
   return {
     format: 'parquet',
     isArray: false,
