@@ -129,6 +129,13 @@ test.each([
   expect(fresh.memory().used).toBe(0);
 });
 
+test('a file of a list that is missing is named', async () => {
+  const root = folderOf({ 'a.csv': 'x\n1\n' });
+  await expect(rows([join(root, 'a.csv'), join(root, 'b.csv')])).rejects.toEqual(
+    failure('ERR_FILE', /read \S+b\.csv: no such/),
+  );
+});
+
 describe("Hive's partitions", () => {
   const root = () =>
     folderOf({

@@ -1,9 +1,9 @@
 // The files that a folder, a pattern or a list stands for.
-import { existsSync, statSync } from 'node:fs';
+import { type BigIntStats, existsSync, statSync } from 'node:fs';
 import { readdir, realpath } from 'node:fs/promises';
 import { dirname, join, relative, sep } from 'node:path';
 import { Pace } from '../bytes/pace.js';
-import { badFile } from '../errors.js';
+import { asFileError, badFile } from '../errors.js';
 import { type Format, formatOfName } from '../format.js';
 
 export interface FoundFile {
@@ -44,12 +44,20 @@ export async function findFiles(
     for (const path of paths) {
       // Under a folder that was named, only the folders within it count, as in pyarrow.
       const folders = dirname(isGivenFolder ? relative(given, path) : path).split(sep);
-      const status = statSync(path, { bigint: true });
+      const status = statusOf(path);
       files.push({ path, size: Number(status.size), isRegular: status.isFile(), folders });
       if (pace.isDue) await pace.pause();
     }
   }
   return files;
+}
+
+function statusOf(path: string): BigIntStats {
+  try {
+    return statSync(path, { bigint: true });
+  } catch (error) {
+    throw asFileError('read', path, error);
+  }
 }
 
 const isFolder = (path: string): boolean =>
