@@ -400,6 +400,28 @@ describe.each(['csv', 'tsv', 'txt'])('text that is written as .%s reads back unc
   });
 });
 
+test('a header stays the header over rows whose only number is a late quoted text', async () => {
+  const { s, day } = await readRows('late.csv', 's,day\n"\n",1970-01-01\n"",1970-01-01\n"1.10",1970-01-02\n');
+  expect([s, day]).toEqual([
+    ['text', '\n', '', '1.10'],
+    ['time', 0n, 0n, 86_400_000n],
+  ]);
+});
+
+test('a title of two cells is no header, above one that is quoted', async () => {
+  expect(Object.keys(await readRows('title.csv', 'Report:,Sales\n"name","n"\n"a",1\n"b",2\n'))).toEqual([
+    'name',
+    'n',
+  ]);
+});
+
+test("commas in quoted lists aren't the delimiter of a table without numbers", async () => {
+  const columns = await readRows('lists.tsv', 'at\tflags\n00:00:00\t"[false,false,false]"\n', {
+    dtypes: { flags: 'text' },
+  });
+  expect(columns.flags).toEqual(['text', '[false,false,false]']);
+});
+
 test('lists may be read as bool', async () => {
   const { e } = await readRows('flags.csv', 'n,e\n1,"[1, 0]"\n', { dtypes: { e: 'bool' } });
   expect(e).toEqual(['bool', [1, 0]]);

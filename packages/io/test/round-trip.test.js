@@ -206,7 +206,7 @@ const spelledType = ({ type, cells }) =>
     ? { kind: 'date', unit: 'ms' }
     : type;
 
-/** pandas writes a null as "" too. Only a text that needs no quotes and has them shows a reader that ours is the empty text. */
+/** Where an empty cell would vanish, pandas writes a null as "" too. Only a text that needs no quotes and has them shows a reader that ours is the empty text. */
 function showsEmptyText({ cells }) {
   const texts = cells.filter(Boolean).flat();
   return texts.every((text) => text.trim() !== '') || texts.some((text) => /^[^\s",]+$/.test(text));
@@ -219,7 +219,10 @@ test.each(['csv', 'tsv', 'txt', 'jsonl', 'json'])(
       const path = join(folder, `trip.${format}`);
       const isJson = format.startsWith('json');
       await writeTable(path, given, quiet);
-      fc.pre(isJson || columns.every((column) => column.type.kind !== 'text' || showsEmptyText(column)));
+      const hasQuotedNulls = !isJson && (columns.length === 1 || format === 'txt');
+      fc.pre(
+        !hasQuotedNulls || columns.every((column) => column.type.kind !== 'text' || showsEmptyText(column)),
+      );
       // Between times, a space could be part of the value.
       const options = { ...quiet, ...(format === 'txt' && { delimiter: 'space' }) };
       const text = readFileSync(path, 'utf8');

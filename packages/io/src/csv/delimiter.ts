@@ -1,6 +1,6 @@
 import type { Request } from '../contents.js';
 import { SPACES } from './records.js';
-import type { RowsWith, Sample, SampleRow } from './sample.js';
+import { hasQuotes, type RowsWith, type Sample, type SampleRow } from './sample.js';
 
 /** In order of trust: commas also occur in numbers, and spaces in almost anything. */
 const CANDIDATES = ['\t', ';', '|', ',', SPACES];
@@ -60,7 +60,12 @@ export function findDelimiter(
 
 function hasOneWidth({ rows }: Trial): boolean {
   const width = rows[0]?.row.count ?? 0;
-  return rows.length > 1 && width > 1 && rows.some(hasNumber) && rows.every(({ row }) => row.count === width);
+  return (
+    rows.length > 1 &&
+    width > 1 &&
+    rows.some((row) => row.hasNumber || hasQuotes(row)) &&
+    rows.every(({ row }) => row.count === width)
+  );
 }
 
 /** Spaces may be in any text, but not between quoted cells. */

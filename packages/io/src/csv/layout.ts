@@ -4,7 +4,7 @@ import type { ReadOptions } from '../options.js';
 import { isMissing, isNumeric } from './numbers.js';
 import { SPACES } from './records.js';
 import { findLabelledHeader } from './row-labels.js';
-import type { SampleRow } from './sample.js';
+import { hasQuotes, type SampleRow } from './sample.js';
 
 export interface Layout {
   readonly header: SampleRow | undefined;
@@ -90,16 +90,24 @@ function hasQuotedHeader([top, ...data]: readonly SampleRow[]): boolean {
   return top.cells.every((_, column) => top.row.isQuoted(column)) && top.cells.some(isNamedByNumber);
 }
 
-/** Names over nothing but quoted values are the header, even if only a later value looks like a number. */
+/** Names over rows whose texts are all quoted are the header, even if only a later value looks like a number. */
 function hasQuotedValues([top, ...data]: readonly SampleRow[]): boolean {
   const isName = (cell: string, column: number): boolean =>
     !top?.row.isQuoted(column) && /^[\p{L}_]/u.test(cell);
+  const isValue = (cell: string): boolean => isNumberOrGap(cell) || /^\d{4}-\d\d-\d\d|^\d\d:\d\d/.test(cell);
+  const isValueAt = ({ row, cells }: SampleRow, column: number): boolean =>
+    !row.isQuoted(column) && !isMissing(cells[column] ?? '');
+  // A quoted cell above bare values may be the real header, or a unit.
+  const hasValues = top?.cells.map((_, column) => data.some((row) => isValueAt(row, column)));
   const isQuotedRow = ({ row, cells }: SampleRow): boolean =>
-    row.count === top?.row.count && cells.every((cell, column) => row.isQuoted(column) || isMissing(cell));
+    row.count === top?.row.count &&
+    cells.every((cell, column) => (row.isQuoted(column) ? !hasValues?.[column] : isValue(cell)));
+  const areGaps = ({ cells }: SampleRow): boolean => cells.every(isMissing);
   return (
     isWords(top, []) &&
     Boolean(top?.cells.some(isName)) &&
     !top?.cells.includes('') &&
+    (data.some(hasQuotes) || data.every(areGaps)) &&
     data.every(isQuotedRow)
   );
 }

@@ -28,6 +28,9 @@ export interface SampleRow {
   readonly hasNumber: boolean;
 }
 
+export const hasQuotes = ({ row, cells }: SampleRow): boolean =>
+  cells.some((_, column) => row.isQuoted(column));
+
 /** It consumes the first `skip` lines, and only looks at the sample. */
 export async function takeSample(source: ByteSource, skip: number): Promise<Sample> {
   let line = 1;
