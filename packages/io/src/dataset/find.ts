@@ -18,8 +18,14 @@ const MAX_DEPTH = 32;
 /** Writers leave such files beside the data: _SUCCESS, _metadata, checksums, and folders of work in progress. */
 const HIDDEN = /^\.|^_[^=]*$/;
 
+/** Making it takes milliseconds, which a program that reads single files needn't spend. */
+let collator: Intl.Collator | undefined;
+
 /** As people count, so that part-2 comes before part-10, and the same in every locale. */
-const inOrder = new Intl.Collator('en', { numeric: true }).compare;
+function inOrder(a: string, b: string): number {
+  collator ??= new Intl.Collator('en', { numeric: true });
+  return collator.compare(a, b);
+}
 
 /** Undefined for the path of one file, whether that exists or not. */
 export async function findFiles(
