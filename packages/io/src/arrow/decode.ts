@@ -4,7 +4,7 @@ import { sizeOf, viewAs } from '@warpdock/core/extend';
 import { type ArrayTask, decodeArrays, FILLERS, OPERATIONS, taskRow } from '@warpdock/kernels-decode';
 import { shapeOf } from '../columns/type.js';
 import type { Allocations } from '../device/allocations.js';
-import { Arena, fillerOf } from '../device/fields.js';
+import { Arena, fillerOf, SPAN_BYTES } from '../device/fields.js';
 import type { Workspace } from '../device/workspace.js';
 import type { ArrowArray, ArrowBatch, Stored } from './arrays.js';
 import { damaged, type Leaf, type Storage } from './fields.js';
@@ -43,7 +43,6 @@ interface Run {
 
 /** The elements that one team of threads takes. */
 const TASK_ELEMENTS = 32_768;
-const SPAN_BYTES = 8;
 
 const countOf = (runs: readonly Run[]): number =>
   runs.reduce((total, { begin, end }) => total + end - begin, 0);

@@ -5,7 +5,14 @@ import { rowBytesOf } from '../columns/type.js';
 import { type Contents, type Request, trustedRows } from '../contents.js';
 import type { Allocations } from '../device/allocations.js';
 import type { Batch, DeviceColumn } from '../device/column.js';
-import { pickFields, type RangeIndex, rangeColumn, rangeIndexOf } from '../device/fields.js';
+import {
+  mayHaveRangeIndex,
+  pickFields,
+  type RangeIndex,
+  rangeColumn,
+  rangeIndexOf,
+} from '../device/fields.js';
+import { NUMBERING_BYTES } from '../device/numbering.js';
 import type { Workspace } from '../device/workspace.js';
 import { asDamage } from '../errors.js';
 import type { ArrowArray, ArrowBatch } from './arrays.js';
@@ -28,8 +35,6 @@ interface Part {
 const IN_FLIGHT = { cuda: 3, cpu: 2 };
 /** This limits the time for which planning a batch holds the event loop. */
 const MOST_ARRAYS = 1024;
-/** What a text takes beside its bytes: its span, its share of the hash table, and what numbering it needs meanwhile. */
-const TEXT_BYTES = 40;
 /** A compressed buffer's length is known only once it is read. */
 const ASSUMED_RATIO = 3;
 
@@ -48,8 +53,7 @@ export async function contentsOf(messages: Messages, request: Request, size: num
   const all = fieldsOf(schema.fields);
   const fieldsFor = (rows: number): Field[] =>
     pickFields<Field>([...all, ...rangeIndexOf(schema.notes, rows, all)], request);
-  const mayHaveIndex = /"range",\s*"name":\s*"/.test(schema.notes ?? '');
-  const leaves = leavesOf(mayHaveIndex ? all : fieldsFor(0));
+  const leaves = leavesOf(mayHaveRangeIndex(schema.notes) ? all : fieldsFor(0));
   let [rows, bytes, batchBytes, isWhole] = [0, 0, 0, true];
   try {
     for await (const batch of messages.batches()) {
@@ -94,7 +98,7 @@ function costOf(leaves: readonly Leaf[], batch: ArrowBatch): number {
     ) + children.reduce((total, child) => total + storedIn(child), 0);
   return leaves.reduce((total, leaf) => {
     const kind = leaf.storage?.kind;
-    const texts = kind === 'offsets' || kind === 'views' ? batch.rows * TEXT_BYTES : 0;
+    const texts = kind === 'offsets' || kind === 'views' ? batch.rows * NUMBERING_BYTES : 0;
     return total + storedIn(arrayAt(batch, leaf.path).array) + resultBytesOf(leaf, batch) + texts;
   }, batch.rows);
 }

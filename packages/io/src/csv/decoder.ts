@@ -18,6 +18,7 @@ import type { Request } from '../contents.js';
 import type { Allocations } from '../device/allocations.js';
 import type { Batch, DeviceColumn } from '../device/column.js';
 import { Arena } from '../device/fields.js';
+import { NUMBERING_BYTES } from '../device/numbering.js';
 import type { Workspace } from '../device/workspace.js';
 import { quote } from '../errors.js';
 import { missingValue } from '../host/cell.js';
@@ -29,8 +30,6 @@ import { commentRule } from './comments.js';
 import type { Plan } from './plan.js';
 import { SPACES } from './records.js';
 
-/** What the numbering of a text takes while it runs. */
-const NUMBERING_BYTES = 40;
 /** A row's start, its flag, and its number if rows are mended. */
 const ROW_BYTES = 20;
 

@@ -17,13 +17,16 @@ export interface RangeIndex {
   readonly step: number;
 }
 
+/** A quick look, which spares parsing the notes. */
+export const mayHaveRangeIndex = (notes = ''): boolean => /"range",\s*"name":\s*"/.test(notes);
+
 /** The index that pandas' notes describe, if it has a name and is still the index of these rows. */
 export function rangeIndexOf(
   notes: string | undefined,
   rows: number,
   others: readonly { name: string }[],
 ): RangeIndex[] {
-  if (!notes || !/"range",\s*"name":\s*"/.test(notes)) return [];
+  if (!notes || !mayHaveRangeIndex(notes)) return [];
   try {
     const [{ name, start, stop, step }] = JSON.parse(notes).index_columns;
     const fits = [start, stop, step].every(Number.isSafeInteger) && Math.ceil((stop - start) / step) === rows;
@@ -82,6 +85,9 @@ export function pickFields<F extends { name: string; type?: RawType | undefined 
 export function fillerOf(type: RawType): number {
   return isText(type) ? FILLERS.minusOne : isFloat(type.dtype) ? FILLERS.nan : FILLERS.zero;
 }
+
+/** The start and the length of a text or of a list, as the kernels write them. */
+export const SPAN_BYTES = 8;
 
 /** Lays out a kernel's target. */
 export class Arena {

@@ -6,6 +6,9 @@ import { type RawType, TEXT_TYPE } from '../columns/type.js';
 import { bufferOf } from '../host/values.js';
 import { Allocations } from './allocations.js';
 
+/** What a text takes beside its bytes: its span, its share of the hash table, and what numbering it needs meanwhile. */
+export const NUMBERING_BYTES = 40;
+
 const SEED = randomBytes(8).readBigUInt64LE();
 
 /** Gives the texts of one column their codes, in the order in which they first appear. One call must end before the next. */

@@ -3,6 +3,7 @@ import type { BufferOf } from '@warpdock/core';
 import { findLists, type PageHeader, STORED } from '@warpdock/kernels-decode';
 import type { Allocations } from '../device/allocations.js';
 import type { Range } from '../device/load.js';
+import { NUMBERING_BYTES } from '../device/numbering.js';
 import type { Workspace } from '../device/workspace.js';
 import { type Entries, PageBatch } from './decode.js';
 import type { Group, Selection } from './file.js';
@@ -29,8 +30,6 @@ export interface PartColumn {
   readonly lists?: BufferOf<'uint32'> | undefined;
 }
 
-/** A text's span, its share of the hash table, and what numbering it takes meanwhile. */
-const TEXT_BYTES = 40;
 const LEAST_WINDOW_BYTES = 64 * 1024;
 const MOST_WINDOW_BYTES = 2 ** 32 - 1;
 
@@ -47,7 +46,7 @@ export function costOf(
     const texts = page.stored === STORED.text ? Math.min(values, bytes / 4) : 0;
     // The host may take only half as much as a card.
     cost.unpacking += (storedBytes + bytes) * (isUnpackedOnHost(chunk) ? 2 : 1);
-    cost.decoding += bytes + values * (page.width + 1) + texts * TEXT_BYTES + (isList ? 8 * rows : 0);
+    cost.decoding += bytes + values * (page.width + 1) + texts * NUMBERING_BYTES + (isList ? 8 * rows : 0);
   }
   return cost;
 }

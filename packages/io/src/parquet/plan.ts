@@ -1,6 +1,6 @@
 // Says where each stretch's pages are unpacked, and where their entries go.
 import { CODECS, layoutRow, STORED } from '@warpdock/kernels-decode';
-import { Arena } from '../device/fields.js';
+import { Arena, SPAN_BYTES } from '../device/fields.js';
 import type { Codec } from '../device/unpack.js';
 import { codecOf, type ScannedStretch } from './pages.js';
 
@@ -15,8 +15,6 @@ export interface ColumnPlan {
   readonly firstPage: number;
   readonly endPage: number;
 }
-
-const SPAN_BYTES = 8;
 
 export class Plan {
   readonly columns: ColumnPlan[] = [];

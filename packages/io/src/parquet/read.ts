@@ -44,7 +44,7 @@ export async function openParquet(source: ByteSource, request: Request, more?: M
       isArray: false,
       rows: others === undefined ? undefined : trustedRows(rows + others, allBytes, file.size + more.size),
       bytes: allBytes,
-      batches: (work) => readFiles(work, first, opener, more),
+      batches: (work) => readFiles(work, first, { ...more, opener }),
     };
   }
   return {
@@ -52,7 +52,7 @@ export async function openParquet(source: ByteSource, request: Request, more?: M
     isArray: false,
     rows: trustedRows(rows, bytes, file.size),
     bytes,
-    batches: (work) => readFiles(work, first, opener),
+    batches: (work) => readFiles(work, first),
     summary: (work) => summariseFile(work, first, rows),
   };
 }
@@ -60,8 +60,7 @@ export async function openParquet(source: ByteSource, request: Request, more?: M
 async function* readFiles(
   work: Workspace,
   first: ParquetFile,
-  opener?: FileOpener,
-  more?: MoreFiles,
+  more?: MoreFiles & { readonly opener: FileOpener },
 ): AsyncGenerator<Batch> {
   const open = new Map<ParquetFile, NextFile['close']>();
   const seen = { files: 0, rows: 0 };
@@ -79,10 +78,11 @@ async function* readFiles(
       return file;
     };
     yield counted(first);
-    for await (const { source, request, close } of more?.files ?? []) {
+    if (!more) return;
+    for await (const { source, request, close } of more.files) {
       let file: ParquetFile | undefined;
       try {
-        file = await (opener as FileOpener).open(await source.rest(), request);
+        file = await more.opener.open(await source.rest(), request);
       } finally {
         if (file?.groups.length) open.set(file, close);
         else await close();
