@@ -77,7 +77,7 @@ export function createKernel(
 
   const kernel = (...args: unknown[]): void => {
     const options = optionsOf(args);
-    // On an H100, a graph of such a kernel was seen to end with only its first child's results written.
+    // The driver ends a graph without waiting for the children, in plain CUDA C++ too, so later work would race with them.
     if (info.launchesKernels && isCapturing(context))
       throw new WarpdockError(
         'ERR_CAPTURE',

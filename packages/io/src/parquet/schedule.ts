@@ -9,7 +9,7 @@ const IN_FLIGHT = { cuda: { unpacking: 4, decoding: 2 }, cpu: { unpacking: 1, de
 /** One step of a large group is decoded while two are waiting or in use. */
 const STEPS_IN_FLIGHT = 3;
 /** These limit the open files, and the time for which planning a batch holds the event loop. */
-const MOST_PER_BATCH = { files: 64, chunks: 2048 };
+const MOST_PER_BATCH = { files: 128, chunks: 2048 };
 
 type Decode = () => Promise<Part>;
 type Unpack = () => Promise<Decode>;

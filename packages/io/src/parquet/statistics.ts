@@ -7,6 +7,9 @@ import type { Chunk, Footer } from './footer.js';
 import type { Leaf } from './schema.js';
 import { ThriftReader } from './thrift.js';
 
+/** A bound is copied here to align it. A new array for each would take longer than the rest of a small footer. */
+const BOUND = new Uint8Array(32);
+
 export function rangeOfChunk(
   { bytes }: Footer,
   { statisticsAt }: Chunk,
@@ -41,6 +44,7 @@ function boundOf(bytes: Buffer | undefined, { type: { dtype }, page, spell }: Le
     return BigInt.asIntN(8 * bytes.length, BigInt(`0x${bytes.toString('hex')}`));
   if (page.stored === STORED.narrowInteger)
     return bytes.length === 4 ? BigInt(bytes.readInt32LE()) : bytes.readBigInt64LE();
-  const [value] = numbersOf(dtype, viewAs(dtype, Uint8Array.from(bytes.subarray(0, page.width))));
+  BOUND.set(bytes.subarray(0, page.width));
+  const [value] = numbersOf(dtype, viewAs(dtype, BOUND.subarray(0, page.width)));
   return isFloat(dtype) && Number.isNaN(value) ? undefined : value;
 }
