@@ -183,6 +183,12 @@ describe.skipIf(!has('pnpm') || !has('npm') || !existsSync(tsc))('tarballs', () 
         expect(listing).toMatch(/\badd\b.*\bfill\b/s);
         expect(nodeIn(project, command, 'run', 'add', '[[1,2],[3,4]]', '10')).toBe('11,12\n13,14\n');
       });
+
+      const draw = () => nodeIn(project, command, 'run', 'add', '[[1,2]]', '10', '-o', 'sums.png');
+      expect(draw).toThrow(/npm install sharp/);
+      outputOf(manager, ['add', '--ignore-scripts', '--prefer-offline', 'sharp@0.34'], { cwd: project });
+      draw();
+      expect(nodeIn(project, command, 'convert', 'sums.png', '-')).toBe('11,12\n');
     });
   });
 });

@@ -26,6 +26,8 @@ export interface Contents {
   readonly bytes?: number | undefined;
   /** The same for the largest batch, if the file has batches that can't be cut. */
   readonly batchBytes?: number | undefined;
+  /** For a recording: the samples in a second. */
+  readonly sampleRate?: number | undefined;
   /** The columns that were picked. There is always a batch, even if there are no rows. */
   batches(work: Workspace): AsyncIterable<Batch>;
   /** For an array whose batches are flat: its shape, once they have been read. */

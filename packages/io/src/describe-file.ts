@@ -12,6 +12,8 @@ export interface FileDescription {
   /** Null for a single value, and for arrays of different lengths. */
   readonly rows: number | null;
   readonly columns: readonly ColumnDescription[];
+  /** Only for a WAV file: the samples in a second, for each channel. */
+  readonly sampleRate?: number;
 }
 
 /** A column as `readTable` would give it, or the reason why it can't. */
@@ -37,7 +39,13 @@ export async function describeFile(
     using work = new Workspace();
     const { rows = null, columns } =
       (await contents.summary?.(work)) ?? (await summarise(work, contents.batches(work)));
-    return { format: contents.format, rows, columns: columns.map(describeColumn) };
+    const { format, sampleRate } = contents;
+    return {
+      format,
+      rows,
+      columns: columns.map(describeColumn),
+      ...(sampleRate !== undefined && { sampleRate }),
+    };
   });
 }
 

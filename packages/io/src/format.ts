@@ -16,9 +16,18 @@ export const FORMATS = [
   'fvecs',
   'ivecs',
   'bvecs',
+  'png',
+  'jpeg',
+  'wav',
 ] as const;
 
 export type Format = (typeof FORMATS)[number];
+
+export type ImageFormat = 'png' | 'jpeg';
+
+export const isImage = (format: Format): format is ImageFormat => format === 'png' || format === 'jpeg';
+
+export const isMedia = (format: Format): boolean => isImage(format) || format === 'wav';
 
 export const DELIMITERS: Partial<Record<Format, string>> = { csv: ',', tsv: '\t', txt: ' ' };
 
@@ -28,19 +37,23 @@ const OTHER_EXTENSIONS = new Map<string, Format>([
   ['pq', 'parquet'],
   ['feather', 'arrow'],
   ['ipc', 'arrow'],
+  ['jpg', 'jpeg'],
 ]);
 
-/** Each has a byte that text doesn't have, so a header such as PAR1,PAR2 isn't taken for one. They are in hexadecimal. */
+/** Each is long, or has a byte that text doesn't have, so a header such as PAR1,PAR2 isn't taken for one. They are in hexadecimal. */
 const SIGNATURES: readonly [RegExp, Format][] = [
   [/^934e554d5059/, 'npy'],
   [/^5041523115/, 'parquet'],
   [/^4152524f57310000/, 'arrow'],
   [/^ffffffff.{6}00/, 'arrows'],
   [/^504b(0304|0506)/, 'npz'],
+  [/^89504e470d0a1a0a/, 'png'],
+  [/^(52494646|52463634).{8}57415645/, 'wav'],
   [/^.{8}000000007b/, 'safetensors'],
+  [/^ffd8ff/, 'jpeg'],
 ];
 
-export const SIGNATURE_BYTES = 9;
+export const SIGNATURE_BYTES = 12;
 
 export const isGzipName = (name: string): boolean => /\.gz$/i.test(name);
 

@@ -10,6 +10,7 @@ import {
   formatOfName,
   formatOfSignature,
   isGzipName,
+  isMedia,
   lacksSignature,
   SIGNATURE_BYTES,
 } from './format.js';
@@ -66,6 +67,11 @@ export async function openFormat(
       return (await loadNpz()).openNpz(source, request);
     case 'safetensors':
       return (await import('./stored/safetensors.js')).openSafetensors(source, request);
+    case 'png':
+    case 'jpeg':
+      return (await import('./image/read.js')).openImage(format, source, request);
+    case 'wav':
+      return (await import('./wav/read.js')).openWav(source, request);
     default:
       return (await import('./stored/vecs.js')).openVecs(format as 'fvecs', source);
   }
@@ -92,7 +98,7 @@ function refuseOptions(format: Format, { name, purpose, options }: Request): voi
     throw new WarpdockError('ERR_ARGUMENT', `${name}: "${option}" is for ${use}, and this is ${format}.`);
   };
   if (format !== 'csv') for (const option of DELIMITED_OPTIONS) refuse(option, 'delimited text');
-  if (format === 'npy' || format === 'raw' || format.endsWith('vecs'))
+  if (format === 'npy' || format === 'raw' || format.endsWith('vecs') || isMedia(format))
     for (const option of ['columns', 'missing'] as const) refuse(option, 'tables');
   if (purpose !== 'array' && format !== 'raw') refuse('shape', 'raw files');
 }

@@ -19,3 +19,5 @@ export const MAX_PAGE_VALUES = 2 ** 26;
 /** gzip may give this many bytes, and beyond that, this many times what it has read. */
 export const MAX_GZIP = { bytes: 2 ** 28, ratio: 200 };
 export const MAX_VECTOR_LENGTH = 2 ** 24;
+/** An image is held whole on the host, both as its file and as its pixels. */
+export const MAX_IMAGE = { pixels: 2 ** 28, bytes: 2 ** 30, fileBytes: 2 ** 31 - 1 };

@@ -114,7 +114,12 @@ export function withPicker({ columns, ...rest }: WithPicker<ReadChunksOptions>):
   return typeof columns === 'function' ? { ...rest, picker: columns } : { ...rest, columns };
 }
 
-export type WriteArrayOptions = CommonOptions;
+export interface WriteArrayOptions extends CommonOptions {
+  /** For a PNG: the bits of each value, so that white is 255 or 65535. By default 16 for uint16, and otherwise 8. */
+  readonly bitDepth?: 8 | 16 | undefined;
+  /** Called with a message if an image's floats are all too small to be seen. By default it is `process.emitWarning`. */
+  readonly onWarning?: ((message: string) => void) | undefined;
+}
 
 export interface WriteTableOptions extends CommonOptions {
   /** Whether delimited text starts with the columns' names, as it does by default. */
@@ -148,7 +153,7 @@ const KNOWN_OPTIONS = {
   readChunks: [...FILE, 'dtypes', 'rows', 'bytes', 'types'],
   fromArrow: [...COLUMNS, 'dtypes'],
   convertFile: [...FILE, 'dtypes', 'to', 'asArray', 'escapeFormulas', 'allowAmbiguous'],
-  writeArray: COMMON,
+  writeArray: [...COMMON, 'bitDepth', 'onWarning'],
   writeTable: [...COMMON, 'header', 'escapeFormulas', 'allowAmbiguous', 'onWarning'],
 };
 
@@ -158,7 +163,7 @@ export function badOption(name: string, expected: string, got: unknown): Warpdoc
 
 export function checkOptions(
   subject: keyof typeof KNOWN_OPTIONS,
-  options: Omit<ReadOptions, 'columns'> & WriteTableOptions,
+  options: Omit<ReadOptions, 'columns'> & WriteTableOptions & WriteArrayOptions,
 ): void {
   if (typeof options !== 'object' || options === null)
     throw badOption(subject, 'an object of options', options);
@@ -176,6 +181,8 @@ export function checkOptions(
     const { [name]: size = 1 } = options;
     if (!Number.isSafeInteger(size) || size < 1) throw badOption(name, 'a whole number, 1 or more', size);
   }
+  if (![undefined, 8, 16].includes(options.bitDepth))
+    throw badOption('bitDepth', '8 or 16', options.bitDepth);
   if (options.types !== undefined && !(options.types instanceof Map))
     throw badOption('types', 'the `types` of an error', options.types);
   if (options.mayMatch !== undefined && typeof options.mayMatch !== 'function')

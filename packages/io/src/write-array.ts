@@ -1,6 +1,6 @@
 import type { BufferOf, DType } from '@warpdock/core';
 import { snapshotBuffer } from '@warpdock/core/extend';
-import { checkOptions, type WriteArrayOptions } from './options.js';
+import { badOption, checkOptions, type WriteArrayOptions } from './options.js';
 import { Output, type Target } from './output.js';
 import { ARRAY_FORMATS, writeValues } from './write/formats.js';
 
@@ -17,7 +17,7 @@ export async function writeArray(
   using raw = snapshotBuffer(buffer, 'writeArray');
   const { dtype, shape, context } = buffer;
   const output = new Output('writeArray', target, options.format, ARRAY_FORMATS);
-  await output.write((write) =>
-    writeValues(output.format, { dtype, shape, context, raw }, write, options.onProgress),
-  );
+  if (options.bitDepth !== undefined && output.format !== 'png')
+    throw badOption('bitDepth', `none for ${output.format}, since it is for PNG`, options.bitDepth);
+  await output.write((write) => writeValues(output.format, { dtype, shape, context, raw }, write, options));
 }

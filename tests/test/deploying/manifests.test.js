@@ -17,7 +17,8 @@ function closureOf(folder, fields, found = new Map()) {
   const manifest = manifestOf(folder);
   found.set(folder, manifest);
   for (const name of fields.flatMap((field) => Object.keys(manifest[field] ?? {}))) {
-    const next = resolveFrom(folder, name);
+    // An optional peer limits only those who choose to install it.
+    const next = !manifest.peerDependenciesMeta?.[name]?.optional && resolveFrom(folder, name);
     if (next && !found.has(next)) closureOf(next, fields, found);
   }
   return found;

@@ -3,6 +3,7 @@ import { Command } from 'commander';
 import { UsageError } from '../failure.js';
 import { withProgress } from '../progress.js';
 import { type Casts, parseCast } from './casts.js';
+import { isBinaryArray } from './formats.js';
 import { addReadFlags, checkFlagsApply, kindOf, type ReadFlags, readOptionsFor } from './read-flags.js';
 import { sourceOf } from './source.js';
 import { ambiguousOption, checkExtension, formulasOption, holdsTables } from './targets.js';
@@ -33,7 +34,9 @@ export async function convert(words: readonly string[]): Promise<void> {
   checkFlagsApply([source], flags);
 
   const asArray =
-    ['array', 'raw', 'literal'].includes(kindOf(source, flags)) || (output !== '-' && !holdsTables(output));
+    isBinaryArray(kindOf(source, flags)) ||
+    source.kind === 'literal' ||
+    (output !== '-' && !holdsTables(output));
   if (asArray && casts.dtypes) throw new UsageError('An array has one dtype. Give --dtype without a name.');
   const options = {
     ...readOptionsFor(source, flags),

@@ -4,6 +4,8 @@ import type { Format } from '@warpdock/io';
 export type InputKind =
   /** One array, in a binary format that states its dtype. */
   | 'array'
+  /** An image or a recording, which is one array in a dtype that its format chose. */
+  | 'media'
   /** Named columns or arrays, in a binary format that states their dtypes. */
   | 'columns'
   /** JSON that holds one array. */
@@ -35,4 +37,10 @@ export const KIND_OF_FORMAT: Readonly<Record<Format, InputKind>> = {
   fvecs: 'array',
   ivecs: 'array',
   bvecs: 'array',
+  png: 'media',
+  jpeg: 'media',
+  wav: 'media',
 };
+
+/** Whether it is binary and has one array, and so can hold neither columns nor text. */
+export const isBinaryArray = (kind: InputKind): boolean => ['array', 'media', 'raw'].includes(kind);

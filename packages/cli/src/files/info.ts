@@ -24,8 +24,9 @@ export async function info(words: readonly string[]): Promise<void> {
   );
   if (flags.json) return console.log(JSON.stringify(description, null, 2));
 
-  const { format, rows, columns } = description;
+  const { format, rows, columns, sampleRate } = description;
   const facts = [format, rows === null ? [] : counted(rows, 'row'), counted(columns.length, 'column')].flat();
+  if (sampleRate !== undefined) facts.push(`${sampleRate} Hz`);
   console.log(
     [
       `${source.label}: ${facts.join(', ')}`,

@@ -30,6 +30,9 @@ const FORMATS: readonly Format[] = [
   'fvecs',
   'ivecs',
   'bvecs',
+  'png',
+  'jpeg',
+  'wav',
 ];
 
 export type ReadFlags = Pick<

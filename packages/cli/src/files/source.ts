@@ -25,6 +25,8 @@ const RECORDS =
   /^\s*(\[\s*\{|\{(?!\s*"(dtype"\s*:\s*"\w+"\s*,\s*"(shape|data)"|shape"\s*:\s*\[|data"\s*:[\s[]*[^\s[{])))/;
 const START_BYTES = 4096;
 const NPY_FIRST_BYTE = 0x93;
+/** PNG, JPEG and WAV, as Latin-1. */
+const MEDIA = /^(\x89PNG|\xff\xd8\xff|(RIFF|RF64).{4}WAVE)/s;
 
 export async function sourceOf(name: string, word: string): Promise<Source> {
   const [path, columns] = splitColumns(word);
@@ -107,6 +109,7 @@ async function standardInput(): Promise<Source> {
 
 function kindOfBytes(start: Buffer): InputKind {
   if (start[0] === NPY_FIRST_BYTE) return 'array';
+  if (MEDIA.test(start.toString('latin1', 0, START_BYTES))) return 'media';
   const characters = start.toString('utf8', 0, START_BYTES);
   return characters.startsWith('{') ? kindOfJson(characters) : 'unknown';
 }

@@ -2,14 +2,16 @@
 import { type Format, formatOfName, type WriteTableOptions } from '@warpdock/io';
 import { Option } from 'commander';
 import { UsageError, warn } from '../failure.js';
-import { KIND_OF_FORMAT } from './formats.js';
+import { isBinaryArray, KIND_OF_FORMAT } from './formats.js';
 
-/** io reads .fvecs and its relatives, but doesn't write them. */
-const WRITTEN = (Object.keys(KIND_OF_FORMAT) as Format[]).filter((format) => !format.endsWith('vecs'));
+/** io reads WAV, and .fvecs and its relatives, but doesn't write them. */
+const WRITTEN = (Object.keys(KIND_OF_FORMAT) as Format[]).filter(
+  (format) => !format.endsWith('vecs') && format !== 'wav',
+);
 
 export function holdsTables(file: string): boolean {
   const format = formatOfName(file);
-  return format !== undefined && !['array', 'raw'].includes(KIND_OF_FORMAT[format]);
+  return format !== undefined && !isBinaryArray(KIND_OF_FORMAT[format]);
 }
 
 /** Refuses, before any work is done, a name that io would refuse at the end. */
@@ -17,7 +19,8 @@ export function checkExtension(subject: string, file: string): void {
   const format = formatOfName(file);
   if (format && WRITTEN.includes(format)) return;
   const extensions = WRITTEN.map((name) => (name === 'raw' ? '.bin' : `.${name}`));
-  throw new UsageError(`${subject}: its extension names no format. Use one of ${extensions.join(', ')}.`);
+  const problem = format ? `.${format} files can be read, but not written` : 'its extension names no format';
+  throw new UsageError(`${subject}: ${problem}. Use one of ${extensions.join(', ')}.`);
 }
 
 /** For every command that can write text as CSV. */

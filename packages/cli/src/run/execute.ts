@@ -11,6 +11,7 @@ import { addReadFlags, type ReadFlags } from '../files/read-flags.js';
 import { ambiguousOption, formulasOption } from '../files/targets.js';
 import { readArguments } from './inputs.js';
 import { kernelOptionsFrom } from './kernel-flags.js';
+import { isDeepImage } from './media.js';
 import { movedTo } from './other-core.js';
 import { collectOutputs, type OutputFlags, planOutputs, writeOutputs } from './outputs.js';
 import { fallbackDtype } from './read-inputs.js';
@@ -70,5 +71,7 @@ export async function execute(kernel: ExportedKernel, words: readonly string[], 
     ...kernelOptionsFrom(declaration, flags),
     ...Object.fromEntries(given),
   });
-  await writeOutputs(declaration, collectOutputs(context, declaration, result, columns), destinations, flags);
+  const outputs = collectOutputs(context, declaration, result, columns);
+  const hasDeepImage = [...columns.values()].some((column) => isDeepImage(column.values));
+  await writeOutputs(declaration, outputs, destinations, flags, hasDeepImage);
 }

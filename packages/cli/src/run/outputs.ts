@@ -2,8 +2,8 @@ import { readlinkSync, realpathSync } from 'node:fs';
 import { basename, dirname, join, resolve } from 'node:path';
 import type { Context, DeviceBuffer } from '@warpdock/core';
 import type { KernelDeclaration } from '@warpdock/core/extend';
-import { type Column, type Progress, writeArray, writeTable } from '@warpdock/io';
-import { UsageError } from '../failure.js';
+import { type Column, formatOfName, type Progress, writeArray, writeTable } from '@warpdock/io';
+import { UsageError, warn } from '../failure.js';
 import { checkExtension, holdsTables, type TextFlags, textOptions } from '../files/targets.js';
 import { isBuffer } from '../is-buffer.js';
 import { withProgress } from '../progress.js';
@@ -97,11 +97,13 @@ export function collectOutputs(
   return outputs;
 }
 
+/** If the command has made floats of a 16-bit image, it writes floats to a PNG with 16 bits too. */
 export async function writeOutputs(
   declaration: KernelDeclaration,
   outputs: Outputs,
   plan: readonly Destination[],
   flags: OutputFlags,
+  hasDeepImage: boolean,
 ): Promise<void> {
   const textless = plan.find(([name, file]) => outputs.get(name ?? '')?.labels && !holdsTables(file));
   if (textless)
@@ -115,8 +117,13 @@ export async function writeOutputs(
         return writeTable(target, asTable(declaration, outputs), { onProgress, ...textOptions(flags) });
       const column = outputs.get(name) as Column;
       const isPlain = !column.labels && !(column.isTime && holdsTables(file));
+      const isDeep = hasDeepImage && formatOfName(file) === 'png' && column.values.dtype.includes('float');
       return isPlain
-        ? writeArray(target, column.values, { onProgress })
+        ? writeArray(target, column.values, {
+            onProgress,
+            onWarning: warn,
+            bitDepth: isDeep ? 16 : undefined,
+          })
         : writeTable(target, { [name]: column }, { onProgress, ...textOptions(flags) });
     };
     await withProgress('Writing', label, write);

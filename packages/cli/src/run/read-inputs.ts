@@ -2,7 +2,7 @@
 import { type Context, type DeviceBuffer, type DType, WarpdockError } from '@warpdock/core';
 import type { InputDeclaration, KernelDescriptor } from '@warpdock/core/extend';
 import { type Column, readArray } from '@warpdock/io';
-import type { InputKind } from '../files/formats.js';
+import { type InputKind, isBinaryArray } from '../files/formats.js';
 import { kindOf, type ReadFlags, readOptionsFor } from '../files/read-flags.js';
 import { replayable } from '../files/replay.js';
 import type { Source } from '../files/source.js';
@@ -12,6 +12,7 @@ import { widestOf } from '../widest.js';
 import { mayWrap, originsOf, takesCodes } from './effects.js';
 import { findRounding, type Rounding, refuseRoundedIntegers } from './integers.js';
 import { readKeys, readText, withCommonLabels } from './keys.js';
+import { asFloats, dtypeForMedia } from './media.js';
 
 export type Request = Pick<InputDeclaration, 'name' | 'kind' | 'dtype' | 'dtypes'> & {
   readonly word: string;
@@ -22,6 +23,7 @@ export type Request = Pick<InputDeclaration, 'name' | 'kind' | 'dtype' | 'dtypes
 const READING_ORDER: readonly InputKind[] = [
   'array',
   'columns',
+  'media',
   'unknown',
   'json',
   'raw',
@@ -74,7 +76,7 @@ export class InputReader {
 
   /** Whether it is for its contents to say what it is read as. */
   #isOpen(request: Request): boolean {
-    const isTable = !['array', 'raw'].includes(kindOf(request.source, this.flags));
+    const isTable = !isBinaryArray(kindOf(request.source, this.flags));
     return hasCallDtype(request) && !this.flags.dtype && isTable;
   }
 
@@ -87,9 +89,12 @@ export class InputReader {
       const { name, source, dtypes } = request;
       // A lone number beside a narrow float is rounded as a kernel's numbers are.
       const isRounded = lead !== undefined && lead.dtype !== 'float64' && !request.word.includes('[');
-      let column = dtypes
-        ? await this.#readWithOwnDtype(request, dtypes)
-        : await this.#readNumbersOrText(request, lead?.dtype ?? fallback, isRounded);
+      let column =
+        kindOf(source, this.flags) === 'media'
+          ? { values: await this.#readMedia(request, lead?.dtype) }
+          : dtypes
+            ? await this.#readWithOwnDtype(request, dtypes)
+            : await this.#readNumbersOrText(request, lead?.dtype ?? fallback, isRounded);
       const rounding = await this.#roundingIn(request, column);
       if (rounding && runTime) {
         column.values.dispose();
@@ -109,6 +114,19 @@ export class InputReader {
       columns.set(name, column);
     }
     return columns;
+  }
+
+  async #readMedia(request: Request, lead: DType | undefined): Promise<DeviceBuffer> {
+    const { context, descriptor, flags } = this;
+    const { source, dtypes = descriptor.declaration.dtypes } = request;
+    const given = request.dtypes ? undefined : (request.dtype ?? flags.dtype);
+    // io checks that each value fits an integer dtype, which a cast doesn't.
+    const dtype = given?.includes('float') ? undefined : given;
+    const stored = await withProgress('Reading', source.label, (onProgress) =>
+      readArray(context, source.input, { ...readOptionsFor(source, flags), dtype, cast: true, onProgress }),
+    );
+    const shared = hasCallDtype(request) && !descriptor.runTime ? lead : undefined;
+    return asFloats(stored, given ?? dtypeForMedia(stored.dtype, dtypes, shared));
   }
 
   async #roundingIn(request: Request, { values }: Column): Promise<Rounding | undefined> {

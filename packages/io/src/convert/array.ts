@@ -28,6 +28,7 @@ export async function convertArray(reading: Reading, output: Output): Promise<vo
     if (!stored) return survey(pass, format);
     await withChunks((arrayOf) =>
       write(
+        pass,
         output,
         storedArrayOf(pass, stored, async () => pass.contents, arrayOf),
       ),
@@ -51,8 +52,8 @@ export async function convertArray(reading: Reading, output: Output): Promise<vo
   await reading.pass('array', options, (pass) => writeAsArray(pass, arrayBatches(pass), plan, shape, output));
 }
 
-const write = (output: Output, array: SourceArray): Promise<void> =>
-  output.write((sink) => writeValues(output.format, array, sink, undefined));
+const write = ({ request }: Pass, output: Output, array: SourceArray): Promise<void> =>
+  output.write((sink) => writeValues(output.format, array, sink, { onWarning: request.options.onWarning }));
 
 /** The batches have one column. */
 export async function writeAsArray(
@@ -67,7 +68,7 @@ export async function writeAsArray(
     for await (const [column] of partsOf(pass, batches, plan))
       yield await (column as TypedColumn).raw.readBytes();
   }
-  await withChunks((arrayOf) => write(output, arrayOf(type.dtype, shape, chunks())));
+  await withChunks((arrayOf) => write(pass, output, arrayOf(type.dtype, shape, chunks())));
 }
 
 /** The arrays may have any shapes. Each is opened only when its turn comes. */

@@ -8,7 +8,7 @@ import { Allocations } from '../device/allocations.js';
 import { type Batch, sliceBatch } from '../device/column.js';
 import type { Workspace } from '../device/workspace.js';
 import { asFileError, badFile, listNames, quote } from '../errors.js';
-import { isGzipName } from '../format.js';
+import { isGzipName, isMedia } from '../format.js';
 import { type Identified, identify, openFormat } from '../formats.js';
 import type { Progress } from '../options.js';
 import type { MoreFiles, NextFile } from '../parquet/read.js';
@@ -53,6 +53,11 @@ export class Dataset {
     const [file = this.all[0] as FoundFile, ...others] = this.#files;
     const { identified, request, source } = await this.#open(file);
     this.#first = source;
+    if (others.length > 0 && identified.format && isMedia(identified.format))
+      throw new WarpdockError(
+        'ERR_SHAPE',
+        `${this.request.name}: images and recordings can be read only one file at a time.`,
+      );
     const isParquet = identified.format === 'parquet';
     const first = await openFormat(identified, request, isParquet ? this.#moreParquet(others) : undefined);
     const scale = this.#progress.total / Math.max(file.size, 1);
@@ -67,6 +72,7 @@ export class Dataset {
       bytes: isParquet ? first.bytes : first.bytes && first.bytes * scale,
       rows: isParquet && this.#files.length > 0 ? first.rows : undefined,
       batchBytes: first.batchBytes,
+      sampleRate: first.sampleRate,
       shape: others.length === 0 ? first.shape : undefined,
       batches: (work) =>
         this.#completed(work, isParquet ? first.batches(work) : this.#inTurn(work, first, file, others)),

@@ -4,8 +4,8 @@ import { ARRAY_COLUMN, numbersType } from '../columns/type.js';
 import { writeDelimitedRows } from '../csv/write.js';
 import { loadNpz } from '../dependencies.js';
 import { pumpOut } from '../device/pump.js';
-import { DELIMITERS, FORMATS, type Format } from '../format.js';
-import type { Progress, WriteTableOptions } from '../options.js';
+import { DELIMITERS, FORMATS, type Format, isImage } from '../format.js';
+import type { Progress, WriteArrayOptions, WriteTableOptions } from '../options.js';
 import { encodeHeader } from '../stored/npy-header.js';
 import { writeJsonLists, writeJsonRows } from '../text/write-json.js';
 import { writeDelimited, writeJson } from '../text/write-values.js';
@@ -14,7 +14,7 @@ import { checkAxes } from './slices.js';
 import { type SourceArray, type SourceTable, tableOf } from './source.js';
 
 /** The first of each list is the default for a stream. */
-export const ARRAY_FORMATS = FORMATS.filter((format) => !format.endsWith('vecs'));
+export const ARRAY_FORMATS = FORMATS.filter((format) => !format.endsWith('vecs') && format !== 'wav');
 export const TABLE_FORMATS: readonly Format[] = [
   'csv',
   'tsv',
@@ -68,9 +68,11 @@ export async function writeValues(
   format: Format,
   array: SourceArray,
   write: Write,
-  onProgress: Progress | undefined,
+  options: WriteArrayOptions,
 ): Promise<void> {
+  if (isImage(format)) return (await import('../image/write.js')).writeImage(format, array, write, options);
   const { dtype, shape } = array;
+  const { onProgress } = options;
   const delimiter = DELIMITERS[format];
   if (delimiter) return writeDelimited(array, delimiter, write, onProgress);
   if (format === 'json') return writeJson(array, write, onProgress);
