@@ -18,6 +18,7 @@ export {
   isCapturing,
   memoryLimitOf,
   outsideCapture,
+  rehearsalOf,
 } from './context/context-tools.js';
 export { freeForeign, isPooled } from './context/foreign-pointers.js';
 export { readElements, whyUnread } from './context/read-elements.js';

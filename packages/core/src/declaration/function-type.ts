@@ -55,7 +55,13 @@ export interface Kernel<
   Outputs extends OutputDeclarations,
   Start extends Role,
 > {
-  // biome-ignore lint/style/useShorthandFunctionType: an alias would be expanded where it is used
+  /** Loads or compiles what a call with these arguments needs, off the event loop where it can. It runs nothing. */
+  prepare<D extends Allowed>(
+    ...args: [
+      ...InputValues<Inputs, D, Start>,
+      ...OptionsArgument<Options, Outputs, D, SecondDtypes<Options>>,
+    ]
+  ): Promise<void>;
   <
     D extends Allowed,
     To extends SecondDtypes<Options> = DefaultSecondDtype<Options>,

@@ -13,6 +13,7 @@ import { describeValue, mismatch } from '../errors/wording.js';
 import { bundlerAdvice } from '../package/bundlers.js';
 import { callKernel } from './call.js';
 import { Layout } from './layout.js';
+import { prepareKernel } from './prepare.js';
 
 /**
  * Makes a kernel's function from its declaration. `module` is the caller's `import.meta.url`. Unless the
@@ -45,8 +46,13 @@ export function defineKernel<
     layout ??= new Layout(descriptor);
     return callKernel(layout, args);
   };
+  const prepare = (...args: unknown[]): Promise<void> => {
+    layout ??= new Layout(descriptor);
+    return prepareKernel(layout, args);
+  };
   return Object.defineProperties(kernel, {
     name: { value: declaration.name },
+    prepare: { value: prepare },
     [DESCRIPTOR]: { value: descriptor },
   }) as never;
 }

@@ -23,7 +23,7 @@ export function callRun(
   const declaration = layout.descriptor.declaration as Required<KernelDeclaration>;
   runtime.scopes.run(() => checkReturned(layout, values, declaration.run(args, { stream: stream as never })));
   // Waiting for the caller's stream then waits for the results, even if `run` launched on another.
-  if (!runtime.recorder) recordUses(parameters, runtime, values, queue);
+  if (!runtime.recorder && !runtime.rehearsal) recordUses(parameters, runtime, values, queue);
 }
 
 function argumentsOf(

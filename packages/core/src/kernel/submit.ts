@@ -42,7 +42,7 @@ export function submit(
 ): void {
   const { slots } = parameters;
   const count = listAccesses(parameters, runtime, values);
-  if (count < 0) return;
+  if (count < 0 || runtime.rehearsal) return;
   let length = encodeCommand(queue.handle, 0, kernel, variant, slots, values, callType);
   if (dimensions) length = encodeDimensions(length, dimensions);
   if (runtime.recorder) {

@@ -1,7 +1,7 @@
 // The launch of a `kernel` on a card, and its PTX.
 import { Builder } from '../ir/builder.js';
-import { type Block, copyOf, flatten } from '../ir/code.js';
-import { isAccess } from '../ir/effects.js';
+import { type Block, type Code, copyOf, flatten, type Instruction } from '../ir/code.js';
+import { effectsOf, isAccess } from '../ir/effects.js';
 import { bytesIn, bytesOf, memoriesIn, WIDEST_ACCESS } from '../ir/memory.js';
 import { separateDisplacements } from '../ir/offsets.js';
 import { type Input, type Program, sizeOfBlock, type Threads } from '../ir/program.js';
@@ -112,7 +112,10 @@ function textOf(program: Widened, name: string, computeCapability: number): stri
     bytes += bytesOf(memory);
     if (!memory.isScratch) cleared = bytes;
   }
-  if (cleared > 0) clearShared(writer, thread, size, cleared);
+  if (cleared > 0) {
+    clearShared(writer, thread, size, cleared);
+    waitBeforeShared(body, threads);
+  }
   entry.write(body, bindings);
   entry.finish(name, threads.block);
   return String(module);
@@ -128,5 +131,14 @@ function clearShared(writer: Writer, thread: string, threads: number, bytes: num
       writer.line(`add.u32 ${at}, ${at}, ${threads * WIDEST_ACCESS};`);
     },
   );
-  writer.line('bar.sync 0;');
+}
+
+/** The barrier after the clearing comes as late as it can, so that a kernel's first loads needn't wait for it. */
+function waitBeforeShared(code: Code, threads: Threads): void {
+  const needsIt = (step: Instruction): boolean =>
+    isAccess(step) ? step.memory.space === 'shared' : effectsOf(step).synchronises === true;
+  const at = code.findIndex((step) => flatten([step]).some(needsIt));
+  if (at < 0) return;
+  if (code[at] === threads.end) waitBeforeShared((code[at] as Block).body, threads);
+  else code.splice(at, 0, { kind: 'barrier', operands: [] });
 }

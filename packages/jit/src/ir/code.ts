@@ -59,7 +59,8 @@ export interface Atomic extends AccessBase {
 export interface Barrier {
   readonly kind: 'barrier';
   readonly operands: readonly [];
-  readonly site: Site;
+  /** One that jit adds has none. */
+  readonly site?: Site;
 }
 
 /**

@@ -6,11 +6,12 @@ import { flatten } from '../ir/code.js';
 import type { Recipe } from '../layout/recipe.js';
 import type { Signature } from '../lower/signature.js';
 import { type Specialised, specialise } from '../lower/specialise.js';
+import type { KernelDefinition } from './definition.js';
 import type { Method } from './request.js';
 
-const MAX_ENTRIES = 256;
+export const MAX_ENTRIES = 256;
 const MAX_INSTRUCTIONS = 500_000;
-const MAX_CODE_BYTES = 64 * 2 ** 20;
+export const MAX_CODE_BYTES = 64 * 2 ** 20;
 
 const programs = new LRUCache<string, Specialised>({
   max: MAX_ENTRIES,
@@ -25,10 +26,7 @@ const modules = new LRUCache<string, DeviceModule>({
   dispose: (module) => module.dispose(),
 });
 
-export function programFor(
-  { definition, label }: Method,
-  signature: Signature,
-): { program: Specialised; key: string } {
+export function programKeyOf(definition: KernelDefinition, signature: Signature): string {
   const {
     args,
     gridRank,
@@ -43,6 +41,17 @@ export function programFor(
   let key = `${definition.id} ${gridRank} ${isLarge} ${hasShortAxes} ${hasShortBuffers} ${reduction}`;
   key += ` ${dimensions?.block} ${dimensions?.longest} ${signature.hasElements} ${isChecked} ${hasSeedBuffer}`;
   for (const arg of args) key += 'rank' in arg ? ` ${arg.dtype}[${arg.rank}]${arg.first}` : ` ${arg.name}`;
+  return key;
+}
+
+export const hasProgram = (definition: KernelDefinition, signature: Signature): boolean =>
+  programs.has(programKeyOf(definition, signature));
+
+export function programFor(
+  { definition, label }: Method,
+  signature: Signature,
+): { program: Specialised; key: string } {
+  const key = programKeyOf(definition, signature);
   let program = programs.get(key);
   if (!program) {
     program = timeCompiling(label, () => specialise(definition, signature), { isContinued: true });

@@ -1,14 +1,15 @@
 // Calls a kernel's function, or one of its reductions.
 import { type DeviceBuffer, type DType, type Shape, WarpdockError } from '@warpdock/core';
-import { type ModuleKernel, overLaunchLimit, timeCompiling } from '@warpdock/core/extend';
+import { type ModuleKernel, overLaunchLimit, rehearsalOf, timeCompiling } from '@warpdock/core/extend';
 import type { Launch } from '../layout/recipe.js';
 import { tooMuchShared } from '../lower/arrays.js';
 import { isCached } from './cache.js';
 import { withExtras, withExtrasLater } from './extras.js';
 import { type Code, type Plan, planOf } from './plan.js';
+import { prebuild } from './prebuilt.js';
 import { checkRequest, isBuffer, type Method, type Request } from './request.js';
 import { hasTraits, type Traits, traitsOf } from './traits.js';
-import { needsSeedBuffer } from './work.js';
+import { callOf, needsSeedBuffer } from './work.js';
 
 /** A plan, with its entries once a call has needed them. */
 interface Recent extends Plan {
@@ -26,22 +27,34 @@ export class Caller {
   constructor(private readonly method: Method) {}
 
   async prepare(given: readonly unknown[]): Promise<void> {
-    const { code } = this.#planFor(checkRequest(this.method, given));
+    await this.#prepare(checkRequest(this.method, given));
+  }
+
+  /** It looks at the buffers only before its first wait, so they may be disposed of meanwhile. */
+  async #prepare(request: Request): Promise<void> {
+    const { method } = this;
+    const call = callOf(method, request);
+    const building = prebuild(method, request, call);
+    if (building) await building;
+    const { code } = building ? planOf(method, request, call) : this.#planFor(request);
     if (code) await this.#compiling(() => code.module.load());
   }
 
   call(given: readonly unknown[]): unknown {
-    return this.#run(checkRequest(this.method, given));
+    const request = checkRequest(this.method, given);
+    const rehearsal = rehearsalOf(request.context);
+    rehearsal?.push(this.#prepare(request));
+    return rehearsal && request.dimensions ? undefined : this.#run(request, !rehearsal);
   }
 
   /** For a checked run that doesn't hold the event loop. */
   async check(request: Request): Promise<void> {
     const code = this.#planFor(request).code as Code;
     const entries = this.#entriesOf(code);
-    await withExtrasLater(code.program, request, (extras) => launch(request, code, entries, NONE, extras));
+    await withExtrasLater(code, request, (extras) => launch(request, code, entries, NONE, extras));
   }
 
-  #run(request: Request): unknown {
+  #run(request: Request, launches: boolean): unknown {
     const { context, outs, stream } = request;
     const plan = this.#planFor(request);
     const allocated: DeviceBuffer[] = [];
@@ -54,11 +67,11 @@ export class Caller {
         results[index] = result as DeviceBuffer;
       }
       const { code } = plan;
-      if (code) {
+      if (code && launches) {
         plan.entries ??= this.#entriesOf(code);
         const { entries } = plan;
-        if (code.program.extras.length === 0) launch(request, code, entries, results, NONE);
-        else withExtras(code.program, request, (extras) => launch(request, code, entries, results, extras));
+        if (code.extras.length === 0) launch(request, code, entries, results, NONE);
+        else withExtras(code, request, (extras) => launch(request, code, entries, results, extras));
       }
       if (request.dimensions) return undefined;
       const { outputNames } = this.method.definition;
@@ -119,7 +132,7 @@ export class Caller {
   }
 }
 
-function takesSeedAs({ program: { extras } }: Code, request: Request): boolean {
+function takesSeedAs({ extras }: Code, request: Request): boolean {
   return extras.includes('seed')
     ? !needsSeedBuffer(request)
     : !extras.includes('seedBuffer') || needsSeedBuffer(request);
@@ -144,7 +157,7 @@ const NONE: readonly never[] = [];
 
 function launch(
   { context, args, stream, dimensions }: Request,
-  { recipe: { launches, temporaryLength }, program: { hostValues }, lengths, numbers }: Code,
+  { recipe: { launches, temporaryLength }, hostValues, lengths, numbers }: Code,
   entries: readonly ModuleKernel[],
   results: readonly DeviceBuffer[],
   extras: readonly unknown[],

@@ -8,6 +8,7 @@ import type { Specialised } from '../lower/specialise.js';
 import { keyOfSeed } from '../numbers/random.js';
 import { faultOf } from './fault.js';
 import { printLog } from './log.js';
+import type { Code } from './plan.js';
 import { isBuffer, type Request } from './request.js';
 
 let nextSeed: bigint | undefined;
@@ -28,21 +29,21 @@ type Launch = (values: readonly unknown[]) => void;
 
 const GRID_AXES: Readonly<Partial<Record<Extra, number>>> = { gridX: 0, gridY: 1, gridZ: 2 };
 
-function valuesOf(program: Specialised, request: Request, exchanges: Exchange[]): unknown[] {
-  return program.extras.map((extra) => {
+function valuesOf({ extras, program }: Code, request: Request, exchanges: Exchange[]): unknown[] {
+  return extras.map((extra) => {
     const axis = GRID_AXES[extra];
     if (axis !== undefined) return request.dimensions?.grid[axis];
     if (extra === 'seed') return request.seed === undefined ? freshKey() : keyOfSeed(request.seed);
-    exchanges.push(exchangeFor(extra, program, request));
+    exchanges.push(exchangeFor(extra, program as Specialised, request));
     return exchanges.at(-1)?.buffer;
   });
 }
 
 /** Calls `launch` with the values of the program's extras. If it leaves records, this waits for them. */
-export function withExtras(program: Specialised, request: Request, launch: Launch): void {
+export function withExtras(code: Code, request: Request, launch: Launch): void {
   const { context, stream } = request;
   const exchanges: Exchange[] = [];
-  const values = valuesOf(program, request, exchanges);
+  const values = valuesOf(code, request, exchanges);
   if (exchanges.length > 0 && isCapturing(context)) {
     for (const { buffer, ...hook } of exchanges)
       addGraphHook(context, { ...hook, dispose: () => buffer.dispose() });
@@ -59,9 +60,9 @@ export function withExtras(program: Specialised, request: Request, launch: Launc
 }
 
 /** The same without blocking, for a context that the caller disposes of. */
-export async function withExtrasLater(program: Specialised, request: Request, launch: Launch): Promise<void> {
+export async function withExtrasLater(code: Code, request: Request, launch: Launch): Promise<void> {
   const exchanges: Exchange[] = [];
-  const values = valuesOf(program, request, exchanges);
+  const values = valuesOf(code, request, exchanges);
   for (const { before } of exchanges) before({});
   launch(values);
   await request.context.synchronize();

@@ -6,14 +6,15 @@ import { wasBuiltWithCuda } from '../cuda/library.js';
 import { planOf } from './plan.js';
 import { checkRequest, type Method } from './request.js';
 import type { Inspection } from './types.js';
-import { workOf } from './work.js';
+import { callOf, programOf } from './work.js';
 
 /** The CPU shows the PTX for the oldest card that Warpdock runs on. */
 const OLDEST_CARD = 75;
 
 export async function inspect(method: Method, given: readonly unknown[]): Promise<Inspection> {
   const request = { ...checkRequest(method, given), isChecked: false };
-  const { code } = planOf(method, request);
+  const call = callOf(method, request);
+  const { code } = planOf(method, request, call);
   if (!code) {
     const remedy = 'Such a call runs no code. Pass buffers that have elements.';
     throw mismatch(
@@ -31,7 +32,8 @@ export async function inspect(method: Method, given: readonly unknown[]): Promis
         `${method.subject} inspect: @warpdock/jit was built without CUDA, so it can't write PTX. Build it with nvcc on the PATH.`,
       );
     }
-    const ptx = String(cudaRecipe(workOf(method, request), OLDEST_CARD).source().image);
+    const { program } = programOf(method, request, call);
+    const ptx = String(cudaRecipe({ ...call.work, program }, OLDEST_CARD).source().image);
     return { ptx, registers: undefined, sharedBytes: undefined, localBytes: undefined };
   }
   const { module, recipe } = code;

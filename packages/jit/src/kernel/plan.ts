@@ -7,17 +7,15 @@ import {
   type ModuleParameter,
   mismatch,
 } from '@warpdock/core/extend';
-import { cpuRecipe } from '../cpu/backend.js';
-import { cudaRecipe } from '../cuda/backend.js';
-import { flatten } from '../ir/code.js';
-import { writtenBy } from '../ir/effects.js';
-import type { Program } from '../ir/program.js';
+import type { Extra, Program } from '../ir/program.js';
 import type { Launch, Recipe } from '../layout/recipe.js';
 import type { Classifier } from '../lower/signature.js';
 import type { Specialised } from '../lower/specialise.js';
-import { moduleFor } from './cache.js';
+import { moduleFor, programKeyOf } from './cache.js';
+import { prebuiltFor } from './prebuilt.js';
+import { parametersOf, recipeFor } from './recipe.js';
 import { isBuffer, type Method, type Request } from './request.js';
-import { workOf } from './work.js';
+import { type Call, callOf, programOf } from './work.js';
 
 export interface Plan {
   readonly shapes: readonly Shape[];
@@ -30,7 +28,10 @@ export interface Plan {
 export interface Code {
   readonly module: DeviceModule;
   readonly moduleKey: string;
-  readonly program: Specialised;
+  readonly extras: readonly Extra[];
+  readonly hostValues?: Program['hostValues'];
+  /** Undefined if another thread built it. It then leaves no records. */
+  readonly program?: Specialised;
   readonly recipe: Recipe;
   /** The lengths of the buffers that are indexed, which follow the arguments. */
   readonly lengths: readonly number[];
@@ -39,10 +40,35 @@ export interface Code {
   parametersOf(launch: number): ModuleParameter[];
 }
 
-export function planOf(method: Method, request: Request): Plan {
+export function planOf(method: Method, request: Request, call: Call = callOf(method, request)): Plan {
   const { context, args, outs } = request;
-  const work = workOf(method, request);
-  const { program, programKey, classifier, resultShapes: shapes } = work;
+  const { definition, reduction } = method;
+  const { classifier, resultShapes: shapes } = call;
+  const codeOf = (programKey: string, recipe: Recipe): Omit<Code, 'extras' | 'parametersOf'> => {
+    const moduleKey = `${programKey} ${context.device.id} ${recipe.key}`;
+    return {
+      module: moduleFor(context, moduleKey, recipe, method.label),
+      moduleKey,
+      recipe,
+      lengths:
+        definition.kind !== 'elementwise' ? args.filter(isBuffer).flatMap((buffer) => buffer.shape) : [],
+      numbers: recipe.launches.map(({ numbers }) => Object.values(numbers)),
+    };
+  };
+
+  const built = prebuiltFor(method, request, call);
+  if (built) {
+    const { key, source, launches, extras, parameters } = built;
+    const recipe = { key, source: () => source, launches, temporaryLength: 0 };
+    const code = {
+      ...codeOf(programKeyOf(definition, call.signature), recipe),
+      extras,
+      parametersOf: () => parameters,
+    };
+    return { shapes, dtypes: [], classifier, code };
+  }
+
+  const { program, key } = programOf(method, request, call);
   const dtypes = program.outputs.map(({ dtype }) => dtype);
   outs.forEach((out, index) => {
     if (out)
@@ -50,18 +76,13 @@ export function planOf(method: Method, request: Request): Plan {
   });
   if (shapes.some((shape) => lengthOf(shape) === 0)) return { shapes, dtypes, classifier, code: undefined };
 
-  const { device } = context;
-  const recipe = device.kind === 'cuda' ? cudaRecipe(work, device.computeCapability) : cpuRecipe(work);
-  const moduleKey = `${programKey} ${device.id} ${recipe.key}`;
+  const recipe = recipeFor({ ...call.work, program }, context.device);
   const code: Code = {
-    module: moduleFor(context, moduleKey, recipe, method.label),
-    moduleKey,
+    ...codeOf(key, recipe),
+    extras: program.extras,
+    hostValues: program.hostValues,
     program,
-    recipe,
-    lengths:
-      method.definition.kind !== 'elementwise' ? args.filter(isBuffer).flatMap((buffer) => buffer.shape) : [],
-    numbers: recipe.launches.map(({ numbers }) => Object.values(numbers)),
-    parametersOf: (launch) => parametersOf(method, program, recipe.launches[launch] as Launch),
+    parametersOf: (launch) => parametersOf(definition, reduction, program, recipe.launches[launch] as Launch),
   };
   return { shapes, dtypes, classifier, code };
 }
@@ -77,43 +98,4 @@ function checkOut(subject: string, out: DeviceBuffer, dtype: DType, shape: Shape
     );
   if (String(out.shape) === String(shape)) return;
   throw mismatch('ERR_SHAPE', subject, `the shape ${describeShape(shape)}`, describeShape(out.shape));
-}
-
-function parametersOf(
-  { definition, reduction }: Method,
-  { inputs, outputs, body, indexType }: Program,
-  { numbers }: Launch,
-): ModuleParameter[] {
-  const { kind, parameters, outputNames, outputWidths } = definition;
-  const names = inputs.map((_, index) =>
-    index < parameters.length ? `input ${parameters[index]}` : 'number',
-  );
-  // An output may be written over an input only if each element reads nothing but its own position.
-  const mayAlias = kind === 'elementwise' && !reduction && !outputWidths.some(Boolean) ? names : [];
-  const written = new Set(
-    [...writtenBy(flatten(body))].map((memory) => memory.space === 'global' && memory.input),
-  );
-  return [
-    ...inputs.map(
-      ({ role, dtype, register }, index): ModuleParameter => ({
-        name: names[index] as string,
-        kind: role === 'number' ? 'scalar' : written.has(register) ? 'output' : 'input',
-        dtype,
-        // A `kernel` is compiled for which of its buffers are one memory. Those of different dtypes never are.
-        mayAlias: kind === 'kernel' ? names.filter((_, other) => inputs[other]?.dtype === dtype) : [],
-      }),
-    ),
-    ...outputs.map(
-      ({ dtype }, index): ModuleParameter => ({
-        name: outputNames ? `out.${outputNames[index]}` : 'out',
-        kind: 'output',
-        dtype,
-        mayAlias,
-      }),
-    ),
-    { name: 'temporary', kind: 'output', dtype: 'float64' },
-    ...Object.keys(numbers).map(
-      (name): ModuleParameter => ({ name, kind: 'scalar', dtype: indexType === 's32' ? 'uint32' : 'uint64' }),
-    ),
-  ];
 }

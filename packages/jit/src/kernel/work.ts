@@ -16,9 +16,10 @@ import { programFor } from './cache.js';
 import { type Argument, firstOfSameMemory, isBuffer, type Method, type Request } from './request.js';
 import { shapesOf } from './shapes.js';
 
-export interface CallWork extends Work {
-  readonly program: Specialised;
-  readonly programKey: string;
+/** All that is known of a call without compiling anything. */
+export interface Call {
+  readonly signature: Signature;
+  readonly work: Omit<Work, 'program'>;
   readonly resultShapes: readonly Shape[];
   readonly classifier: Classifier;
 }
@@ -30,7 +31,7 @@ export const offsetOf = (arg: Argument | undefined): number =>
 export const needsSeedBuffer = ({ seed, context }: Request): boolean =>
   seed === undefined && isCapturing(context);
 
-export function workOf(method: Method, request: Request): CallWork {
+export function callOf(method: Method, request: Request): Call {
   const { definition, reduction } = method;
   const { args, outs, dimensions, isChecked } = request;
   const isIndexed = definition.kind !== 'elementwise';
@@ -73,29 +74,29 @@ export function workOf(method: Method, request: Request): CallWork {
     isChecked,
     hasSeedBuffer: false,
   };
-  const usual = programFor(method, signature);
-  const hasSeedBuffer = usual.program.extras.includes('seed') && needsSeedBuffer(request);
-  const { program, key: programKey } = hasSeedBuffer
-    ? programFor(method, { ...signature, hasSeedBuffer })
-    : usual;
   let lengths = args.length;
   const rowLengths = args.flatMap((arg, buffer) => {
     if (!isIndexed || !isBuffer(arg) || arg.shape.length === 0) return [];
     lengths += arg.shape.length;
     return { buffer, input: lengths - 1, length: arg.shape.at(-1) as number };
   });
+  const offsets = { inputOffsets: args.map(offsetOf), outputOffsets: outs.map(offsetOf) };
   return {
-    program,
-    programKey,
-    symbol: method.symbol,
+    signature,
+    work: { symbol: method.symbol, rowLengths, domain, axes, ...offsets },
     resultShapes,
-    rowLengths,
     classifier,
-    domain,
-    axes,
-    inputOffsets: args.map(offsetOf),
-    outputOffsets: outs.map(offsetOf),
   };
+}
+
+export function programOf(
+  method: Method,
+  request: Request,
+  { signature }: Call,
+): { program: Specialised; key: string } {
+  const usual = programFor(method, signature);
+  const hasSeedBuffer = usual.program.extras.includes('seed') && needsSeedBuffer(request);
+  return hasSeedBuffer ? programFor(method, { ...signature, hasSeedBuffer }) : usual;
 }
 
 /** An empty axis must not hide the length of the others. */

@@ -12,7 +12,7 @@ import { errorAt } from '../source/source.js';
 export function joinThreads(code: Code, builder: Builder, threads: Threads): void {
   const { divided, incomplete } = divergenceOf(code, threads);
   for (const step of divided) {
-    if (step.kind !== 'barrier' && step.kind !== 'combineBlock') continue;
+    if ((step.kind !== 'barrier' && step.kind !== 'combineBlock') || !step.site) continue;
     throw errorAt(
       step.site.source,
       step.site.start,

@@ -37,6 +37,8 @@ export function choose(
   ifTrue: () => Value,
   ifFalse: () => Value,
 ): Value {
+  if (condition.constant !== undefined && !context.isExamining)
+    return condition.constant ? ifTrue() : ifFalse();
   const { builder, flow } = context;
   const [yes, no]: [Code, Code] = [[], []];
   const assigned = new Set<Slot>();

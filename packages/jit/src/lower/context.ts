@@ -28,8 +28,11 @@ export interface Definition {
   readonly uses: Uses;
 }
 
-/** A function is examined when it is defined. To check it is to run it with a record of any access outside an array. */
-export type Purpose = 'examine' | 'run' | 'check';
+/**
+ * A function is examined when it is defined. To skim it is to examine only the first rounds of its unrolled loops. To check it
+ * is to run it with a record of any access outside an array.
+ */
+export type Purpose = 'examine' | 'skim' | 'run' | 'check';
 
 /** What all passes share. */
 export interface Compilation {
@@ -99,6 +102,7 @@ export class Context implements Pass {
   /** Every constant index of a local array or a list so far. */
   readonly constantIndices: Constant[] = [];
   hasFloat64Array = false;
+  hasSkippedRounds = false;
   /** It has assigned to an element of a buffer that no call has given yet. */
   writesUnknown = false;
 
@@ -117,7 +121,7 @@ export class Context implements Pass {
   constructor(readonly compilation: Compilation) {
     this.settings = compilation.settings;
     this.faults = new Faults(this, compilation.purpose === 'check');
-    this.isExamining = compilation.purpose === 'examine';
+    this.isExamining = compilation.purpose === 'examine' || compilation.purpose === 'skim';
   }
 
   random(): Random {

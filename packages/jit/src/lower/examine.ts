@@ -1,4 +1,5 @@
 // When a kernel is defined, its function is compiled once with stand-ins for the arguments, to find its errors.
+import { WarpdockError } from '@warpdock/core';
 import { flatten } from '../ir/code.js';
 import { mustStay } from '../ir/effects.js';
 import type { Lengths } from '../ir/program.js';
@@ -7,8 +8,9 @@ import { type Settings, scalar } from '../numbers/scalar.js';
 import { LIMITS } from '../source/limits.js';
 import { errorAt } from '../source/source.js';
 import { examineBarriers } from './barriers.js';
-import type { Definition } from './context.js';
+import type { Definition, Purpose } from './context.js';
 import { type Compiled, compileFunction } from './function.js';
+import { globalFor } from './globals.js';
 import { errorAtResult, resultsOf } from './results.js';
 import { launchOf, threadParameter } from './thread-parameter.js';
 import type { Value } from './values.js';
@@ -26,6 +28,8 @@ export interface Outline {
   /** It has a bigint of its own, whatever its arguments are. */
   readonly hasBigints: boolean;
   readonly drawsRandom: boolean;
+  /** A `kernel` that may take much longer to compile than it took to examine. */
+  readonly isLong: boolean;
   /** Pairs of parameters whose elements are compared as they are. */
   readonly compared: readonly (readonly [number, number])[];
 }
@@ -34,6 +38,22 @@ const PLAIN: Settings = { floatType: 'f64', prefersFloat32: false, keepsIntegers
 
 /** Only a `kernel` has a block. */
 export function examine(definition: Definition, block: Lengths | undefined): Outline {
+  // Its unrolled loops may be most of a `kernel`. Their later rounds rarely show anything new, and its first call compiles them.
+  if (
+    block &&
+    !definition.uses.mayGiveBigints(definition.root.source.text, (fn) => globalFor(fn) !== undefined)
+  ) {
+    try {
+      return outlineOf(definition, block, 'skim');
+    } catch (error) {
+      // The missing rounds may be the cause.
+      if (!(error instanceof WarpdockError)) throw error;
+    }
+  }
+  return outlineOf(definition, block, 'examine');
+}
+
+function outlineOf(definition: Definition, block: Lengths | undefined, purpose: Purpose): Outline {
   const parameters = parametersOf(definition);
   const { kind, root } = definition;
   const ranks = new Array<number>(parameters.length + 1).fill(0);
@@ -42,7 +62,7 @@ export function examine(definition: Definition, block: Lengths | undefined): Out
       ? parameters.map(() => scalar(FLOAT, { type: 'f64' }))
       : ranks.map((_, parameter) => ({ form: 'unknown', ranks, parameter, depth: 0 }));
   const launch = block && launchOf(block);
-  const compiled = compileFunction(definition, PLAIN, 'examine', (context) =>
+  const compiled = compileFunction(definition, PLAIN, purpose, (context) =>
     launch ? standIns.with(0, threadParameter(context, launch, SMALL)) : standIns,
   );
   const { context } = compiled;
@@ -67,6 +87,7 @@ export function examine(definition: Definition, block: Lengths | undefined): Out
     ranks,
     hasBigints: context.hasMetBigint,
     drawsRandom: context.generator !== undefined,
+    isLong: context.hasSkippedRounds,
     outputNames: results.has(undefined) ? undefined : [...results.keys()],
     outputWidths: [...results.values()].map(({ isArray, items }) => (isArray ? items.length : undefined)),
   };

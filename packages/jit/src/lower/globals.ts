@@ -25,6 +25,14 @@ const INTRINSICS = new Map<string, unknown>([
   ...[...TYPED_ARRAYS.keys()].map((name) => [name, Reflect.get(globalThis, name)] as const),
 ]);
 
+/** All that need no source. */
+export const KNOWN_FUNCTIONS: ReadonlyMap<string, unknown> = new Map([
+  ...INTRINSICS,
+  ...[...BUILT_INS].flatMap(([name, known]) =>
+    'original' in known ? [[name, known.original] as const] : [],
+  ),
+]);
+
 /** Those that jit exports. A build tool may turn such a name into a member of the module. */
 export const EXPORTED = ['erf', 'fma', 'rsqrt', 'randomNormal'];
 

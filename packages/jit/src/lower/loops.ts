@@ -23,6 +23,7 @@ export interface Loop {
 }
 
 const MOST_TRIALS = 8;
+const SKIMMED_ROUNDS = 1;
 
 /** Says whether control can go on after the loop. */
 export function compileLoop(context: Context, loop: Loop): boolean {
@@ -108,6 +109,10 @@ function unroll(context: Context, loop: Loop, target: Target): boolean | undefin
       context.isRepeating = wasRepeating || round > 0;
       const holds = round === 0 && loop.testsLast ? true : loop.test().constant;
       if (!holds) return holds === undefined ? undefined : true;
+      if (round === SKIMMED_ROUNDS && context.compilation.purpose === 'skim' && !loop.mustUnroll) {
+        context.hasSkippedRounds = true;
+        return true;
+      }
       const limits = isNeeded || round < 2 ? LIMITS.unrollingForArrays : LIMITS.unrolling;
       // Two rounds have shown which limits apply.
       if (round === 2) expected = 3 + roundsLeft(context, loop, limits.rounds);

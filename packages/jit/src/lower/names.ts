@@ -85,6 +85,9 @@ export function lookUpExport(context: Context, module: Identifier, name: string)
   throw context.error(module, unknownName(isGenerated ? name : module.name));
 }
 
+/** The arrays and objects of `uses`. An unrolled loop may look at one in each of its rounds. */
+const TABLES = new WeakMap<object, Value>();
+
 function valueOfUsed(context: Context, name: string, used: Used, at: Node): Value {
   if (isConstant(used)) return literal(used);
   if (typeof used === 'string') return { form: 'text', text: used };
@@ -92,8 +95,13 @@ function valueOfUsed(context: Context, name: string, used: Used, at: Node): Valu
   context.leave();
   if (typeof used === 'function') return globalFor(used) ?? helper(context, name, used);
   const part = (value: Used): Value => valueOfUsed(context, name, value, at);
-  if (!(used instanceof Map)) return { form: 'list', items: (used as readonly Used[]).map(part) };
-  return { form: 'object', fields: new Map([...used].map(([key, value]) => [key, part(value)])) };
+  const value: Value =
+    TABLES.get(used) ??
+    (used instanceof Map
+      ? { form: 'object', fields: new Map([...used].map(([key, field]) => [key, part(field)])) }
+      : { form: 'list', items: (used as readonly Used[]).map(part) });
+  TABLES.set(used, value);
+  return value;
 }
 
 function helper({ compilation, frame }: Context, name: string, fn: object): Value {

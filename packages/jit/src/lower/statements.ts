@@ -11,6 +11,7 @@ import type {
   VariableDeclaration,
   WhileStatement,
 } from 'acorn';
+import { IMPOSSIBLE } from '../numbers/comparison.js';
 import { literal, type Scalar } from '../numbers/scalar.js';
 import { unsupportedSyntax } from '../source/remedies.js';
 import { choose, conditionOf } from './choices.js';
@@ -125,6 +126,9 @@ function declare(
 /** A side that a constant rules out isn't compiled, so it may use what exists only for other constants. */
 function branch(context: Context, condition: Scalar, ifTrue: () => boolean, ifFalse: () => boolean): boolean {
   if (condition.constant !== undefined) return condition.constant ? ifTrue() : ifFalse();
+  // Ranges are right only when the function is compiled for a call.
+  if (!context.isExamining && condition.whenFalse === IMPOSSIBLE) return ifTrue();
+  if (!context.isExamining && condition.whenTrue === IMPOSSIBLE) return ifFalse();
   const { builder, flow } = context;
   const assigned = new Set<Slot>();
   const goOn: boolean[] = [];

@@ -87,10 +87,14 @@ function excessOver(context: Arithmetic, value: Scalar, float: Register): Regist
   return builder.select(isBeyond, constant(signed, -1), difference);
 }
 
+/** In place of the bounds for an outcome that the operands' ranges rule out. */
+export const IMPOSSIBLE: readonly Bound[] = [];
+
 /** The bounds that hold if `low + gap <= high`. */
-function ordered(low: Scalar, high: Scalar, gap: bigint): Bound[] {
+function ordered(low: Scalar, high: Scalar, gap: bigint): readonly Bound[] {
   const [a, b] = [low.kind, high.kind];
   if (a.name !== 'integer' || b.name !== 'integer') return [];
+  if (a.least + gap > b.greatest) return IMPOSSIBLE;
   return [
     [low.register, { ...a, greatest: greater(a.least, lesser(a.greatest, b.greatest - gap)) }],
     [high.register, { ...b, least: lesser(b.greatest, greater(b.least, a.least + gap)) }],

@@ -54,13 +54,22 @@ function divideIntegers(context: Arithmetic, a: Scalar, b: Scalar, [x, y]: [Inte
   const size = registerAs(context, divisor, type);
   // A hash is often such a dividend, and a card divides 32 bits several times as quickly as 64.
   const isUint32 = type === 's64' && fitsIn(x, UINT32) && fitsIn(sizes, UINT32);
-  const divided = (name: 'divide' | 'remainder'): Register =>
-    isUint32
-      ? builder.compute(
-          'zeroExtend',
-          builder.compute(`${name}Unsigned`, builder.convert(top, 's32'), builder.convert(size, 's32')),
-        )
-      : builder.compute(name, top, size);
+  const isNatural = x.least >= 0n && type === 's32';
+  const shift = isNatural ? Math.log2(Number(size.constant)) : Number.NaN;
+  const divided = (name: 'divide' | 'remainder'): Register => {
+    // Threads mostly find their places in this way, and neither back end knows that the dividend has no sign.
+    if (Number.isInteger(shift)) {
+      return name === 'divide'
+        ? builder.compute('shiftRightUnsigned', top, constant('s32', shift))
+        : builder.compute('and', top, constant('s32', 2 ** shift - 1));
+    }
+    if (isNatural) return builder.compute(`${name}Unsigned`, top, size);
+    if (!isUint32) return builder.compute(name, top, size);
+    return builder.compute(
+      'zeroExtend',
+      builder.compute(`${name}Unsigned`, builder.convert(top, 's32'), builder.convert(size, 's32')),
+    );
+  };
   return {
     quotient: divided('divide'),
     rest: divided('remainder'),

@@ -19,6 +19,9 @@ export interface ParsedFunction {
 /** What `kernel` has made. The other kinds of kernel are known by their declarations. */
 export const KERNELS = new WeakSet<object>();
 
+/** The source of each function that stands in for one of another thread. */
+export const STAND_INS = new WeakMap<object, string>();
+
 /** Minified code is one long line, so only this much is shown on each side of the caret. */
 const SHOWN = 60;
 const OPTIONS = { ecmaVersion: 'latest' } as const;
@@ -44,7 +47,7 @@ export function excerptAt({ text }: Source, offset: number): string {
 
 /** The function's own `toString` is not called, since that would run the user's code. */
 export function textOf(fn: unknown): string {
-  return typeof fn === 'string' ? fn : Function.prototype.toString.call(fn);
+  return typeof fn === 'string' ? fn : (STAND_INS.get(fn as object) ?? Function.prototype.toString.call(fn));
 }
 
 export function parseFunction(subject: string, fn: unknown): ParsedFunction {

@@ -21,18 +21,21 @@ export interface Defined<Value = Used> extends ParsedFunction {
 /** What `deviceFunction` has made, each with a hash of its source and its `uses`. */
 export const DEVICE_FUNCTIONS = new WeakMap<object, Defined & { readonly id: string }>();
 
+const BIGINTS = /\b\d\w*n\b|Big[IU]|int64/;
+
 export class Uses<Value = Used> {
   readonly #helpers = new Map<unknown, Defined<Value>>();
   readonly #hasFunctions: boolean;
   readonly #byKey = new Map<string, Value>();
-  /** By the name of the variable that held it, which is what a minifier or a bundler leaves in the source. */
-  readonly #byVariable = new Map<string, Value>();
+  #mentionsBigints: boolean | undefined;
 
   /** A library whose functions may use other kinds of value gives its own `copy`. */
   constructor(
     subject: string,
     given: unknown = {},
     copy = copyOf as (subject: string, value: unknown) => Value,
+    /** The key of each variable that held a value. A minifier or a bundler leaves the variable's name in the source. */
+    readonly variables: ReadonlyMap<string, string> = new Map(),
   ) {
     const uses: unknown = typeof given === 'function' ? given() : given;
     if (typeof uses !== 'object' || uses === null || Array.isArray(uses)) {
@@ -45,13 +48,31 @@ export class Uses<Value = Used> {
     }
     for (const [key, value] of Object.entries(uses))
       this.#byKey.set(key, copy(`${subject} uses.${key}`, value));
-    this.#hasFunctions = Object.values(uses).some((value) => typeof value === 'function');
-    if (typeof given === 'function') this.#readVariables(subject, given);
+    this.#hasFunctions = [...this.#byKey.values()].some((value) => typeof value === 'function');
+    if (typeof given === 'function') this.variables = this.#readVariables(subject, given);
+  }
+
+  entries(): Iterable<[string, Value]> {
+    return this.#byKey;
+  }
+
+  /** False only if a function with this source and these `uses` can't come upon a bigint of its own. */
+  mayGiveBigints(source: string, isBuiltIn: (fn: unknown) => boolean): boolean {
+    const mentions = (value: unknown): boolean => {
+      if (typeof value === 'object')
+        return [...(value as Map<string, Used> | Used[]).values()].some(mentions);
+      if (typeof value !== 'function') return typeof value === 'bigint' || BIGINTS.test(String(value));
+      const own = DEVICE_FUNCTIONS.get(value);
+      if (own) return own.uses.mayGiveBigints(own.source.text, isBuiltIn);
+      return BIGINTS.test(isBuiltIn(value) ? value.name : textOf(value));
+    };
+    this.#mentionsBigints ??= mentions(this.#byKey);
+    return this.#mentionsBigints || BIGINTS.test(source);
   }
 
   /** A function knows the variable that it was defined in, so a helper is still found when that is renamed. */
   find(name: string): Value | undefined {
-    if (this.#byVariable.has(name)) return this.#byVariable.get(name);
+    if (this.variables.has(name)) return this.#byKey.get(this.variables.get(name) as string);
     const keyed = this.#byKey.get(name);
     if (keyed === undefined && !this.#hasFunctions) return undefined;
     const isNamed = (value: Value | undefined): boolean => typeof value === 'function' && value.name === name;
@@ -77,7 +98,7 @@ export class Uses<Value = Used> {
 
   /** Equal for two that give a function the same meaning. */
   fingerprint(): string {
-    return JSON.stringify([this.#byKey, this.#byVariable], (_, value: unknown) => {
+    return JSON.stringify([this.#byKey, this.variables], (_, value: unknown) => {
       if (typeof value === 'function')
         return ['function', value.name, DEVICE_FUNCTIONS.get(value)?.id ?? textOf(value)].join(' ');
       if (typeof value === 'string') return `'${value}`;
@@ -89,16 +110,17 @@ export class Uses<Value = Used> {
   }
 
   /** From the source of `() => ({ cdf: a, SCALE: b })`. */
-  #readVariables(subject: string, given: unknown): void {
+  #readVariables(subject: string, given: unknown): Map<string, string> {
+    const variables = new Map<string, string>();
     const { body } = parseFunction(`${subject} uses`, given).node;
     const last = body.type === 'BlockStatement' ? body.body.at(-1) : body;
     const object = last?.type === 'ReturnStatement' ? last.argument : last;
     for (const property of object?.type === 'ObjectExpression' ? object.properties : []) {
       if (property.type !== 'Property' || property.key.type !== 'Identifier') continue;
-      const value = this.#byKey.get(property.key.name);
-      if (property.value.type === 'Identifier' && value !== undefined)
-        this.#byVariable.set(property.value.name, value);
+      if (property.value.type === 'Identifier' && this.#byKey.has(property.key.name))
+        variables.set(property.value.name, property.key.name);
     }
+    return variables;
   }
 }
 

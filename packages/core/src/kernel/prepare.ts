@@ -1,0 +1,18 @@
+// `prepare` goes through a call without queuing anything, so that the kernels on its way can compile their code.
+import { checkInputCount, findLead } from './arguments.js';
+import { callKernel } from './call.js';
+import type { Layout } from './layout.js';
+
+export async function prepareKernel(layout: Layout, args: readonly unknown[]): Promise<void> {
+  checkInputCount(layout, args);
+  const { runtime } = findLead(layout, args).storage;
+  runtime.assertNotCapturing(`${layout.name} prepare`);
+  const [outer, tasks] = [runtime.rehearsal, [] as Promise<void>[]];
+  runtime.rehearsal = tasks;
+  try {
+    runtime.scopes.run(() => void callKernel(layout, args));
+  } finally {
+    runtime.rehearsal = outer;
+    await Promise.all(tasks);
+  }
+}
