@@ -386,6 +386,10 @@ importers:
         version: link:../kit
 
   packages/kernels-signal:
+    dependencies:
+      lru-cache:
+        specifier: ^11.2.0
+        version: 11.6.6
     devDependencies:
       '@warpdock/core':
         specifier: workspace:^
@@ -398,6 +402,10 @@ importers:
         version: link:../kit
 
   packages/kernels-solve:
+    dependencies:
+      lru-cache:
+        specifier: ^11.2.0
+        version: 11.6.6
     devDependencies:
       '@warpdock/core':
         specifier: workspace:^

@@ -1,0 +1,137 @@
+// A convolution with few weights, from a tile in shared memory.
+import type { StreamOptions } from '@warpdock/core';
+import { sizeOf } from '@warpdock/core/extend';
+import { fma, kernel } from '@warpdock/jit';
+import { type Float, type FloatArray, type FloatBuffer, LOCALS, powerOfTwoFrom } from '../floats.js';
+import { planned } from '../planned.js';
+import { type Edge, pixelOf } from './edges.js';
+import type { Geometry } from './geometry.js';
+
+/** The buffers have the shapes [images, down, across, channels] and [down, across]. */
+export interface Convolution {
+  readonly x: FloatBuffer;
+  readonly weights: FloatBuffer;
+  readonly out: FloatBuffer;
+  readonly geometry: Geometry;
+  readonly edge: Edge;
+}
+
+/** Beyond these, transforms are quicker. */
+const MOST_TAPS = { down: 33, across: 96, all: 625 };
+const [THREADS, MOST_COLUMNS, EACH] = [256, 64, 16];
+const TILE_BYTES = 48 * 1024;
+
+export const isShort = ({ down, across }: Geometry): boolean =>
+  down.taps <= MOST_TAPS.down && across.taps <= MOST_TAPS.across && down.taps * across.taps <= MOST_TAPS.all;
+
+/** The threads of a block, and the results of each. */
+interface Tiling {
+  readonly columns: number;
+  readonly rows: number;
+  readonly each: number;
+  /** A thread's results are one below the other, so that they share most of what they read. Otherwise they are in one row. */
+  readonly isStacked: boolean;
+}
+
+function tilingOf({ down, across }: Geometry, dtype: Float): Tiling {
+  const isStacked = down.taps > 1 || across.resultLength < 4 * THREADS;
+  if (!isStacked) {
+    const each = Math.min(EACH, powerOfTwoFrom(across.resultLength / THREADS));
+    return { columns: THREADS, rows: 1, each, isStacked };
+  }
+  const columns = Math.min(MOST_COLUMNS, Math.max(8, powerOfTwoFrom(across.resultLength)));
+  const each = Math.min(EACH, powerOfTwoFrom(down.resultLength));
+  const bytesFor = (rows: number): number =>
+    (rows * each + down.taps - 1) * (columns + across.taps - 1) * sizeOf(dtype);
+  let rows = Math.min(THREADS / 2 / columns, powerOfTwoFrom(down.resultLength / each));
+  while (rows > 1 && bytesFor(rows) > TILE_BYTES) rows /= 2;
+  return { columns, rows, each, isStacked };
+}
+
+function kernelOf(dtype: Float, edge: Edge, tapsDown: number, tapsAcross: number, tiling: Tiling) {
+  const { columns, rows, each, isStacked } = tiling;
+  const [height, width] = isStacked ? [rows * each, columns] : [rows, columns * each];
+  const [tileHeight, pitch] = [height + tapsDown - 1, width + tapsAcross - 1];
+  const [stepDown, stepAcross] = isStacked ? [1, 0] : [0, columns];
+  const [threads, pixel, Floats] = [columns * rows, pixelOf(edge), LOCALS[dtype]];
+  const run = kernel(
+    (
+      { threadIdx, blockIdx, shared, syncThreads },
+      x: FloatArray<4>,
+      weights: FloatArray,
+      out: FloatArray<4>,
+      leadDown: number,
+      leadAcross: number,
+    ) => {
+      let rest = blockIdx.x;
+      const take = (count: number): number => {
+        const digit = rest % Math.max(count, 1);
+        rest = Math.floor(rest / Math.max(count, 1));
+        return digit;
+      };
+      const channel = take(out.shape[3]);
+      const left = (take(Math.ceil(out.shape[2] / width)) * width) | 0;
+      const top = (take(Math.ceil(out.shape[1] / height)) * height) | 0;
+      const [image, result] = [x[rest], out[rest]];
+
+      const tile = shared(dtype, tileHeight * pitch);
+      const [column, layer] = [threadIdx.x % columns, Math.floor(threadIdx.x / columns)];
+      const fill = (y: number, x: number): void => {
+        if (y < tileHeight)
+          tile[y * pitch + x] = pixel(image, (top - leadDown + y) | 0, (left - leadAcross + x) | 0, channel);
+      };
+      for (let x = 0; x < width; x += columns)
+        for (let y = 0; y < tileHeight; y += rows) fill(layer + y, column + x);
+      const margin = tapsAcross - 1;
+      for (let start = 0; start < tileHeight * margin; start += threads)
+        fill(Math.floor((start + threadIdx.x) / margin), width + ((start + threadIdx.x) % margin));
+      // Reversed, and by columns, so that one access brings four of them.
+      const taps = shared(dtype, [tapsAcross, 4 * Math.ceil(tapsDown / 4)]);
+      for (let at = threadIdx.x; at < tapsDown * tapsAcross; at += threads)
+        taps[at % tapsAcross][Math.floor(at / tapsAcross)] = weights[tapsDown * tapsAcross - 1 - at];
+      syncThreads();
+
+      const row = layer * (isStacked ? each : 1);
+      const totals = new Floats(each);
+      for (let dx = 0; dx < tapsAcross; dx++) {
+        const at = row * pitch + column + dx;
+        const strip = new Floats(each + tapsDown - 1);
+        for (let i = 0; i < strip.length; i++) strip[i] = tile[at + i * (stepDown * pitch + stepAcross)] ?? 0;
+        for (let dy = 0; dy < tapsDown; dy++) {
+          const weight = taps[dx][dy] ?? 0;
+          for (let i = 0; i < each; i++) totals[i] = fma(weight, strip[i + dy], totals[i]);
+        }
+      }
+      for (let i = 0; i < each; i++) {
+        const down = (top + row + i * stepDown) | 0;
+        const across = (left + column + i * stepAcross) | 0;
+        if (down < result.length && across < result.shape[1]) result[down][across][channel] = totals[i];
+      }
+    },
+    {
+      name: 'convolve',
+      block: threads,
+      precision: dtype,
+      uses: {
+        ...{ dtype, tapsDown, tapsAcross, columns, rows, each, isStacked, height, width, tileHeight, pitch },
+        ...{ stepDown, stepAcross, threads, pixel, Floats, fma },
+      },
+    },
+  );
+  return { run, height, width };
+}
+
+export function convolveDirectly(
+  { x, weights, out, geometry, edge }: Convolution,
+  options: StreamOptions,
+): void {
+  const { images, down, across, channels } = geometry;
+  const tiling = tilingOf(geometry, x.dtype);
+  const key = [x.dtype, edge, down.taps, across.taps] as const;
+  const { run, height, width } = planned(['convolve', ...key, ...Object.values(tiling)], () =>
+    kernelOf(...key, tiling),
+  );
+  const grid =
+    images * Math.ceil(down.resultLength / height) * Math.ceil(across.resultLength / width) * channels;
+  run(x, weights.reshape([weights.length]), out, down.lead, across.lead, { ...options, grid });
+}

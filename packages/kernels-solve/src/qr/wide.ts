@@ -1,0 +1,65 @@
+// The triangle R of matrices with too many columns for one block. Each launch reflects one column, with a block for each later one.
+import type { StreamOptions } from '@warpdock/core';
+import { fma, grid, kernel } from '@warpdock/jit';
+import type { Float, FloatArray, FloatBuffer } from '../floats.js';
+import { planned } from '../planned.js';
+import { normOf, reflectionOf } from '../reflection.js';
+
+const THREADS = 256;
+
+function kernelsOf(dtype: Float) {
+  const norm = normOf(dtype);
+  return {
+    load: grid(
+      ([matrix, column, row], a: FloatArray<3>, b: FloatArray<3>) =>
+        column < a.shape[2] ? a[matrix][row][column] : b[matrix][row][column - a.shape[2]],
+      { name: 'leastSquares.load', to: dtype },
+    ),
+    reflect: kernel(
+      ({ threadIdx, blockIdx, blockSum }, work: FloatArray<3>, out: FloatArray<3>, k: number) => {
+        const [width, rows] = [Math.max(1, work.shape[1]), work.shape[2]];
+        const [matrix, index] = [Math.floor(blockIdx.x / width), blockIdx.x % width];
+        const [vector, column] = [work[matrix][k], work[matrix][index]];
+        const sumFrom = (first: number, term: (i: number, total: number) => number): number => {
+          let total = 0;
+          for (let i = (first + threadIdx.x) | 0; i < rows; i += THREADS) total = term(i, total);
+          return blockSum(total);
+        };
+        let entry = 0;
+        if (index >= k) {
+          const size = norm((by) => sumFrom(k, (i, total) => fma(vector[i] * by, vector[i] * by, total)));
+          const reflection = reflectionOf(vector[k], size);
+          const vectorOf = (element: number): number => element * size.scale * reflection.share;
+          entry = reflection.diagonal;
+          if (index > k) {
+            const share =
+              -reflection.weight *
+              (column[k] + sumFrom(k + 1, (i, total) => fma(vectorOf(vector[i]), column[i], total)));
+            for (let i = (k + 1 + threadIdx.x) | 0; i < rows; i += THREADS)
+              column[i] = fma(share, vectorOf(vector[i]), column[i]);
+            entry = column[k] + share;
+          }
+        }
+        if (threadIdx.x === 0) out[matrix][k][index] = entry;
+      },
+      {
+        name: 'leastSquares.reflect',
+        block: THREADS,
+        precision: dtype,
+        uses: { norm, reflectionOf, THREADS, fma },
+      },
+    ),
+  };
+}
+
+/** Gives [R | Qᵀb], with the shape [count, n, n + sides]. */
+export function reduceWide(a: FloatBuffer, b: FloatBuffer, options: StreamOptions): FloatBuffer {
+  const { context, dtype } = a;
+  const [count, rows, n] = a.shape;
+  const width = n + b.shape[2];
+  const { load, reflect } = planned(['wide', dtype], () => kernelsOf(dtype));
+  const work = load(a, b, { ...options, shape: [count, width, rows] });
+  const out = context.empty(dtype, [count, n, width], options);
+  for (let k = 0; k < n; k++) reflect(work, out, k, { ...options, grid: count * width });
+  return out;
+}
