@@ -14,6 +14,7 @@ from arrays import ARRAY_ROWS, matmul
 from fused import JIT_ROWS, Forms, compiled
 from jobs import job_forms
 from search import kmeans_step, search
+from signals import signal_forms
 from sweep import sweep_forms
 
 LARGE = 2**28
@@ -204,6 +205,8 @@ def forms_of(row: str) -> Forms:
         from kernels import kernel_forms
 
         return kernel_forms(row)
+    if row.startswith("signal-"):
+        return signal_forms(row)
     if row.startswith("axis-"):
         return along_axis(*row.split("-")[1:])
     if row.startswith(("cublas-", "matmul-")):

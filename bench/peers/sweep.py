@@ -6,6 +6,7 @@ from functools import partial
 
 import torch
 from fused import Forms
+from signals import SIGNAL_KERNELS, signal_calls
 from torch.nn.functional import normalize
 
 DEVICE = "cuda"
@@ -24,6 +25,8 @@ def make_input(spec: dict, position: int) -> torch.Tensor:
     bits = (bits ^ bits >> 15) * 0x2C1B3C6D & 0xFFFFFFFF
     fractions = (bits ^ bits >> 13).double() / 2**32
     values = fractions < high if dtype == torch.bool else low + fractions * (high - low)
+    if spec.get("order") == "dominant":
+        values.view(spec["shape"]).diagonal(dim1=-2, dim2=-1).add_(spec["shape"][-1])
     values = (values.floor() if "int" in spec["dtype"] else values).to(dtype)
     return (values.sort().values if spec.get("order") == "sorted" else values).view(spec["shape"])
 
@@ -96,6 +99,8 @@ def within(vectors: torch.Tensor, queries: torch.Tensor, threshold: float) -> to
 
 def calls_of(kernel: str, inputs: list, options: dict, dtype: torch.dtype) -> list:
     """The first form's result is the one that is checked."""
+    if kernel in SIGNAL_KERNELS:
+        return signal_calls(kernel, inputs, options)
     x, axis = inputs[0], options.get("axis")
     # PyTorch has no argmax of bool.
     number = x.view(torch.uint8) if x.dtype == torch.bool else x

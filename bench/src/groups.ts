@@ -10,6 +10,7 @@ import { MATMUL_ROWS } from './rows/matmul.js';
 import { MODULE_ROWS } from './rows/module.js';
 import { REDUCTION_ROWS } from './rows/reductions.js';
 import { SEARCH_ROWS } from './rows/search.js';
+import { SIGNAL_ROWS, SOLVER_ROWS } from './rows/signals.js';
 import { SORT_ROWS } from './rows/sorting.js';
 import { TABLE_ROWS } from './rows/tables.js';
 import { TRANSFER_ROWS } from './rows/transfers.js';
@@ -27,6 +28,7 @@ import { KNN_SWEEP } from './tables/knn-sweep.js';
 import { MEMORY } from './tables/memory.js';
 import { NUMPY_KNN } from './tables/numpy-knn.js';
 import { NUMPY_MATMUL } from './tables/numpy-matmul.js';
+import { NUMPY_SIGNALS } from './tables/numpy-signals.js';
 import { PROFILE_ACCURACY, PROFILE_COST } from './tables/profiling.js';
 import { CPU_QUERIES, FILE_QUERIES, OTHER_QUERIES, RESIDENT_QUERIES } from './tables/queries.js';
 import { SERVICE } from './tables/service.js';
@@ -65,5 +67,8 @@ export const GROUPS: Readonly<Record<string, Group>> = {
   matmul: group(MATMUL_ROWS.filter(({ cublas }) => cublas === 'off')),
   knn: group(SEARCH_ROWS, KNN_SWEEP),
   store: group([], STORE_SPEED, STORE_PEERS, SERVICE),
+  signals: group(SIGNAL_ROWS),
+  solvers: group(SOLVER_ROWS),
+  'cpu-signals': group([], NUMPY_SIGNALS),
   numpy: group([], NUMPY_MATMUL, NUMPY_KNN),
 };

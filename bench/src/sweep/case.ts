@@ -8,8 +8,8 @@ export interface Input {
   /** The values are random from `low` to just below `high`. For bool, `high` is the share that are true. */
   readonly low: number;
   readonly high: number;
-  /** With 'distinct', they are instead all different, and below `high`. */
-  readonly order?: 'sorted' | 'distinct';
+  /** With 'distinct', they are instead all different, and below `high`. 'dominant' adds a matrix's size to its diagonal. */
+  readonly order?: 'sorted' | 'distinct' | 'dominant';
 }
 
 export interface Case {

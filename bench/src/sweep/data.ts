@@ -15,6 +15,7 @@ const fractions = grid(([index], position) => {
 // The multiplier is a prime.
 const distinct = grid(([index], limit) => (index * 1000003) % limit);
 const scaled = elementwise((fraction, low, high) => low + fraction * (high - low));
+const dominant = grid(([index], values, n) => values[index] + ((index % (n * n)) % (n + 1) === 0 ? n : 0));
 const whole = elementwise((value) => Math.floor(value));
 const isBelow = elementwise((fraction, share) => fraction < share);
 const weighted = grid(([index], values) => Math.abs(values[index]) * ((index % 7) + 1));
@@ -29,6 +30,7 @@ export function makeInput(
     if (order === 'distinct') return cast(distinct(high, options), { to: dtype });
     if (dtype === 'bool') return isBelow(fractions(position, options), high).reshape(shape);
     let values: DeviceBuffer = scaled(fractions(position, options), low, high);
+    if (order === 'dominant') values = dominant(values, shape.at(-1) as number);
     // PyTorch rounds to 16 bits by way of float32.
     if (dtype.endsWith('float16')) values = cast(values, { to: 'float32' });
     values = cast(dtype.includes('int') ? whole(values) : values, { to: dtype });

@@ -3,6 +3,7 @@ import type { DType } from '@warpdock/core';
 import { FLOAT_DTYPES, type KernelDeclaration, sizeOf } from '@warpdock/core/extend';
 import type { Case, Input } from './case.js';
 import type { Random } from './random.js';
+import { SIGNAL_DRAWS } from './signals.js';
 
 /** Those that PyTorch computes with too. */
 const DTYPES: readonly DType[] = ['bool', 'int8', 'uint8', 'int16', 'int32', 'int64', ...FLOAT_DTYPES];
@@ -120,6 +121,7 @@ const DRAWS: Readonly<Record<string, (draw: Draw) => Drawn>> = {
     ['sum', 'mean', 'min', 'max', 'argmin', 'argmax', 'variance', 'cumsum'].map((name) => [name, reduction]),
   ),
   ...Object.fromEntries(['zero', 'uniform', 'normal'].map((name) => [name, inPlace])),
+  ...SIGNAL_DRAWS,
   sort: sorting,
   argsort: sorting,
   matmul,
@@ -210,10 +212,10 @@ const DRAWS: Readonly<Record<string, (draw: Draw) => Drawn>> = {
   }),
 };
 
-/** The elementwise kernels share one loop, so each needs fewer calls. */
+/** The elementwise kernels share one loop, so each needs fewer calls. Those that compile for each size get fewer too. */
 export function drawCases(random: Random, declaration: KernelDeclaration): Case[] {
   const draw = DRAWS[declaration.name];
-  return Array.from({ length: draw ? 24 : 5 }, () => ({
+  return Array.from({ length: SIGNAL_DRAWS[declaration.name] ? 8 : draw ? 24 : 5 }, () => ({
     kernel: declaration.name,
     ...(draw ?? elementwise)(new Draw(random, declaration)),
   }));

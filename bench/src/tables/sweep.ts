@@ -7,6 +7,8 @@ import * as math from '@warpdock/kernels-math';
 import * as random from '@warpdock/kernels-random';
 import { normalize, within } from '@warpdock/kernels-search';
 import * as shape from '@warpdock/kernels-shape';
+import * as signal from '@warpdock/kernels-signal';
+import * as solve from '@warpdock/kernels-solve';
 import * as sort from '@warpdock/kernels-sort';
 import * as stats from '@warpdock/kernels-stats';
 import * as sum from '@warpdock/kernels-sum';
@@ -25,9 +27,20 @@ type Result = DeviceBuffer | Record<string, DeviceBuffer>;
 type Kernel = (...args: unknown[]) => Result;
 type Timed = Case & { readonly lead: number; readonly isRight: boolean };
 
-const KERNELS = [linalg, math, random, { normalize, within }, shape, sort, stats, sum, table, zero].flatMap(
-  Object.values,
-) as Kernel[];
+const KERNELS = [
+  linalg,
+  math,
+  random,
+  { normalize, within },
+  shape,
+  sort,
+  stats,
+  sum,
+  table,
+  zero,
+  signal,
+  solve,
+].flatMap(Object.values) as Kernel[];
 /** PyTorch rounds more often than we do, and the random numbers of the two differ. */
 const TOLERANCES: Readonly<Record<string, number>> = {
   bfloat16: 0.02,
@@ -59,7 +72,10 @@ async function time(ctx: Context, peers: Peers, kernel: Kernel, drawn: Case): Pr
 
   const names = [drawn.kernel, ...drawn.inputs.map((input) => Object(input).dtype)];
   const tolerance = Math.max(1e-4, ...names.map((name) => TOLERANCES[name] ?? 0));
-  const [own, other] = [checksumOf(result), await peers.checksum(id)];
+  // PyTorch's rolling windows have no results until they are full.
+  const { window } = drawn.options ?? {};
+  const compared = typeof window === 'number' ? shape.slice(result, { axis: -1, begin: window - 1 }) : result;
+  const [own, other] = [checksumOf(compared), await peers.checksum(id)];
   const isRight = Math.abs(own - other) <= tolerance * other;
   if (!isRight) console.error(`Our checksum is ${own}, and PyTorch's is ${other}.`);
   return [{ ...drawn, lead: theirs / ours, isRight }];

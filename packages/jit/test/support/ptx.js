@@ -8,7 +8,7 @@ import { cudaRecipe } from '../../dist/cuda/backend.js';
 import { define } from '../../dist/kernel/definition.js';
 import { checkDimensions } from '../../dist/kernel/dimensions.js';
 import { methodOf } from '../../dist/kernel/request.js';
-import { workOf } from '../../dist/kernel/work.js';
+import { callOf, programOf } from '../../dist/kernel/work.js';
 
 const folder = mkdtempSync(join(tmpdir(), 'warpdock-'));
 afterAll(() => rmSync(folder, { recursive: true }));
@@ -40,7 +40,10 @@ export function ptxOf(
   });
   const dimensions = definition.block && checkDimensions(definition.block, { grid: 1, ...options });
   const request = { args, outs: [], seed: 0n, dimensions, ...options };
-  return cudaRecipe(workOf(methodOf(definition, reduction), request), capability).source().image;
+  const method = methodOf(definition, reduction);
+  const call = callOf(method, request);
+  return cudaRecipe({ ...call.work, program: programOf(method, request, call).program }, capability).source()
+    .image;
 }
 
 /** What ptxas says of it, which is nothing if all is well. */
