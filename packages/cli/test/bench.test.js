@@ -16,6 +16,13 @@ test('a shape is that of the largest input, and the others follow it', () => {
   ]);
 });
 
+test('a kernel that works on batches takes the shape of one matrix, or of several', () => {
+  expect(shapesOf('solve --size 12x12,3x12x12')).toEqual([
+    { a: [12, 12], b: [12] },
+    { a: [3, 12, 12], b: [3, 12] },
+  ]);
+});
+
 test('each input may have its own shape, and shapes mix with counts', () => {
   const { results } = jsonOf('warpdock bench matmul --size 2^5x8:8x3,16');
   expect(results.map(({ size, bytes, shapes }) => [size, bytes, shapes])).toEqual([

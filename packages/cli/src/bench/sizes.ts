@@ -85,7 +85,12 @@ export function callsFor(descriptor: KernelDescriptor, dtype: DType, { elements,
 /** For each guess, what each of the example's axes becomes. */
 function axisMappings(example: Shape, wanted: Shape): Shape[][] {
   const extra = wanted.length - example.length;
-  if (extra < 0) return [example.map((length) => [length])];
+  // The example's first axes may be a batch, which the shape leaves out.
+  if (extra < 0)
+    return [
+      example.map((_, axis) => (axis + extra < 0 ? [] : [wanted[axis + extra] as number])),
+      example.map((length) => [length]),
+    ];
   const withFirst = (first: Shape): Shape[] => [first, ...wanted.slice(extra + 1).map((length) => [length])];
   const plain = withFirst(wanted.slice(0, extra + 1));
   // The other inputs may have a value for each row or column. A square example doesn't show which axis is which.

@@ -93,7 +93,7 @@ export function kindOf({ kind, label }: Source, { format }: ReadFlags): InputKin
   return KIND_OF_FORMAT[format ?? 'csv'];
 }
 
-const hasColumns = (kind: InputKind): boolean => ['delimited', 'records', 'columns'].includes(kind);
+export const hasColumns = (kind: InputKind): boolean => ['delimited', 'records', 'columns'].includes(kind);
 
 /** Refuses a flag that applies to none of the inputs, since it is a mistake. */
 export function checkFlagsApply(sources: readonly Source[], flags: ReadFlags): void {

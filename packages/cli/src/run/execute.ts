@@ -9,6 +9,7 @@ import { deviceOption } from '../device-option.js';
 import { UsageError } from '../failure.js';
 import { addReadFlags, type ReadFlags } from '../files/read-flags.js';
 import { ambiguousOption, formulasOption } from '../files/targets.js';
+import { checkSharedFile } from './conventions.js';
 import { readArguments } from './inputs.js';
 import { kernelOptionsFrom } from './kernel-flags.js';
 import { isDeepImage } from './media.js';
@@ -63,6 +64,7 @@ export async function execute(kernel: ExportedKernel, words: readonly string[], 
   }
   const call = descriptor.runTime ? withReduction(kernel, flags) : kernel.call;
   const destinations = planOutputs(declaration, flags);
+  for (const [output, file] of destinations) if (output === undefined) checkSharedFile(descriptor, file);
   const theirs = announced(await contextFor(kernel, flags.device), flags.device);
   const context = (await usesOwnCore(kernel)) ? theirs : createContext({ device: flags.device });
   const { values, options, columns } = await readArguments(context, descriptor, words, flags);

@@ -2,8 +2,9 @@ import type { Context } from '@warpdock/core';
 import type { KernelDeclaration, KernelDescriptor } from '@warpdock/core/extend';
 import type { Column } from '@warpdock/io';
 import { UsageError } from '../failure.js';
-import { checkFlagsApply, type ReadFlags } from '../files/read-flags.js';
+import { checkFlagsApply, kindOf, type ReadFlags } from '../files/read-flags.js';
 import { sourceOf } from '../files/source.js';
+import { windowAxisFor } from './conventions.js';
 import { gatherLists, spreadLists } from './lists.js';
 import { InputReader, type Request, takesShape } from './read-inputs.js';
 import { scalarFrom } from './run-time.js';
@@ -53,9 +54,16 @@ export async function readArguments(
     if (buffer.length !== 1) throw new UsageError(`${name} must be one number, and got ${buffer.length}.`);
     return buffer.itemSync();
   });
+  const shaped = requests.map(({ name, source }) => ({
+    label: source.label,
+    kind: kindOf(source, flags),
+    shape: read.get(name)?.values.shape ?? [],
+  }));
+  const axis = flags.axis === undefined ? windowAxisFor(descriptor, shaped) : undefined;
   return {
     values: gatherLists(declared, new Map(inputs.map(({ name }, index) => [name, values[index]]))),
     options: {
+      ...(axis !== undefined && { axis }),
       ...Object.fromEntries(bufferOptions.map(({ name }) => [name, read.get(name)?.values])),
       ...(inputs.some(({ name, dtypes }) => !dtypes && read.get(name)?.labels) &&
         nullsFor(declaration, flags)),
