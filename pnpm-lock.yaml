@@ -644,6 +644,9 @@ importers:
       tsx:
         specifier: ^4.23.16
         version: 4.23.16
+      vega-datasets:
+        specifier: 3.3.1
+        version: 3.3.1
 
 packages:
 

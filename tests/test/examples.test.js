@@ -5,6 +5,7 @@ import { normal } from '@warpdock/kernels-random';
 import { sum } from '@warpdock/kernels-sum';
 import { fill } from '@warpdock/kernels-zero';
 import { expect, test } from 'vitest';
+import { parsePng, wav } from '../../packages/io/test/media.js';
 import { inRoot, outputOf, temporaryFolder } from './support.js';
 
 test('the option price is near the closed form, and stores no paths', () => {
@@ -94,6 +95,72 @@ test('the principal components are the axes of a tilted box', () => {
   ).toBe(
     '83.33% of the variance, along 0.600, 0.800, 0.000\n13.33% of the variance, along 0.800, -0.600, 0.000\n',
   );
+});
+
+test('the regression on the cars leaves out the rows with nulls, and agrees with the closed form', () => {
+  const file = inRoot('tests/node_modules/vega-datasets/data/cars.json');
+  const names = ['Miles_per_Gallon', 'Weight_in_lbs', 'Horsepower'];
+  const cars = JSON.parse(readFileSync(file, 'utf8'));
+  const complete = cars.filter((car) => names.every((name) => car[name] !== null));
+  expect(complete.length).toBeLessThan(cars.length);
+  const meanOf = (term) => complete.reduce((total, car) => total + term(car), 0) / complete.length;
+  const means = names.map((name) => meanOf((car) => car[name]));
+  const [[yy, yu, yv], [, uu, uv], [, , vv]] = names.map((one, i) =>
+    names.map((other, j) => meanOf((car) => (car[one] - means[i]) * (car[other] - means[j]))),
+  );
+  const [u, v] = [yu * vv - yv * uv, yv * uu - yu * uv].map((minor) => minor / (uu * vv - uv * uv));
+  expect(
+    outputOf(process.execPath, [inRoot('examples/dist/regression.js'), file, ...names]).split('\n'),
+  ).toEqual([
+    `Constant: ${(means[0] - u * means[1] - v * means[2]).toPrecision(6)}`,
+    `Weight_in_lbs: ${u.toPrecision(6)}`,
+    `Horsepower: ${v.toPrecision(6)}`,
+    `R² is ${((u * yu + v * yv) / yy).toFixed(4)}, on ${complete.length} of ${cars.length} rows.`,
+    '',
+  ]);
+});
+
+/** The picture's shape, and the level of each pixel, which is 1 for white and falls by 1/80 with each decibel. */
+function spectrogramOf(recording) {
+  const cwd = temporaryFolder();
+  if (recording) writeFileSync(join(cwd, 'in.wav'), recording);
+  const args = [inRoot('examples/dist/spectrogram.js'), 'out.png', ...(recording ? ['in.wav'] : [])];
+  outputOf(process.execPath, args, { cwd });
+  const { shape, data } = parsePng(readFileSync(join(cwd, 'out.png')));
+  function levelAt(frame, frequency) {
+    const at = 3 * ((shape[0] - 1 - frequency) * shape[1] + frame);
+    return (data[at] + data[at + 1] + data[at + 2]) / (3 * 255);
+  }
+  return { shape, levelAt };
+}
+
+test("a recording's spectrogram is in decibels, with time going right and frequency going up", () => {
+  // A loud, low tone is followed by a high one that is 20 dB quieter. The second channel would cancel the first.
+  const samples = Array.from({ length: 4096 }, (_, at) => {
+    const [amplitude, cycles] = at < 2048 ? [30_000, 50] : [3000, 300];
+    return Math.round(amplitude * Math.sin((2 * Math.PI * cycles * at) / 1024));
+  }).flatMap((sample) => [sample, -sample]);
+  const { shape, levelAt } = spectrogramOf(wav(samples, { channels: 2 }));
+  expect(shape).toEqual([513, 25, 3]);
+  // A Hann window gives half of a tone's amplitude to each neighbouring frequency, and none to the others.
+  for (const [frame, cycles, amplitude] of [
+    [0, 50, 1],
+    [24, 300, 0.1],
+  ]) {
+    for (let frequency = 0; frequency <= 512; frequency++) {
+      const share = [1, 0.5][Math.abs(frequency - cycles)] ?? 0;
+      expect(levelAt(frame, frequency)).toBeCloseTo(Math.max(0, 1 + Math.log10(amplitude * share) / 4), 2);
+    }
+  }
+});
+
+test('without a recording, the spectrogram shows a sweep that rises by 240 Hz a second', () => {
+  const { levelAt } = spectrogramOf();
+  for (const frame of [300, 600, 900]) {
+    const levels = Array.from({ length: 513 }, (_, frequency) => levelAt(frame, frequency));
+    const seconds = (128 * frame + 512) / 8000;
+    expect(Math.abs(levels.indexOf(Math.max(...levels)) - (240 * seconds * 1024) / 8000)).toBeLessThan(1);
+  }
 });
 
 test('revenue leaves out returned orders and unknown customers', () => {
