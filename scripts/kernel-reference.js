@@ -8,7 +8,7 @@ import { inRoot } from './support.js';
 
 const INTRODUCTION = `# Kernels
 
-This page lists every prebuilt kernel, apart from those with which [io](files.md) decodes files. To use one, import it from
+This page lists every packaged kernel, apart from those with which [io](files.md) decodes files. To use one, import it from
 its package and call it with buffers. The call queues the work and returns its result at once, as a buffer that you can
 pass to the next kernel or read.
 
@@ -21,22 +21,26 @@ const x = createContext().from(Float32Array.of(1, 2, 3));
 console.log(await sum(multiply(x, x)).item()); // 14
 \`\`\`
 
-[Arrays and matrix products](arrays.md), [Queries](tables.md#kernels-for-tables) and [Searching and sorting](search.md)
-explain those kernels, with examples. \`scripts/kernel-reference.js\` generates this page from the kernels' declarations.
+[Arrays and matrix products](arrays.md), [Queries](tables.md#kernels-for-tables), [Searching and sorting](search.md),
+[Signals](signals.md) and [Solvers](solvers.md) explain those kernels, with examples. \`scripts/kernel-reference.js\`
+generates this page from the kernels' declarations.
 
 ## Rules for all kernels
 
 - **Calls.** Every kernel runs on a card and on the CPU, and takes the option \`stream\`. A kernel that doesn't work in place
   also takes \`out\`, a buffer for its result. For an elementwise kernel, \`out\` may be one of the inputs, but it can't partly
   overlap one.
+- **Preparing.** \`await kernel.prepare(...args)\` loads or compiles what a call with those arguments needs, and runs nothing.
+  Without it, the first call does that work. It matters most for signals and solvers, whose kernels are compiled at run time.
 - **Inputs.** The inputs of an elementwise kernel [broadcast](arrays.md#broadcasting) as in NumPy, and all but one of them
   may be numbers. A number is rounded to the buffer's dtype if that is a float dtype, and must fit it otherwise.
 - **Arithmetic.** Elementwise integer arithmetic wraps around. 16-bit floats are computed in float32.
 - **Minima and maxima.** NaN propagates through them, -0 is less than 0, and ties go to the lowest index. A reduction to a
   minimum or a maximum needs at least one element.
-- **Sums.** They are accumulated in 64-bit integers or in float64, and are rounded once at the end. Sums of float64 use
-  compensated summation. If terms cancel, the accumulator's own rounding error can show in the result. If the result is
-  finite, no intermediate value overflows. \`histogram\` converts 64-bit integers to float64.
+- **Sums.** Outside matrix products, signals and solvers, they are accumulated in 64-bit integers or in float64, and are
+  rounded once at the end. Sums of float64 use compensated summation. If terms cancel, the accumulator's own rounding error
+  can show in the result. If the result is finite, no intermediate value overflows. \`histogram\` converts 64-bit
+  integers to float64.
 - **Repeatability.** The same input on the same device gives the same bits.
 - **Temporary memory.** Elementwise kernels need none. Reductions need at most 64 MiB, except for \`quantile\`.
 - **Random numbers.** The generator is Philox4x32-10, with the seed as its key. Element i depends only on the seed, the dtype
@@ -53,7 +57,8 @@ compiled with fast math, and the suite's inputs include subnormal and very large
 
 The suite tests \`knn\`, \`matmul\` and \`groupBy\` on whole numbers, which is why their error is 0. On other inputs, \`knn\`
 [rounds as float32 does](search.md#how-exact-the-searches-are), \`matmul\` rounds at each addition, and \`groupBy\` rounds as
-\`sum\` does.
+\`sum\` does. The figures for signals and solvers hold for the suite's examples. In general, a transform's error follows the
+size of its whole row, and a solver's follows the condition of its matrix.
 `;
 
 const GROUPS = new Map(

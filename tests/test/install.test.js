@@ -137,6 +137,17 @@ describe.skipIf(!has('pnpm') || !has('npm') || !existsSync(tsc))('tarballs', () 
     expect(output).toBe(`${/console\.log\(.*\); \/\/ (.*)/.exec(text)[1]}\n`);
   });
 
+  test('signals and solvers need only core and jit', () => {
+    const project = projectAfter('Signals and solvers, with npm');
+    const names = ['kernels-signal', 'kernels-solve'];
+    expect(readdirSync(join(project, 'node_modules/@warpdock'))).toEqual(['core', 'jit', ...names]);
+    for (const name of names) {
+      const [{ text }] = fencesIn(`packages/${name}/README.md`);
+      const expected = [...text.matchAll(/console\.log\(.*\); \/\/ (.*)/g)].map(([, line]) => `${line}\n`);
+      expect(nodeIn(project, '--input-type=module', '-e', text)).toBe(expected.join(''));
+    }
+  });
+
   test('core and nccl alone form a group', () => {
     const project = projectAfter('Core and nccl, with npm');
     expect(readdirSync(join(project, 'node_modules/@warpdock'))).toEqual(['core', 'nccl']);
@@ -182,6 +193,7 @@ describe.skipIf(!has('pnpm') || !has('npm') || !existsSync(tsc))('tarballs', () 
         const listing = outputOf(join(project, 'node_modules/.bin/warpdock'), ['list'], { cwd: project });
         expect(listing).toMatch(/\badd\b.*\bfill\b/s);
         expect(nodeIn(project, command, 'run', 'add', '[[1,2],[3,4]]', '10')).toBe('11,12\n13,14\n');
+        expect(nodeIn(project, command, 'run', 'solve', '[[2,1],[1,1]]', '[4,3]')).toBe('1\n2\n');
       });
 
       const draw = () => nodeIn(project, command, 'run', 'add', '[[1,2]]', '10', '-o', 'sums.png');

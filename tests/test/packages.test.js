@@ -70,7 +70,7 @@ test.each([
     'DTYPES FLOAT_DTYPES INTEGER_DTYPES MEAN_DTYPES NUMERIC_DTYPES SUM_DTYPES addGraphHook argumentChecker axisOf broadcastShapes checkBuffer checkLoads checkOptions ' +
       'checkSameCodes checkShape codesOf copyBandwidthOf copyInBackground declareRunTimeKernel defineKernel demangle describeBytes describeKernel describeShape describeValue ' +
       'endsOf examplesOf formatElement freeForeign holdBuffer holdContext inspectLibraries installedPackage isCapturing isOverLaunchLimit isPooled lanesOf lengthOf loadKernelPackage loadModule ' +
-      'lockFile mapFence markCodes memoryLimitOf mismatch outsideCapture overLaunchLimit printCrashes printable profileProgram readElements readFileRanges reduction registerOwner sizeOf snapshotBuffer timeCompiling viewAs viewBytes watchWrites whyUnread',
+      'lockFile mapFence markCodes memoryLimitOf mismatch outsideCapture overLaunchLimit printCrashes printable profileProgram readElements readFileRanges reduction registerOwner rehearsalOf sizeOf snapshotBuffer timeCompiling viewAs viewBytes watchWrites whyUnread',
   ],
   [
     'core/dist/toolchain.js',
@@ -81,6 +81,8 @@ test.each([
     'io/dist/index.js',
     'columnsOf convertFile createTable describeFile exactColumnOf formatOfName fromArrow listFiles readArray readChunks readTable recode toArrow writeArray writeTable',
   ],
+  ['kernels-signal/dist/index.js', 'convolve fft ifft irfft rfft rolling spectrogram'],
+  ['kernels-solve/dist/index.js', 'cholesky eigh inverse leastSquares solve'],
   ['ffi/dist/index.js', 'openLibrary'],
   ['module/dist/index.js', 'compileModule openCompiled openModule'],
   ['nccl/dist/index.js', 'createGroupId joinGroup'],

@@ -21,6 +21,18 @@ const USES = {
     'return elementwise((x) => Math.sqrt(x) + 1)(ctx.from(Float32Array.of(4, 9))).toArray();',
     [3, 4],
   ],
+  signal: [
+    '@warpdock/kernels-signal',
+    'rfft',
+    'return rfft(ctx.from(Float32Array.of(1, 2, 3, 4))).subarray(1, 2).toArray();',
+    [[-2, 2]],
+  ],
+  solve: [
+    '@warpdock/kernels-solve',
+    'solve',
+    'return solve(ctx.from(Float32Array.of(2, 1, 1, 1), { shape: [2, 2] }), ctx.from(Float32Array.of(4, 3))).toArray();',
+    [1, 2],
+  ],
   csv: ['@warpdock/io', 'readTable', "return (await readTable(ctx, 'x.csv')).columns.x.values.length;", 2],
   npz: [
     '@warpdock/io',
