@@ -8,6 +8,7 @@ import { Texts } from './host/texts.js';
 import { decodeFloats } from './numbers/floats.js';
 import type { Calibration } from './quantize/calibration.js';
 import { encodeVectors, layoutOf } from './quantize/codes.js';
+import { FullVectors } from './quantize/full-vectors.js';
 import { Serial } from './schedule/serial.js';
 import type { Settings } from './settings.js';
 
@@ -17,6 +18,8 @@ export class Contents {
   readonly live: LiveSlots;
   readonly segments: Segments;
   readonly filters: Filters;
+  /** It is empty unless the store is quantized. */
+  readonly fullVectors: FullVectors;
   /**
    * Held by each batch of searches, and by the step that makes a write visible, so that neither sees the other half
    * done.
@@ -32,6 +35,7 @@ export class Contents {
   ) {
     this.live = new LiveSlots(memory);
     this.segments = new Segments(memory, layoutOf(settings), segmentBytes);
+    this.fullVectors = new FullVectors(settings);
     this.filters = new Filters(memory, this.live, this.texts);
   }
 
@@ -44,6 +48,7 @@ export class Contents {
   /** `vectors` are as the file holds them. Those of a quantized store wait for its first calibration. */
   upload(slots: Int32Array, vectors: Uint8Array): void {
     const { settings, calibration } = this;
+    if (settings.quantize) this.fullVectors.write(slots, vectors);
     if (!settings.quantize) this.segments.write(slots, vectors);
     else if (calibration)
       this.segments.write(slots, encodeVectors(decodeFloats(vectors, settings.dtype), settings, calibration));

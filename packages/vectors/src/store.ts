@@ -93,6 +93,7 @@ export class OpenStore implements Store {
         this.#onIdle = resolve;
       });
     this.#records.contents.memory[Symbol.dispose]();
+    this.#records.contents.fullVectors.clear();
     await this.#records.file.close();
   }
 

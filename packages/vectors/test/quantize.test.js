@@ -1,5 +1,5 @@
 import { createContext } from '@warpdock/core';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { idsOf, open, ranked, seeded, temporaryPath } from './support.js';
 
 const DIMENSION = 100;
@@ -78,5 +78,70 @@ test.each(['int8', 'binary'])(
     expect(await recallOf(await open(path, { quantize: false }), records, queries, { oversample: 1 })).toBe(
       1,
     );
+  },
+);
+
+/** Normal numbers, of which those on the `wide` axes are `factor` times as large. */
+function unevenRecords(count, seed, { dimension, wide, factor }) {
+  const random = seeded(seed);
+  const normal = () => Math.sqrt(-2 * Math.log(1 - random())) * Math.cos(2 * Math.PI * random());
+  return Array.from({ length: count }, (_, at) => ({
+    id: `${at}`,
+    vector: Array.from({ length: dimension }, (_, axis) =>
+      Math.fround(normal() * (wide.includes(axis) ? factor : 1)),
+    ),
+  }));
+}
+
+const UNEVEN = [
+  { dimension: 256, wide: [0], factor: 300 },
+  { dimension: 100, wide: [7, 50, 99], factor: 100 },
+  { dimension: 24, wide: [23], factor: 30_000 },
+];
+
+test.each(['cosine', 'dot', 'l2'].flatMap((metric) => UNEVEN.map((shape) => ({ metric, ...shape }))))(
+  'int8 finds the nearest by $metric where some of $dimension elements are $factor times as large',
+  async ({ metric, ...shape }) => {
+    const [records, queries] = [unevenRecords(4000, 2, shape), unevenRecords(20, 3, shape)];
+    const store = await open(':memory:', { dimension: shape.dimension, metric, quantize: 'int8' });
+    await store.upsert(records);
+    // So wide an axis leaves many cosines equal in float32, and any of those is as near as another.
+    const sign = metric === 'l2' ? -1 : 1;
+    let found = 0;
+    for (const { vector } of queries) {
+      const exact = ranked(records, vector, metric);
+      const near = exact.filter(
+        ({ score }) => sign * Math.fround(score) >= sign * Math.fround(exact[9].score),
+      );
+      found += idsOf(await store.search(vector)).filter((id) => idsOf(near).includes(id)).length;
+    }
+    expect(found / (10 * queries.length)).toBeGreaterThanOrEqual(0.95);
+  },
+);
+
+test.each(['float32', 'float16', 'bfloat16'])(
+  'a host with room for only some of the %s vectors gives the same matches, from the file',
+  async (dtype) => {
+    const path = temporaryPath();
+    const [records, queries] = [recordsOf(8000, { seed: 2 }), recordsOf(10, { seed: 3 })];
+    const searchIn = (store) => store.search(queries.map(({ vector }) => vector));
+    const roomy = await open(path, { dimension: DIMENSION, dtype, quantize: 'int8' });
+    await roomy.upsert(records);
+    const expected = await searchIn(roomy);
+    for (const [index, [{ id, score }]] of expected.entries()) {
+      const [exact] = ranked([await roomy.get(id)], queries[index].vector, 'cosine');
+      expect(score).toBeCloseTo(exact.score, 6);
+    }
+    await roomy.close();
+
+    const limit = vi.spyOn(process, 'constrainedMemory');
+    onTestFinished(() => limit.mockRestore());
+    for (const bytes of [1, 9 * 2 ** 20]) {
+      limit.mockReturnValue(bytes);
+      const store = await open(path);
+      expect(await searchIn(store)).toEqual(expected);
+      await store.close();
+    }
+    expect(limit).toHaveBeenCalled();
   },
 );

@@ -1,7 +1,7 @@
 // The thread that owns a store's connection, since every call of SQLite blocks.
 import { type MessagePort, parentPort } from 'node:worker_threads';
-import { decodeFloats } from '../numbers/floats.js';
-import { rowOf, scorerOf } from '../numbers/scores.js';
+import { bytesPerVector, decodeFloats } from '../numbers/floats.js';
+import { rowOf, scoresOf } from '../numbers/scores.js';
 import { type Calibration, calibrate } from '../quantize/calibration.js';
 import type { Settings } from '../settings.js';
 import { type Connection, connect, disconnect, renewJournal, rollBack } from './connect.js';
@@ -14,14 +14,10 @@ let connection: Connection | undefined;
 let location: string;
 let tables: Tables;
 
-function forEachVector(keys: Float64Array, use: (vector: Float32Array, index: number) => void): void {
-  const { dimension, dtype } = tables.settings;
-  const step = rowsPerPiece(dimension);
-  for (let begin = 0; begin < keys.length; begin += step) {
-    const piece = tables.read(keys.subarray(begin, begin + step));
-    const values = decodeFloats(piece.vectors, dtype);
-    for (let row = 0; row < piece.keys.length; row++) use(rowOf(values, row, dimension), begin + row);
-  }
+function forEachPiece(keys: Float64Array, use: (vectors: Uint8Array, first: number) => void): void {
+  const step = rowsPerPiece(tables.settings.dimension);
+  for (let first = 0; first < keys.length; first += step)
+    use(tables.read(keys.subarray(first, first + step)).vectors, first);
 }
 
 const operations = {
@@ -41,19 +37,19 @@ const operations = {
   remove: (keys: Float64Array): void => tables.remove(keys),
   commit: (size: number): void => tables.commit(size),
   rollBack: (): void => rollBack(connection as Connection),
-  /** The best k of a query's candidates, by their places in `keys`. */
-  rank(query: Float32Array, keys: Float64Array, k: number): { places: number[]; scores: number[] } {
-    const { metric } = tables.settings;
-    const scoreOf = scorerOf(metric, query);
-    const scored: { place: number; score: number }[] = [];
-    forEachVector(keys, (vector, place) => scored.push({ place, score: Math.fround(scoreOf(vector)) }));
-    const best = scored.sort((a, b) => (metric === 'l2' ? a.score - b.score : b.score - a.score)).slice(0, k);
-    return { places: best.map(({ place }) => place), scores: best.map(({ score }) => score) };
+  /** The score of each of a query's candidates. */
+  score(query: Float32Array, keys: Float64Array): Float32Array {
+    const [scores, width] = [new Float32Array(keys.length), bytesPerVector(tables.settings)];
+    forEachPiece(keys, (vectors, first) => {
+      const rows = Array.from({ length: vectors.length / width }, (_, row) => rowOf(vectors, row, width));
+      scores.set(scoresOf(query, rows, tables.settings), first);
+    });
+    return scores;
   },
   calibrate(keys: Float64Array): Calibration {
-    const { dimension } = tables.settings;
+    const { dimension, dtype } = tables.settings;
     const sample = new Float32Array(keys.length * dimension);
-    forEachVector(keys, (vector, index) => sample.set(vector, index * dimension));
+    forEachPiece(keys, (vectors, first) => sample.set(decodeFloats(vectors, dtype), first * dimension));
     return calibrate(sample, tables.settings);
   },
   close(): void {

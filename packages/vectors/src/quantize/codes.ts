@@ -1,7 +1,8 @@
 // Quantized vectors, which have one byte or one bit for each element.
 import { type Floats, inverseLength, rowOf } from '../numbers/scores.js';
 import type { Settings } from '../settings.js';
-import type { Calibration } from './calibration.js';
+import { type Calibration, reachOf } from './calibration.js';
+import { rotate } from './rotation.js';
 
 /** How vectors lie on the device, and how `knn` compares them there. */
 export interface Layout {
@@ -19,36 +20,43 @@ export function layoutOf({ dimension, metric, dtype, quantize }: Settings): Layo
   return { dtype: 'int8', width: padded(dimension), metric: metric === 'dot' ? 'dot' : 'l2' };
 }
 
-function writeBytes(row: Floats, factor: number, { centre, range }: Calibration, out: Uint8Array): void {
+function writeBytes(offsets: Float64Array, range: number, out: Uint8Array): void {
   const scale = 127 / range;
-  for (let axis = 0; axis < row.length; axis++) {
-    const value = ((row[axis] as number) * factor - (centre[axis] as number)) * scale;
-    out[axis] = Math.floor(Math.max(-127, Math.min(127, value)) + 0.5);
-  }
+  for (let axis = 0; axis < offsets.length; axis++)
+    out[axis] = Math.floor(Math.max(-127, Math.min(127, (offsets[axis] as number) * scale)) + 0.5);
 }
 
-function writeBits(row: Floats, factor: number, { centre }: Calibration, out: Uint8Array): void {
-  for (let axis = 0; axis < row.length; axis++) {
-    const bit = Number((row[axis] as number) * factor > (centre[axis] as number));
-    out[axis >> 3] = (out[axis >> 3] as number) | (bit << (axis & 7));
-  }
+function writeBits(offsets: Float64Array, out: Uint8Array): void {
+  for (let axis = 0; axis < offsets.length; axis++)
+    out[axis >> 3] = (out[axis >> 3] as number) | (Number((offsets[axis] as number) > 0) << (axis & 7));
 }
 
-function encode(values: Floats, settings: Settings, calibrationOf: (row: Floats) => Calibration): Uint8Array {
+/** Without a range, each vector gets its own. */
+function encode(
+  values: Floats,
+  settings: Settings,
+  { centre, isRotated }: Calibration,
+  range: number | undefined,
+): Uint8Array {
   const { dimension, metric, quantize } = settings;
   const { width } = layoutOf(settings);
   const count = values.length / dimension;
   const codes = new Uint8Array(count * width);
-  const write = quantize === 'binary' ? writeBits : writeBytes;
+  const offsets = new Float64Array(dimension);
   for (let index = 0; index < count; index++) {
-    const row = rowOf(values, index, dimension);
-    write(row, metric === 'cosine' ? inverseLength(row) : 1, calibrationOf(row), rowOf(codes, index, width));
+    const [row, out] = [rowOf(values, index, dimension), rowOf(codes, index, width)];
+    const factor = metric === 'cosine' ? inverseLength(row) : 1;
+    for (let axis = 0; axis < dimension; axis++)
+      offsets[axis] = (row[axis] as number) * factor - (centre[axis] as number);
+    // Bits need no range, and a rotation would let the widest axis decide them all.
+    if (quantize === 'binary') writeBits(offsets, out);
+    else writeBytes(isRotated ? rotate(offsets) : offsets, range ?? (reachOf(offsets) || 1), out);
   }
   return codes;
 }
 
 export function encodeVectors(values: Floats, settings: Settings, calibration: Calibration): Uint8Array {
-  return encode(values, settings, () => calibration);
+  return encode(values, settings, calibration, calibration.range);
 }
 
 /**
@@ -57,10 +65,10 @@ export function encodeVectors(values: Floats, settings: Settings, calibration: C
  */
 export function encodeQueries(values: Floats, settings: Settings, calibration: Calibration): Uint8Array {
   if (settings.metric !== 'dot') return encodeVectors(values, settings, calibration);
-  const centre = new Float32Array(settings.dimension);
-  return encode(values, settings, (row) => {
-    let range = 0;
-    for (const value of row) range = Math.max(range, Math.abs(value));
-    return { centre, range: range || 1, radius: 0 };
-  });
+  return encode(
+    values,
+    settings,
+    { ...calibration, centre: new Float32Array(settings.dimension) },
+    undefined,
+  );
 }

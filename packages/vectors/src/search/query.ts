@@ -4,16 +4,18 @@ import { type ParsedFilter, parseFilter } from '../filter/parse.js';
 import { checkWholeNumber, type Settings } from '../settings.js';
 
 /** The largest k that `knn` accepts. */
-const MAX_K = 2048;
+export const MAX_K = 2048;
 const DEFAULT_OVERSAMPLE = { int8: 4, binary: 20 };
 /** By default a quantized store finds candidates for at least this k, because a multiple of a small k would be too few. */
-const MIN_DEFAULT_K = 10;
+export const MIN_DEFAULT_K = 10;
 const OPTIONS = ['k', 'filter', 'oversample'];
 
 export interface Request {
   readonly k: number;
   /** How many rows the device finds. It is more than k only in a quantized store. */
   readonly candidates: number;
+  /** Whether to find more candidates if these seem too few. For binary codes they nearly always would. */
+  readonly mayWiden: boolean;
   readonly filter: ParsedFilter | undefined;
 }
 
@@ -32,5 +34,6 @@ export function requestOf(options: unknown, { quantize }: Settings): Request {
   let candidates = k;
   if (quantize)
     candidates = oversample ? oversample * k : DEFAULT_OVERSAMPLE[quantize] * Math.max(k, MIN_DEFAULT_K);
-  return { k, candidates: Math.min(Math.ceil(candidates), MAX_K), filter: parseFilter(filter) };
+  const mayWiden = quantize === 'int8' && oversample === undefined;
+  return { k, mayWiden, candidates: Math.min(Math.ceil(candidates), MAX_K), filter: parseFilter(filter) };
 }

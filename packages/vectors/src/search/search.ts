@@ -31,12 +31,12 @@ export async function search(
   options: unknown,
 ): Promise<Match[] | Match[][]> {
   const { settings } = batcher.records.contents;
-  const { k, candidates, filter: parsed } = requestOf(options, settings);
+  const { k, candidates, mayWiden, filter: parsed } = requestOf(options, settings);
   if (!isSeveral(given)) {
     const vector = newVector(settings.dimension);
     copyVector(() => 'search vector', isBuffer(given) ? await given.read() : given, settings, vector);
     const filter = parsed && (await compileFilter(parsed));
-    const [matches] = await batcher.search([{ k, candidates, filter, vector }]);
+    const [matches] = await batcher.search([{ k, candidates, mayWiden, filter, vector }]);
     return matches as Match[];
   }
 
@@ -55,10 +55,10 @@ export async function search(
   for (const copy of copies) {
     const values = await copy();
     const queries = Array.from({ length: values.length / settings.dimension }, (_, row) => {
-      // A quantized store sends each query to its thread, and a view would take all of `values` along.
+      // A quantized store may send a query to its thread, and a view would take all of `values` along.
       const vector = newVector(settings.dimension);
       vector.set(rowOf(values, row, settings.dimension));
-      return { k, candidates, filter, vector };
+      return { k, candidates, mayWiden, filter, vector };
     });
     answers.push(...(await batcher.search(queries)));
   }
