@@ -15,6 +15,8 @@ export interface StoreOptions {
   readonly dtype?: StoreDType | undefined;
   /** Keeps only quantized vectors on the device, to save its memory. It may differ each time that a store is opened. */
   readonly quantize?: Quantization | false | undefined;
+  /** Opens an existing store beside its writer, and follows that writer's changes. */
+  readonly readOnly?: boolean | undefined;
 }
 
 /** A plain array or a typed array of numbers. */
@@ -35,6 +37,12 @@ export interface RecordColumns {
   readonly ids: readonly string[];
   readonly vectors: readonly Vector[] | BufferOf<DType>;
   readonly metadata?: readonly (object | undefined)[] | undefined;
+}
+
+/** The keys of `metadata` replace those of the record, and null removes one. */
+export interface RecordUpdate {
+  readonly id: string;
+  readonly metadata: object;
 }
 
 export interface StoredRecord {
@@ -97,6 +105,13 @@ export interface Store extends Disposable, AsyncDisposable {
   upsert(records: readonly RecordInput[] | RecordColumns): Promise<void>;
   /** Resolves, once that is on the disk, with the number of the ids that were there. */
   delete(ids: readonly string[]): Promise<number>;
+  /** Removes every record that passes the filter, which may not be empty, and resolves with their number. */
+  delete(options: { readonly filter: Filter }): Promise<number>;
+  /** Merges metadata into all of the records or none, and resolves with the number of the ids that were there. */
+  update(records: readonly RecordUpdate[]): Promise<number>;
+  count(options?: { readonly filter?: Filter | undefined }): Promise<number>;
+  /** The records as they are when the loop starts, in the order in which their ids were added. */
+  list(options?: { readonly filter?: Filter | undefined }): AsyncIterable<StoredRecord>;
   get(id: string): Promise<StoredRecord | undefined>;
 
   /** The nearest records, best first. */
@@ -111,6 +126,8 @@ export interface Store extends Disposable, AsyncDisposable {
 
   /** Upserts the rows of a file, some at a time, and resolves with their number. */
   import(source: ImportSource, options?: ImportOptions): Promise<number>;
+  /** Writes a whole copy of the store to a new file, while other calls go on. */
+  backup(path: string | URL): Promise<void>;
   /** Waits for pending calls, and then releases the file and the device's memory. */
   close(): Promise<void>;
 }

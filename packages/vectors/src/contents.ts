@@ -2,6 +2,7 @@
 import { LiveSlots } from './device/live-slots.js';
 import type { Memory } from './device/memory.js';
 import { Segments } from './device/segments.js';
+import { offsetsOf, type Piece } from './file/piece.js';
 import { Filters } from './filter/filters.js';
 import { IdIndex } from './host/id-index.js';
 import { Texts } from './host/texts.js';
@@ -27,6 +28,8 @@ export class Contents {
   readonly lock = new Serial();
   /** The calibration that the vectors on the device were quantized with, if they were. */
   calibration: Calibration | undefined;
+  /** Why a read-only store has only a part of its records, if so. Nothing may be answered from those. */
+  failure: Error | undefined;
 
   constructor(
     readonly settings: Settings,
@@ -52,6 +55,11 @@ export class Contents {
     if (!settings.quantize) this.segments.write(slots, vectors);
     else if (calibration)
       this.segments.write(slots, encodeVectors(decodeFloats(vectors, settings.dtype), settings, calibration));
+  }
+
+  setTexts(slot: number, piece: Piece, row: number): void {
+    const [begin, idEnd, end] = offsetsOf(piece, row);
+    this.texts.set(slot, piece.keys[row] as number, piece.texts.subarray(begin, end), idEnd - begin);
   }
 
   /** Makes a filled slot visible, in place of any other with its id. Like `remove`, it doesn't use the device. */

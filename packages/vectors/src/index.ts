@@ -7,6 +7,7 @@ export type {
   Metric,
   RecordColumns,
   RecordInput,
+  RecordUpdate,
   SearchOptions,
   Store,
   StoredRecord,

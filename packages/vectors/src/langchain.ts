@@ -5,7 +5,8 @@ import type { EmbeddingsInterface } from '@langchain/core/embeddings';
 import { maximalMarginalRelevance } from '@langchain/core/utils/math';
 import { type MaxMarginalRelevanceSearchOptions, VectorStore } from '@langchain/core/vectorstores';
 import { checkOptions, describeValue, mismatch } from '@warpdock/core/extend';
-import type { Filter, Match, Store } from './api.js';
+import type { Filter, Match, Metadata, Store } from './api.js';
+import { isPlainObject } from './input/json.js';
 
 export interface WarpdockVectorStoreOptions {
   /** From `openStore`. It stays yours to close. */
@@ -17,6 +18,20 @@ export interface WarpdockVectorStoreOptions {
 interface AddOptions {
   /** By default each document's own id, or else a random one. */
   readonly ids?: readonly string[] | undefined;
+}
+
+/** Loaders put instances of their own classes into metadata, and LangChain's other stores keep what JSON makes of them. */
+function asJson(metadata: object, index: number): Metadata {
+  let copy: unknown;
+  try {
+    copy = JSON.parse(JSON.stringify(metadata));
+  } catch (error) {
+    const got = `one that it can't (${(error as Error).message.split('\n')[0]})`;
+    const remedy = 'Convert or remove that value.';
+    throw mismatch('ERR_ARGUMENT', `document ${index} metadata`, 'an object that JSON can hold', got, remedy);
+  }
+  if (isPlainObject(copy)) return copy;
+  throw mismatch('ERR_ARGUMENT', `document ${index} metadata`, 'an object', describeValue(metadata));
 }
 
 export class WarpdockVectorStore extends VectorStore {
@@ -81,7 +96,8 @@ export class WarpdockVectorStore extends VectorStore {
   ): Promise<string[]> {
     const { textKey } = this;
     const ids = [...(options?.ids ?? documents.map(({ id }) => id ?? randomUUID()))];
-    const metadata = documents.map(({ pageContent, metadata: own = {} }, index) => {
+    const metadata = documents.map(({ pageContent, metadata: given }, index) => {
+      const own = asJson(given ?? {}, index);
       if (!Object.hasOwn(own, textKey) || own[textKey] === pageContent)
         return { ...own, [textKey]: pageContent };
       const expected = `no key ${describeValue(textKey)}, which holds the text`;
@@ -97,8 +113,18 @@ export class WarpdockVectorStore extends VectorStore {
     return ids;
   }
 
-  override async delete(options: { ids: readonly string[] }): Promise<void> {
-    await this.store.delete(checkOptions('delete', options, ['ids']).ids as string[]);
+  override async delete(options: { ids: readonly string[] } | { filter: Filter }): Promise<void> {
+    const { ids, filter } = checkOptions('delete', options, ['ids', 'filter']);
+    if ((ids === undefined) === (filter === undefined))
+      throw mismatch(
+        'ERR_ARGUMENT',
+        'delete',
+        'either ids or filter',
+        ids === undefined ? 'neither' : 'both',
+      );
+    await (ids === undefined
+      ? this.store.delete({ filter: filter as Filter })
+      : this.store.delete(ids as string[]));
   }
 
   /** The scores are the store's own, so for 'l2' the least is best. */

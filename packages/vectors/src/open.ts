@@ -1,4 +1,3 @@
-import { fileURLToPath } from 'node:url';
 import { type Context, WarpdockError } from '@warpdock/core';
 import { describeValue, mismatch } from '@warpdock/core/extend';
 import type { ImportFileOptions, ImportSource, Store, StoreOptions } from './api.js';
@@ -7,16 +6,11 @@ import { Memory } from './device/memory.js';
 import { SEGMENT_BYTES } from './device/segments.js';
 import { StoreFile } from './file/store-file.js';
 import { prepareFilterKernels } from './filter/kernels.js';
+import { checkPath } from './input/path.js';
 import { Records } from './records.js';
 import { loadKernels } from './search/load-kernels.js';
 import { agreedSettings, checkStoreOptions, newSettings } from './settings.js';
 import { closing, OpenStore } from './store.js';
-
-function checkPath(path: unknown): string {
-  if (path instanceof URL && path.protocol === 'file:') return fileURLToPath(path);
-  if (typeof path === 'string' && path !== '' && !path.includes('\0')) return path;
-  throw mismatch('ERR_ARGUMENT', 'openStore path', "a path, a file: URL or ':memory:'", describeValue(path));
-}
 
 /** Tests give a small `segmentBytes`, to have several segments without gigabytes. */
 export async function openRecords(
@@ -27,18 +21,27 @@ export async function openRecords(
 ): Promise<Records> {
   if (typeof ctx?.scope !== 'function')
     throw mismatch('ERR_ARGUMENT', 'openStore', 'a Context as the first argument', describeValue(ctx));
-  const [name, options] = [checkPath(path), checkStoreOptions(given)];
+  const [name, options] = [checkPath('openStore path', path), checkStoreOptions(given)];
+  const { readOnly = false } = options;
+  if (readOnly && name === ':memory:')
+    throw mismatch(
+      'ERR_ARGUMENT',
+      'openStore readOnly',
+      "a store's file",
+      "':memory:'",
+      'Leave readOnly out.',
+    );
   const memory = new Memory(ctx);
-  const file = new StoreFile(name);
+  const file = new StoreFile(name, readOnly);
   try {
     await Promise.all([closing.get(file.location), prepareFilterKernels(ctx)]);
-    const { settings, size } = await file.open(newSettings(options));
+    const settings = await file.open(readOnly ? undefined : newSettings(options));
     const records = new Records(
       new Contents(agreedSettings(name, settings, options), memory, segmentBytes),
       file,
     );
     await loadKernels(records.contents);
-    await records.load(size);
+    await records.load();
     return records;
   } catch (error) {
     memory[Symbol.dispose]();

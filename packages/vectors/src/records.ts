@@ -1,14 +1,19 @@
 // Changes the file and the searched copy together. A write goes into free slots, where no search looks, then to the
 // file, and only then becomes visible. So all that can fail has happened before anything has changed.
 import { mismatch } from '@warpdock/core/extend';
-import type { StoredRecord } from './api.js';
+import type { Metadata, StoredRecord } from './api.js';
 import type { Contents } from './contents.js';
-import { damaged } from './file/failures.js';
-import { asBuffer, offsetsOf, type Piece } from './file/piece.js';
+import { backUp } from './file/backup.js';
+import { asBuffer, offsetsOf, type Piece, packTexts } from './file/piece.js';
 import type { Changes, StoreFile } from './file/store-file.js';
+import { slotsMatching } from './filter/matching.js';
+import type { ParsedFilter } from './filter/parse.js';
+import { Follower } from './follower.js';
 import { IdIndex } from './host/id-index.js';
+import { type Patches, patched } from './input/patches.js';
 import { checkId, type Draft, encodeDrafts } from './input/records.js';
-import { decodeFloats } from './numbers/floats.js';
+import { Listing, recordsOf } from './listing.js';
+import { Loader } from './loader.js';
 import { Calibrator } from './quantize/calibrator.js';
 import { Pace } from './schedule/pace.js';
 import { Serial } from './schedule/serial.js';
@@ -22,6 +27,8 @@ export class Records {
   /** The number of records. It changes once for each write, whereas `contents` is updated a slice at a time. */
   size = 0;
   #lastKey = 0;
+  #follower: Follower | undefined;
+  readonly #loader: Loader;
   readonly #calls = new Serial();
   readonly #calibrator: Calibrator;
 
@@ -30,46 +37,45 @@ export class Records {
     readonly file: StoreFile,
   ) {
     this.#calibrator = new Calibrator(contents, file);
+    this.#loader = new Loader(contents, file, this.#calibrator);
   }
 
-  /** Reads the file's `size` records into the first slots. */
-  async load(size: number): Promise<void> {
-    const { contents, file } = this;
-    const pace = new Pace();
-    contents.reserve(size);
-    for await (const piece of file.readAll()) {
-      const [first, count] = [this.size, piece.keys.length];
-      this.size += count;
-      if (this.size > size) break;
-      this.#lastKey = piece.keys.at(-1) as number;
-      const slots = new Int32Array(count).map((_, row) => first + row);
-      await pace.repeat(count, (row) => {
-        this.#setTexts(first + row, piece, row);
-        contents.publish(first + row);
-      });
-      contents.upload(slots, piece.vectors);
-    }
-    if (this.size !== size || contents.live.size !== size)
-      throw file.error(damaged(`it does not have the ${size} records that it should`).message);
-    await this.#calibrator.noteChanges(size);
+  /** Reads the file's records. A read-only store goes on to follow the writer. */
+  async load(): Promise<void> {
+    await this.#caughtUp(async () => {});
+    this.#lastKey = this.#loader.lastKey;
+    if (this.file.isReadOnly) this.#follower = new Follower(() => this.#read(async () => {}));
+    else await this.file.startWriting();
   }
 
   upsert(drafts: Draft[]): Promise<void> {
+    return this.#calls.run(async () =>
+      this.#put(await encodeDrafts(drafts, this.contents.settings, new Pace())),
+    );
+  }
+
+  /** Resolves with the number of the ids that were there. */
+  update(patches: Patches): Promise<number> {
     return this.#calls.run(async () => {
-      const { contents } = this;
+      const { ids, texts, settings } = this.contents;
       const pace = new Pace();
-      if (drafts.length === 0) return;
-      const pieces = await encodeDrafts(drafts, contents.settings, pace);
-      const count = pieces.reduce((sum, { keys }) => sum + keys.length, 0);
-      const slots = await contents.live.findFree(count, pace);
-      const end = (slots.at(-1) as number) + 1;
-      if (end > MAX_SLOTS) throw mismatch('ERR_RANGE', 'upsert', `at most ${MAX_SLOTS} records`, `${end}`);
-      contents.reserve(end);
-      await this.#commit(
-        async (changes) => this.size + (await this.#fill(slots, pieces, changes, pace)),
-        slots,
-        (slot) => contents.publish(slot),
-      );
+      const keys: number[] = [];
+      for (const id of patches.keys()) {
+        if (pace.isDue) await pace.pause();
+        const slot = ids.get(id);
+        if (slot !== undefined) keys.push(texts.keyAt(slot));
+      }
+      const pieces: Piece[] = [];
+      for await (const piece of this.file.readPieces(Float64Array.from(keys))) {
+        if (pace.isDue) await pace.pause();
+        const strings = recordsOf(piece, settings).flatMap(({ id, metadata }) => [
+          id,
+          patched(id, metadata, patches.get(id) as Metadata),
+        ]);
+        pieces.push({ ...piece, ...packTexts(strings) });
+      }
+      await this.#put(pieces);
+      return keys.length;
     });
   }
 
@@ -77,44 +83,117 @@ export class Records {
     return this.#calls.run(async () => {
       const { contents } = this;
       const seen = new IdIndex(contents.texts);
-      const [slots, keys] = [new Int32Array(ids.length), new Float64Array(ids.length)];
+      const slots = new Int32Array(ids.length);
       let count = 0;
       await new Pace().repeat(ids.length, (index) => {
         const id = checkId(() => `delete id ${index}`, ids[index]);
         const slot = contents.ids.get(id);
         if (slot === undefined || seen.set(id, slot) !== undefined) return;
-        slots[count] = slot;
-        keys[count++] = contents.texts.keyAt(slot);
+        slots[count++] = slot;
       });
-      if (count === 0) return 0;
-      const removeKeys = (changes: Changes): number => {
-        changes.remove(keys.subarray(0, count));
-        return this.size - count;
-      };
-      await this.#commit(removeKeys, slots.subarray(0, count), (slot) => contents.remove(slot));
-      return count;
+      return this.#remove(slots.subarray(0, count));
     });
+  }
+
+  deleteMatching(filter: ParsedFilter): Promise<number> {
+    return this.#calls.run(async () => this.#remove(await slotsMatching(this.contents, filter)));
   }
 
   get(id: string): Promise<StoredRecord | undefined> {
-    return this.#calls.run(async () => {
+    return this.#read(async () => {
       const { ids, texts, settings } = this.contents;
       const slot = ids.get(id);
       if (slot === undefined) return undefined;
-      const { vectors } = await this.file.call('read', [Float64Array.of(texts.keyAt(slot))]);
-      return { id, vector: decodeFloats(vectors, settings.dtype), metadata: texts.metadataAt(slot) };
+      return recordsOf(await this.file.call('read', [Float64Array.of(texts.keyAt(slot))]), settings)[0];
     });
   }
 
+  count(filter: ParsedFilter | undefined): Promise<number> {
+    return this.#read(async () => (filter ? (await slotsMatching(this.contents, filter)).length : this.size));
+  }
+
+  /** In the order of the keys, which is that in which the ids were added. */
+  list(filter: ParsedFilter | undefined): Promise<Listing> {
+    return this.#read(async () => {
+      const keys = await this.#keysAt(await slotsMatching(this.contents, filter));
+      return Listing.of(this.file, this.contents.settings, keys.sort());
+    });
+  }
+
+  backup(path: string): Promise<void> {
+    return backUp(this.file, path, (task) => this.#calls.run(task));
+  }
+
+  /** Runs a batch of searches, between two changes of the searched copy. */
+  async searching<T>(task: () => Promise<T>): Promise<T> {
+    const { contents } = this;
+    const locked = (): Promise<T> =>
+      contents.lock.run(() => (contents.failure ? Promise.reject(contents.failure) : task()));
+    // A quantized search reads the file, which must be at the same moment as the copy.
+    if (this.#follower && contents.settings.quantize) return this.#read(locked);
+    await (this.#follower ? this.#follower.recent() : this.#finishEncoding());
+    return locked();
+  }
+
+  async close(): Promise<void> {
+    if (this.#follower) await this.#follower.stop();
+    this.contents.memory[Symbol.dispose]();
+    this.contents.fullVectors.clear();
+    await this.file.close();
+  }
+
   /** Gives a promise if a quantized store has vectors that a failure left unencoded. A search must wait for it. */
-  finishEncoding(): Promise<void> | undefined {
+  #finishEncoding(): Promise<void> | undefined {
     if (!this.#calibrator.isUnfinished) return undefined;
     return this.#calls.run(() => this.contents.lock.run(() => this.#calibrator.noteChanges(0)));
   }
 
-  #setTexts(slot: number, piece: Piece, row: number): void {
-    const [begin, idEnd, end] = offsetsOf(piece, row);
-    this.contents.texts.set(slot, piece.keys[row] as number, piece.texts.subarray(begin, end), idEnd - begin);
+  /** Runs `task` in its turn, while the copy and the file agree. */
+  #read<T>(task: () => Promise<T>): Promise<T> {
+    return this.#calls.run(() => (this.file.isReadOnly ? this.#caughtUp(task) : task()));
+  }
+
+  #caughtUp<T>(task: () => Promise<T>): Promise<T> {
+    return this.file.reading(async (moment) => {
+      await this.#loader.reach(moment);
+      this.size = moment.size;
+      return task();
+    });
+  }
+
+  async #keysAt(slots: Int32Array): Promise<Float64Array> {
+    const keys = new Float64Array(slots.length);
+    await new Pace().repeat(slots.length, (index) => {
+      keys[index] = this.contents.texts.keyAt(slots[index] as number);
+    });
+    return keys;
+  }
+
+  async #put(pieces: readonly Piece[]): Promise<void> {
+    const { contents } = this;
+    const pace = new Pace();
+    const count = pieces.reduce((sum, { keys }) => sum + keys.length, 0);
+    if (count === 0) return;
+    const slots = await contents.live.findFree(count, pace);
+    const end = (slots.at(-1) as number) + 1;
+    if (end > MAX_SLOTS) throw mismatch('ERR_RANGE', 'upsert', `at most ${MAX_SLOTS} records`, `${end}`);
+    contents.reserve(end);
+    await this.#commit(
+      async (changes) => this.size + (await this.#fill(slots, pieces, changes, pace)),
+      slots,
+      (slot) => contents.publish(slot),
+    );
+  }
+
+  async #remove(slots: Int32Array): Promise<number> {
+    if (slots.length === 0) return 0;
+    const keys = await this.#keysAt(slots);
+    const removeKeys = (changes: Changes): number => {
+      changes.remove(keys);
+      return this.size - slots.length;
+    };
+    await this.#commit(removeKeys, slots, (slot) => this.contents.remove(slot));
+    return slots.length;
   }
 
   /** Gives each record its slot and its key, which is the earlier one for a known id. Returns the number of new ids. */
@@ -131,7 +210,7 @@ export class Records {
         const id = texts.toString('utf8', begin, end);
         const earlier = contents.ids.get(id) ?? newIds.set(id, own[row]);
         piece.keys[row] = earlier === undefined ? ++this.#lastKey : contents.texts.keyAt(earlier);
-        this.#setTexts(own[row] as number, piece, row);
+        contents.setTexts(own[row] as number, piece, row);
       });
       contents.upload(own, piece.vectors);
       await changes.put(piece);
@@ -149,11 +228,11 @@ export class Records {
   ): Promise<void> {
     const { lock, settings } = this.contents;
     // The searches of a quantized store read the file, so it may change only between them.
-    const written = settings.quantize ? undefined : await this.file.transact(fill);
+    if (!settings.quantize) await this.file.transact(fill);
     await lock.run(async () => {
-      const size = written ?? (await this.file.transact(fill));
+      if (settings.quantize) await this.file.transact(fill);
       await new Pace().repeat(slots.length, (index) => apply(slots[index] as number));
-      this.size = size;
+      this.size = this.contents.live.size;
       // The write is safe by now, so it succeeds whatever happens here. The next search meets the failure.
       await this.#calibrator.noteChanges(slots.length).catch(() => {});
     });

@@ -18,6 +18,7 @@ const CHOICES = {
   metric: ['cosine', 'dot', 'l2'],
   dtype: ['float32', 'float16', 'bfloat16'],
   quantize: ['int8', 'binary', false],
+  readOnly: [true, false],
 } as const;
 
 export function checkWholeNumber(subject: string, value: unknown, most: number): number {

@@ -1,7 +1,11 @@
 // The object that users hold. It checks that the store is open, and keeps it so until each call has settled.
 import { WarpdockError } from '@warpdock/core';
-import { describeValue, mismatch, type Ownership, registerOwner } from '@warpdock/core/extend';
+import { checkOptions, describeValue, mismatch, type Ownership, registerOwner } from '@warpdock/core/extend';
 import type { ImportOptions, ImportSource, Store, StoredRecord } from './api.js';
+import { type ParsedFilter, parseFilter } from './filter/parse.js';
+import { isPlainObject } from './input/json.js';
+import { patchesOf } from './input/patches.js';
+import { checkPath } from './input/path.js';
 import { batchOf, checkId, draftsOf } from './input/records.js';
 import type { Records } from './records.js';
 import { Batcher } from './search/batcher.js';
@@ -9,6 +13,9 @@ import { search } from './search/search.js';
 
 /** A scope can't wait for a store to close, so the next `openStore` of that file does. */
 export const closing = new Map<string, Promise<void>>();
+
+const filterOf = (subject: string, options: unknown): ParsedFilter | undefined =>
+  parseFilter(checkOptions(subject, options, ['filter']).filter);
 
 export class OpenStore implements Store {
   readonly dimension: Store['dimension'];
@@ -40,18 +47,42 @@ export class OpenStore implements Store {
   }
 
   upsert(records: unknown): Promise<void> {
-    return this.#call('upsert', () => {
+    return this.#write('upsert', () => {
       const { settings } = this.#records.contents;
       // All of it is copied before the call returns, because the caller may then change it.
       return this.#records.upsert([...draftsOf(batchOf(records, settings), settings)]);
     });
   }
 
-  delete(ids: unknown): Promise<number> {
-    return this.#call('delete', () => {
-      if (Array.isArray(ids)) return this.#records.delete(ids.slice());
-      throw mismatch('ERR_ARGUMENT', 'delete', 'an array of ids', describeValue(ids));
+  delete(given: unknown): Promise<number> {
+    return this.#write('delete', () => {
+      if (Array.isArray(given)) return this.#records.delete(given.slice());
+      if (!isPlainObject(given))
+        throw mismatch('ERR_ARGUMENT', 'delete', 'an array of ids, or { filter }', describeValue(given));
+      const filter = filterOf('delete', given);
+      if (filter?.paths.length) return this.#records.deleteMatching(filter);
+      const remedy = 'To remove every record, pass all of the ids.';
+      throw mismatch('ERR_ARGUMENT', 'delete filter', 'at least one condition', 'none', remedy);
     });
+  }
+
+  update(records: unknown): Promise<number> {
+    return this.#write('update', () => this.#records.update(patchesOf(records)));
+  }
+
+  count(options?: unknown): Promise<number> {
+    return this.#call('count', () => this.#records.count(filterOf('count', options)));
+  }
+
+  async *list(options?: unknown): AsyncGenerator<StoredRecord> {
+    using listing = await this.#call('list', () => this.#records.list(filterOf('list', options)));
+    const next = (): Promise<StoredRecord[] | undefined> => this.#call('list', () => listing.next());
+    for (let records = await next(); records; records = await next())
+      for (const record of records) yield record;
+  }
+
+  backup(path: unknown): Promise<void> {
+    return this.#call('backup', () => this.#records.backup(checkPath('backup path', path)));
   }
 
   get(id: unknown): Promise<StoredRecord | undefined> {
@@ -64,7 +95,7 @@ export class OpenStore implements Store {
   }
 
   import(source: ImportSource, options?: ImportOptions): Promise<number> {
-    return this.#call('import', async () => {
+    return this.#write('import', async () => {
       const { importRows } = await import('./import/rows.js');
       return importRows(source, options, async () => this.#records);
     });
@@ -73,8 +104,12 @@ export class OpenStore implements Store {
   close(): Promise<void> {
     if (this.#closed) return this.#closed;
     const { location } = this.#records.file;
-    this.#closed = this.#release().finally(() => closing.delete(location));
-    closing.set(location, this.#closed);
+    this.#closed = this.#release();
+    // A reader and the writer of one file may be closing at once.
+    const all: Promise<void> = Promise.allSettled([closing.get(location), this.#closed]).then(() => {
+      if (closing.get(location) === all) closing.delete(location);
+    });
+    closing.set(location, all);
     return this.#closed;
   }
 
@@ -92,9 +127,15 @@ export class OpenStore implements Store {
       await new Promise<void>((resolve) => {
         this.#onIdle = resolve;
       });
-    this.#records.contents.memory[Symbol.dispose]();
-    this.#records.contents.fullVectors.clear();
-    await this.#records.file.close();
+    await this.#records.close();
+  }
+
+  #write<T>(subject: string, work: () => Promise<T>): Promise<T> {
+    return this.#call(subject, () => {
+      if (!this.#records.file.isReadOnly) return work();
+      const remedy = 'Send the change to the process that writes it, or open it without readOnly.';
+      throw new WarpdockError('ERR_ARGUMENT', `${subject}: the store is read-only. ${remedy}`);
+    });
   }
 
   async #call<T>(subject: string, work: () => Promise<T>): Promise<T> {

@@ -1,5 +1,5 @@
-// Opens a store's file, which is locked already. Nothing is written to a file until it is known to be ours.
-import { existsSync, statSync } from 'node:fs';
+// Opens a store's file. Nothing is written to a file until it is known to be ours.
+import { statSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import Database from 'libsql';
 import type { Settings } from '../settings.js';
@@ -14,12 +14,25 @@ export function firstRow(statement: Database.Statement, ...parameters: unknown[]
 
 const firstValue = (connection: Connection, sql: string): unknown => firstRow(connection.prepare(sql))[0];
 
-export const versionOf = (connection: Connection): number =>
-  firstValue(connection, 'PRAGMA user_version') as number;
+/** Readers and the writer keep each other out only for moments, as when one of them recovers from a crash. */
+const WAIT_MILLISECONDS = 10_000;
+
+/** Runs `work` with another limit on how long SQLite waits for other connections. */
+export function waitUpTo<T>(connection: Connection, milliseconds: number, work: () => T): T {
+  connection.exec(`PRAGMA busy_timeout = ${milliseconds}`);
+  try {
+    return work();
+  } finally {
+    connection.exec(`PRAGMA busy_timeout = ${WAIT_MILLISECONDS}`);
+  }
+}
 
 function checkHeader(connection: Connection): void {
   if (firstValue(connection, 'PRAGMA application_id') !== APPLICATION_ID) throw new Refusal(NOT_A_STORE);
-  const version = versionOf(connection);
+  checkVersion(firstValue(connection, 'PRAGMA user_version') as number);
+}
+
+export function checkVersion(version: number): void {
   if (version > FORMAT_VERSION) {
     const known = `this release reads only versions up to ${FORMAT_VERSION}`;
     throw new Refusal(`it has the format version ${version}, and ${known}. Update @warpdock/vectors.`);
@@ -40,26 +53,42 @@ function checkWithoutWriting(path: string): void {
 }
 
 /** `path` is absolute or ':memory:'. An empty file becomes a store if `settings` are given. */
-export function connect(path: string, settings: Settings | undefined): Connection {
+export function connect(path: string, isReadOnly: boolean, settings?: Settings): Connection {
   const isInMemory = path === ':memory:';
-  if (!isInMemory && statSync(path).size > 0) checkWithoutWriting(path);
-  // SQLite must neither take nor test its own locks, since they conflict with the one from lock.ts.
-  const connection = new Database(isInMemory ? path : `${pathToFileURL(path)}?vfs=unix-none`);
+  const isEmpty = (): boolean => isInMemory || statSync(path).size === 0;
+  if (!isEmpty()) checkWithoutWriting(path);
+  // A connection that may write removes the write-ahead log if it seems to be the last to close. It can seem so beside
+  // a writer whose process has lost SQLite's lock (see lock.ts), so no reader may have one.
+  const connection = new Database(
+    isInMemory ? path : `${pathToFileURL(path)}?mode=${isReadOnly ? 'ro' : 'rw'}`,
+  );
   try {
     connection.exec(`
+      PRAGMA busy_timeout = ${WAIT_MILLISECONDS};
       PRAGMA page_size = 16384;
-      PRAGMA locking_mode = EXCLUSIVE;
       PRAGMA synchronous = FULL;
       PRAGMA cell_size_check = ON;
+      PRAGMA wal_autocheckpoint = 0;
       PRAGMA journal_size_limit = ${2 ** 26};
-      BEGIN EXCLUSIVE`);
-    if (isInMemory || statSync(path).size === 0) create(connection, settings);
+      BEGIN`);
+    // By now SQLite has undone a creation that was cut off.
+    if (isEmpty()) create(connection, settings);
     checkHeader(connection);
     connection.exec('COMMIT');
     return connection;
   } catch (error) {
     disconnect(connection);
     throw error;
+  }
+}
+
+/** Read-only connections leave SQLite's side files behind. This one removes them, unless another is still open. */
+export function removeSideFiles(path: string): void {
+  const connection = new Database(`${pathToFileURL(path)}?mode=rw`);
+  try {
+    connection.exec('PRAGMA user_version');
+  } finally {
+    connection.close();
   }
 }
 
@@ -70,12 +99,6 @@ function create(connection: Connection, settings: Settings | undefined): void {
   connection
     .prepare('INSERT INTO store VALUES (?, ?, ?, ?, 0, 0, 0)')
     .run([dimension, metric, dtype, quantize || null]);
-}
-
-/** SQLite keeps its journal open between writes. If that has been deleted, nothing would undo a write after a crash. */
-export function renewJournal(connection: Connection, path: string): void {
-  if (path !== ':memory:' && !existsSync(`${path}-journal`))
-    connection.exec('PRAGMA journal_mode = OFF; PRAGMA journal_mode = DELETE');
 }
 
 export function rollBack(connection: Connection): void {

@@ -9,7 +9,8 @@ export function damaged(detail: string): Refusal {
   );
 }
 
-export const NO_STORE = 'there is no store there. To make one, give its dimension.';
+export const NO_STORE = 'there is no store there. To make one, open it for writing and give its dimension.';
+export const NO_FOLDER = 'its folder does not exist. Make that first.';
 export const NOT_A_STORE = 'it is not a Warpdock vector store. Give the path of one, or of a new file.';
 
 export function describeFailure(error: unknown): string {
@@ -19,7 +20,11 @@ export function describeFailure(error: unknown): string {
   if (code.startsWith('SQLITE_CORRUPT')) return damaged(message).message;
   if (/^SQLITE_(FULL|IOERR)/.test(code))
     return `the disk is full or failing (${message}). Earlier writes are safe. Make room, and try again.`;
+  if (code.startsWith('SQLITE_BUSY'))
+    return `another program has locked it (${message}). Close it there, and try again.`;
+  if (code === 'SQLITE_READONLY_ROLLBACK')
+    return 'it was cut off in a write, which only a writer can undo. Open it once without readOnly.';
   if (/^SQLITE_(READONLY|CANTOPEN)/.test(code))
-    return `it can't be written (${message}). A store needs to write both its file and that file's folder.`;
+    return `it can't be written (${message}). A store needs to write its file's folder, and a writer also the file.`;
   return `${message}.`;
 }

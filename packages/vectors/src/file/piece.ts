@@ -19,6 +19,19 @@ export function offsetsOf({ offsets }: Piece, row: number): [id: number, metadat
   return [offsets[2 * row] as number, offsets[2 * row + 1] as number, offsets[2 * row + 2] as number];
 }
 
+/** `strings` has each record's id and then its metadata. */
+export function packTexts(strings: readonly string[]): Pick<Piece, 'texts' | 'offsets'> {
+  const offsets = new Uint32Array(strings.length + 1);
+  let length = 0;
+  for (const [index, text] of strings.entries()) {
+    length += Buffer.byteLength(text);
+    offsets[index + 1] = length;
+  }
+  const texts = Buffer.allocUnsafeSlow(length);
+  for (const [index, text] of strings.entries()) texts.write(text, offsets[index] as number);
+  return { texts, offsets };
+}
+
 /** The same memory, with Buffer's methods. Only plain typed arrays arrive from another thread. */
 export function asBuffer({ buffer, byteOffset, length }: Uint8Array): Buffer {
   return Buffer.from(buffer, byteOffset, length);

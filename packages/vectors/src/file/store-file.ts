@@ -1,14 +1,15 @@
-// The main thread's side of worker.ts.
+// A store's file as the main thread sees it: its lock, its thread and its transactions.
+import { existsSync } from 'node:fs';
 import { resolve } from 'node:path';
-import { Worker } from 'node:worker_threads';
-import { WarpdockError } from '@warpdock/core';
-import { installedPackage } from '@warpdock/core/extend';
+import type { WarpdockError } from '@warpdock/core';
 import { awaitedLater } from '../schedule/awaited-later.js';
 import type { Settings } from '../settings.js';
+import type { Moment } from './changes.js';
 import { describeFailure } from './failures.js';
-import { StoreLock } from './lock.js';
-import { memoryOf, type Piece } from './piece.js';
-import type { Operations, Reply } from './worker.js';
+import { lockPathOf, WriterLock } from './lock.js';
+import { memoryOf, type Piece, rowsPerPiece } from './piece.js';
+import { findFile, identityOf, identityOfLog } from './place.js';
+import { fileError, Thread } from './thread.js';
 
 /** The arrays that these are given go to the worker, and are empty afterwards. */
 export interface Changes {
@@ -23,73 +24,73 @@ const MAX_PIECES_AHEAD = 16;
 export class StoreFile {
   /** The absolute path, or ':memory:'. */
   readonly location: string;
-  readonly #worker: Worker;
-  readonly #exited: Promise<void>;
-  /** The worker answers in order. */
-  readonly #waiting: ((reply: Reply) => void)[] = [];
-  #ending: Reply | undefined;
-  #lock: StoreLock | undefined;
+  /** The same with no symbolic link in it, once the file is open. */
+  realPath: string;
+  /** The moment of the file that the searched copy has. */
+  moment: Moment | undefined;
+  #thread: Thread;
+  #lock: WriterLock | undefined;
+  #identity: string | undefined;
+  #identityOfLog: string | undefined;
+  #rowsPerPiece = 0;
 
-  constructor(readonly path: string) {
-    this.location = path === ':memory:' ? path : resolve(path);
-    // The process's own flags, such as --input-type, may not suit a worker.
-    this.#worker = new Worker(
-      installedPackage(import.meta.url, '@warpdock/vectors').pathOf('dist/file/worker.js'),
-      { execArgv: [] },
-    );
-    this.#worker.on('message', (reply: Reply) => {
-      this.#waiting.shift()?.(reply);
-      // An idle store must not keep the process alive.
-      if (this.#waiting.length === 0 && !this.#ending) this.#worker.unref();
-    });
-    this.#worker.on('error', (error) => {
-      const remedy = /MODULE_NOT_FOUND$/.test((error as NodeJS.ErrnoException).code ?? '')
-        ? 'Install the packages again on this system, with their optional dependencies.'
-        : 'Close it, and open it again.';
-      this.#ending = { failure: `the store's thread failed (${error.message}). ${remedy}` };
-    });
-    this.#exited = new Promise((done) =>
-      this.#worker.once('exit', () => {
-        this.#ending ??= { failure: "the store's thread has ended. Close it, and open it again." };
-        for (const settle of this.#waiting.splice(0)) settle(this.#ending);
-        done();
-      }),
-    );
+  constructor(
+    readonly path: string,
+    readonly isReadOnly: boolean,
+  ) {
+    this.realPath = this.location = path === ':memory:' ? path : resolve(path);
+    this.#thread = new Thread(path);
   }
 
   /** A missing or empty file becomes a store if `settings` are given. */
-  async open(settings: Settings | undefined): Promise<ReturnType<Operations['open']>> {
+  async open(settings: Settings | undefined): Promise<Settings> {
     try {
-      if (this.location !== ':memory:') this.#lock = new StoreLock(this.location, settings !== undefined);
+      if (this.location !== ':memory:') {
+        this.realPath = findFile(this.location, settings !== undefined);
+        this.#identity = identityOf(this.realPath);
+        if (!this.isReadOnly) this.#lock = new WriterLock(this.realPath);
+      }
     } catch (error) {
       throw this.error(describeFailure(error));
     }
-    return this.call('open', [this.#lock?.path ?? this.location, settings]);
+    const stored = await this.call('open', [this.realPath, this.isReadOnly, settings]);
+    this.#rowsPerPiece = rowsPerPiece(stored.dimension);
+    return stored;
   }
 
-  /** The memory in `transfer` goes to the worker, and is empty here afterwards. */
-  async call<Name extends keyof Operations>(
-    name: Name,
-    parameters: Parameters<Operations[Name]>,
-    transfer: ArrayBuffer[] = [],
-  ): Promise<ReturnType<Operations[Name]>> {
-    const reply =
-      this.#ending ??
-      (await new Promise<Reply>((settle) => {
-        this.#worker.postMessage([name, parameters], transfer);
-        this.#worker.ref();
-        this.#waiting.push(settle);
-      }));
-    if ('failure' in reply) throw this.error(reply.failure);
-    return reply.result as ReturnType<Operations[Name]>;
+  /** Call it once every record has been read and checked, since it may change the file. */
+  async startWriting(): Promise<void> {
+    await this.call('startWriting', [this.moment as Moment]);
+    this.#noteLog();
   }
 
-  /** Every record, in the order of the keys. The worker reads ahead, so that neither thread waits for the other. Call it once. */
-  async *readAll(): AsyncGenerator<Piece> {
-    const readNext = (): Promise<Piece> => awaitedLater(this.call('readNext', []));
-    for (const ahead = Array.from({ length: MAX_PIECES_AHEAD }, readNext); ; ahead.push(readNext())) {
-      const piece = await (ahead.shift() as Promise<Piece>);
-      if (piece.keys.length === 0) return;
+  readonly call: Thread['call'] = (...parameters) => this.#thread.call(...parameters);
+
+  /** Every read of `task` finds the file as it is at `moment`, whatever another process writes meanwhile. */
+  async reading<T>(task: (moment: Moment) => Promise<T>): Promise<T> {
+    await this.#keepUpWithLog();
+    try {
+      const moment = await this.call('beginReading', []);
+      this.#noteLog();
+      return await task(moment);
+    } finally {
+      await this.call('rollBack', []);
+    }
+  }
+
+  /**
+   * The records with these keys, or else all of them after `beginScan`. The worker reads ahead, so that neither thread
+   * waits for the other.
+   */
+  async *readPieces(keys?: Float64Array): AsyncGenerator<Piece> {
+    const ahead: Promise<Piece>[] = [];
+    for (let asked = 0; ; ) {
+      for (; ahead.length < MAX_PIECES_AHEAD && (!keys || asked < keys.length); asked += this.#rowsPerPiece) {
+        const some = keys?.slice(asked, asked + this.#rowsPerPiece);
+        ahead.push(awaitedLater(some ? this.call('read', [some]) : this.call('readNext', [])));
+      }
+      const piece = await ahead.shift();
+      if (!piece?.keys.length) return;
       yield piece;
     }
   }
@@ -98,12 +99,12 @@ export class StoreFile {
    * `fill` hands over the changes without waiting for each, so that both threads work at once. It gives the size that the
    * store will have.
    */
-  async transact(fill: (changes: Changes) => number | Promise<number>): Promise<number> {
+  async transact(fill: (changes: Changes) => number | Promise<number>): Promise<void> {
+    await this.#keepUpWithLog();
     const steps: Promise<void>[] = [];
     const track = (step: Promise<void>): void => void steps.push(awaitedLater(step));
     try {
-      this.#assertInPlace();
-      track(this.call('begin', []));
+      track(this.call('begin', [this.moment as Moment]));
       const size = await fill({
         put: (piece) => {
           track(this.call('put', [piece], memoryOf(piece)));
@@ -112,9 +113,10 @@ export class StoreFile {
         remove: (keys) => track(this.call('remove', [keys], [keys.buffer as ArrayBuffer])),
       });
       await Promise.all(steps);
-      this.#assertInPlace();
-      await this.call('commit', [size]);
-      return size;
+      this.#assertLogInPlace();
+      const moment = await this.call('commit', [size]);
+      this.#assertLogInPlace();
+      this.moment = moment;
     } catch (error) {
       await this.call('rollBack', []);
       throw error;
@@ -122,20 +124,58 @@ export class StoreFile {
   }
 
   error(message: string): WarpdockError {
-    return new WarpdockError('ERR_FILE', `${this.path}: ${message}`);
+    return fileError(this.path, message);
   }
 
   /** Resolves once the lock is released. Every write is on the disk already, so nothing here can lose one. */
   async close(): Promise<void> {
-    this.call('close', []).catch(() => {});
-    this.#ending ??= { failure: 'the store is closed.' };
-    // SQLite deletes its journal as the thread ends, which must be over before the next opener makes its own.
-    await this.#exited;
+    await this.#thread[Symbol.asyncDispose]();
     this.#lock?.[Symbol.dispose]();
+    if (!this.moment || this.#hasMoved || !identityOfLog(this.realPath)) return;
+    if (this.location === ':memory:' || existsSync(lockPathOf(this.realPath))) return;
+    await using thread = new Thread(this.path);
+    await thread.call('removeSideFiles', [this.realPath]).catch(() => {});
   }
 
-  #assertInPlace(): void {
-    if (this.#lock?.hasMoved)
+  /** Otherwise whoever opens the path next would not find a write that is made now, nor this store theirs. */
+  assertInPlace(): void {
+    if (this.#hasMoved)
       throw this.error('it was moved, replaced or deleted while it was open. Close it, and open it again.');
+    if (this.#lock?.isHeld === false)
+      throw this.error('its -lock file was removed while it was open. Close it, and open it again.');
+  }
+
+  get #hasMoved(): boolean {
+    return this.#identity !== undefined && identityOf(this.realPath) !== this.#identity;
+  }
+
+  get #hasLostLog(): boolean {
+    return this.#identityOfLog !== undefined && identityOfLog(this.realPath) !== this.#identityOfLog;
+  }
+
+  #noteLog(): void {
+    if (this.location !== ':memory:') this.#identityOfLog ??= identityOfLog(this.realPath);
+  }
+
+  #assertLogInPlace(): void {
+    this.assertInPlace();
+    if (this.#hasLostLog)
+      throw this.error('its -wal or -shm file was removed during a write. Close it, and open it again.');
+  }
+
+  /**
+   * Once this process has lost SQLite's lock (see lock.ts), another that closes the file takes itself for the last. It
+   * then moves the log into the file and removes it, so a new connection is needed to share the next log.
+   */
+  async #keepUpWithLog(): Promise<void> {
+    this.assertInPlace();
+    if (!this.#hasLostLog) return;
+    await this.#thread[Symbol.asyncDispose]();
+    this.#thread = new Thread(this.path);
+    // No log has this identity, so after a failure the next call tries again.
+    this.#identityOfLog = '';
+    await this.call('open', [this.realPath, this.isReadOnly, undefined]);
+    if (!this.isReadOnly) await this.startWriting();
+    this.#identityOfLog = identityOfLog(this.realPath);
   }
 }

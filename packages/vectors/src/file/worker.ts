@@ -4,15 +4,28 @@ import { bytesPerVector, decodeFloats } from '../numbers/floats.js';
 import { rowOf, scoresOf } from '../numbers/scores.js';
 import { type Calibration, calibrate } from '../quantize/calibration.js';
 import type { Settings } from '../settings.js';
-import { type Connection, connect, disconnect, renewJournal, rollBack } from './connect.js';
-import { describeFailure } from './failures.js';
+import type { Difference, Moment } from './changes.js';
+import { type Connection, connect, disconnect, removeSideFiles, rollBack } from './connect.js';
+import { describeFailure, Refusal } from './failures.js';
 import { memoryOf, type Piece, rowsPerPiece } from './piece.js';
+import { Snapshots } from './snapshots.js';
 import { Tables } from './tables.js';
+import { Writer } from './writer.js';
+
+/** Readers take turns of some milliseconds, so this is enough for the file to be whole by itself once it is closed. */
+const CLOSE_WAIT_MILLISECONDS = 500;
 
 const port = parentPort as MessagePort;
-let connection: Connection | undefined;
-let location: string;
+const connections: Connection[] = [];
 let tables: Tables;
+let snapshots: Snapshots | undefined;
+let writer: Writer | undefined;
+
+function openTables(...parameters: Parameters<typeof connect>): Tables {
+  const connection = connect(...parameters);
+  connections.push(connection);
+  return new Tables(connection);
+}
 
 function forEachPiece(keys: Float64Array, use: (vectors: Uint8Array, first: number) => void): void {
   const step = rowsPerPiece(tables.settings.dimension);
@@ -21,22 +34,43 @@ function forEachPiece(keys: Float64Array, use: (vectors: Uint8Array, first: numb
 }
 
 const operations = {
-  open(path: string, settings: Settings | undefined): { settings: Settings; size: number } {
-    location = path;
-    connection = connect(path, settings);
-    tables = new Tables(connection);
-    return { settings: tables.settings, size: tables.size };
+  open(path: string, isReadOnly: boolean, settings: Settings | undefined): Settings {
+    tables = openTables(path, isReadOnly, settings);
+    snapshots = new Snapshots(() => openTables(path, true));
+    return tables.settings;
   },
+  beginReading: (): Moment => tables.beginReading(),
+  beginScan: (): void => tables.beginScan(),
   readNext: (): Piece => tables.readNext(),
+  endScan: (): Moment => tables.endScan(),
   read: (keys: Float64Array): Piece => tables.read(keys),
-  begin(): void {
-    renewJournal(connection as Connection, location);
-    tables.begin();
+  difference: (from: Moment, to: Moment): Difference | undefined =>
+    to.position > from.position ? tables.changes.between(from, to) : undefined,
+  /** Keeps the moment that a reader is reading, or the one that the writer has left. */
+  holdSnapshot(name: number): void {
+    const other = (snapshots as Snapshots).take();
+    snapshots?.hold(name, writer ? other : tables);
+    if (writer) other.beginReading();
+    else tables = other;
   },
-  put: (piece: Piece): void => tables.put(piece),
-  remove: (keys: Float64Array): void => tables.remove(keys),
-  commit: (size: number): void => tables.commit(size),
-  rollBack: (): void => rollBack(connection as Connection),
+  readSnapshot(name: number, keys: Float64Array): Piece {
+    const held = snapshots?.get(name);
+    if (held) return held.read(keys);
+    throw new Refusal('its -wal or -shm file was removed during a listing. List the records again.');
+  },
+  releaseSnapshot: (name: number): void => snapshots?.release(name),
+  startWriting(known: Moment): void {
+    const started = new Writer(tables);
+    started.upgrade(known);
+    writer = started;
+  },
+  begin: (known: Moment): void => (writer as Writer).begin(known),
+  put: (piece: Piece): void => (writer as Writer).put(piece),
+  remove: (keys: Float64Array): void => (writer as Writer).remove(keys),
+  commit: (size: number): Moment => (writer as Writer).commit(size),
+  rollBack: (): void => rollBack(tables.connection),
+  copyInto: (path: string): void => void tables.connection.prepare('VACUUM INTO ?').run([path]),
+  removeSideFiles,
   /** The score of each of a query's candidates. */
   score(query: Float32Array, keys: Float64Array): Float32Array {
     const [scores, width] = [new Float32Array(keys.length), bytesPerVector(tables.settings)];
@@ -54,7 +88,9 @@ const operations = {
   },
   close(): void {
     port.unref();
-    if (connection) disconnect(connection);
+    snapshots?.releaseAll();
+    writer?.emptyLog(CLOSE_WAIT_MILLISECONDS);
+    for (const connection of connections) disconnect(connection);
   },
 };
 

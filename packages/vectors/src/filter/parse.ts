@@ -29,7 +29,7 @@ const all = (conditions: Condition[]): Condition =>
   conditions.length === 1 ? (conditions[0] as Condition) : { all: conditions };
 
 function wrong(where: string, expected: string, got: unknown, remedy?: string): Error {
-  return mismatch('ERR_ARGUMENT', `search filter ${where}`.trimEnd(), expected, describeValue(got), remedy);
+  return mismatch('ERR_ARGUMENT', `filter ${where}`.trimEnd(), expected, describeValue(got), remedy);
 }
 
 class Parser {
@@ -127,7 +127,7 @@ class Parser {
     if (typeof value === 'string') {
       if (value.length > MAX_STRING_LENGTH) {
         const expected = `a string of at most ${MAX_STRING_LENGTH} characters`;
-        throw mismatch('ERR_RANGE', `search filter ${where}`, expected, `one of ${value.length}`);
+        throw mismatch('ERR_RANGE', `filter ${where}`, expected, `one of ${value.length}`);
       }
       this.#count('characters', value.length);
       return value;
@@ -142,7 +142,7 @@ class Parser {
   #count(what: keyof typeof LIMITS, more: number): void {
     this.counts[what] += more;
     if (this.counts[what] > LIMITS[what])
-      throw mismatch('ERR_RANGE', 'search filter', `at most ${LIMITS[what]} ${what}`, 'more');
+      throw mismatch('ERR_RANGE', 'filter', `at most ${LIMITS[what]} ${what}`, 'more');
   }
 }
 

@@ -1,7 +1,7 @@
 // From what `upsert` is given to checked pieces.
 import { type Context, createContext } from '@warpdock/core';
 import { checkOptions, describeValue, mismatch } from '@warpdock/core/extend';
-import { type Piece, rowsPerPiece } from '../file/piece.js';
+import { type Piece, packTexts, rowsPerPiece } from '../file/piece.js';
 import type { Pace } from '../schedule/pace.js';
 import type { Settings } from '../settings.js';
 import { isPlainObject, metadataText } from './json.js';
@@ -88,22 +88,19 @@ export function* draftsOf(batch: Batch, { dimension }: Settings): Generator<Draf
   for (let begin = 0; begin < batch.vectors.length; begin += step) {
     const end = Math.min(begin + step, batch.vectors.length);
     const strings: string[] = [];
-    const offsets = new Uint32Array(2 * (end - begin) + 1);
     const ids: string[] = [];
     const subjectOf = (index: number, field: string): string =>
       `${batch.nameOf(index)} (${describeValue(ids[index - begin])}) ${field}`;
-    let length = 0;
     for (let index = begin; index < end; index++) {
       const record = batch.recordAt(index);
       const id = checkId(() => `${batch.nameOf(index)} id`, record.id);
       ids.push(id);
-      for (const text of [id, metadataText(() => subjectOf(index, 'metadata'), record.metadata)]) {
-        length += Buffer.byteLength(text);
-        offsets[strings.push(text)] = length;
-      }
+      strings.push(
+        id,
+        metadataText(() => subjectOf(index, 'metadata'), record.metadata),
+      );
     }
-    const texts = Buffer.allocUnsafeSlow(length);
-    for (const [index, text] of strings.splice(0).entries()) texts.write(text, offsets[index] as number);
+    const { texts, offsets } = packTexts(strings.splice(0));
     yield { texts, offsets, vectors: batch.vectors.copy(begin, end, (index) => subjectOf(index, 'vector')) };
   }
 }

@@ -58,8 +58,7 @@ export class Batcher {
     const { contents, file } = this.records;
     const queries = batch.map(({ query }) => query);
     try {
-      await this.records.finishEncoding();
-      const answers = await contents.lock.run(() => answer(contents, file, queries));
+      const answers = await this.records.searching(() => answer(contents, file, queries));
       for (const [index, { resolve }] of batch.entries()) resolve(answers[index] as Match[]);
     } catch (error) {
       if ((error as WarpdockError).code !== 'ERR_OUT_OF_MEMORY' || batch.length === 1) {
