@@ -386,10 +386,6 @@ importers:
         version: link:../kit
 
   packages/kernels-signal:
-    dependencies:
-      lru-cache:
-        specifier: ^11.2.0
-        version: 11.6.6
     devDependencies:
       '@warpdock/core':
         specifier: workspace:^
@@ -402,10 +398,6 @@ importers:
         version: link:../kit
 
   packages/kernels-solve:
-    dependencies:
-      lru-cache:
-        specifier: ^11.2.0
-        version: 11.6.6
     devDependencies:
       '@warpdock/core':
         specifier: workspace:^
@@ -539,6 +531,9 @@ importers:
       '@warpdock/kernels-shape':
         specifier: workspace:^
         version: link:../kernels-shape
+      '@warpdock/kernels-sort':
+        specifier: workspace:^
+        version: link:../kernels-sort
     devDependencies:
       '@langchain/core':
         specifier: ^1.5.1

@@ -86,7 +86,10 @@ test.each([
   ['ffi/dist/index.js', 'openLibrary'],
   ['module/dist/index.js', 'compileModule openCompiled openModule'],
   ['nccl/dist/index.js', 'createGroupId joinGroup'],
-  ['jit/dist/index.js', 'deviceFunction elementwise erf fma grid kernel randomNormal rsqrt tune'],
+  [
+    'jit/dist/index.js',
+    'createKernelCache deviceFunction elementwise erf fma grid kernel randomNormal rsqrt tune',
+  ],
   [
     'jit/dist/extend.js',
     'LIMITS Uses errorAt excerptAt parseFunction textOf tooDeep unknownName unsupportedSyntax',

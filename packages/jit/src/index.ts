@@ -4,6 +4,7 @@ export { randomNormal } from './functions/random-normal.js';
 export { rsqrt } from './functions/rsqrt.js';
 export { elementwise, grid, kernel } from './kernel/define.js';
 export { deviceFunction } from './kernel/device-function.js';
+export { createKernelCache, type KernelCache } from './kernel/kernel-cache.js';
 export type { DeviceArray, Operand, Unannotated } from './kernel/parameter-types.js';
 export type { Kernel, KernelOptions, LaunchOptions, Thread } from './kernel/thread-types.js';
 export type {

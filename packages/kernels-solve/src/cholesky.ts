@@ -136,7 +136,12 @@ export const cholesky = defineKernel(import.meta.url, {
   name: 'cholesky',
   summary: 'Gives the lower triangular L for which L Lᵀ is each symmetric, positive definite matrix.',
   dtypes: FLOATS,
-  inputs: [{ name: 'a' }],
+  inputs: [
+    {
+      name: 'a',
+      summary: "Only the lower triangle is read. A matrix that isn't positive definite gives NaN",
+    },
+  ],
   outputs: { out: {} },
   shape: ({ a }) => checkSquare('cholesky', a),
   run: ({ a, out }, options) => factorise(batchOf(a), batchOf(out), options),

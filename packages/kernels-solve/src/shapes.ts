@@ -7,13 +7,14 @@ import type { FloatBuffer } from './floats.js';
 const MOST_COLUMNS = 16_384;
 const MOST_SIDES = 2 ** 21;
 
-export function checkMatrices(name: string, a: Shape): [rows: number, columns: number] {
+export function checkMatrices(name: string, a: Shape, remedy = ''): [rows: number, columns: number] {
   if (a.length < 2)
     throw mismatch(
       'ERR_SHAPE',
       `${name} input a`,
       'matrices in the last two axes',
       `the shape ${describeShape(a)}`,
+      remedy,
     );
   const [rows, columns] = a.slice(-2);
   if (columns > MOST_COLUMNS)

@@ -103,6 +103,8 @@ export class Context implements Pass {
   readonly constantIndices: Constant[] = [];
   hasFloat64Array = false;
   hasSkippedRounds = false;
+  /** How many loops have stayed loops so far. */
+  rolledLoops = 0;
   /** It has assigned to an element of a buffer that no call has given yet. */
   writesUnknown = false;
 

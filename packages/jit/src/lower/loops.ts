@@ -23,6 +23,7 @@ export interface Loop {
 }
 
 const MOST_TRIALS = 8;
+const FEW_ROUNDS = 4;
 const SKIMMED_ROUNDS = 1;
 
 /** Says whether control can go on after the loop. */
@@ -98,7 +99,7 @@ function compileBody(context: Context, loop: Loop, target: Target): boolean {
 function unroll(context: Context, loop: Loop, target: Target): boolean | undefined {
   const frame = context.frame as Frame;
   const [outer, wasRepeating, start] = [frame.round, context.isRepeating, context.unrolledSize];
-  const { constantIndices } = context;
+  const { constantIndices, rolledLoops } = context;
   let firstIndices: string | undefined;
   /** Its rounds use different elements of a small array, which stays in registers only if the loop is unrolled. */
   let isNeeded = false;
@@ -119,7 +120,10 @@ function unroll(context: Context, loop: Loop, target: Target): boolean | undefin
       const rounds = Math.max(expected, round + 1);
       const isTooLong =
         rounds > limits.rounds || ((context.unrolledSize - start) / (round || 1)) * rounds > limits.size;
-      if (!loop.mustUnroll && (isTooLong || context.unrolledSize > LIMITS.unrolledSize / 2)) return undefined;
+      // Beside an inner loop, the test of an outer one costs next to nothing.
+      const isNoGain = round === 2 && !isNeeded && rounds > FEW_ROUNDS && context.rolledLoops > rolledLoops;
+      if (!loop.mustUnroll && (isTooLong || isNoGain || context.unrolledSize > LIMITS.unrolledSize / 2))
+        return undefined;
 
       const before = constantIndices.length;
       if (!compileBody(context, loop, target)) return false;
@@ -155,6 +159,7 @@ function repeat(context: Context, loop: Loop, target: Target): void {
   flow.forget(assigned);
   const body: Code = [];
   context.loopDepth++;
+  context.rolledLoops++;
   flow.branch(assigned, () =>
     builder.into(body, () => {
       if (!loop.testsLast) test();

@@ -56,7 +56,7 @@ export function unknownName(name: string, takesArguments = true): string {
   return (
     `${name} is not defined inside the function, and a kernel can't see outer variables. ` +
     `${advice[0]?.toUpperCase()}${advice.slice(1)}` +
-    'If a minifier renamed it, write uses: () => ({ … }).'
+    'If a minifier renamed it, write uses: () => ({ … }), or leave its package out of the bundle with `externals` or `serverExternalPackages`.'
   );
 }
 

@@ -39,7 +39,10 @@ function tilingOf({ down, across }: Geometry, dtype: Float): Tiling {
     const each = Math.min(EACH, powerOfTwoFrom(across.resultLength / THREADS));
     return { columns: THREADS, rows: 1, each, isStacked };
   }
-  const columns = Math.min(MOST_COLUMNS, Math.max(8, powerOfTwoFrom(across.resultLength)));
+  const columns = Math.min(
+    MOST_COLUMNS,
+    Math.max(8, powerOfTwoFrom(across.resultLength), powerOfTwoFrom(across.taps)),
+  );
   const each = Math.min(EACH, powerOfTwoFrom(down.resultLength));
   const bytesFor = (rows: number): number =>
     (rows * each + down.taps - 1) * (columns + across.taps - 1) * sizeOf(dtype);
@@ -54,6 +57,10 @@ function kernelOf(dtype: Float, edge: Edge, tapsDown: number, tapsAcross: number
   const [tileHeight, pitch] = [height + tapsDown - 1, width + tapsAcross - 1];
   const [stepDown, stepAcross] = isStacked ? [1, 0] : [0, columns];
   const [threads, pixel, Floats] = [columns * rows, pixelOf(edge), LOCALS[dtype]];
+  const [layers, marginRounds] = [
+    Math.ceil(tileHeight / rows),
+    Math.ceil((tileHeight * (tapsAcross - 1)) / threads),
+  ];
   const run = kernel(
     (
       { threadIdx, blockIdx, shared, syncThreads },
@@ -76,19 +83,34 @@ function kernelOf(dtype: Float, edge: Edge, tapsDown: number, tapsAcross: number
 
       const tile = shared(dtype, tileHeight * pitch);
       const [column, layer] = [threadIdx.x % columns, Math.floor(threadIdx.x / columns)];
-      const fill = (y: number, x: number): void => {
-        if (y < tileHeight)
-          tile[y * pitch + x] = pixel(image, (top - leadDown + y) | 0, (left - leadAcross + x) | 0, channel);
-      };
-      for (let x = 0; x < width; x += columns)
-        for (let y = 0; y < tileHeight; y += rows) fill(layer + y, column + x);
       const margin = tapsAcross - 1;
-      for (let start = 0; start < tileHeight * margin; start += threads)
-        fill(Math.floor((start + threadIdx.x) / margin), width + ((start + threadIdx.x) % margin));
+      /** Visits this thread's places in the tile, first those under its results and then those in the margin beside them. */
+      const eachPlace = (visit: (y: number, x: number, index: number) => void): void => {
+        const visitIfInside = (y: number, x: number, index: number): void => {
+          if (y < tileHeight) visit(y, x, index);
+        };
+        for (let across = 0; across < width / columns; across++)
+          for (let down = 0; down < layers; down++)
+            visitIfInside(layer + down * rows, column + across * columns, across * layers + down);
+        for (let round = 0; round < marginRounds; round++) {
+          const at = round * threads + threadIdx.x;
+          visitIfInside(Math.floor(at / margin), width + (at % margin), (width / columns) * layers + round);
+        }
+      };
+      // All of a thread's loads are under way before it waits for any.
+      const loaded = new Floats((width / columns) * layers + marginRounds);
+      const firstWeight = weights[tapsDown * tapsAcross - 1 - threadIdx.x] ?? 0;
+      eachPlace((y, x, index) => {
+        loaded[index] = pixel(image, (top - leadDown + y) | 0, (left - leadAcross + x) | 0, channel);
+      });
+      eachPlace((y, x, index) => {
+        tile[y * pitch + x] = loaded[index];
+      });
       // Reversed, and by columns, so that one access brings four of them.
       const taps = shared(dtype, [tapsAcross, 4 * Math.ceil(tapsDown / 4)]);
       for (let at = threadIdx.x; at < tapsDown * tapsAcross; at += threads)
-        taps[at % tapsAcross][Math.floor(at / tapsAcross)] = weights[tapsDown * tapsAcross - 1 - at];
+        taps[at % tapsAcross][Math.floor(at / tapsAcross)] =
+          at < threads ? firstWeight : weights[tapsDown * tapsAcross - 1 - at];
       syncThreads();
 
       const row = layer * (isStacked ? each : 1);
@@ -114,7 +136,7 @@ function kernelOf(dtype: Float, edge: Edge, tapsDown: number, tapsAcross: number
       precision: dtype,
       uses: {
         ...{ dtype, tapsDown, tapsAcross, columns, rows, each, isStacked, height, width, tileHeight, pitch },
-        ...{ stepDown, stepAcross, threads, pixel, Floats, fma },
+        ...{ stepDown, stepAcross, threads, layers, marginRounds, pixel, Floats, fma },
       },
     },
   );

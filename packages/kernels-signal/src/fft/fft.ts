@@ -119,7 +119,9 @@ function define<const Name extends string>(name: Name, summary: string, kind: Ki
     name,
     summary,
     dtypes: FLOATS,
-    inputs: [{ name: 'x' }],
+    inputs: [
+      { name: 'x', ...(!kind.takesReal && { summary: 'Complex numbers, as a last axis of length 2' }) },
+    ],
     options: OPTIONS,
     outputs: { out: {} },
     shape({ x }, options) {

@@ -5,7 +5,7 @@ import { type DeviceArray, type Kernel, kernel } from '@warpdock/jit';
 import { type Float, type FloatArray, LOCALS, powerOfTwoFrom } from '../floats.js';
 import { butterflyOf, twiddleOf } from './butterfly.js';
 import { type Complex, rootsOf } from './complex.js';
-import { factorsOf } from './factors.js';
+import { factorsOf, isSmooth, LARGEST_BUTTERFLY, primesOf } from './factors.js';
 import type { Arrays, Buffers, Read, Write } from './ports.js';
 
 /** Gets the frequencies k and length - k together, for each k up to half of the length. */
@@ -39,6 +39,8 @@ export const LEAST_LINES = 8;
 const LARGEST_RADIX = 16;
 /** The complex numbers that a thread can hold without crowding others out of the registers. */
 const MOST_HELD = 20;
+/** In the rough units of `fitsOnePass`. */
+const MOST_CODE = 2400;
 const USUAL_THREADS = 128;
 const MOST_THREADS = 512;
 /** Every card has this much. A larger tile is exchanged in two halves: the real parts, and then the imaginary ones. */
@@ -230,6 +232,18 @@ export function launchOf(
     const lineCount = rows * linesPerRow;
     run(lineCount, source, target, window, chirps, { ...options, grid: Math.ceil(lineCount / lines) });
   };
+}
+
+/** Whether one pass can take a whole row. Large primes and idle threads make its code too long to unroll. */
+export function fitsOnePass(length: number, dtype: Float): boolean {
+  if (length > TILE_LENGTHS[dtype] || !isSmooth(length, LARGEST_BUTTERFLY)) return false;
+  const radices = radicesOf(length, true);
+  const held = heldBy(teamFor(length, radices), length, radices);
+  const size = radices.reduce(
+    (total, radix, step) => total + held[step] * (20 + (primesOf(radix)[0] ?? 0)),
+    0,
+  );
+  return radices.length < 3 || size <= MOST_CODE;
 }
 
 function radicesOf(length: number, isAlong: boolean): number[] {

@@ -4,7 +4,7 @@ import { deviceFunction, kernel } from '@warpdock/jit';
 import { type Float, type FloatArray, powerOfTwoFrom } from '../floats.js';
 import { type Complex, rootsOf, times } from './complex.js';
 import { factorsOf, isSmooth, LARGEST_BUTTERFLY, primesOf } from './factors.js';
-import { type Launch, LEAST_LINES, passOf, TILE_LENGTHS, type WritePair } from './pass.js';
+import { fitsOnePass, type Launch, LEAST_LINES, passOf, TILE_LENGTHS, type WritePair } from './pass.js';
 import {
   type Arrays,
   type Buffers,
@@ -38,7 +38,7 @@ export function transformOf(transform: Transform): Launch {
 /** A transform that hands the frequencies k and length - k to `writePair` together. */
 export function pairedTransformOf(transform: Transform & { read: Read }, writePair: WritePair): Launch {
   const { name, dtype, length } = transform;
-  if (isSmooth(length, LARGEST_BUTTERFLY) && length <= TILE_LENGTHS[dtype])
+  if (fitsOnePass(length, dtype))
     return passOf({ ...transform, whole: length, done: 1, columns: 1, write: writeComplex, writePair });
 
   const first = transformOf(transform);
@@ -64,7 +64,7 @@ function inPasses({ length: whole, read, write, ...common }: Required<Transform>
   const { dtype, columns } = common;
   const primes = primesOf(whole).filter((prime) => prime > LARGEST_BUTTERFLY);
   const rest = primes.reduce((left, prime) => left / prime, whole);
-  const isOne = columns === 1 && rest === whole && whole <= TILE_LENGTHS[dtype];
+  const isOne = columns === 1 && fitsOnePass(whole, dtype);
   const others = isOne ? [whole] : factorsOf(rest, TILE_LENGTHS[dtype] / LEAST_LINES);
   const lengths = rest === 1 && whole > 1 ? primes : [...primes, ...others];
   const passes = lengths.map((length, index) =>

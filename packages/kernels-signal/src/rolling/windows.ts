@@ -103,7 +103,9 @@ function kernelsOf(
   };
   const totalTiles = kernel(
     (thread, x: Series, totals: FloatArray<4>) => {
-      const { series, index, column, at, isInside } = locate(thread.globalIdx.x, x);
+      // The blocks go from the end, which leaves the start of the series in the cache for the next launch.
+      const block = Math.max(0, thread.gridDim.x - 1 - thread.blockIdx.x);
+      const { series, index, column, at, isInside } = locate(block * THREADS + thread.threadIdx.x, x);
       const member = Math.floor(thread.threadIdx.x / columns) % team;
       const start = (index * tile) | 0;
       let own = empty;

@@ -89,8 +89,11 @@ export const eigh = defineKernel(import.meta.url, {
   name: 'eigh',
   summary: 'Gives the eigenvalues and the eigenvectors of each symmetric matrix.',
   dtypes: FLOATS,
-  inputs: [{ name: 'a' }],
-  outputs: { values: {}, vectors: {} },
+  inputs: [{ name: 'a', summary: 'Only the lower triangle is read' }],
+  outputs: {
+    values: { summary: 'They ascend' },
+    vectors: { summary: 'Each column is the vector of one value' },
+  },
   shape: ({ a }) => ({ values: checkSquare('eigh', a).slice(0, -1), vectors: a }),
   run({ a, values, vectors }, options) {
     decompose(batchOf(a), values.reshape([-1, a.shape[a.shape.length - 1]]), batchOf(vectors), options);

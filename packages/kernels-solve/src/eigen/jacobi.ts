@@ -1,123 +1,129 @@
-// Jacobi's method on small symmetric matrices in shared memory.
+// Jacobi's method on small symmetric matrices, in registers.
 //
-// Each round rotates index i with index half + i, for all i at once, with a thread for each 2 × 2 part. It then moves the indices
-// round a ring, as players move in a tournament, so that a sweep of rounds brings every pair together and everyone back home.
+// Lane i of a team holds the columns i and half + i of its matrix, and those rows of the vectors. Each round rotates those two
+// indices, in all lanes at once. It then moves the indices round a ring, as players move in a tournament, so that a sweep of rounds
+// brings every pair together and everyone back home.
 import type { StreamOptions } from '@warpdock/core';
-import { sizeOf } from '@warpdock/core/extend';
 import { fma, kernel } from '@warpdock/jit';
-import { EPSILON, type Float, type FloatArray, type FloatBuffer } from '../floats.js';
+import {
+  EPSILON,
+  type Float,
+  type FloatArray,
+  type FloatBuffer,
+  LOCALS,
+  type Local,
+  powerOfTwoFrom,
+} from '../floats.js';
 import { planned } from '../planned.js';
 import type { Spectrum } from './spectrum.js';
 
-/** The largest matrices that fit in any card's shared memory, beside their vectors. */
-export const MOST_ROTATED: Record<Float, number> = { float32: 64, float64: 48 };
-const USUAL_THREADS = 128;
+/** The largest matrices for which a thread has enough registers. */
+export const MOST_ROTATED: Record<Float, number> = { float32: 32, float64: 24 };
+const THREADS = 64;
 /** Convergence is quadratic in the end, so this only rules out an endless loop. */
 const MOST_SWEEPS = 60;
 
 function kernelOf(dtype: Float, size: number) {
   const half = size / 2;
-  const team = half * half;
-  const teams = Math.max(1, Math.floor(USUAL_THREADS / team));
-  // This puts the rows that a warp reads together in different banks.
-  const pitch = half * sizeOf(dtype) < 128 ? size + half : size;
-  const tolerance = EPSILON[dtype] / 8;
+  const [team, tolerance, Floats] = [powerOfTwoFrom(half), EPSILON[dtype] / 4, LOCALS[dtype]];
+  // Each index takes the place of the one before it here, and the first stays where it is.
+  const tops = Array.from({ length: half - 1 }, (_, k) => half - 1 - k);
+  const ring = [...tops, ...Array.from({ length: half }, (_, k) => half + k)];
 
   const run = kernel(
     (thread, given: FloatArray<3>, scales: FloatArray, values: FloatArray<2>, vectors: FloatArray<3>) => {
-      const { threadIdx, blockIdx, shared, syncThreads, blockMax } = thread;
-      const slot = Math.floor(threadIdx.x / team);
-      const matrix = blockIdx.x * teams + slot;
-      const [i, j] = [Math.floor(threadIdx.x / half) % half, threadIdx.x % half];
-      const [matrices, products] = [shared(dtype, [teams, size, pitch]), shared(dtype, [teams, size, pitch])];
-      const turns = shared(dtype, [teams, half, 4]);
-      const [a, v] = [matrices[slot], products[slot]];
-      const eachOwn = (visit: (row: number, column: number) => void): void => {
-        for (const row of [i, half + i]) for (const column of [j, half + j]) visit(row, column);
-      };
-      eachOwn((row, column) => {
-        a[row][column] = given[matrix]?.[Math.max(row, column)]?.[Math.min(row, column)] ?? 0;
-        v[row][column] = Number(row === column);
-      });
-
-      const nextTop = (k: number): number => (k === 0 ? 0 : k < half - 1 ? k + 1 : size - 1);
-      const nextBottom = (k: number): number => Math.min(size - 1, k === 0 ? 1 : half + k - 1);
-      const [top, bottom, left, right] = [nextTop(i), nextBottom(i), nextTop(j), nextBottom(j)];
-      /** Rotates two numbers. In this form a small rotation makes only a small error. */
-      const turn = ([sine, rest]: readonly number[], p: number, q: number): readonly number[] => [
-        fma(-sine, fma(rest, p, q), p),
-        fma(sine, fma(-rest, q, p), q),
+      const { globalIdx, lane, shuffle, ballot } = thread;
+      const [matrix, own] = [Math.floor(globalIdx.x / team), lane % team];
+      const [left, right, upper, lower] = [
+        new Floats(size),
+        new Floats(size),
+        new Floats(size),
+        new Floats(size),
       ];
-      const least = tolerance * (scales[matrix] ?? 0);
-      const isLarge = (row: number, column: number): boolean =>
-        row > column && Math.abs(a[row][column]) > least;
-      // The first threads work out the rotations of all the block's matrices, so that the other warps needn't.
-      const chooser = Math.floor(threadIdx.x / half) % teams;
-      const chosenLeast = tolerance * (scales[blockIdx.x * teams + chooser] ?? 0);
+      const elementAt = (i: number, j: number): number =>
+        given[matrix]?.[Math.max(i, j)]?.[Math.min(i, j)] ?? 0;
+      for (let k = 0; k < size; k++) {
+        if (own < half) [left[k], right[k]] = [elementAt(k, own), elementAt(k, half + own)];
+        [upper[k], lower[k]] = [Number(k === own), Number(k === half + own)];
+      }
+      const ownOf = (column: Local, first: number): number => {
+        let value = 0;
+        for (let k = 0; k < half; k++) value = k === own ? column[first + k] : value;
+        return value;
+      };
+      /** In this form, a small rotation makes only a small error. */
+      const turn = (
+        [sine, rest]: readonly number[],
+        first: Local,
+        i: number,
+        second: Local,
+        j: number,
+      ): void => {
+        const [p, q] = [first[i], second[j]];
+        first[i] = fma(-sine, fma(rest, p, q), p);
+        second[j] = fma(sine, fma(-rest, q, p), q);
+      };
 
-      for (let count = 0; count < MOST_SWEEPS; count++) {
-        const isNeeded = isLarge(i, j) || isLarge(half + i, j) || isLarge(half + i, half + j);
-        if (blockMax(Number(isNeeded)) === 0) break;
-        for (let step = 1; step < size; step++) {
-          const [topLeft, topRight, bottomLeft, bottomRight] = [
-            a[i][j],
-            a[i][half + j],
-            a[half + i][j],
-            a[half + i][half + j],
-          ];
-          const [first, second] = [
-            [v[i][j], v[i][half + j]],
-            [v[half + i][j], v[half + i][half + j]],
-          ];
-          if (threadIdx.x < teams * half) {
-            const own = matrices[chooser];
-            const off = own[half + j][j];
-            const ratio = (0.5 * own[half + j][half + j] - 0.5 * own[j][j]) / off;
-            const signed = ratio + (ratio < 0 ? -1 : 1) * Math.sqrt(fma(ratio, ratio, 1));
-            const tangent = Math.abs(off) > chosenLeast ? 1 / signed : 0;
-            const secant = Math.sqrt(fma(tangent, tangent, 1));
-            const result = turns[chooser][j];
-            [result[0], result[1], result[2]] = [tangent / secant, tangent / (1 + secant), tangent * off];
+      const least = tolerance * (scales[matrix] ?? 0);
+      let hasRotated = true;
+      for (let sweep = 0; sweep < MOST_SWEEPS; sweep++) {
+        let isNeeded = false;
+        for (let k = 0; k < size; k++)
+          isNeeded ||=
+            (k !== own && Math.abs(left[k]) > least) || (k !== half + own && Math.abs(right[k]) > least);
+        // Rounding can leave an element just above the limit, while its mirror image is below.
+        if (ballot(isNeeded && own < half) === 0 || ballot(hasRotated && own < half) === 0) break;
+        hasRotated = false;
+        for (let round = 1; round < size; round++) {
+          const [p, q, off] = [ownOf(left, 0), ownOf(right, half), ownOf(left, half)];
+          const isLarge = Math.abs(off) > least;
+          const ratio = (0.5 * q - 0.5 * p) / (isLarge ? off : 1);
+          const tangent = isLarge ? 1 / (ratio + (ratio < 0 ? -1 : 1) * Math.sqrt(fma(ratio, ratio, 1))) : 0;
+          const secant = Math.sqrt(fma(tangent, tangent, 1));
+          const rotation = [tangent / secant, tangent / (1 + secant)];
+          hasRotated ||= isLarge;
+          for (let k = 0; k < size; k++) turn(rotation, left, k, right, k);
+          for (let k = 0; k < half; k++) {
+            const other = shuffle(rotation, lane - own + k);
+            for (const line of [left, right, upper, lower]) turn(other, line, k, line, half + k);
+            if (isLarge && k === own)
+              [left[k], left[half + k], right[k], right[half + k]] = [
+                fma(-tangent, off, p),
+                0,
+                0,
+                fma(tangent, off, q),
+              ];
           }
-          syncThreads();
-          const [ofRows, ofColumns] = [turns[slot][i], turns[slot][j]];
-          const [rows, columns] = [
-            [ofRows[0], ofRows[1]],
-            [ofColumns[0], ofColumns[1]],
-          ];
-          const [upper, lower] = [turn(columns, topLeft, topRight), turn(columns, bottomLeft, bottomRight)];
-          let [before, after] = [turn(rows, upper[0], lower[0]), turn(rows, upper[1], lower[1])];
-          if (i === j && rows[0] !== 0)
-            [before, after] = [
-              [topLeft - ofRows[2], 0],
-              [0, bottomRight + ofRows[2]],
+
+          for (let k = 0; k < size; k++) {
+            const [fromBefore, fromAfter] = [
+              shuffle(own === 0 ? right[k] : left[k], lane - 1),
+              shuffle(right[k], lane + 1),
             ];
-          [a[top][left], a[bottom][left], a[top][right], a[bottom][right]] = [
-            before[0],
-            before[1],
-            after[0],
-            after[1],
-          ];
-          [v[i][left], v[i][right]] = turn(columns, first[0], first[1]);
-          [v[half + i][left], v[half + i][right]] = turn(columns, second[0], second[1]);
-          syncThreads();
+            [left[k], right[k]] = [own === 0 ? left[k] : fromBefore, own === half - 1 ? left[k] : fromAfter];
+          }
+          for (const line of [left, right, upper, lower]) {
+            const first = line[ring[0]];
+            for (let k = 1; k < ring.length; k++) line[ring[k - 1]] = line[ring[k]];
+            line[ring[ring.length - 1]] = first;
+          }
         }
       }
 
-      eachOwn((row, column) => {
-        if (matrix >= values.length || column >= values.shape[1]) return;
-        vectors[matrix][row][column] = v[row][column];
-        if (row === column) values[matrix][row] = a[row][row];
-      });
+      if (matrix >= values.length || own >= half) return;
+      if (own < values.shape[1]) values[matrix][own] = ownOf(left, 0);
+      if (half + own < values.shape[1]) values[matrix][half + own] = ownOf(right, half);
+      for (let k = 0; k < size; k++)
+        [vectors[matrix][own][k], vectors[matrix][half + own][k]] = [upper[k], lower[k]];
     },
     {
       name: 'eigh.rotate',
-      block: teams * team,
+      block: THREADS,
       precision: dtype,
-      uses: { dtype, size, half, team, teams, pitch, tolerance, MOST_SWEEPS, fma },
+      uses: { size, half, team, ring, tolerance, Floats, MOST_SWEEPS, fma },
     },
   );
-  return { run, teams };
+  return { run, team };
 }
 
 /** `scales` has the largest magnitude in each matrix. */
@@ -126,11 +132,11 @@ export function spectrumByRotations(a: FloatBuffer, scales: FloatBuffer, options
   const [count, n] = a.shape;
   // Rows and columns of zeros are never rotated, so they can make up the size.
   const size = Math.max(4, n + (n % 2));
-  const { run, teams } = planned(['jacobi', dtype, size], () => kernelOf(dtype, size));
+  const { run, team } = planned(['jacobi', dtype, size], () => kernelOf(dtype, size));
   const [values, vectors] = [
     context.empty(dtype, [count, n], options),
     context.empty(dtype, [count, size, size], options),
   ];
-  run(a, scales, values, vectors, { ...options, grid: Math.ceil(count / teams) });
+  run(a, scales, values, vectors, { ...options, threads: count * team });
   return { values, vectors, isByRows: false };
 }

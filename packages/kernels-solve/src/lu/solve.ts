@@ -14,9 +14,12 @@ export function solveSystem(system: System, options: StreamOptions): void {
 /** `b` holds a vector for each matrix, or a matrix whose columns are such vectors. A singular matrix gives NaN. */
 export const solve = defineKernel(import.meta.url, {
   name: 'solve',
-  summary: 'Solves a x = b for each square matrix a, with partial pivoting.',
+  summary: 'Solves a x = b for each square matrix a, with partial pivoting. A singular matrix gives NaN.',
   dtypes: FLOATS,
-  inputs: [{ name: 'a' }, { name: 'b' }],
+  inputs: [
+    { name: 'a' },
+    { name: 'b', summary: 'A vector for each matrix, or a matrix whose columns are such vectors' },
+  ],
   outputs: { out: {} },
   shape({ a, b }) {
     checkSquare('solve', a, 'For more rows than columns, use leastSquares.');
@@ -47,7 +50,7 @@ export const solve = defineKernel(import.meta.url, {
 /** A singular matrix gives NaN. `solve` is quicker and more accurate than a product with the inverse. */
 export const inverse = defineKernel(import.meta.url, {
   name: 'inverse',
-  summary: 'Inverts each square matrix.',
+  summary: 'Inverts each square matrix. A singular one gives NaN.',
   dtypes: FLOATS,
   inputs: [{ name: 'a' }],
   outputs: { out: {} },

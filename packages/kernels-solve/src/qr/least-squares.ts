@@ -50,10 +50,17 @@ export const leastSquares = defineKernel(import.meta.url, {
   name: 'leastSquares',
   summary: 'Finds the x that brings a x closest to b, for each matrix a, by a QR factorisation.',
   dtypes: FLOATS,
-  inputs: [{ name: 'a' }, { name: 'b' }],
+  inputs: [
+    { name: 'a', summary: "A row for each observation. Columns that aren't independent give NaN" },
+    { name: 'b', summary: 'A value for each row, or several columns of them' },
+  ],
   outputs: { out: {} },
   shape({ a, b }) {
-    const [rows, columns] = checkMatrices('leastSquares', a);
+    const [rows, columns] = checkMatrices(
+      'leastSquares',
+      a,
+      'Give one variable the shape [rows, 1], and add a column of ones to fit an intercept too.',
+    );
     if (rows >= columns) return solutionShape('leastSquares', a, b);
     const remedy = 'With fewer, no one solution is best. Each row is an observation.';
     throw mismatch(

@@ -1,4 +1,4 @@
-"""python3 cases.py make|judge FOLDER KERNEL SEED INDEX...: draws seeded calls, or judges the results that were saved for them."""
+"""python3 scipy_cases.py make|judge FOLDER KERNEL SEED INDEX...: draws seeded calls, or judges the results that were saved for them."""
 
 import json
 import sys

@@ -7,7 +7,7 @@ import { readArray, writeArray } from '@warpdock/io';
 import * as signal from '@warpdock/kernels-signal';
 import * as solve from '@warpdock/kernels-solve';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { inRoot, temporaryFolder } from './support.js';
+import { inRoot, temporaryFolder } from '../support.js';
 
 const SEED = process.env.WARPDOCK_SEED ?? '1';
 const CALLS = { fft: 24, rfft: 24, irfft: 12, ifft: 6, spectrogram: 8, inverse: 12 };
@@ -30,7 +30,7 @@ test.skipIf(!python).each(Object.entries({ ...signal, ...solve }))(
       JSON.parse(
         execFileSync(python, [
           '-B',
-          inRoot('tests/test/scipy/cases.py'),
+          inRoot('tests/test/accuracy/scipy_cases.py'),
           action,
           folder,
           name,
