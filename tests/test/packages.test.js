@@ -68,9 +68,9 @@ test.each([
   [
     'core/dist/extend.js',
     'DTYPES FLOAT_DTYPES INTEGER_DTYPES MEAN_DTYPES NUMERIC_DTYPES SUM_DTYPES addGraphHook argumentChecker axisOf broadcastShapes checkBuffer checkLoads checkOptions ' +
-      'checkSameCodes checkShape codesOf copyBandwidthOf copyInBackground declareRunTimeKernel defineKernel demangle describeBytes describeKernel describeShape describeValue ' +
+      'checkSameCodes checkShape codesOf copyBandwidthOf copyInBackground currentRehearsal declareRunTimeKernel defineKernel demangle describeBytes describeKernel describeShape describeValue ' +
       'endsOf examplesOf formatElement freeForeign holdBuffer holdContext inspectLibraries installedPackage isCapturing isOverLaunchLimit isPooled lanesOf lengthOf loadKernelPackage loadModule ' +
-      'lockFile mapFence markCodes memoryLimitOf mismatch outsideCapture overLaunchLimit printCrashes printable profileProgram readElements readFileRanges reduction registerOwner rehearsalOf sizeOf snapshotBuffer timeCompiling viewAs viewBytes watchWrites whyUnread',
+      'lockFile mapFence markCodes memoryLimitOf mismatch outsideCapture overLaunchLimit printCrashes printable profileProgram readElements readFileRanges reduction registerOwner sizeOf snapshotBuffer timeCompiling viewAs viewBytes watchWrites whyUnread',
   ],
   [
     'core/dist/toolchain.js',

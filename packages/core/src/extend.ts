@@ -18,7 +18,6 @@ export {
   isCapturing,
   memoryLimitOf,
   outsideCapture,
-  rehearsalOf,
 } from './context/context-tools.js';
 export { freeForeign, isPooled } from './context/foreign-pointers.js';
 export { readElements, whyUnread } from './context/read-elements.js';
@@ -55,6 +54,7 @@ export { type InstalledPackage, installedPackage } from './package/installed-pac
 export { copyBandwidthOf } from './profile/bandwidth.js';
 export { profileProgram } from './profile/program.js';
 export type { GraphHook } from './runtime/recorder.js';
+export { currentRehearsal } from './runtime/rehearsal.js';
 export type { Ownership } from './scope/ownership.js';
 export { broadcastShapes } from './shape/broadcast.js';
 export { endsOf } from './shape/ends.js';

@@ -21,14 +21,6 @@ export function isCapturing(context: Context): boolean {
   return runtimeOf(context).recorder !== undefined;
 }
 
-/**
- * Defined while a kernel's `prepare` goes through its call, when no launch is queued. Code that is made at run time should then
- * start to compile, and add the promise of that.
- */
-export function rehearsalOf(context: Context): Pick<Promise<void>[], 'push'> | undefined {
-  return runtimeOf(context).rehearsal;
-}
-
 /** Gives a hook to the graph that is being captured. Its functions get the options of each launch. */
 export function addGraphHook(context: Context, hook: GraphHook): void {
   const { recorder } = runtimeOf(context);

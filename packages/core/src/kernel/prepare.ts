@@ -1,4 +1,5 @@
 // `prepare` goes through a call without queuing anything, so that the kernels on its way can compile their code.
+import { rehearse } from '../runtime/rehearsal.js';
 import { checkInputCount, findLead } from './arguments.js';
 import { callKernel } from './call.js';
 import type { Layout } from './layout.js';
@@ -7,12 +8,5 @@ export async function prepareKernel(layout: Layout, args: readonly unknown[]): P
   checkInputCount(layout, args);
   const { runtime } = findLead(layout, args).storage;
   runtime.assertNotCapturing(`${layout.name} prepare`);
-  const [outer, tasks] = [runtime.rehearsal, [] as Promise<void>[]];
-  runtime.rehearsal = tasks;
-  try {
-    runtime.scopes.run(() => void callKernel(layout, args));
-  } finally {
-    runtime.rehearsal = outer;
-    await Promise.all(tasks);
-  }
+  await rehearse(() => runtime.scopes.run(() => void callKernel(layout, args)));
 }

@@ -4,6 +4,7 @@ import { LAUNCH_AT_ONCE } from '../declaration/check-declaration.js';
 import type { KernelDeclaration } from '../declaration/declaration.js';
 import { mismatch } from '../errors/wording.js';
 import type { Queue } from '../queue/queue.js';
+import { currentRehearsal } from '../runtime/rehearsal.js';
 import type { Runtime } from '../runtime/runtime.js';
 import type { Argument, Layout, ParameterList, Slot } from './layout.js';
 import { hasEffect, recordUses } from './submit.js';
@@ -23,7 +24,7 @@ export function callRun(
   const declaration = layout.descriptor.declaration as Required<KernelDeclaration>;
   runtime.scopes.run(() => checkReturned(layout, values, declaration.run(args, { stream: stream as never })));
   // Waiting for the caller's stream then waits for the results, even if `run` launched on another.
-  if (!runtime.recorder && !runtime.rehearsal) recordUses(parameters, runtime, values, queue);
+  if (!runtime.recorder && !currentRehearsal()) recordUses(parameters, runtime, values, queue);
 }
 
 function argumentsOf(

@@ -7,6 +7,7 @@ import { command, encodeCommand, encodeDimensions } from '../native/command.js';
 import { native } from '../native/load.js';
 import type { Queue } from '../queue/queue.js';
 import type { Recorder } from '../runtime/recorder.js';
+import { currentRehearsal } from '../runtime/rehearsal.js';
 import type { Runtime } from '../runtime/runtime.js';
 import type { Activity } from '../timeline/log.js';
 import type { Argument, ParameterList, Slot } from './layout.js';
@@ -42,7 +43,7 @@ export function submit(
 ): void {
   const { slots } = parameters;
   const count = listAccesses(parameters, runtime, values);
-  if (count < 0 || runtime.rehearsal) return;
+  if (count < 0 || currentRehearsal()) return;
   let length = encodeCommand(queue.handle, 0, kernel, variant, slots, values, callType);
   if (dimensions) length = encodeDimensions(length, dimensions);
   if (runtime.recorder) {

@@ -44,8 +44,6 @@ export class Runtime {
   readonly scopes = new OpenScopes();
   /** Set while a graph is being captured. */
   recorder: Recorder | undefined = undefined;
-  /** Set while a kernel's `prepare` goes through its call. Nothing is queued then, and this collects what to wait for. */
-  rehearsal: Promise<void>[] | undefined = undefined;
   isDisposed = false;
   /** After disposal, the native side stays until pending promises have settled. */
   isClosed = false;

@@ -1,6 +1,6 @@
 // Calls a kernel's function, or one of its reductions.
 import { type DeviceBuffer, type DType, type Shape, WarpdockError } from '@warpdock/core';
-import { type ModuleKernel, overLaunchLimit, rehearsalOf, timeCompiling } from '@warpdock/core/extend';
+import { currentRehearsal, type ModuleKernel, overLaunchLimit, timeCompiling } from '@warpdock/core/extend';
 import type { Launch } from '../layout/recipe.js';
 import { tooMuchShared } from '../lower/arrays.js';
 import { isCached } from './cache.js';
@@ -42,7 +42,7 @@ export class Caller {
 
   call(given: readonly unknown[]): unknown {
     const request = checkRequest(this.method, given);
-    const rehearsal = rehearsalOf(request.context);
+    const rehearsal = currentRehearsal();
     rehearsal?.push(this.#prepare(request));
     return rehearsal && request.dimensions ? undefined : this.#run(request, !rehearsal);
   }

@@ -1,5 +1,6 @@
 // When a kernel is defined, its function is compiled once with stand-ins for the arguments, to find its errors.
 import { WarpdockError } from '@warpdock/core';
+import { currentRehearsal } from '@warpdock/core/extend';
 import { flatten } from '../ir/code.js';
 import { mustStay } from '../ir/effects.js';
 import type { Lengths } from '../ir/program.js';
@@ -34,6 +35,16 @@ export interface Outline {
   readonly compared: readonly (readonly [number, number])[];
 }
 
+const UNSEEN = {
+  ranks: [],
+  outputNames: [],
+  outputWidths: [],
+  hasBigints: false,
+  drawsRandom: false,
+  isLong: true,
+  compared: [],
+};
+
 const PLAIN: Settings = { floatType: 'f64', prefersFloat32: false, keepsIntegers: false, hasBigints: false };
 
 /** Only a `kernel` has a block. */
@@ -43,6 +54,8 @@ export function examine(definition: Definition, block: Lengths | undefined): Out
     block &&
     !definition.uses.mayGiveBigints(definition.root.source.text, (fn) => globalFor(fn) !== undefined)
   ) {
+    // In a `prepare`, another thread is about to compile it all.
+    if (currentRehearsal()) return { ...UNSEEN, parameters: parametersOf(definition) };
     try {
       return outlineOf(definition, block, 'skim');
     } catch (error) {
