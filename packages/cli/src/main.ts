@@ -67,8 +67,8 @@ program
 
 program
   .command('store')
-  .description('import into a vector store, search it, or describe it')
-  .argument('[words...]', 'import, search or info; `warpdock store --help` shows how')
+  .description('fill, search, list or back up a vector store')
+  .argument('[words...]', 'a command such as import or search; `warpdock store --help` shows how')
   .helpOption(false)
   .passThroughOptions()
   .allowUnknownOption()

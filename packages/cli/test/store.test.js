@@ -1,6 +1,8 @@
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { createContext } from '@warpdock/core';
+import { openStore } from '@warpdock/vectors';
+import { expect, onTestFinished, test } from 'vitest';
 import { folder, jsonOf, outputOf, shell } from './support.js';
 
 test('a table is imported, described and searched', () => {
@@ -35,7 +37,45 @@ test('rows and queries may come through pipes', () => {
   ]);
 });
 
+test('a store is read and backed up beside its writer, and records are deleted once that has closed', async () => {
+  const store = await openStore(createContext({ device: 'cpu' }), join(folder, 'live.db'), {
+    dimension: 1,
+    metric: 'l2',
+  });
+  onTestFinished(() => store.close());
+  await store.upsert(
+    Array.from({ length: 20_000 }, (_, at) => ({ id: `r${at}`, vector: [at], metadata: { at } })),
+  );
+  expect(jsonOf('warpdock store info live.db')).toMatchObject({ size: 20_000 });
+  expect(jsonOf(`warpdock store search live.db '[7]' -k 1`)).toEqual([
+    { id: 'r7', score: 0, metadata: { at: 7 } },
+  ]);
+  expect(outputOf(`warpdock store list live.db --filter '{"at": {"$in": [3, 5]}}'`)).toBe(
+    '{"id":"r3","metadata":{"at":3}}\n{"id":"r5","metadata":{"at":5}}\n',
+  );
+  expect(outputOf('warpdock store list live.db | head -1')).toBe('{"id":"r0","metadata":{"at":0}}\n');
+  expect(outputOf('warpdock store backup live.db copy.db')).toBe('Copied live.db to copy.db.\n');
+  expect(shell('warpdock store delete live.db r1')).toMatchObject({
+    status: 1,
+    stderr: expect.stringContaining('only one writer'),
+  });
+  await store.close();
+
+  expect(jsonOf('warpdock store delete live.db r1 r2 absent')).toEqual({ deleted: 2, size: 19_998 });
+  expect(outputOf(`warpdock store delete live.db --filter '{"at": {"$gt": 0}}'`)).toBe(
+    'Deleted 19997 records. live.db has 1 record.\n',
+  );
+  expect(
+    outputOf(
+      'warpdock store list live.db --count; warpdock store list copy.db | wc -l; ls live.db* copy.db*',
+    ),
+  ).toBe('1\n20000\ncopy.db\nlive.db\n');
+});
+
 test.each([
+  ['store delete none.db', 2, 'either ids or --filter, got neither'],
+  ["store delete none.db a --filter '{}'", 2, 'got both'],
+  ['store backup none.db other.db', 1, 'there is no store there'],
   ['store', 2, 'import'],
   ["store search none.db '[1]' --filter '{a: 1}'", 2, 'Expected JSON'],
   ["store search none.db '[1]'", 1, 'there is no store there'],

@@ -1,5 +1,5 @@
 // A store's file may be read, copied or replaced by other means at any time.
-import { copyFileSync, existsSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, linkSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
 import { crc32 } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
@@ -19,15 +19,29 @@ const upsertElsewhere = async ({ createContext, openStore, say, outcome, path })
 const readWithSqlite = async ({ load, say, outcome, path }) =>
   say(await outcome(load('libsql').then((libsql) => new libsql.default(path).exec('SELECT * FROM store'))));
 
+const countElsewhere = async ({ createContext, openStore, say, path }) =>
+  say((await openStore(createContext(), path, { readOnly: true })).size);
+
+test('a second writer is refused through a hard link too', async () => {
+  const path = temporaryPath();
+  await open(path, LINE);
+  linkSync(path, `${path}.link`);
+  expect(await saidBy(upsertElsewhere, { path: `${path}.link` })).toEqual([
+    expect.stringContaining('only one writer'),
+  ]);
+});
+
 test('a store stays locked after its own process has copied its file', async () => {
   const path = temporaryPath();
   const store = await open(path, LINE);
   await store.upsert([{ id: 'a', vector: [1] }]);
   copyFileSync(path, `${path}.copy`);
   expect(await saidBy(upsertElsewhere, { path })).toEqual([expect.stringContaining('only one writer')]);
-  // Another client would take the journal of a pending write for that of a crash, and undo the write.
-  expect(await saidBy(readWithSqlite, { path })).toEqual([expect.stringContaining('database is locked')]);
+  // This client takes itself for the last to close, and removes the write-ahead log that the store has open.
+  expect(await saidBy(readWithSqlite, { path })).toEqual(['resolved']);
+  expect(await saidBy(upsertElsewhere, { path })).toEqual([expect.stringContaining('only one writer')]);
   await store.upsert([{ id: 'c', vector: [3] }]);
+  expect(await saidBy(countElsewhere, { path })).toEqual([2]);
   await store.close();
   expect(await saidBy(upsertElsewhere, { path })).toEqual(['resolved']);
   expect(idsOf(await (await open(path)).search([0]))).toEqual(['a', 'b', 'c']);
@@ -51,29 +65,34 @@ test.each([
   expect(!existsSync(path) || readFileSync(path).equals(old)).toBe(true);
 });
 
-test('a journal that was deleted between two writes is made again', async () => {
+test('a write is refused once the lock has been removed', async () => {
+  const path = temporaryPath();
+  const store = await open(path, LINE);
+  rmSync(`${path}-lock`);
+  await expectRefusal(store.upsert(points(1)), 'ERR_FILE', '-lock file was removed');
+});
+
+test('a write-ahead log that was deleted between two writes is made again', async () => {
   const path = temporaryPath();
   const store = await open(path, LINE);
   await store.upsert(points(1));
-  rmSync(`${path}-journal`);
+  rmSync(`${path}-wal`);
   await store.upsert(points(2));
-  expect(existsSync(`${path}-journal`)).toBe(true);
+  expect(existsSync(`${path}-wal`)).toBe(true);
+  expect(await saidBy(countElsewhere, { path })).toEqual([2]);
 });
 
-test('half a write is undone by its journal, and is refused without it', async () => {
+test('half a write of an earlier release is undone by its journal, and is refused without it', async () => {
   const path = temporaryPath();
-  const first = await open(path, WIDE);
-  await first.upsert(round(1));
-  await first.close();
-  const whole = readFileSync(path);
+  await writeVersion1(path, round(1));
   // The small cache makes SQLite write to the file before the commit.
   await runSql(path, 'PRAGMA cache_size = 1; BEGIN; UPDATE records SET vector = zeroblob(1024)', {
     isKilled: true,
   });
   copyFileSync(path, `${path}.copy`);
   await expectRefusal(openStore(ctx, `${path}.copy`), 'ERR_FILE', 'damaged');
-  expect((await open(path)).size).toBe(COUNT);
-  expect(readFileSync(path).equals(whole)).toBe(true);
+  await expectRefusal(openStore(ctx, path, { readOnly: true }), 'ERR_FILE', 'without readOnly');
+  expect(await contentsOf(await open(path))).toEqual(expectedOf(round(1)));
 });
 
 /** Records that take the same room in every round, so that the pages of two rounds fit together. */
@@ -115,8 +134,8 @@ test.each([
 ])('a copy of %s that has pages from before and after writes is whole, or is refused', async (_, write) => {
   const path = temporaryPath();
   await write(path, round(1));
-  const store = await open(path);
   const files = [readFileSync(path)];
+  const store = await open(path);
   for (const change of [
     () => store.upsert(round(2)),
     () => store.delete(idsOf(round(2).slice(0, 20))),

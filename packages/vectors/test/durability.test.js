@@ -11,6 +11,7 @@ import {
   expectRefusal,
   idsOf,
   LINE,
+  listOf,
   open,
   points,
   saidBy,
@@ -21,35 +22,81 @@ import {
 
 const WIDE = { dimension: 1024, metric: 'l2' };
 
-/** Each round replaces 600 shared records, which is more than SQLite's cache holds, and adds one of its own. */
+/**
+ * Each round has three writes. The first replaces 600 shared records, which is more than SQLite's cache holds, and adds
+ * 50 for this round and one that stays. The second marks the shared records, and the third deletes the 50.
+ */
 async function writeRounds({ createContext, openStore, say, path, first }) {
-  const store = await openStore(createContext(), path, { dimension: 1024, metric: 'l2' });
-  for (let round = first; ; round++) {
-    const ids = [...Array.from({ length: 600 }, (_, at) => `shared ${at}`), `round ${round}`];
-    const vector = new Float32Array(1024).fill(round);
-    await store.upsert(ids.map((id) => ({ id, vector, metadata: { round } })));
-    say(round);
+  const store = await openStore(createContext(), path);
+  const named = (name, length) => Array.from({ length }, (_, at) => `${name} ${at}`);
+  for (let step = first; ; step++) {
+    const round = Math.ceil(step / 3);
+    if (step % 3 === 1) {
+      const vector = new Float32Array(1024).fill(round);
+      const ids = [...named('shared', 600), ...named('brief', 50), `round ${round}`];
+      await store.upsert(ids.map((id) => ({ id, vector, metadata: { round, kind: id.split(' ')[0] } })));
+    } else if (step % 3 === 2)
+      await store.update(named('shared', 600).map((id) => ({ id, metadata: { isMarked: true } })));
+    else await store.delete({ filter: { kind: 'brief' } });
+    say(step);
   }
 }
 
-test('after SIGKILL at random points, each resolved batch is there, and the next is whole or absent', async () => {
+/** The number of writes that lead to these records, or NaN if no number does. */
+function stepOf(records) {
+  if (records.length === 0) return 0;
+  const ofKind = (kind) => records.filter(({ metadata }) => metadata.kind === kind);
+  const [shared, brief, round] = [ofKind('shared'), ofKind('brief'), ofKind('round').length];
+  const marked = shared.filter(({ metadata }) => metadata.isMarked).length;
+  const phase = ['600 50 0', '600 50 600', '600 0 600'].indexOf(`${shared.length} ${brief.length} ${marked}`);
+  const isOfRound = ({ metadata, score, vector }) =>
+    metadata.round === round &&
+    (vector ? vector.every((value) => value === round) : score === 1024 * round ** 2);
+  return phase >= 0 && [...shared, ...brief].every(isOfRound) ? 3 * round - 2 + phase : Number.NaN;
+}
+
+test('after SIGKILL at random points, each resolved batch is there, the next is whole or absent, and readers go on', async () => {
   const [path, random] = [temporaryPath(), seeded(1)];
-  let last = 0;
-  for (let trial = 0; trial < 8; trial++) {
-    const { child, ended } = startChild(writeRounds, { path, first: last + 1 });
-    await Promise.race([once(child.stdout, 'data'), ended]);
-    await sleep(120 * random());
-    child.kill('SIGKILL');
-    const { said, status, stderr } = await ended;
-    expect(status, stderr).toBe('SIGKILL');
-    const store = await open(path);
-    last = store.size - 600;
-    expect([said.at(-1), said.at(-1) + 1]).toContain(last);
-    const whole = await store.search(new Float32Array(1024).fill(last), { k: 602, filter: { round: last } });
-    expect(whole.map(({ score }) => score)).toEqual(Array(601).fill(0));
-    expect(await store.get(`round ${said.at(-1)}`)).toMatchObject({ metadata: { round: said.at(-1) } });
-    await store.close();
-  }
+  await (await open(path, WIDE)).close();
+  const readers = [await open(path, { readOnly: true }), await open(path, { readOnly: true })];
+  const searchAll = (store) => store.search(new Float32Array(1024), { k: 2048 });
+  let isRunning = true;
+  const watch = async (read) => {
+    for (let seen = 0; isRunning; await sleep(20)) {
+      const step = stepOf(await read());
+      expect(step).toBeGreaterThanOrEqual(seen);
+      seen = step;
+    }
+  };
+  const kill = async () => {
+    for (let [trial, last] = [0, 0]; trial < 9; trial++) {
+      // In the last trials nothing else has the file open, so the next opener recovers it alone.
+      if (trial === 6) {
+        isRunning = false;
+        await watching;
+        for (const reader of readers.splice(0)) await reader.close();
+      }
+      const { child, ended } = startChild(writeRounds, { path, first: last + 1 });
+      await Promise.race([once(child.stdout, 'data'), ended]);
+      const backup = readers[0]?.backup(`${path}.${trial}`);
+      await sleep(200 * random());
+      child.kill('SIGKILL');
+      const [{ said, status, stderr }] = await Promise.all([ended, backup]);
+      expect(status, stderr).toBe('SIGKILL');
+      for (const name of backup ? [`${path}.${trial}`, path] : [path]) {
+        const early = await open(name, { readOnly: true });
+        expect(stepOf(await searchAll(early))).toBeGreaterThanOrEqual(name === path ? said.at(-1) : said[0]);
+        await early.close();
+      }
+      const store = await open(path);
+      last = stepOf(await searchAll(store));
+      expect([said.at(-1), said.at(-1) + 1]).toContain(last);
+      for (const reader of readers) expect(stepOf(await listOf(reader))).toBe(last);
+      await store.close();
+    }
+  };
+  const watching = Promise.all([watch(() => searchAll(readers[0])), watch(() => listOf(readers[1]))]);
+  await Promise.all([watching, kill()]);
 });
 
 test('a full disk refuses a batch whole, and the store goes on', async () => {

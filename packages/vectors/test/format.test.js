@@ -1,13 +1,29 @@
+import { createHash } from 'node:crypto';
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
 import { openStore } from '../dist/index.js';
-import { ctx, expectRefusal, idsOf, open, points, runSql, seeded, temporaryPath } from './support.js';
+import {
+  ctx,
+  expectRefusal,
+  idsOf,
+  listOf,
+  open,
+  points,
+  runSql,
+  seeded,
+  startChild,
+  temporaryPath,
+} from './support.js';
 
 const VERSION_1 = readFileSync(new URL('version-1.sql', import.meta.url), 'utf8');
 
 function filesBeside(path) {
-  return readdirSync(dirname(path)).map((name) => [name, readFileSync(join(dirname(path), name), 'base64')]);
+  const hashOf = (name) =>
+    createHash('sha256')
+      .update(readFileSync(join(dirname(path), name)))
+      .digest('hex');
+  return readdirSync(dirname(path)).map((name) => [name, hashOf(name)]);
 }
 
 async function expectUntouched(path, words) {
@@ -20,7 +36,7 @@ test('a store of version 1 opens, and takes writes', async () => {
   const path = temporaryPath();
   await runSql(path, VERSION_1);
   const before = filesBeside(path);
-  await (await open(path)).close();
+  await (await open(path, { readOnly: true })).close();
   expect(filesBeside(path)).toEqual(before);
   const store = await open(path);
   await store.upsert([{ id: 'new', vector: [0, 1] }]);
@@ -34,21 +50,84 @@ test('a store of version 1 opens, and takes writes', async () => {
   expect(await (await open(path)).search([2, 1])).toEqual(expected);
 });
 
-test('a store of version 2 opens', async () => {
+test.each([2, 3])('a store of version %i opens, and a reader follows its next writer', async (version) => {
   const path = temporaryPath();
-  await runSql(path, readFileSync(new URL('version-2.sql', import.meta.url), 'utf8'));
-  expect(await (await open(path)).search([2, 1])).toEqual([
-    { id: 'a', score: 4, metadata: { lang: 'en' } },
-    { id: 'é', score: 3, metadata: {} },
-  ]);
+  await runSql(path, readFileSync(new URL(`version-${version}.sql`, import.meta.url), 'utf8'));
+  const [reader, writer] = [await open(path, { readOnly: true }), await open(path)];
+  for (const store of [reader, writer])
+    expect(await store.search([2, 1])).toEqual([
+      { id: 'a', score: 4, metadata: { lang: 'en' } },
+      { id: 'é', score: 3, metadata: {} },
+    ]);
+  await writer.delete({ filter: { lang: 'en' } });
+  expect(await listOf(reader)).toEqual([{ id: 'é', vector: [-0.5, 4], metadata: {} }]);
+});
+
+/** Runs the upgrade on this thread, to be killed after a chosen number of its statements. */
+async function upgradeUntil({ load, dist, path, statements }) {
+  const [{ connect }, { Tables }, { Writer }] = await Promise.all(
+    ['connect', 'tables', 'writer'].map((name) => load(`${dist}file/${name}.js`)),
+  );
+  const connection = connect(path, false);
+  const tables = new Tables(connection);
+  tables.beginScan();
+  while (tables.readNext().keys.length > 0);
+  const moment = tables.endScan();
+  const exec = connection.exec.bind(connection);
+  // The small cache makes SQLite write before the commit.
+  exec('PRAGMA cache_size = 1');
+  let left = statements;
+  connection.exec = (sql) => {
+    for (const statement of sql.split(';')) {
+      exec(statement);
+      if (
+        /^\s*(ALTER|CREATE|INSERT|DROP|COMMIT|PRAGMA (journal_mode|user_version))/.test(statement) &&
+        --left === 0
+      )
+        process.kill(process.pid, 'SIGKILL');
+    }
+  };
+  new Writer(tables).upgrade(moment);
+}
+
+test('a store of the first release opens whole, wherever its upgrade is killed', async () => {
+  const sql = readFileSync(new URL('first-release.sql', import.meta.url), 'utf8');
+  const expected = [
+    { id: "it's", vector: [3, 2, 1], metadata: { v: 2, at: '1970-01-01T00:00:00.000Z' } },
+    {
+      id: '猫 🐈',
+      vector: [-0.5, 0, 4],
+      metadata: { tags: ['a', 'b'], author: { name: 'Ann' }, none: null },
+    },
+    { id: 'last', vector: [0, 0, 0], metadata: {} },
+  ];
+  const original = temporaryPath();
+  await runSql(original, sql);
+  const dist = new URL('../dist/', import.meta.url);
+  let statements = 0;
+  for (let status; status !== 0; ) {
+    const path = temporaryPath();
+    writeFileSync(path, readFileSync(original));
+    const ended = await startChild(upgradeUntil, { dist, path, statements: ++statements }).ended;
+    ({ status } = ended);
+    expect([0, 'SIGKILL'], ended.stderr).toContain(status);
+    const reader = await open(path, { readOnly: true });
+    expect(await listOf(reader)).toEqual(expected);
+    const writer = await open(path);
+    expect(writer).toMatchObject({ dimension: 3, metric: 'l2', dtype: 'bfloat16', quantize: 'int8' });
+    await writer.delete(['last']);
+    for (const store of [writer, reader]) expect(await listOf(store)).toEqual(expected.slice(0, 2));
+    await Promise.all([writer.close(), reader.close()]);
+  }
+  expect(statements).toBeGreaterThan(8);
 });
 
 test.each(
   [
     [
       'a later version with a log',
-      `PRAGMA user_version = 3; PRAGMA journal_mode = WAL; DELETE FROM records`,
-      'format version 3',
+      `PRAGMA user_version = 4; PRAGMA journal_mode = WAL; DELETE FROM records`,
+      'format version 4',
     ],
     [
       "another program's database",

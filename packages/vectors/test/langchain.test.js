@@ -64,5 +64,36 @@ test('the text may be under another key, and never overwrites metadata', async (
     'ERR_ARGUMENT',
     'textKey',
   );
-  await expectRefusal(vectorStore.delete({ filter: {} }), 'ERR_ARGUMENT', '"filter"');
+});
+
+test('documents are deleted by a filter, which may be neither empty nor beside ids', async () => {
+  const store = await open(':memory:', { dimension: 3 });
+  const sources = [{ source: 'x' }, { source: 'y' }, { source: 'x' }];
+  const vectorStore = await WarpdockVectorStore.fromTexts(['a', 'b', 'c'], sources, embeddings, { store });
+  await expectRefusal(vectorStore.delete({ filter: {} }), 'ERR_ARGUMENT', 'at least one condition');
+  await expectRefusal(vectorStore.delete({ filter: { source: 'y' }, ids: [] }), 'ERR_ARGUMENT', 'both');
+  await expectRefusal(vectorStore.delete({}), 'ERR_ARGUMENT', 'neither');
+  await vectorStore.delete({ filter: { source: 'x' } });
+  expect(textsOf(await vectorStore.similaritySearch('a'))).toEqual(['b']);
+});
+
+test("a loader's own classes in the metadata are stored as JSON has them", async () => {
+  class Info {
+    title = 'Cats';
+    link = new URL('file:///cats.pdf');
+  }
+  const vectorStore = new WarpdockVectorStore(embeddings, {
+    store: await open(':memory:', { dimension: 3 }),
+  });
+  await vectorStore.addDocuments([
+    { pageContent: 'a', metadata: { pdf: { info: new Info(), pages: [new Info()] } } },
+  ]);
+  const info = { title: 'Cats', link: 'file:///cats.pdf' };
+  const [found] = await vectorStore.similaritySearch('a', 1, { 'pdf.info.title': 'Cats' });
+  expect(found.metadata).toEqual({ pdf: { info, pages: [info] } });
+  await expectRefusal(
+    vectorStore.addDocuments([{ pageContent: 'a', metadata: { n: 1n } }]),
+    'ERR_ARGUMENT',
+    'document 0',
+  );
 });

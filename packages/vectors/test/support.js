@@ -24,6 +24,13 @@ export async function open(path, options, context = ctx) {
 
 export const idsOf = (matches) => matches.map(({ id }) => id);
 
+/** With plain arrays as vectors, as `points` has them. */
+export async function listOf(store, options) {
+  const records = [];
+  for await (const record of store.list(options)) records.push({ ...record, vector: [...record.vector] });
+  return records;
+}
+
 /** The records 0, 1 and so on, at those places on a line. */
 export const points = (count, metadataOf = () => undefined) =>
   Array.from({ length: count }, (_, at) => ({ id: `${at}`, vector: [at], metadata: metadataOf(at) }));

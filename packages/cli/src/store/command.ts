@@ -4,8 +4,11 @@ import { parseCast } from '../files/casts.js';
 import { addReadFlags } from '../files/read-flags.js';
 import { FILES_HELP } from '../files/source.js';
 import { ambiguousOption, formulasOption } from '../files/targets.js';
+import { backUpStore } from './backup.js';
+import { deleteFromStore } from './delete.js';
 import { importIntoStore } from './import.js';
 import { describeStore } from './info.js';
+import { listStore } from './list.js';
 import { searchStore } from './search.js';
 
 function parseNumber(text: string): number {
@@ -21,6 +24,11 @@ function parseJson(text: string): unknown {
     throw new InvalidArgumentError(`Expected JSON, such as '{"year": {"$gte": 2020}}' in single quotes.`);
   }
 }
+
+const filterOption = (): Option =>
+  new Option('--filter <json>', `conditions on the metadata, such as '{"year": {"$gte": 2020}}'`).argParser(
+    parseJson,
+  );
 
 export async function store(words: readonly string[]): Promise<void> {
   const command = new Command('warpdock store')
@@ -57,7 +65,7 @@ export async function store(words: readonly string[]): Promise<void> {
     .argument('<store>', "the store's file")
     .argument('<queries>', "a literal such as '[1,2,3]', a file, FILE:COLUMNS, or - for standard input")
     .option('-k, --k <count>', 'how many matches for each query (default: 10)', parseNumber)
-    .option('--filter <json>', `conditions on the metadata, such as '{"year": {"$gte": 2020}}'`, parseJson)
+    .addOption(filterOption())
     .option('--oversample <factor>', 'candidates for each match, in a quantized store', parseNumber)
     .addOption(
       new Option('--dtype <dtype>', 'of a raw file').choices(['float32', 'float16', 'bfloat16', 'float64']),
@@ -67,6 +75,30 @@ export async function store(words: readonly string[]): Promise<void> {
     .addOption(deviceOption())
     .option('--json', 'print the matches as JSON')
     .action(searchStore);
+
+  command
+    .command('list')
+    .description('print the id and the metadata of each record, as JSON Lines')
+    .argument('<store>', "the store's file")
+    .addOption(filterOption())
+    .option('--count', 'print only their number')
+    .action(listStore);
+
+  command
+    .command('delete')
+    .description('remove the records with these ids, or all that pass a filter')
+    .argument('<store>', "the store's file")
+    .argument('[ids...]', 'the ids to remove')
+    .addOption(filterOption())
+    .option('--json', 'print the counts as JSON')
+    .action(deleteFromStore);
+
+  command
+    .command('backup')
+    .description('copy the store to a new file, even while it is being written')
+    .argument('<store>', "the store's file")
+    .argument('<copy>', 'the file to make')
+    .action(backUpStore);
 
   command
     .command('info')

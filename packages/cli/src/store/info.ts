@@ -4,7 +4,7 @@ import { openStore } from '@warpdock/vectors';
 import { counted } from '../wording.js';
 
 export async function describeStore(path: string, { json }: { json?: boolean }): Promise<void> {
-  await using store = await openStore(createContext({ device: 'cpu' }), path);
+  await using store = await openStore(createContext({ device: 'cpu' }), path, { readOnly: true });
   const { size, dimension, metric, dtype, quantize } = store;
   if (json)
     return console.log(

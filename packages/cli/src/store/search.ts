@@ -25,7 +25,7 @@ export async function searchStore(path: string, word: string, flags: Flags): Pro
   checkFlagsApply([source], flags);
   const host = createContext({ device: 'cpu' });
   const queries = await readArray(host, source.input, { ...readOptionsFor(source, flags), dtype, shape });
-  await using store = await openStore(announced(createContext({ device }), device), path);
+  await using store = await openStore(announced(createContext({ device }), device), path, { readOnly: true });
   const found = await store.search(queries, { k, filter: filter?.value, oversample });
   if (flags.json) return console.log(JSON.stringify(found));
 
