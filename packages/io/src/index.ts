@@ -16,14 +16,18 @@ export type {
   Progress,
   ReadArrayOptions,
   ReadChunksOptions,
+  ReadRecordsOptions,
   ReadTableOptions,
   WriteArrayOptions,
   WriteTableOptions,
 } from './options.js';
 export { readArray } from './read-array.js';
 export { readChunks } from './read-chunks.js';
+export { readRecords } from './read-records.js';
 export { readTable } from './read-table.js';
 export { recode } from './recode.js';
+export type { FileRecord, RecordBatch, RecordColumn, RecordField, RecordValue } from './records/types.js';
 export { type ColumnLike, columnsOf, type TableLike } from './write/given.js';
 export { writeArray } from './write-array.js';
 export { writeTable } from './write-table.js';
+export { writeText } from './write-text.js';

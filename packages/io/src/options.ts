@@ -3,6 +3,7 @@ import { DTYPES, describeValue, mismatch } from '@warpdock/core/extend';
 import type { PartStatistics } from './columns/statistics.js';
 import type { ColumnDType, RawType } from './columns/type.js';
 import { FORMATS, type Format } from './format.js';
+import type { CellRoles } from './records/types.js';
 
 /** `total` is undefined where it can't be known, as for a pipe. Both are in bytes. */
 export type Progress = (done: number, total: number | undefined) => void;
@@ -96,6 +97,11 @@ export interface ReadChunksOptions extends ReadTableOptions {
   readonly types?: ChunkTypes | undefined;
 }
 
+export interface ReadRecordsOptions extends Omit<ReadTableOptions, 'missing'> {
+  /** Is asked about the first rows of each file of delimited text. */
+  readonly cellRoles?: CellRoles | undefined;
+}
+
 export interface ConvertFileOptions
   extends ReadTableOptions,
     Pick<WriteTableOptions, 'escapeFormulas' | 'allowAmbiguous'> {
@@ -107,7 +113,12 @@ export interface ConvertFileOptions
 
 /** `keepsIndex` is for a conversion, which keeps the numbers that pandas stores as an index without a name. */
 export type ReadOptions = ReadArrayOptions &
-  ReadChunksOptions & { readonly keepsIndex?: boolean; readonly picker?: Picker };
+  ReadChunksOptions &
+  ReadRecordsOptions & {
+    readonly keepsIndex?: boolean;
+    readonly asRecords?: boolean;
+    readonly picker?: Picker;
+  };
 
 /** A function narrows the columns that would be read anyway, which is another job than finding those that were named. */
 export function withPicker({ columns, ...rest }: WithPicker<ReadChunksOptions>): ReadOptions {
@@ -151,6 +162,7 @@ const KNOWN_OPTIONS = {
   readArray: [...FILE, 'defaultDtype', 'cast', 'into'],
   readTable: [...FILE, 'dtypes'],
   readChunks: [...FILE, 'dtypes', 'rows', 'bytes', 'types'],
+  readRecords: [...FILE.filter((name) => name !== 'missing'), 'dtypes', 'cellRoles'],
   fromArrow: [...COLUMNS, 'dtypes'],
   convertFile: [...FILE, 'dtypes', 'to', 'asArray', 'escapeFormulas', 'allowAmbiguous'],
   writeArray: [...COMMON, 'bitDepth', 'onWarning'],

@@ -45,7 +45,7 @@ export class ColumnMaker {
 
   async columnOf(
     memory: Allocations,
-    { name, list }: Leaf,
+    { name, list, keepsLists }: Leaf,
     { elements, lists }: DecodedColumn,
   ): Promise<DeviceColumn | Unreadable> {
     const fault = this.#faults.get(name);
@@ -53,13 +53,10 @@ export class ColumnMaker {
     try {
       const column = await this.#finish(memory, name, elements);
       if (!lists || !list) return column;
+      const flags = column.valid && viewBytes(column.valid);
+      if (keepsLists) return { ...column, lists: { spans: lists, flags } };
       if (!this.#lists.has(name)) this.#lists.set(name, new ListRows('size' in list ? list.size : undefined));
-      return await (this.#lists.get(name) as ListRows).toColumn(
-        memory,
-        column,
-        lists,
-        column.valid && viewBytes(column.valid),
-      );
+      return await (this.#lists.get(name) as ListRows).toColumn(memory, column, lists, flags);
     } catch (error) {
       return this.#faults.set(name, unreadable(name, error)).get(name) as Unreadable;
     }

@@ -25,6 +25,8 @@ export interface Leaf {
   readonly type: RawType | undefined;
   /** For lists: the length of each if the type fixes it, and otherwise the bytes of an offset. */
   readonly list?: { readonly size: number } | { readonly offsetWidth: number } | undefined;
+  /** For records, whose lists stay as they are, and so may hold text or differ in length. */
+  readonly keepsLists?: boolean;
 }
 
 /** In the order of Arrow's enumeration. */
@@ -33,21 +35,23 @@ const FLOATS: readonly DType[] = ['float16', 'float32', 'float64'];
 /** The members of a struct are columns with names such as "outer.inner". */
 export function fieldsOf(
   fields: readonly ArrowField[],
+  keepsLists = false,
   prefix = '',
   above: readonly number[] = [],
 ): (Leaf | Unreadable)[] {
   return fields.flatMap(({ name, type }, index) => {
     const path = [...above, index];
-    if (type.typeId === Type.Struct_) return fieldsOf(type.children ?? [], `${prefix}${name}.`, path);
+    if (type.typeId === Type.Struct_)
+      return fieldsOf(type.children ?? [], keepsLists, `${prefix}${name}.`, path);
     try {
-      return leafOf(prefix + name, path, type);
+      return leafOf(prefix + name, path, type, keepsLists);
     } catch (error) {
       return unreadable(prefix + name, error);
     }
   });
 }
 
-function leafOf(name: string, path: readonly number[], type: ArrowType): Leaf {
+function leafOf(name: string, path: readonly number[], type: ArrowType, keepsLists: boolean): Leaf {
   if (type.typeId === Type.Null) return { name, path, storage: undefined, type: undefined };
   if (!LISTS.includes(type.typeId)) {
     const storage = storageOf(type);
@@ -57,12 +61,12 @@ function leafOf(name: string, path: readonly number[], type: ArrowType): Leaf {
   if (LISTS.includes(item.typeId) || item.typeId === Type.Struct_)
     throw new ColumnFault(`holds lists of ${item.typeId === Type.Struct_ ? 'records' : 'lists'}`);
   const storage = storageOf(item);
-  if (storage.type === TEXT_TYPE) throw new ColumnFault('holds lists of text');
+  if (storage.type === TEXT_TYPE && !keepsLists) throw new ColumnFault('holds lists of text');
   const { listSize: size = 0 } = type;
   if (size < 0) damaged('a list has a negative size');
   const list =
     type.typeId === Type.FixedSizeList ? { size } : { offsetWidth: type.typeId === Type.List ? 4 : 8 };
-  return { name, path, storage, type: storage.type, list };
+  return { name, path, storage, type: storage.type, list, keepsLists };
 }
 
 function storageOf(type: ArrowType): Storage {

@@ -50,7 +50,7 @@ export async function openArrow(source: ByteSource, request: Request): Promise<C
 /** `size` is the bytes of all the batches. */
 export async function contentsOf(messages: Messages, request: Request, size: number): Promise<Contents> {
   const { format, schema } = messages;
-  const all = fieldsOf(schema.fields);
+  const all = fieldsOf(schema.fields, request.options.asRecords);
   const fieldsFor = (rows: number): Field[] =>
     pickFields<Field>([...all, ...rangeIndexOf(schema.notes, rows, all)], request);
   const leaves = leavesOf(mayHaveRangeIndex(schema.notes) ? all : fieldsFor(0));

@@ -11,6 +11,7 @@ import { Column, type Kind, LEADING_ZERO } from './column.js';
 import { isBool, isList, isMissing, isNumber, isWhole, withoutRemark } from './numbers.js';
 import { nameOfColumn, type Plan } from './plan.js';
 import { type ColumnQuoting, quotingOf } from './quoting.js';
+import { columnsForRecords } from './record-cells.js';
 import type { Row } from './records.js';
 
 const IF_LABELS =
@@ -92,12 +93,18 @@ class TableCells implements Cells {
     const { length } = plan.data;
     const sample = plan.data.slice(0, Math.max(1, length - (request.options.footer ?? 0)));
     const rows = sample.map(({ row }) => row);
-    this.columns = Array.from(plan.columns, (position) => {
+    const cellsAt = (index: number): string[] => {
+      const position = plan.columns[index] as number;
+      return sample.map(({ row, cells }) => textOfNumber(plan, row, position, cells[position]));
+    };
+    const columns = Array.from(plan.columns, (position, index) => {
       const column = new Column(nameOfColumn(position, plan.names, plan.labelColumns), plan.style);
-      const cells = sample.map(({ row, cells }) => textOfNumber(plan, row, position, cells[position]));
-      this.#decide(column, position, rows, cells);
+      this.#decide(column, position, rows, cellsAt(index));
       return column;
     });
+    this.columns = request.options.asRecords
+      ? columnsForRecords(columns, cellsAt, plan.style, request)
+      : columns;
   }
 
   respell(row: Row, pick: number, count: number): string {

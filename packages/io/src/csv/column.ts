@@ -6,6 +6,7 @@ import { raggedRow, type Unreadable, unreadable } from '../columns/fault.js';
 import { isFloat, numbersType, type RawType, TEXT_TYPE } from '../columns/type.js';
 import { quote } from '../errors.js';
 import { type CellParser, cellParser, Refusal } from '../host/cell.js';
+import type { CellReading } from '../records/types.js';
 import { readTime, type Time } from '../text/time.js';
 import { isList, isMissing, isWhole, itemsOfList, type NumberStyle } from './numbers.js';
 import type { ColumnQuoting } from './quoting.js';
@@ -48,6 +49,8 @@ export class Column {
   dtype: DType = 'int64';
   quoting: ColumnQuoting | undefined;
   refusesNulls = false;
+  /** For records, where the column is read as text. */
+  cells: CellReading | undefined;
   /** Once this is set, the column takes any cell, and gives no more rows. */
   fault: Unreadable | undefined;
   #parse!: CellParser;

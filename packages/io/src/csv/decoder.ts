@@ -206,7 +206,14 @@ export class Decoder {
     if ((firsts[2 * index + 1] as number) < rows) unquoteTexts(text, spans, { out: spans, ...memory.on });
     const numbering = this.work.numberingOf(name);
     try {
-      return { name, rows, type: numbering.type, raw: await numbering.codesOf(memory, text, spans), valid };
+      return {
+        name,
+        rows,
+        type: numbering.type,
+        raw: await numbering.codesOf(memory, text, spans),
+        valid,
+        cells: column.cells,
+      };
     } catch (error) {
       if (error instanceof NotText)
         throw notInEncoding(this.request.name, `the text in the column ${quote(name)}`);

@@ -3,6 +3,7 @@ import type { BufferOf, DType } from '@warpdock/core';
 import { findNulls } from '@warpdock/kernels-decode';
 import { isReadable, type Unreadable } from '../columns/fault.js';
 import type { RawType } from '../columns/type.js';
+import type { CellReading, FileRecord } from '../records/types.js';
 import type { Allocations } from './allocations.js';
 
 export interface TypedColumn {
@@ -13,6 +14,12 @@ export interface TypedColumn {
   readonly raw: BufferOf<DType>;
   /** False for each row that is null. It is absent if the reader knows that none is. */
   readonly valid?: BufferOf<'bool'> | undefined;
+  /** Only for records, whose lists may differ in length. The column is then their items, and these are as `ListRows` takes them. */
+  readonly lists?:
+    | { readonly spans: BufferOf<'uint32'>; readonly flags: BufferOf<'uint8'> | undefined }
+    | undefined;
+  /** Only for records. */
+  readonly cells?: CellReading | undefined;
 }
 
 /** Every row is null, and nothing has shown the type yet. */
@@ -28,6 +35,8 @@ export type DeviceColumn = TypedColumn | NullColumn;
 export interface Batch {
   readonly rows: number;
   readonly columns: readonly (DeviceColumn | Unreadable)[];
+  /** The rows of JSON that is read as records. Its columns then have no values. */
+  readonly records?: readonly FileRecord[] | undefined;
   /** About how many rows the source has in all, from a reader that can only guess. */
   readonly expectedRows?: number | undefined;
   /** For a batch that several files share: how many of its rows each gave, in order. */

@@ -10,6 +10,7 @@ import { badFile, quote } from '../errors.js';
 import { MAX_RANK } from '../limits.js';
 import { checkStatedDtype } from '../options.js';
 import { JsonArray } from './array.js';
+import { JsonObjects } from './objects.js';
 import { JsonRecords } from './records.js';
 import type { JsonTokens } from './tokens.js';
 
@@ -22,7 +23,7 @@ export type Steps = AsyncGenerator<void, void>;
 
 export class JsonDocument {
   /** Undefined until the text has shown which it holds. */
-  data: JsonArray | JsonRecords | undefined;
+  data: JsonArray | JsonRecords | JsonObjects | undefined;
   #dtype: DType | undefined;
   #shape: Shape | undefined;
 
@@ -95,22 +96,25 @@ export class JsonDocument {
     yield* this.#readRows(array);
   }
 
-  async *#readRows(data: JsonArray | JsonRecords): Steps {
+  async *#readRows(data: JsonArray | JsonRecords | JsonObjects): Steps {
     const { tokens } = this;
     yield;
     let start = tokens.piece.offset;
     while (!data.isComplete && (await tokens.hasMore())) {
       const isDue = tokens.piece.offset - start >= BATCH_BYTES;
       data.read(isDue);
-      if (!isDue || (data instanceof JsonRecords && !data.isBetweenRecords)) continue;
+      if (!isDue || (!(data instanceof JsonArray) && !data.isBetweenRecords)) continue;
       yield;
       start = tokens.piece.offset;
     }
   }
 
-  #beginRecords(): JsonRecords {
-    this.tokens.keepFromHere();
-    this.data = new JsonRecords(this.tokens, this.request);
+  #beginRecords(): JsonRecords | JsonObjects {
+    const { tokens, request } = this;
+    if (!request.options.asRecords) tokens.keepFromHere();
+    this.data = request.options.asRecords
+      ? new JsonObjects(tokens, request)
+      : new JsonRecords(tokens, request);
     return this.data;
   }
 

@@ -14,6 +14,7 @@ import { notInEncoding } from '../text/decode.js';
 import { JsonArray } from './array.js';
 import type { JsonColumn } from './column.js';
 import { JsonDocument, type Steps } from './document.js';
+import { JsonObjects } from './objects.js';
 import type { JsonRecords } from './records.js';
 import { JsonTokens } from './tokens.js';
 
@@ -44,6 +45,8 @@ export async function openJson(
       batches: (work) => uploadBatches(work, batchesOfArray(document, data, steps)),
       shape: () => document.shape,
     };
+  if (data instanceof JsonObjects)
+    return { format: found, isArray: false, batches: () => batchesOfObjects(data, steps) };
   const reader = new RecordBatches(tokens, data as JsonRecords, source);
   return { format: found, isArray: false, batches: (work) => reader.batches(work, steps) };
 }
@@ -58,6 +61,13 @@ async function* batchesOfArray(
     // Asking for the shape checks it against the number of values.
     const batch = array.take(isLast && Boolean(document.shape));
     if (batch) yield batch;
+  }
+}
+
+async function* batchesOfObjects(objects: JsonObjects, steps: Steps): AsyncGenerator<Batch> {
+  for (let isLast = false; !isLast; ) {
+    isLast = Boolean((await steps.next()).done);
+    yield objects.take(isLast);
   }
 }
 

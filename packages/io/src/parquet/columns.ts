@@ -81,16 +81,13 @@ export class ColumnMaker {
           out: raw,
           ...memory.on,
         });
-        return { ...column, type: numbering.type };
+        column = { ...column, type: numbering.type };
       }
       if (!lists) return column;
+      const [spans, itemFlags] = [lists.subarray(0, rows), hasNulls ? flags?.subarray(skipped) : undefined];
+      if (leaf.keepsLists) return { ...column, lists: { spans, flags: itemFlags } };
       if (!this.#lists.has(name)) this.#lists.set(name, new ListRows());
-      return await (this.#lists.get(name) as ListRows).toColumn(
-        memory,
-        column,
-        lists.subarray(0, rows),
-        hasNulls ? flags?.subarray(skipped) : undefined,
-      );
+      return await (this.#lists.get(name) as ListRows).toColumn(memory, column, spans, itemFlags);
     } catch (error) {
       return this.#faults.set(name, unreadable(name, error)).get(name) as Unreadable;
     }

@@ -63,7 +63,11 @@ export class FileOpener {
       const metadata = parseOutline(outline);
       const noteOf = (name: string): string | undefined =>
         metadata.key_value_metadata?.find(({ key }) => key === name)?.value;
-      const all = fieldsOf(parquetSchema(metadata), meaningsInSchema(noteOf('ARROW:schema')));
+      const all = fieldsOf(
+        parquetSchema(metadata),
+        meaningsInSchema(noteOf('ARROW:schema')),
+        request.options.asRecords,
+      );
       this.#last = {
         outline,
         all,

@@ -21,6 +21,8 @@ export interface Leaf {
   readonly type: RawType;
   readonly page: PageType;
   readonly isList: boolean;
+  /** For records, whose lists stay as they are, and so may hold text or differ in length. */
+  readonly keepsLists: boolean;
   /** For bytes that stand for text without being text. */
   readonly spell?: ((stored: PackedTexts) => PackedTexts) | undefined;
 }
@@ -44,7 +46,11 @@ const TEXT_ANNOTATIONS = ['', 'STRING', 'UTF8', 'ENUM', 'JSON'];
 const UUID_BYTES = 16;
 
 /** The members of a struct are columns with names such as "outer.inner". */
-export function fieldsOf(root: SchemaTree, arrowTypes: ArrowTypes): (Leaf | Unreadable)[] {
+export function fieldsOf(
+  root: SchemaTree,
+  arrowTypes: ArrowTypes,
+  keepsLists = false,
+): (Leaf | Unreadable)[] {
   let leaves = 0;
   const visit = (path: SchemaTree[]): (Leaf | Unreadable)[] => {
     const node = path.at(-1) as SchemaTree;
@@ -55,7 +61,7 @@ export function fieldsOf(root: SchemaTree, arrowTypes: ArrowTypes): (Leaf | Unre
     const index = leaves;
     leaves += countLeaves(node);
     try {
-      return [leafOf(name, index, path, arrowTypes.get(name))];
+      return [leafOf(name, index, path, arrowTypes.get(name), keepsLists)];
     } catch (error) {
       return [unreadable(name, error)];
     }
@@ -71,7 +77,13 @@ function annotationOf({ logical_type: logical, converted_type: converted }: Sche
   return logical?.type ?? converted ?? '';
 }
 
-function leafOf(name: string, index: number, start: SchemaTree[], arrowType: ColumnType | undefined): Leaf {
+function leafOf(
+  name: string,
+  index: number,
+  start: SchemaTree[],
+  arrowType: ColumnType | undefined,
+  keepsLists: boolean,
+): Leaf {
   const path = [...start];
   let node = path.at(-1) as SchemaTree;
   const annotation = annotationOf(node.element);
@@ -92,7 +104,7 @@ function leafOf(name: string, index: number, start: SchemaTree[], arrowType: Col
     PHYSICAL[physical] ?? [];
   const { type, stored, spell } = storageOf(element, dtype, storedWidth, arrowType);
   const [list] = repeated;
-  if (list && stored === STORED.text) throw new ColumnFault('holds lists of text');
+  if (list && stored === STORED.text && !keepsLists) throw new ColumnFault('holds lists of text');
   const page = {
     stored,
     storedWidth,
@@ -109,6 +121,7 @@ function leafOf(name: string, index: number, start: SchemaTree[], arrowType: Col
     type,
     page,
     isList: list !== undefined,
+    keepsLists,
     spell,
   };
 }

@@ -39,7 +39,7 @@ export function printValue({ dtype, meaning, labels }: RawType, words: readonly 
   return day === '1970-01-01' ? clock : asCount;
 }
 
-function printDecimal(words: readonly bigint[], scale: number): string {
+export function printDecimal(words: readonly bigint[], scale: number): string {
   const unscaled = words.reduceRight((high, word) => (high << 64n) | BigInt.asUintN(64, word));
   if (scale <= 0) return String(unscaled * 10n ** BigInt(-scale));
   const digits = String(unscaled < 0n ? -unscaled : unscaled).padStart(scale + 1, '0');

@@ -1,0 +1,41 @@
+// What the columns of some JSON records hold.
+import type { FileRecord, RecordColumn, RecordValue } from './types.js';
+
+type Holds = RecordColumn['holds'];
+
+const isNumber = (value: unknown): boolean => typeof value === 'number' || typeof value === 'bigint';
+
+function holdsOf(value: RecordValue): Holds {
+  if (value === null) return 'nulls';
+  if (typeof value === 'string') return 'text';
+  if (typeof value === 'bigint' || Number.isSafeInteger(value)) return 'integers';
+  if (typeof value !== 'object') return 'numbers';
+  if (!Array.isArray(value) || !value.every((item) => item === null || isNumber(item))) return 'other';
+  return value.length > 0 ? 'vectors' : 'lists';
+}
+
+/** For a column that has both. Text among numbers is text, as 1776 is among titles. */
+function together(a: Holds, b: Holds): Holds {
+  if (a === b || a === 'nulls' || b === 'nulls') return a === 'nulls' ? b : a;
+  const areAmong = (...kinds: Holds[]): boolean => kinds.includes(a) && kinds.includes(b);
+  if (areAmong('integers', 'numbers')) return 'numbers';
+  if (areAmong('integers', 'numbers', 'text')) return 'text';
+  return areAmong('vectors', 'lists') ? 'lists' : 'other';
+}
+
+export function holdsByName(records: readonly FileRecord[]): Map<string, Holds> {
+  const [found, lengths] = [new Map<string, Holds>(), new Map<string, number>()];
+  for (const { fields, values } of records) {
+    fields.forEach(({ name }, place) => {
+      const value = values[place] as RecordValue;
+      let holds = holdsOf(value);
+      if (holds === 'vectors') {
+        const { length } = value as number[];
+        if (length !== (lengths.get(name) ?? length)) holds = 'lists';
+        lengths.set(name, length);
+      }
+      found.set(name, together(found.get(name) ?? 'nulls', holds));
+    });
+  }
+  return found;
+}
