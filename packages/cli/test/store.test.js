@@ -84,3 +84,16 @@ test.each([
   expect(shell(`warpdock ${words}`)).toMatchObject({ status, stderr: expect.stringContaining(message) });
   expect(existsSync(join(folder, 'none.db'))).toBe(false);
 });
+
+test('an export is imported again, from a file or a pipe', () => {
+  const text =
+    '{"id":"a","vector":[0.1,2],"metadata":{"tags":["x"],"by":{"name":null}}}\n{"id":"7","vector":[3,4],"metadata":{}}\n';
+  writeFileSync(join(folder, 'first.jsonl'), text);
+  outputOf('warpdock store import first.db first.jsonl');
+  expect(outputOf('warpdock store export first.db all.jsonl.gz')).toBe(
+    'Exported 2 records to all.jsonl.gz.\n',
+  );
+  outputOf('warpdock store import second.db all.jsonl.gz');
+  outputOf('warpdock store export second.db - | warpdock store import third.db -');
+  expect(outputOf('warpdock store export third.db -')).toBe(text);
+});

@@ -126,6 +126,8 @@ export interface Store extends Disposable, AsyncDisposable {
 
   /** Upserts the rows of a file, some at a time, and resolves with their number. */
   import(source: ImportSource, options?: ImportOptions): Promise<number>;
+  /** Writes the records as JSON Lines that `import` reads back whole, and resolves with their number. */
+  export(file: string | URL | NodeJS.WritableStream): Promise<number>;
   /** Writes a whole copy of the store to a new file, while other calls go on. */
   backup(path: string | URL): Promise<void>;
   /** Waits for pending calls, and then releases the file and the device's memory. */

@@ -19,8 +19,8 @@ export class Contents {
   readonly live: LiveSlots;
   readonly segments: Segments;
   readonly filters: Filters;
-  /** It is empty unless the store is quantized. */
-  readonly fullVectors: FullVectors;
+  /** Only a quantized store has these. */
+  readonly fullVectors: FullVectors | undefined;
   /**
    * Held by each batch of searches, and by the step that makes a write visible, so that neither sees the other half
    * done.
@@ -38,7 +38,7 @@ export class Contents {
   ) {
     this.live = new LiveSlots(memory);
     this.segments = new Segments(memory, layoutOf(settings), segmentBytes);
-    this.fullVectors = new FullVectors(settings);
+    this.fullVectors = settings.quantize ? new FullVectors(settings) : undefined;
     this.filters = new Filters(memory, this.live, this.texts);
   }
 
@@ -46,12 +46,13 @@ export class Contents {
   reserve(end: number): void {
     this.segments.reserve(end);
     this.live.reserve(end);
+    this.fullVectors?.reserve(end);
   }
 
   /** `vectors` are as the file holds them. Those of a quantized store wait for its first calibration. */
   upload(slots: Int32Array, vectors: Uint8Array): void {
     const { settings, calibration } = this;
-    if (settings.quantize) this.fullVectors.write(slots, vectors);
+    this.fullVectors?.write(slots, vectors);
     if (!settings.quantize) this.segments.write(slots, vectors);
     else if (calibration)
       this.segments.write(slots, encodeVectors(decodeFloats(vectors, settings.dtype), settings, calibration));

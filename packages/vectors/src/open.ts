@@ -33,18 +33,18 @@ export async function openRecords(
     );
   const memory = new Memory(ctx);
   const file = new StoreFile(name, readOnly);
+  let contents: Contents | undefined;
   try {
     await Promise.all([closing.get(file.location), prepareFilterKernels(ctx)]);
     const settings = await file.open(readOnly ? undefined : newSettings(options));
-    const records = new Records(
-      new Contents(agreedSettings(name, settings, options), memory, segmentBytes),
-      file,
-    );
+    contents = new Contents(agreedSettings(name, settings, options), memory, segmentBytes);
+    const records = new Records(contents, file);
     await loadKernels(records.contents);
     await records.load();
     return records;
   } catch (error) {
     memory[Symbol.dispose]();
+    contents?.fullVectors?.[Symbol.dispose]();
     await file.close();
     throw error;
   }

@@ -101,6 +101,13 @@ export class OpenStore implements Store {
     });
   }
 
+  export(file: unknown): Promise<number> {
+    return this.#call('export', async () => {
+      using listing = await this.#records.list(undefined);
+      return await (await import('./export/lines.js')).exportLines(listing, file);
+    });
+  }
+
   close(): Promise<void> {
     if (this.#closed) return this.#closed;
     const { location } = this.#records.file;

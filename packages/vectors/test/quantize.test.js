@@ -1,6 +1,7 @@
+import { readFileSync } from 'node:fs';
 import { createContext } from '@warpdock/core';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { idsOf, open, ranked, seeded, temporaryPath } from './support.js';
+import { idsOf, open, ranked, runSql, seeded, temporaryPath } from './support.js';
 
 const DIMENSION = 100;
 const MIN_RECALL = { int8: 0.98, binary: 0.9 };
@@ -96,7 +97,7 @@ function unevenRecords(count, seed, { dimension, wide, factor }) {
 const UNEVEN = [
   { dimension: 256, wide: [0], factor: 300 },
   { dimension: 100, wide: [7, 50, 99], factor: 100 },
-  { dimension: 24, wide: [23], factor: 30_000 },
+  { dimension: 24, wide: [23], factor: 1000 },
 ];
 
 test.each(['cosine', 'dot', 'l2'].flatMap((metric) => UNEVEN.map((shape) => ({ metric, ...shape }))))(
@@ -105,15 +106,10 @@ test.each(['cosine', 'dot', 'l2'].flatMap((metric) => UNEVEN.map((shape) => ({ m
     const [records, queries] = [unevenRecords(4000, 2, shape), unevenRecords(20, 3, shape)];
     const store = await open(':memory:', { dimension: shape.dimension, metric, quantize: 'int8' });
     await store.upsert(records);
-    // So wide an axis leaves many cosines equal in float32, and any of those is as near as another.
-    const sign = metric === 'l2' ? -1 : 1;
     let found = 0;
     for (const { vector } of queries) {
-      const exact = ranked(records, vector, metric);
-      const near = exact.filter(
-        ({ score }) => sign * Math.fround(score) >= sign * Math.fround(exact[9].score),
-      );
-      found += idsOf(await store.search(vector)).filter((id) => idsOf(near).includes(id)).length;
+      const near = idsOf(ranked(records, vector, metric).slice(0, 10));
+      found += idsOf(await store.search(vector)).filter((id) => near.includes(id)).length;
     }
     expect(found / (10 * queries.length)).toBeGreaterThanOrEqual(0.95);
   },
@@ -123,7 +119,11 @@ test.each(['float32', 'float16', 'bfloat16'])(
   'a host with room for only some of the %s vectors gives the same matches, from the file',
   async (dtype) => {
     const path = temporaryPath();
-    const [records, queries] = [recordsOf(8000, { seed: 2 }), recordsOf(10, { seed: 3 })];
+    const records = recordsOf(8000, { seed: 2 });
+    // Every dtype holds these exactly.
+    const queries = recordsOf(10, { seed: 3 }).map(({ vector }) => ({
+      vector: vector.map((value) => Math.round(64 * value)),
+    }));
     const searchIn = (store) => store.search(queries.map(({ vector }) => vector));
     const roomy = await open(path, { dimension: DIMENSION, dtype, quantize: 'int8' });
     await roomy.upsert(records);
@@ -140,8 +140,28 @@ test.each(['float32', 'float16', 'bfloat16'])(
       limit.mockReturnValue(bytes);
       const store = await open(path);
       expect(await searchIn(store)).toEqual(expected);
+      expect(await store.search(queries[0].vector, { filter: { isEven: 'never' } })).toEqual([]);
       await store.close();
     }
     expect(limit).toHaveBeenCalled();
+  },
+);
+
+test.each(['int8', 'binary'])(
+  'a store of version 1 that was made with %s opens and searches',
+  async (quantize) => {
+    const path = temporaryPath();
+    const sql = readFileSync(new URL('version-1.sql', import.meta.url), 'utf8');
+    await runSql(path, `${sql} UPDATE store SET quantize = '${quantize}'`);
+    for (const readOnly of [true, false]) {
+      const store = await open(path, { readOnly });
+      expect([store.quantize, await store.search([2, 1])]).toEqual([
+        quantize,
+        [
+          { id: 'a', score: 4, metadata: { lang: 'en' } },
+          { id: 'é', score: 3, metadata: {} },
+        ],
+      ]);
+    }
   },
 );

@@ -6,6 +6,7 @@ import { FILES_HELP } from '../files/source.js';
 import { ambiguousOption, formulasOption } from '../files/targets.js';
 import { backUpStore } from './backup.js';
 import { deleteFromStore } from './delete.js';
+import { exportStore } from './export.js';
 import { importIntoStore } from './import.js';
 import { describeStore } from './info.js';
 import { listStore } from './list.js';
@@ -92,6 +93,13 @@ export async function store(words: readonly string[]): Promise<void> {
     .addOption(filterOption())
     .option('--json', 'print the counts as JSON')
     .action(deleteFromStore);
+
+  command
+    .command('export')
+    .description('write every record as JSON Lines, which import reads back whole')
+    .argument('<store>', "the store's file")
+    .argument('<output>', 'a .jsonl or .jsonl.gz file, or - for standard output')
+    .action(exportStore);
 
   command
     .command('backup')

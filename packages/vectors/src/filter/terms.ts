@@ -31,6 +31,23 @@ export function termOf(value: unknown): string {
   return value === null ? NULL : OTHER;
 }
 
+const LONG_NUMBER = /^-?(Infinity|(?=[\d.]{16,300}$)(0|[1-9]\d*)(\.\d+)?)$/;
+const bits = new BigInt64Array(double.buffer);
+
+/** An import stores a number as text if a float64 would change it. It must still compare as the number that it is. */
+function longNumberTerm(text: string): string | undefined {
+  if (!LONG_NUMBER.test(text)) return undefined;
+  const near = Number(text);
+  if (!Number.isFinite(near)) return numberTerm(near);
+  if (text.includes('.')) return String(near) === text.replace(/\.?0+$/, '') ? undefined : numberTerm(near);
+  if (Number.isSafeInteger(near)) return undefined;
+  if (BigInt(text) === BigInt(near)) return numberTerm(near);
+  // It lies between two floats, and so does the lower one's term with a character added.
+  double[0] = near;
+  if (BigInt(text) < BigInt(near)) bits[0] = (bits[0] as bigint) + (near < 0 ? 1n : -1n);
+  return `${numberTerm(double[0])}\x01`;
+}
+
 /** The least string that is greater than `term`. */
 export const after = (term: string): string => `${term}\0`;
 
@@ -43,6 +60,12 @@ export function rangeOfType(term: string): [string, string] {
 export function termsAt(metadata: unknown, path: string): string[] {
   const terms: string[] = [];
 
+  function add(value: unknown): void {
+    terms.push(termOf(value));
+    const asNumber = typeof value === 'string' && longNumberTerm(value);
+    if (asNumber) terms.push(asNumber);
+  }
+
   function visit(value: unknown, rest: string): void {
     if (typeof value !== 'object' || value === null) return;
     const isList = Array.isArray(value);
@@ -53,9 +76,8 @@ export function termsAt(metadata: unknown, path: string): string[] {
       if (Object.hasOwn(value, key) && !(isList && key === 'length')) {
         const member = (value as Record<string, unknown>)[key];
         if (dot >= 0) visit(member, rest.slice(dot + 1));
-        else if (Array.isArray(member) && member.length > 0)
-          for (const item of member) terms.push(termOf(item));
-        else terms.push(termOf(member));
+        else if (Array.isArray(member) && member.length > 0) for (const item of member) add(item);
+        else add(member);
       }
       if (dot < 0) return;
     }

@@ -1,17 +1,22 @@
 // Which of a file's columns are the id, the vector and the metadata.
-import { type Shape, WarpdockError } from '@warpdock/core';
+import { WarpdockError } from '@warpdock/core';
 import { describeValue, mismatch } from '@warpdock/core/extend';
-import type { TableColumn } from '@warpdock/io';
+import type { RecordColumn } from '@warpdock/io';
 import type { ImportOptions } from '../api.js';
-
-export type Columns = Readonly<Record<string, TableColumn>>;
 
 export interface Roles {
   readonly id: string | undefined;
   /** One column of lists, or several of numbers. */
   readonly vector: readonly string[];
-  readonly metadata: readonly string[];
+  readonly isOneList: boolean;
+  /** The columns of single numbers. */
+  readonly numbers: ReadonlySet<string>;
+  /** It also judges the names that only later rows have. */
+  isMetadata(name: string): boolean;
 }
+
+export const NOT_IDS =
+  "neither text nor whole numbers. In a text file, give the column the dtype 'text', as --dtype NAME=text does.";
 
 const RANGE = /^(\d+)(-?)(\d*)$/;
 
@@ -22,12 +27,12 @@ function listOf(names: readonly string[]): string {
   return names.slice(0, 8).map(describeValue).join(', ') + more;
 }
 
+const itemsOf = (wanted: unknown, names: readonly string[]): unknown[] =>
+  typeof wanted !== 'string' || names.includes(wanted) ? [wanted].flat() : wanted.split(',');
+
 /** Names, numbers from 1 and ranges, as io takes them. An inner object's name stands for its members. */
 function pick(file: string, option: string, wanted: unknown, names: readonly string[]): string[] {
-  const items = typeof wanted !== 'string' || names.includes(wanted) ? [wanted].flat() : wanted.split(',');
-  // An object lists such keys first, so the order of the file's columns is not known.
-  const isOrdered = !names.some((name) => /^\d+$/.test(name)) || names.every((name) => /^\d+$/.test(name));
-  return items.flatMap((item): string[] => {
+  return itemsOf(wanted, names).flatMap((item): string[] => {
     if (typeof item !== 'string')
       throw mismatch('ERR_ARGUMENT', `import ${option}`, 'names of columns', describeValue(item));
     if (names.includes(item)) return [item];
@@ -36,7 +41,7 @@ function pick(file: string, option: string, wanted: unknown, names: readonly str
     if (named.length > 0 || text === '') return named;
     const [, from, dash, to] = RANGE.exec(text) ?? [];
     const [first, last] = [Number(from), Number(to || (dash ? names.length : from))];
-    if (isOrdered && first >= 1 && first <= last && last <= names.length) return names.slice(first - 1, last);
+    if (first >= 1 && first <= last && last <= names.length) return names.slice(first - 1, last);
     const known = `The ${names.length} columns are ${listOf(names)}.`;
     throw new WarpdockError(
       'ERR_FILE',
@@ -45,47 +50,73 @@ function pick(file: string, option: string, wanted: unknown, names: readonly str
   });
 }
 
-/** `raw` of a wide decimal has one more axis, for the words of each value. */
-export const rowShapeOf = ({ raw, type }: TableColumn): Shape =>
-  raw.shape.slice(1, type.kind === 'decimal' && type.precision > 18 ? -1 : undefined);
-
-/** Some databases write their integers as decimals. */
-function canBeIds(column: TableColumn): boolean {
-  const { raw, type, isTime } = column;
-  const isWhole = type.kind === 'decimal' ? type.scale === 0 : /int/.test(raw.dtype);
-  return type.kind === 'text' || (isWhole && !isTime && rowShapeOf(column).length === 0);
+/** An inner object's name also stands for the members that only later records have. */
+function pickerOf(file: string, wanted: unknown, names: readonly string[]): (name: string) => boolean {
+  const picked = new Set(pick(file, 'metadata', wanted, names));
+  const starts = (itemsOf(wanted, names) as string[]).map((item) => `${folded(item.trim())}.`);
+  return (name) => picked.has(name) || starts.some((start) => folded(name).startsWith(start));
 }
 
-export function rolesOf(file: string, columns: Columns, options: ImportOptions): Roles {
-  const names = Object.keys(columns);
+const holdsAny = (column: RecordColumn | undefined, ...kinds: RecordColumn['holds'][]): boolean =>
+  column !== undefined && kinds.includes(column.holds);
+
+/** `columns` are those of the file's first rows. */
+export function rolesOf(file: string, columns: readonly RecordColumn[], options: ImportOptions): Roles {
+  const byName = new Map(columns.map((column) => [column.name, column]));
+  const names = [...byName.keys()];
   const refusal = (message: string): Error => new WarpdockError('ERR_FILE', `${file}: ${message}`);
   const picked = (option: 'id' | 'vector' | 'metadata'): string[] | undefined =>
     options[option] === undefined ? undefined : pick(file, option, options[option], names);
-  const holdsNumbers = (name: string, axes: number): boolean => {
-    const column = columns[name] as TableColumn;
-    return column.type.kind !== 'text' && !column.isTime && rowShapeOf(column).length + 1 === axes;
-  };
+  const holdsNumbers = (name: string): boolean => holdsAny(byName.get(name), 'integers', 'numbers');
 
   const ids = picked('id') ?? names.filter((name) => folded(name) === 'id');
   const [id] = ids;
   if (ids.length > 1) throw refusal(`the ids must be one column, and not ${listOf(ids)}. Name it with --id.`);
-  if (id !== undefined && !canBeIds(columns[id] as TableColumn)) {
-    const remedy = "In delimited text, give it the dtype 'text', as --dtype NAME=text does.";
-    throw refusal(`the ids in ${describeValue(id)} are neither text nor whole numbers. ${remedy}`);
-  }
+  if (id !== undefined && !holdsAny(byName.get(id), 'text', 'integers', 'nulls'))
+    throw refusal(`the ids in ${describeValue(id)} are ${NOT_IDS}`);
 
-  const metadata = picked('metadata');
-  const free = names.filter((name) => name !== id && !metadata?.includes(name));
-  const lists = free.filter((name) => holdsNumbers(name, 2));
-  const vector =
-    picked('vector') ?? (lists.length > 0 ? lists : free.filter((name) => holdsNumbers(name, 1)));
-  const isOneList = vector.length === 1 && holdsNumbers(vector[0] as string, 2);
+  const metadata = options.metadata === undefined ? undefined : pickerOf(file, options.metadata, names);
+  const free = names.filter((name) => name !== id && !metadata?.(name));
+  // The members of `metadata` are the vector only if nothing else could be.
+  const outer = free.filter((name) => !name.startsWith('metadata.'));
+  const candidates = [outer, free].flatMap((some) => [
+    some.filter((name) => holdsAny(byName.get(name), 'vectors')),
+    // These are likely vectors of which one is wrong, so the numbers beside them must not take their place.
+    some.filter((name) => holdsAny(byName.get(name), 'lists')),
+    some.filter(holdsNumbers),
+  ]);
+  const isOneList = (some: readonly string[]): boolean =>
+    some.length === 1 && holdsAny(byName.get(some[0] as string), 'vectors', 'lists');
   // A lone column of numbers is more likely a label beside vectors that could not be read.
-  const leastNumbers = options.vector === undefined ? 2 : 1;
-  if (!isOneList && !(vector.length >= leastNumbers && vector.every((name) => holdsNumbers(name, 1)))) {
+  const isLoneNumber = (some: readonly string[]): boolean => some.length === 1 && !isOneList(some);
+  const vector = picked('vector') ?? candidates.find((some) => some.length > 0 && !isLoneNumber(some)) ?? [];
+  if (!isOneList(vector) && !(vector.length > 0 && vector.every(holdsNumbers))) {
     const expected = 'the vectors must be one column of lists, or several columns of numbers';
     throw refusal(`${expected}. Name them with --vector, from among ${listOf(names)}.`);
   }
   const inVector = new Set(vector);
-  return { id, vector, metadata: metadata ?? free.filter((name) => !inVector.has(name)) };
+  return {
+    id,
+    vector,
+    isOneList: isOneList(vector),
+    numbers: new Set(names.filter(holdsNumbers)),
+    isMetadata: metadata ?? ((name) => name !== id && !inVector.has(name)),
+  };
+}
+
+/** For delimited text, whose ids must stay as they are spelled, and whose vectors are worth parsing in bulk. */
+export function cellRolesOf(
+  file: string,
+  columns: readonly RecordColumn[],
+  options: ImportOptions,
+): { text: string[]; numbers: readonly string[] } {
+  try {
+    const { id, vector } = rolesOf(file, columns, options);
+    return { text: id === undefined ? [] : [id], numbers: vector };
+  } catch (error) {
+    // Folders and other files may have the columns that this one lacks. If not, the first rows are refused.
+    if (!(error instanceof WarpdockError)) throw error;
+    const isId = (name: string): boolean => folded(name) === folded(String(options.id ?? 'id'));
+    return { text: columns.map(({ name }) => name).filter(isId), numbers: [] };
+  }
 }

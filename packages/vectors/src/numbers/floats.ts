@@ -25,17 +25,12 @@ function tableOf(dtype: StoreDType): Float32Array {
   return values;
 }
 
-/** The result is a view of float32 bytes. Others are converted, into `out` if that is given. */
-export function decodeFloats(
-  { buffer, byteOffset, length }: Uint8Array,
-  dtype: StoreDType,
-  out?: Float32Array,
-): Float32Array {
+export function decodeFloats({ buffer, byteOffset, length }: Uint8Array, dtype: StoreDType): Float32Array {
   if (dtype === 'float32') return new Float32Array(buffer, byteOffset, length / 4);
   tables[dtype] ??= tableOf(dtype);
   const table = tables[dtype];
   const halves = new Uint16Array(buffer, byteOffset, length / 2);
-  const values = out ?? new Float32Array(halves.length);
+  const values = new Float32Array(halves.length);
   for (let index = 0; index < halves.length; index++)
     values[index] = table[halves[index] as number] as number;
   return values;

@@ -3,8 +3,8 @@ import type { Match } from '../api.js';
 import type { Contents } from '../contents.js';
 import type { StoreFile } from '../file/store-file.js';
 import { Pace } from '../schedule/pace.js';
+import { searchQuantized } from './quantized.js';
 import type { Query } from './query.js';
-import { searchQuantized } from './rescore.js';
 import { type Ranking, scan } from './scan.js';
 
 /** Call it while holding `contents.lock`. */

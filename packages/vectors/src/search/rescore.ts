@@ -1,102 +1,121 @@
-// The second half of a quantized search, which scores the candidates by their full vectors.
+// Scores a quantized store's candidates by their full vectors, with the CPU's kernels, which run on other threads.
+import type { BufferOf } from '@warpdock/core';
+import { knn } from '@warpdock/kernels-search';
+import { gather } from '@warpdock/kernels-sort';
+import type { StoreDType } from '../api.js';
 import type { Contents } from '../contents.js';
 import type { StoreFile } from '../file/store-file.js';
-import { scoresOf } from '../numbers/scores.js';
+import { bytesPerVector } from '../numbers/floats.js';
+import type { FullVectors } from '../quantize/full-vectors.js';
 import { awaitedLater } from '../schedule/awaited-later.js';
 import { Pace } from '../schedule/pace.js';
-import { MAX_K, MIN_DEFAULT_K, type Query } from './query.js';
-import { type Ranking, scan } from './scan.js';
 
-const WIDENING = 4;
-/** So many take about a tenth of a millisecond. */
-const ELEMENTS_PER_STEP = 2 ** 17;
+/** The candidates of a few queries are scored together, and several such groups at once. */
+const GROUP_BYTES = 2 ** 21;
+const GROUPS_AT_ONCE = 8;
 
-/** Scores the slots that the host holds, and asks the file for the others. Its result waits for those, and gives all. */
-async function scoresAt(
-  { fullVectors, texts, settings }: Contents,
+export interface Candidates {
+  readonly query: Float32Array;
+  readonly slots: readonly number[];
+}
+
+/** The best candidates in order, by their places in `slots`. Of equal scores, the earlier place comes first. */
+export interface Best {
+  readonly places: number[];
+  readonly scores: number[];
+}
+
+/** Fills in the rows of the slots that host memory doesn't hold. */
+async function readMissing(
+  { fullVectors, texts }: Contents,
   file: StoreFile,
-  query: Float32Array,
-  slots: readonly number[],
-  pace: Pace,
-): Promise<() => Promise<Float32Array>> {
-  const scores = new Float32Array(slots.length);
-  const [held, vectors, others]: [number[], Uint8Array[], number[]] = [[], [], []];
-  slots.forEach((slot, place) => {
-    const vector = fullVectors.at(slot);
-    (vector ? held : others).push(place);
-    if (vector) vectors.push(vector);
-  });
-  const keys = Float64Array.from(others, (place) => texts.keyAt(slots[place] as number));
-  const fromFile = keys.length > 0 ? awaitedLater(file.call('score', [query, keys])) : undefined;
-  const fill = (places: readonly number[], first: number, values: Float32Array): void => {
-    for (let index = 0; index < values.length; index++)
-      scores[places[first + index] as number] = values[index] as number;
-  };
-  const step = Math.ceil(ELEMENTS_PER_STEP / settings.dimension);
-  for (let first = 0; first < held.length; first += step) {
-    if (pace.isDue) await pace.pause();
-    fill(held, first, scoresOf(query, vectors.slice(first, first + step), settings));
+  slots: Int32Array,
+  rows: BufferOf<StoreDType>,
+): Promise<void> {
+  const full = fullVectors as FullVectors;
+  const held = full.rows.shape[0] as number;
+  const places = slots.map((_, place) => place).filter((place) => (slots[place] as number) >= held);
+  const keys = Float64Array.from(places, (place) => texts.keyAt(slots[place] as number));
+  let done = 0;
+  for await (const piece of file.readPieces(keys)) {
+    full.writeTo(rows, places.subarray(done, done + piece.keys.length), piece.vectors);
+    done += piece.keys.length;
   }
-  return async () => {
-    if (fromFile) fill(others, 0, await fromFile);
-    return scores;
-  };
 }
 
-/** The places of the `count` best scores, in order. Of equal scores, the earlier comes first. */
-function bestPlaces(scores: Float32Array, count: number, sign: 1 | -1): number[] {
-  const best: number[] = [];
-  for (let place = 0; place < scores.length; place++) {
-    const score = sign * (scores[place] as number);
-    let rank = best.length;
-    while (rank > 0 && score > sign * (scores[best[rank - 1] as number] as number)) rank--;
-    if (rank >= count) continue;
-    best.splice(rank, 0, place);
-    if (best.length > count) best.pop();
-  }
-  return best;
-}
-
-/**
- * Codes that put one of the best among the later candidates, or that can't tell it from the last, have probably put
- * others after the last.
- */
-function seemTooFew({ scores }: Ranking, best: readonly number[]): boolean {
-  return best.some((place) => 2 * place >= scores.length || scores[place] === scores.at(-1));
-}
-
-/** The best k for each query. It has the same conditions as `scan`. */
-export async function searchQuantized(
+async function scoreGroup(
   contents: Contents,
   file: StoreFile,
-  queries: readonly Query[],
-): Promise<Ranking[]> {
-  const candidatesOf = await scan(contents, queries);
-  const pace = new Pace();
-  const started: { coarse: Ranking; finish: () => Promise<Float32Array> }[] = [];
-  for (const [index, { vector }] of queries.entries()) {
-    if (pace.isDue) await pace.pause();
-    const coarse = candidatesOf(index);
-    started.push({ coarse, finish: await scoresAt(contents, file, vector, coarse.slots, pace) });
+  group: readonly Candidates[],
+  k: number,
+): Promise<Best[]> {
+  const { dimension, dtype, metric } = contents.settings;
+  const { host, rows: held } = contents.fullVectors as FullVectors;
+  const all = new Int32Array(group.reduce((count, { slots }) => count + slots.length, 0));
+  const values = new Float32Array(group.length * dimension);
+  const starts = [0];
+  for (const [row, { query, slots }] of group.entries()) {
+    all.set(slots, starts[row]);
+    values.set(query, row * dimension);
+    starts.push((starts[row] as number) + slots.length);
   }
+  using stream = host.createStream();
+  using rows = host.scope(() => gather(held, host.from(all, { stream }), { stream }));
+  if (contents.live.end > (held.shape[0] as number)) await readMissing(contents, file, all, rows);
 
-  const rankings: Ranking[] = [];
-  const widened = new Map<number, Query>();
-  for (const [index, { coarse, finish }] of started.entries()) {
-    if (pace.isDue) await pace.pause();
-    const [query, scores] = [queries[index] as Query, await finish()];
-    const { k, candidates, mayWiden } = query;
-    const best = bestPlaces(scores, Math.max(k, MIN_DEFAULT_K), contents.settings.metric === 'l2' ? -1 : 1);
-    if (mayWiden && coarse.slots.length === candidates && candidates < MAX_K && seemTooFew(coarse, best))
-      widened.set(index, { ...query, candidates: Math.min(WIDENING * candidates, MAX_K) });
-    const kept = best.slice(0, k);
-    rankings.push({
-      slots: kept.map((place) => coarse.slots[place] as number),
-      scores: kept.map((place) => scores[place] as number),
-    });
+  const [indices, scores] = await host.scope(() => {
+    const queries = host.from(values, { dtype, shape: [group.length, dimension], stream });
+    const [indices, scores] = [
+      host.empty('int64', [group.length, k]),
+      host.empty('float32', [group.length, k]),
+    ];
+    for (let row = 0; row < group.length; row++) {
+      const out = { indices: indices.subarray(row, row + 1), scores: scores.subarray(row, row + 1) };
+      knn(rows.subarray(starts[row], starts[row + 1]), queries.subarray(row, row + 1), {
+        k,
+        metric,
+        out,
+        stream,
+      });
+    }
+    return Promise.all([indices.read({ stream }), scores.read({ stream })]);
+  });
+  // Only the low half of each int64 is needed.
+  const halves = new Int32Array(indices.buffer, indices.byteOffset, 2 * indices.length);
+  return group.map(({ slots }, row) => {
+    const best: Best = { places: [], scores: [] };
+    for (let at = row * k; at < row * k + Math.min(k, slots.length); at++) {
+      best.places.push(halves[2 * at] as number);
+      best.scores.push(scores[at] as number);
+    }
+    return best;
+  });
+}
+
+/** The best k for each of `count` queries. Their candidates are asked for while earlier ones are being scored. */
+export async function rescore(
+  contents: Contents,
+  file: StoreFile,
+  count: number,
+  candidatesOf: (index: number) => Candidates,
+  k: number,
+): Promise<Best[]> {
+  const pace = new Pace();
+  const started: Promise<Best[]>[] = [];
+  try {
+    for (let index = 0; index < count; ) {
+      const group: Candidates[] = [];
+      for (let bytes = 0; index < count && bytes < GROUP_BYTES; index++) {
+        group.push(candidatesOf(index));
+        bytes += (group.at(-1) as Candidates).slots.length * bytesPerVector(contents.settings);
+      }
+      await started.at(-GROUPS_AT_ONCE);
+      if (pace.isDue) await pace.pause();
+      started.push(awaitedLater(scoreGroup(contents, file, group, k)));
+    }
+    return (await Promise.all(started)).flat();
+  } finally {
+    // After a failure, the other groups must be done with the store before the caller's lock is released.
+    await Promise.allSettled(started);
   }
-  if (widened.size === 0) return rankings;
-  const better = await searchQuantized(contents, file, [...widened.values()]);
-  for (const [row, index] of [...widened.keys()].entries()) rankings[index] = better[row] as Ranking;
-  return rankings;
 }

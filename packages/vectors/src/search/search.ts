@@ -55,10 +55,7 @@ export async function search(
   for (const copy of copies) {
     const values = await copy();
     const queries = Array.from({ length: values.length / settings.dimension }, (_, row) => {
-      // A quantized store may send a query to its thread, and a view would take all of `values` along.
-      const vector = newVector(settings.dimension);
-      vector.set(rowOf(values, row, settings.dimension));
-      return { k, candidates, mayWiden, filter, vector };
+      return { k, candidates, mayWiden, filter, vector: rowOf(values, row, settings.dimension) };
     });
     answers.push(...(await batcher.search(queries)));
   }
