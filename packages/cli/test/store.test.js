@@ -75,6 +75,7 @@ test('a store is read and backed up beside its writer, and records are deleted o
 test.each([
   ['store delete none.db', 2, 'either ids or --filter, got neither'],
   ["store delete none.db a --filter '{}'", 2, 'got both'],
+  ['store backup none.db -', 2, 'standard output'],
   ['store backup none.db other.db', 1, 'there is no store there'],
   ['store', 2, 'import'],
   ["store search none.db '[1]' --filter '{a: 1}'", 2, 'Expected JSON'],

@@ -1,6 +1,10 @@
 // Hands out records one by one, all as they were at one moment, without holding up any other call.
+import { statSync } from 'node:fs';
+import { WarpdockError } from '@warpdock/core';
 import type { StoredRecord } from './api.js';
+import { describeFailure } from './file/failures.js';
 import { asBuffer, offsetsOf, type Piece, rowsPerPiece } from './file/piece.js';
+import { Spool } from './file/spool.js';
 import type { StoreFile } from './file/store-file.js';
 import { bytesPerVector, decodeFloats } from './numbers/floats.js';
 import { awaitedLater } from './schedule/awaited-later.js';
@@ -8,6 +12,8 @@ import type { Settings } from './settings.js';
 
 /** Fewer are read at once. Holding a snapshot for them would make the write-ahead log grow if the caller writes. */
 const MAX_PIECES_AT_ONCE = 16;
+/** The log may grow to this size, or to that of the vectors still to be listed, before those are set aside. */
+const MAX_LOG_BYTES = 2 ** 26;
 
 export function recordsOf(piece: Piece, settings: Settings): StoredRecord[] {
   const [texts, length] = [asBuffer(piece.texts), bytesPerVector(settings)];
@@ -29,11 +35,14 @@ let lastSnapshot = 0;
 const releaseOf = (file: StoreFile, snapshot: number) => (): void =>
   void file.call('releaseSnapshot', [snapshot]).catch(() => {});
 
+const closerOf = (spool: Spool) => (): void => spool.close();
+
 export class Listing implements Disposable {
   /** The pieces that have been asked for, and not yet handed out. */
   readonly #ahead: Promise<Piece>[] = [];
   #asked = 0;
   #snapshot: number | undefined;
+  #spool: Spool | undefined;
 
   private constructor(
     readonly file: StoreFile,
@@ -60,15 +69,48 @@ export class Listing implements Disposable {
     return listing;
   }
 
-  /** Some more records, or undefined at the end. The thread reads ahead meanwhile. */
+  /** Some more records, or undefined at the end. */
   async next(): Promise<StoredRecord[] | undefined> {
-    while (this.#ahead.length < 2 && this.#asked < this.keys.length) this.#ask();
-    const piece = await this.#ahead.shift();
-    return piece && recordsOf(piece, this.settings);
+    try {
+      if (this.#isHoldingTooMuch) await this.#setAside();
+      const piece = await (this.#spool ? this.#spool.take() : this.#read());
+      return piece && recordsOf(piece, this.settings);
+    } catch (error) {
+      throw error instanceof WarpdockError ? error : this.file.error(describeFailure(error));
+    }
   }
 
   [Symbol.dispose](): void {
+    this.#spool?.close();
+    this.#release();
+  }
+
+  /** The write-ahead log keeps every write that is made while a snapshot is held, as by a loop that updates each record. */
+  get #isHoldingTooMuch(): boolean {
+    if (!this.#snapshot) return false;
+    const logBytes = statSync(`${this.file.realPath}-wal`, { throwIfNoEntry: false })?.size ?? 0;
+    return (
+      logBytes > Math.max(MAX_LOG_BYTES, (this.keys.length - this.#asked) * bytesPerVector(this.settings))
+    );
+  }
+
+  async #setAside(): Promise<void> {
+    const spool = await Spool.beside(this.file.realPath);
+    this.#spool = spool;
+    for (let piece = await this.#read(); piece; piece = await this.#read()) await spool.add(piece);
+    this.#release();
+    abandoned.register(this, closerOf(spool));
+  }
+
+  #release(): void {
     if (abandoned.unregister(this)) releaseOf(this.file, this.#snapshot as number)();
+    this.#snapshot = undefined;
+  }
+
+  /** The thread reads ahead, while the caller works. */
+  #read(): Promise<Piece> | undefined {
+    while (this.#ahead.length < 2 && this.#asked < this.keys.length) this.#ask();
+    return this.#ahead.shift();
   }
 
   #ask(): void {

@@ -11,7 +11,7 @@ import type { ParsedFilter } from './filter/parse.js';
 import { Follower } from './follower.js';
 import { IdIndex } from './host/id-index.js';
 import { type Patches, patched } from './input/patches.js';
-import { checkId, type Draft, encodeDrafts } from './input/records.js';
+import { checkId, countOf, type Draft, encodeDrafts } from './input/records.js';
 import { Listing, recordsOf } from './listing.js';
 import { Loader } from './loader.js';
 import { Calibrator } from './quantize/calibrator.js';
@@ -22,6 +22,8 @@ import { Serial } from './schedule/serial.js';
 const MAX_SLOTS = 2 ** 29;
 /** Uploads are queued, and block the thread once too many wait behind a long search. */
 const PIECES_BETWEEN_WAITS = 32;
+
+type Pieces = Iterable<Piece> | AsyncIterable<Piece>;
 
 export class Records {
   /** The number of records. It changes once for each write, whereas `contents` is updated a slice at a time. */
@@ -49,9 +51,8 @@ export class Records {
   }
 
   upsert(drafts: Draft[]): Promise<void> {
-    return this.#calls.run(async () =>
-      this.#put(await encodeDrafts(drafts, this.contents.settings, new Pace())),
-    );
+    // The file's thread writes one piece while the next is encoded.
+    return this.#calls.run(() => this.#put(countOf(drafts), encodeDrafts(drafts, this.contents.settings)));
   }
 
   /** Resolves with the number of the ids that were there. */
@@ -74,7 +75,7 @@ export class Records {
         ]);
         pieces.push({ ...piece, ...packTexts(strings) });
       }
-      await this.#put(pieces);
+      await this.#put(keys.length, pieces);
       return keys.length;
     });
   }
@@ -138,7 +139,7 @@ export class Records {
   async close(): Promise<void> {
     if (this.#follower) await this.#follower.stop();
     this.contents.memory[Symbol.dispose]();
-    this.contents.fullVectors.clear();
+    this.contents.fullVectors?.[Symbol.dispose]();
     await this.file.close();
   }
 
@@ -169,10 +170,9 @@ export class Records {
     return keys;
   }
 
-  async #put(pieces: readonly Piece[]): Promise<void> {
+  async #put(count: number, pieces: Pieces): Promise<void> {
     const { contents } = this;
     const pace = new Pace();
-    const count = pieces.reduce((sum, { keys }) => sum + keys.length, 0);
     if (count === 0) return;
     const slots = await contents.live.findFree(count, pace);
     const end = (slots.at(-1) as number) + 1;
@@ -197,12 +197,12 @@ export class Records {
   }
 
   /** Gives each record its slot and its key, which is the earlier one for a known id. Returns the number of new ids. */
-  async #fill(slots: Int32Array, pieces: readonly Piece[], changes: Changes, pace: Pace): Promise<number> {
+  async #fill(slots: Int32Array, pieces: Pieces, changes: Changes, pace: Pace): Promise<number> {
     const { contents } = this;
     const newIds = new IdIndex(contents.texts);
     const keyBefore = this.#lastKey;
     let [done, count] = [0, 0];
-    for (const piece of pieces) {
+    for await (const piece of pieces) {
       const own = slots.subarray(done, done + piece.keys.length);
       const texts = asBuffer(piece.texts);
       await pace.repeat(own.length, (row) => {
@@ -236,5 +236,6 @@ export class Records {
       // The write is safe by now, so it succeeds whatever happens here. The next search meets the failure.
       await this.#calibrator.noteChanges(slots.length).catch(() => {});
     });
+    await this.file.checkpointed;
   }
 }

@@ -106,6 +106,27 @@ test('a listing that is left early lets the log be emptied, and one that outlast
   expect(readdirSync(dirname(path))).toEqual(['store.db']);
 });
 
+test('a loop that writes much does not keep the log growing, and still lists one moment', async () => {
+  const path = temporaryPath();
+  const store = await open(path, LINE);
+  const records = points(MANY, (at) => ({ at }));
+  await store.upsert(records);
+  const large = points(40).map((record, at) => ({ ...record, id: `${MANY - 1 - at}` }));
+  const listed = [];
+  for await (const { id, vector, metadata } of store.list()) {
+    listed.push({ id, vector: [...vector], metadata });
+    if (listed.length <= 2)
+      await store.upsert(
+        large.map((record) => ({ ...record, metadata: { text: `${listed.length}`.repeat(1e6) } })),
+      );
+    if (listed.length === 1000)
+      await expect.poll(() => statSync(`${path}-wal`).size, { timeout: 20_000 }).toBe(0);
+  }
+  expect(listed).toEqual(records);
+  await store.close();
+  expect(readdirSync(dirname(path))).toEqual(['store.db']);
+});
+
 test.each(PLACES)(
   'a backup of %s has the earlier writes, and whole batches of the later',
   async (_, pathOf) => {

@@ -26,6 +26,12 @@ function parseJson(text: string): unknown {
   }
 }
 
+function parseFileName(text: string): string {
+  if (text === '-')
+    throw new InvalidArgumentError("Expected a file's name, since a store can't go to standard output.");
+  return text;
+}
+
 const filterOption = (): Option =>
   new Option('--filter <json>', `conditions on the metadata, such as '{"year": {"$gte": 2020}}'`).argParser(
     parseJson,
@@ -105,7 +111,7 @@ export async function store(words: readonly string[]): Promise<void> {
     .command('backup')
     .description('copy the store to a new file, even while it is being written')
     .argument('<store>', "the store's file")
-    .argument('<copy>', 'the file to make')
+    .argument('<copy>', 'the file to make', parseFileName)
     .action(backUpStore);
 
   command

@@ -28,6 +28,8 @@ export class StoreFile {
   realPath: string;
   /** The moment of the file that the searched copy has. */
   moment: Moment | undefined;
+  /** Resolves once the last write is in the file itself, as far as readers allow. It is safe before that. */
+  checkpointed: Promise<void> | undefined;
   #thread: Thread;
   #lock: WriterLock | undefined;
   #identity: string | undefined;
@@ -114,7 +116,9 @@ export class StoreFile {
       });
       await Promise.all(steps);
       this.#assertLogInPlace();
-      const moment = await this.call('commit', [size]);
+      const committed = this.call('commit', [size]);
+      this.checkpointed = this.call('checkpoint', []).catch(() => {});
+      const moment = await committed;
       this.#assertLogInPlace();
       this.moment = moment;
     } catch (error) {

@@ -1,7 +1,6 @@
 // The thread that owns a store's connection, since every call of SQLite blocks.
 import { type MessagePort, parentPort } from 'node:worker_threads';
-import { bytesPerVector, decodeFloats } from '../numbers/floats.js';
-import { rowOf, scoresOf } from '../numbers/scores.js';
+import { decodeFloats } from '../numbers/floats.js';
 import { type Calibration, calibrate } from '../quantize/calibration.js';
 import type { Settings } from '../settings.js';
 import type { Difference, Moment } from './changes.js';
@@ -68,18 +67,10 @@ const operations = {
   put: (piece: Piece): void => (writer as Writer).put(piece),
   remove: (keys: Float64Array): void => (writer as Writer).remove(keys),
   commit: (size: number): Moment => (writer as Writer).commit(size),
+  checkpoint: (): void => (writer as Writer).checkpoint(),
   rollBack: (): void => rollBack(tables.connection),
   copyInto: (path: string): void => void tables.connection.prepare('VACUUM INTO ?').run([path]),
   removeSideFiles,
-  /** The score of each of a query's candidates. */
-  score(query: Float32Array, keys: Float64Array): Float32Array {
-    const [scores, width] = [new Float32Array(keys.length), bytesPerVector(tables.settings)];
-    forEachPiece(keys, (vectors, first) => {
-      const rows = Array.from({ length: vectors.length / width }, (_, row) => rowOf(vectors, row, width));
-      scores.set(scoresOf(query, rows, tables.settings), first);
-    });
-    return scores;
-  },
   calibrate(keys: Float64Array): Calibration {
     const { dimension, dtype } = tables.settings;
     const sample = new Float32Array(keys.length * dimension);

@@ -50,12 +50,12 @@ export class Writer {
     const { version } = this.#tables;
     if (version < FORMAT_VERSION) connection.exec(upgradeFrom(version, this.#next.digest));
     connection.exec('COMMIT');
-    this.#checkpoint();
+    this.checkpoint();
   }
 
   begin(known: Moment): void {
     // Readers may have held up the last checkpoint, and SQLite starts its log again only after a complete one.
-    this.#checkpoint();
+    this.checkpoint();
     // SQLite would trust its cache, and so overlook that another file has been copied over this one.
     this.#connection.exec('PRAGMA shrink_memory; BEGIN IMMEDIATE');
     // Also, an earlier commit that reported a failure may have reached the disk all the same.
@@ -101,7 +101,6 @@ export class Writer {
     this.#connection.exec(
       `UPDATE store SET digest = ${moment.digest}, size = ${size}, revision = ${moment.revision}; COMMIT`,
     );
-    this.#checkpoint();
     return moment;
   }
 
@@ -119,7 +118,7 @@ export class Writer {
   }
 
   /** Copies the log into the file itself, as far as readers allow. So a plain copy of an idle store has every write. */
-  #checkpoint(): void {
+  checkpoint(): void {
     try {
       this.#connection.exec('PRAGMA wal_checkpoint(PASSIVE)');
     } catch {

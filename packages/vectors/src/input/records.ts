@@ -2,7 +2,6 @@
 import { type Context, createContext } from '@warpdock/core';
 import { checkOptions, describeValue, mismatch } from '@warpdock/core/extend';
 import { type Piece, packTexts, rowsPerPiece } from '../file/piece.js';
-import type { Pace } from '../schedule/pace.js';
 import type { Settings } from '../settings.js';
 import { isPlainObject, metadataText } from './json.js';
 import { type Copy, listOfVectors, type VectorList, vectorListOf } from './vectors.js';
@@ -105,21 +104,17 @@ export function* draftsOf(batch: Batch, { dimension }: Settings): Generator<Draf
   }
 }
 
+export const countOf = (drafts: readonly Draft[]): number =>
+  drafts.reduce((sum, { offsets }) => sum + (offsets.length - 1) / 2, 0);
+
 /** The pieces have no keys yet. It empties `drafts`, so that a large batch isn't held twice. */
-export async function encodeDrafts(
-  drafts: Draft[],
-  { dimension, dtype }: Settings,
-  pace: Pace,
-): Promise<Piece[]> {
-  const pieces: Piece[] = [];
+export async function* encodeDrafts(drafts: Draft[], { dimension, dtype }: Settings): AsyncGenerator<Piece> {
   for (let draft = drafts.shift(); draft; draft = drafts.shift()) {
-    if (pace.isDue) await pace.pause();
     const values = await draft.vectors();
-    pieces.push({
+    yield {
       ...draft,
       keys: new Float64Array(values.length / dimension),
       vectors: encodeFloats(values, dtype),
-    });
+    };
   }
-  return pieces;
 }
