@@ -53,7 +53,11 @@ test('the service answers concurrent searches, upserts and deletes, and keeps th
   };
   const numbers = Array.from({ length: 200 }, (_, at) => 10 + at);
   await Promise.all(numbers.map((number) => (number % 5 ? search(number) : addAndDelete(number))));
-  await ask('/delete', { ids: ['0'] });
+  const stats = await Promise.all(numbers.map(() => ask('/stats')));
+  expect(new Set(stats.map(({ worker }) => worker))).toEqual(new Set([1, 2]));
+  const records = [{ id: '0', metadata: { isOld: true } }];
+  expect(await ask('/update', { records })).toEqual({ status: 200, updated: 1 });
+  expect(await ask('/delete', { filter: { isOld: true } })).toEqual({ status: 200, deleted: 1 });
   server.kill('SIGKILL');
   await once(server, 'exit');
 
@@ -80,6 +84,9 @@ test('the service refuses bad requests, and goes on', async () => {
     ['/upsert', { records: [{ id: '7', vector: { readBytes: 1 } }] }, 400, 'an array'],
     ['/delete', { id: '7' }, 400, 'unknown field "id"'],
     ['/delete', { ids: '7' }, 400, 'an array of ids'],
+    ['/delete', { filter: {} }, 400, 'at least one condition'],
+    ['/delete', { ids: ['7'], filter: { tag: 1 } }, 400, 'either'],
+    ['/update', '{"records": [{"id": "7", "metadata": {"tag": 1e999}}]}', 400, 'a finite number'],
     ['/nowhere', undefined, 404, 'POST /search'],
   ]) {
     expect(await ask(path, body)).toEqual({ status, error: expect.stringContaining(words) });
