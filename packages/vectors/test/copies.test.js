@@ -1,10 +1,24 @@
 // A store's file may be read, copied or replaced by other means at any time.
+
+import { once } from 'node:events';
 import { copyFileSync, existsSync, linkSync, readFileSync, renameSync, rmSync, writeFileSync } from 'node:fs';
+import { dirname } from 'node:path';
 import { crc32 } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { openStore } from '../dist/index.js';
-import { ctx, expectRefusal, idsOf, LINE, open, points, runSql, saidBy, temporaryPath } from './support.js';
+import {
+  ctx,
+  expectRefusal,
+  idsOf,
+  LINE,
+  open,
+  points,
+  runSql,
+  saidBy,
+  startChild,
+  temporaryPath,
+} from './support.js';
 
 const PAGE = 16384;
 const COUNT = 64;
@@ -29,6 +43,26 @@ test('a second writer is refused through a hard link too', async () => {
   expect(await saidBy(upsertElsewhere, { path: `${path}.link` })).toEqual([
     expect.stringContaining('only one writer'),
   ]);
+});
+
+test('a writer whose process has copied the whole folder goes on while readers come and go', async () => {
+  const path = temporaryPath();
+  const write = async ({ createContext, openStore, load, say, path, folder, copy }) => {
+    const { cpSync, existsSync } = await load('node:fs');
+    const store = await openStore(createContext(), path, { dimension: 256 });
+    cpSync(folder, copy, { recursive: true });
+    for (let round = 1; !existsSync(`${copy}/stop`); round++) {
+      await store.upsert([{ id: `${round}`, vector: new Float32Array(256) }]);
+      say(round);
+    }
+  };
+  const copy = temporaryPath();
+  const { child, ended } = startChild(write, { path, folder: dirname(path), copy });
+  await Promise.race([once(child.stdout, 'data'), ended]);
+  for (let reader = 0; reader < 20; reader++) await (await open(path, { readOnly: true })).close();
+  writeFileSync(`${copy}/stop`, '');
+  const { status, stderr, said } = await ended;
+  expect([status, (await open(path)).size], stderr).toEqual([0, said.length]);
 });
 
 test('a store stays locked after its own process has copied its file', async () => {

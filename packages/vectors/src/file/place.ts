@@ -21,9 +21,3 @@ export function identityOf(path: string): string | undefined {
     return undefined;
   }
 }
-
-/** Of SQLite's write-ahead log and of its index, or undefined if there is neither. */
-export function identityOfLog(path: string): string | undefined {
-  const both = [identityOf(`${path}-wal`), identityOf(`${path}-shm`)];
-  return both.some(Boolean) ? both.join() : undefined;
-}

@@ -7,8 +7,9 @@ import type { Settings } from '../settings.js';
 import type { Moment } from './changes.js';
 import { describeFailure } from './failures.js';
 import { lockPathOf, WriterLock } from './lock.js';
+import { identityOfLog, LogWatch } from './log-watch.js';
 import { memoryOf, type Piece, rowsPerPiece } from './piece.js';
-import { findFile, identityOf, identityOfLog } from './place.js';
+import { findFile, identityOf } from './place.js';
 import { fileError, Thread } from './thread.js';
 
 /** The arrays that these are given go to the worker, and are empty afterwards. */
@@ -33,7 +34,8 @@ export class StoreFile {
   #thread: Thread;
   #lock: WriterLock | undefined;
   #identity: string | undefined;
-  #identityOfLog: string | undefined;
+  #log: LogWatch | undefined;
+  #isConnected = true;
   #rowsPerPiece = 0;
 
   constructor(
@@ -153,33 +155,27 @@ export class StoreFile {
     return this.#identity !== undefined && identityOf(this.realPath) !== this.#identity;
   }
 
-  get #hasLostLog(): boolean {
-    return this.#identityOfLog !== undefined && identityOfLog(this.realPath) !== this.#identityOfLog;
-  }
-
   #noteLog(): void {
-    if (this.location !== ':memory:') this.#identityOfLog ??= identityOfLog(this.realPath);
+    if (!this.#log && this.location !== ':memory:' && identityOfLog(this.realPath))
+      this.#log = new LogWatch(this.realPath);
   }
 
   #assertLogInPlace(): void {
     this.assertInPlace();
-    if (this.#hasLostLog)
+    if (this.#log?.isRemoved)
       throw this.error('its -wal or -shm file was removed during a write. Close it, and open it again.');
   }
 
-  /**
-   * Once this process has lost SQLite's lock (see lock.ts), another that closes the file takes itself for the last. It
-   * then moves the log into the file and removes it, so a new connection is needed to share the next log.
-   */
+  /** Connects again if log-watch.ts says so. After a failure, the next call tries again. */
   async #keepUpWithLog(): Promise<void> {
     this.assertInPlace();
-    if (!this.#hasLostLog) return;
-    await this.#thread[Symbol.asyncDispose]();
+    if (this.#isConnected && !this.#log?.isRemoved && !this.#log?.isUnlocked) return;
+    [this.#isConnected, this.#log] = [false, undefined];
+    const old = this.#thread;
     this.#thread = new Thread(this.path);
-    // No log has this identity, so after a failure the next call tries again.
-    this.#identityOfLog = '';
+    await old[Symbol.asyncDispose]();
     await this.call('open', [this.realPath, this.isReadOnly, undefined]);
     if (!this.isReadOnly) await this.startWriting();
-    this.#identityOfLog = identityOfLog(this.realPath);
+    this.#isConnected = true;
   }
 }
