@@ -9,7 +9,7 @@ import { holdsByName } from './records/describe.js';
 import type { RecordBatch, RecordColumn, RecordField } from './records/types.js';
 
 /** The values take several times as much as JavaScript's strings and arrays. */
-const WORK_BYTES = 2 ** 25;
+const WORK_BYTES = 2 ** 27;
 
 /** `converted` has the readable columns of `whole`, in the dtypes that were asked for. */
 async function recordsOf(whole: Batch, converted: Batch): Promise<RecordBatch> {

@@ -61,7 +61,7 @@ test.each(Object.keys(WRITERS))(
         ? null
         : Array.from({ length: row % 4 }, (_, at) => ((row + at) % 11 === 0 ? null : itemOf(row + at)));
     const records = Array.from({ length: 20_000 }, (_, row) => ({
-      tags: listAt(row, (value) => `é${value}`.padEnd(1000, '.')),
+      tags: listAt(row, (value) => `é${value}`.padEnd(4000, '.')),
       counts: listAt(row + 1, (value) => value),
       scores: listAt(row + 2, (value) => value / 4),
     }));

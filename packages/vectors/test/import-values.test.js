@@ -136,6 +136,7 @@ test("a column that can't be kept is an error, unless the others are named", asy
 test.each([
   ['{"id":"a","v":[1,2],"b.c":1,"b":{"c":2}}', 'ERR_FILE', 'row 1 has two values for "b.c"'],
   ['{"id":"a","v":[1,2]}\n{"id":1.5,"v":[1,2]}', 'ERR_FILE', 'row 2 has the id 1.5'],
+  ['{"id":"a","v":[1,"NA"],"p":1,"q":2}', 'ERR_ARGUMENT', 'row 1 ("a") vector element 1'],
   ['{"id":"a","v":[1,2]}\n{"id":"b"}', 'ERR_FILE', 'row 2 has no value for "v"'],
   ['{"id":"a","v":[1,2],"p":1,"q":2}\n{"id":"b","v":[1],"p":1,"q":2}', 'ERR_SHAPE', 'row 2 ("b") vector'],
   [`{"id":"a","v":[1,2],"text":"${'x'.repeat(2 ** 20)}"}`, 'ERR_RANGE', 'row 1 ("a") metadata'],

@@ -60,7 +60,7 @@ function holdsOfLists(items: RecordColumn['holds'], spans: Uint32Array): RecordC
   if (items !== 'integers' && items !== 'numbers') return 'other';
   const lengths = new Set(spans.filter((length, index) => index % 2 === 1 && length !== NULL_SPAN));
   if (lengths.size === 0) return 'nulls';
-  return lengths.size === 1 && !lengths.has(0) ? 'vectors' : 'lists';
+  return lengths.size > 1 ? 'lists' : lengths.has(0) ? 'other' : 'vectors';
 }
 
 /** It copies the column, so the values outlast its batch. */

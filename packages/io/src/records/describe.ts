@@ -10,8 +10,7 @@ function holdsOf(value: RecordValue): Holds {
   if (typeof value === 'string') return 'text';
   if (typeof value === 'bigint' || Number.isSafeInteger(value)) return 'integers';
   if (typeof value !== 'object') return 'numbers';
-  if (!Array.isArray(value) || !value.every((item) => item === null || isNumber(item))) return 'other';
-  return value.length > 0 ? 'vectors' : 'lists';
+  return Array.isArray(value) && value.some(isNumber) ? 'vectors' : 'other';
 }
 
 /** For a column that has both. Text among numbers is text, as 1776 is among titles. */
@@ -20,7 +19,8 @@ function together(a: Holds, b: Holds): Holds {
   const areAmong = (...kinds: Holds[]): boolean => kinds.includes(a) && kinds.includes(b);
   if (areAmong('integers', 'numbers')) return 'numbers';
   if (areAmong('integers', 'numbers', 'text')) return 'text';
-  return areAmong('vectors', 'lists') ? 'lists' : 'other';
+  // One bad vector must not hide that the others are vectors.
+  return [a, b].some((holds) => holds === 'vectors' || holds === 'lists') ? 'lists' : 'other';
 }
 
 export function holdsByName(records: readonly FileRecord[]): Map<string, Holds> {
@@ -31,7 +31,8 @@ export function holdsByName(records: readonly FileRecord[]): Map<string, Holds> 
       let holds = holdsOf(value);
       if (holds === 'vectors') {
         const { length } = value as number[];
-        if (length !== (lengths.get(name) ?? length)) holds = 'lists';
+        if (!(value as unknown[]).every(isNumber) || length !== (lengths.get(name) ?? length))
+          holds = 'lists';
         lengths.set(name, length);
       }
       found.set(name, together(found.get(name) ?? 'nulls', holds));

@@ -26,7 +26,7 @@ export interface FileRecord {
 
 export interface RecordColumn {
   readonly name: string;
-  /** 'vectors' are lists of numbers that have one length, and 'lists' are those whose lengths differ. */
+  /** 'vectors' are lists of numbers that have one length, and 'lists' are less regular ones. */
   readonly holds: 'text' | 'integers' | 'numbers' | 'vectors' | 'lists' | 'other' | 'nulls';
   /** Why no record has its values, if so. */
   readonly unreadable?: string;

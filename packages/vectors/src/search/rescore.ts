@@ -10,8 +10,11 @@ import type { FullVectors } from '../quantize/full-vectors.js';
 import { awaitedLater } from '../schedule/awaited-later.js';
 import { Pace } from '../schedule/pace.js';
 
-/** The candidates of a few queries are scored together, and several such groups at once. */
-const GROUP_BYTES = 2 ** 21;
+/**
+ * The candidates of a few queries are scored together, and several such groups at once. Each group costs the main thread
+ * some calls. But 16-bit floats are slower to score, so they gain more from being spread over many groups.
+ */
+const GROUP_BYTES = { float32: 2 ** 22, float16: 2 ** 20, bfloat16: 2 ** 20 };
 const GROUPS_AT_ONCE = 8;
 
 export interface Candidates {
@@ -105,7 +108,7 @@ export async function rescore(
   try {
     for (let index = 0; index < count; ) {
       const group: Candidates[] = [];
-      for (let bytes = 0; index < count && bytes < GROUP_BYTES; index++) {
+      for (let bytes = 0; index < count && bytes < GROUP_BYTES[contents.settings.dtype]; index++) {
         group.push(candidatesOf(index));
         bytes += (group.at(-1) as Candidates).slots.length * bytesPerVector(contents.settings);
       }
