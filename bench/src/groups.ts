@@ -35,7 +35,7 @@ import { SERVICE } from './tables/service.js';
 import { LENGTHS, SHAPES } from './tables/sizes.js';
 import { STORE_PEERS } from './tables/store-peers.js';
 import { STORE_SPEED } from './tables/store-speed.js';
-import { SWEEP } from './tables/sweep.js';
+import { SIGNAL_SWEEP, SWEEP } from './tables/sweep.js';
 
 export interface Group {
   readonly rows: readonly Row[];
@@ -51,6 +51,7 @@ export const GROUPS: Readonly<Record<string, Group>> = {
   files: group([], FILE_KINDS, FILE_MEMORY),
   'cpu-files': group([], CPU_FILE_KINDS, CPU_FILE_TEXT),
   sweep: group([], SWEEP),
+  'sweep-signals': group([], SIGNAL_SWEEP),
   elementwise: group([...ELEMENTWISE_ROWS, ...DISTRIBUTION_ROWS], ELEMENTWISE),
   reductions: group(REDUCTION_ROWS),
   sorting: group(SORT_ROWS),

@@ -27,20 +27,6 @@ type Result = DeviceBuffer | Record<string, DeviceBuffer>;
 type Kernel = (...args: unknown[]) => Result;
 type Timed = Case & { readonly lead: number; readonly isRight: boolean };
 
-const KERNELS = [
-  linalg,
-  math,
-  random,
-  { normalize, within },
-  shape,
-  sort,
-  stats,
-  sum,
-  table,
-  zero,
-  signal,
-  solve,
-].flatMap(Object.values) as Kernel[];
 /** PyTorch rounds more often than we do, and the random numbers of the two differ. */
 const TOLERANCES: Readonly<Record<string, number>> = {
   bfloat16: 0.02,
@@ -93,8 +79,8 @@ function summaryOf(title: string, timed: readonly Timed[]): Figures[number] {
   };
 }
 
-export const SWEEP: Table = {
-  id: 'sweep-kernels',
+const sweepOf = (id: string, packages: readonly object[]): Table => ({
+  id,
   async measure() {
     using ctx = createContext();
     using peers = await startPeers();
@@ -106,7 +92,7 @@ export const SWEEP: Table = {
     await timeRound(ctx, { run: () => ctx.scope(() => void sum.add(tiny, tiny)) }, { calls: 20_000 });
 
     const groups = new Map<string, Timed[]>();
-    for (const kernel of KERNELS) {
+    for (const kernel of packages.flatMap(Object.values) as Kernel[]) {
       const cases = drawCases(draws, describeKernel(kernel)?.declaration as KernelDeclaration);
       const title = isElementwise(kernel.name) ? 'Elementwise' : `\`${kernel.name}\``;
       for (const drawn of chosen && !chosen.includes(kernel.name) ? [] : cases)
@@ -121,4 +107,19 @@ export const SWEEP: Table = {
     const lines = [...groups].map(([title, timed]) => summaryOf(title, timed));
     return [summaryOf(`All, with the seed ${seed}`, all), ...lines];
   },
-};
+});
+
+export const SWEEP = sweepOf('sweep-kernels', [
+  linalg,
+  math,
+  random,
+  { normalize, within },
+  shape,
+  sort,
+  stats,
+  sum,
+  table,
+  zero,
+]);
+/** These compile for each size, which would make one sweep of everything too long. */
+export const SIGNAL_SWEEP = sweepOf('sweep-signals', [signal, solve]);
