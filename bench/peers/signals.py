@@ -15,6 +15,9 @@ SIGNAL_KERNELS = "fft ifft rfft irfft spectrogram convolve rolling solve inverse
 
 def transform(kernel: str, x: torch.Tensor, axes: int):
     run = getattr(torch.fft, kernel + ("2" if axes == 2 else ""))
+    if kernel == "irfft":
+        # We ignore these two imaginary parts, as NumPy does, but cuFFT needs them to be zeros.
+        x[..., [0, -1], 1] = 0
     given = x if kernel == "rfft" else torch.view_as_complex(x)
     return partial(run, given) if kernel == "irfft" else lambda: torch.view_as_real(run(given))
 
@@ -39,7 +42,7 @@ def convolve(x: torch.Tensor, weights: torch.Tensor) -> list:
         return torch.fft.irfftn(torch.fft.rfftn(x, sizes, axes) * torch.fft.rfftn(weights, sizes, axes), sizes, axes)[kept]
 
     direct = partial(functional.conv2d if rank == 2 else functional.conv1d, images, flipped, padding=margins)
-    is_cheap = x.numel() * weights.numel() < 1e11
+    is_cheap = x.numel() * weights.numel() < 2e10
     return is_cheap * [direct] + (weights.numel() > 100 or not is_cheap) * [by_transform]
 
 
@@ -68,7 +71,7 @@ def signal_calls(kernel: str, inputs: list, options: dict) -> list:
         case "solve":
             return [lambda: torch.linalg.solve_ex(*inputs)[0]]
         case "inverse":
-            return [lambda: torch.linalg.inv_ex(x)[0].contiguous()]
+            return [lambda: torch.linalg.inv_ex(x)[0]]
         case "cholesky":
             return [lambda: torch.linalg.cholesky_ex(x)[0]]
         case "leastSquares":

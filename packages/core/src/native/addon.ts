@@ -7,7 +7,7 @@ export interface Addon {
   ): void;
   keepProcessAlive(keep: boolean): void;
   reportExternalMemory(change: number): void;
-  lockFile(path: string): (() => void) | number;
+  lockFile(path: string, start: number, length: number): (() => void) | number;
   mapFence(bytes: number): bigint;
   printCrashes(): void;
 

@@ -7,7 +7,7 @@ import type { Settings } from '../settings.js';
 import type { Moment } from './changes.js';
 import { describeFailure } from './failures.js';
 import { lockPathOf, WriterLock } from './lock.js';
-import { identityOfLog, LogWatch } from './log-watch.js';
+import { identityOfLog, LogGuard } from './log-guard.js';
 import { memoryOf, type Piece, rowsPerPiece } from './piece.js';
 import { findFile, identityOf } from './place.js';
 import { fileError, Thread } from './thread.js';
@@ -34,7 +34,7 @@ export class StoreFile {
   #thread: Thread;
   #lock: WriterLock | undefined;
   #identity: string | undefined;
-  #log: LogWatch | undefined;
+  #log: LogGuard | undefined;
   #isConnected = true;
   #rowsPerPiece = 0;
 
@@ -135,6 +135,7 @@ export class StoreFile {
 
   /** Resolves once the lock is released. Every write is on the disk already, so nothing here can lose one. */
   async close(): Promise<void> {
+    this.#log?.[Symbol.dispose]();
     await this.#thread[Symbol.asyncDispose]();
     this.#lock?.[Symbol.dispose]();
     if (!this.moment || this.#hasMoved || !identityOfLog(this.realPath)) return;
@@ -157,7 +158,7 @@ export class StoreFile {
 
   #noteLog(): void {
     if (!this.#log && this.location !== ':memory:' && identityOfLog(this.realPath))
-      this.#log = new LogWatch(this.realPath);
+      this.#log = new LogGuard(this.realPath);
   }
 
   #assertLogInPlace(): void {
@@ -166,10 +167,11 @@ export class StoreFile {
       throw this.error('its -wal or -shm file was removed during a write. Close it, and open it again.');
   }
 
-  /** Connects again if log-watch.ts says so. After a failure, the next call tries again. */
+  /** Connects again if the log has been removed. After a failure, the next call tries again. */
   async #keepUpWithLog(): Promise<void> {
     this.assertInPlace();
-    if (this.#isConnected && !this.#log?.isRemoved && !this.#log?.isUnlocked) return;
+    if (this.#isConnected && !this.#log?.isRemoved) return;
+    this.#log?.[Symbol.dispose]();
     [this.#isConnected, this.#log] = [false, undefined];
     const old = this.#thread;
     this.#thread = new Thread(this.path);

@@ -55,9 +55,7 @@ const operations = {
   readSnapshot(name: number, keys: Float64Array): Piece {
     const held = snapshots?.get(name);
     if (held) return held.read(keys);
-    throw new Refusal(
-      'its -wal or -shm file was copied or removed during a listing. List the records again.',
-    );
+    throw new Refusal('its -wal or -shm file was removed during a listing. List the records again.');
   },
   releaseSnapshot: (name: number): void => snapshots?.release(name),
   startWriting(known: Moment): void {
