@@ -79,7 +79,7 @@ test.each([
   ['kit/dist/index.js', 'RELEASE_ARCHITECTURES assertConforms checkPackage describeFailure scaffoldPackage'],
   [
     'io/dist/index.js',
-    'columnsOf convertFile createTable describeFile exactColumnOf formatOfName fromArrow listFiles readArray readChunks readTable recode toArrow writeArray writeTable',
+    'columnsOf convertFile createTable describeFile exactColumnOf formatOfName fromArrow listFiles readArray readChunks readRecords readTable recode toArrow writeArray writeTable writeText',
   ],
   ['kernels-signal/dist/index.js', 'convolve fft ifft irfft rfft rolling spectrogram'],
   ['kernels-solve/dist/index.js', 'cholesky eigh inverse leastSquares solve'],

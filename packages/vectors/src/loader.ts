@@ -1,8 +1,9 @@
 // Brings the searched copy to the moment of the file that is being read, from all of its records or from its changes.
 import type { WarpdockError } from '@warpdock/core';
 import type { Contents } from './contents.js';
-import { type Difference, isSameMoment, type Moment } from './file/changes.js';
+import type { Difference } from './file/changes.js';
 import { damaged } from './file/failures.js';
+import { isSameMoment, type Moment } from './file/moment.js';
 import type { Piece } from './file/piece.js';
 import type { StoreFile } from './file/store-file.js';
 import type { Calibrator } from './quantize/calibrator.js';

@@ -1,16 +1,7 @@
 // The log of recent changes, from which a reader in another process learns what to read again.
 import type Database from 'libsql';
 import { type Connection, firstRow } from './connect.js';
-
-/** The state of a file between two writes. */
-export interface Moment {
-  readonly revision: number;
-  /** A file of version 1 has none. */
-  readonly digest: number | null;
-  readonly size: number;
-  /** The number of changes that have been logged. */
-  readonly position: number;
-}
+import type { Moment } from './moment.js';
 
 /** What leads from one moment to a later one, if the removals come first. */
 export interface Difference {
@@ -22,9 +13,6 @@ export interface Difference {
 
 /** A reader that is further behind than this reads the whole store again, which is then little slower. */
 const changesKept = (size: number): number => Math.max(2 ** 16, Math.ceil(size / 4));
-
-export const isSameMoment = (known: Moment, found: Moment): boolean =>
-  known.revision === found.revision && (found.digest === null || known.digest === found.digest);
 
 export class ChangeLog {
   readonly #statements: Record<'written' | 'removed' | 'trim' | 'from' | 'present', Database.Statement>;

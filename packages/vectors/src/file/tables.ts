@@ -4,10 +4,11 @@ import type Database from 'libsql';
 import { bytesPerVector } from '../numbers/floats.js';
 import { rowOf } from '../numbers/scores.js';
 import type { Settings } from '../settings.js';
-import { ChangeLog, type Moment } from './changes.js';
+import { ChangeLog } from './changes.js';
 import { type Connection, checkVersion, firstRow } from './connect.js';
 import { changeDigest } from './digest.js';
 import { damaged } from './failures.js';
+import type { Moment } from './moment.js';
 import { offsetsOf, type Piece, rowsPerPiece } from './piece.js';
 import { CHECKSUM_MARK } from './schema.js';
 

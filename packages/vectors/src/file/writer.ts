@@ -1,10 +1,10 @@
 // Changes a store's file. Each write goes to SQLite's write-ahead log, so that readers neither wait nor see a part of it.
 import type Database from 'libsql';
 import { bytesPerVector } from '../numbers/floats.js';
-import { isSameMoment, type Moment } from './changes.js';
 import { type Connection, firstRow, waitUpTo } from './connect.js';
 import { changeDigest } from './digest.js';
 import { Refusal } from './failures.js';
+import { isSameMoment, type Moment } from './moment.js';
 import { offsetsOf, type Piece } from './piece.js';
 import { CHECKSUM_MARK, FORMAT_VERSION, upgradeFrom } from './schema.js';
 import type { Tables } from './tables.js';
