@@ -1,0 +1,4 @@
+import { eigh, leastSquares } from '@warpdock/kernels-solve';
+import { testBesideScipy } from './scipy.js';
+
+testBesideScipy({ eigh, leastSquares });

@@ -1,0 +1,4 @@
+import { irfft, rfft } from '@warpdock/kernels-signal';
+import { testBesideScipy } from './scipy.js';
+
+testBesideScipy({ irfft, rfft });
