@@ -233,10 +233,8 @@ const peakOf = (key: string, third: number): number =>
       .slice((third * SAMPLES) / 3, ((third + 1) * SAMPLES) / 3)
       .map((sample) => sample[key] as number),
   );
-for (const key of Object.keys(samples[0] ?? {}).filter((name) => /^(host|device)/.test(name)))
+for (const key of Object.keys(samples[0] ?? {}).filter((name) => /^(host|device|file)/.test(name)))
   check(peakOf(key, 2) <= ALLOWED_GROWTH * peakOf(key, 1), `${key} is not flat.`);
-// Deletes leave pages partly empty, so the file takes longer than the memory to settle.
-check(peakOf('file', 2) <= 2 * peakOf('file', 0), 'The file keeps growing.');
 console.log(
   `On ${ctx.device.name}: every result right, also in the readers and after reopening, and memory flat.`,
 );
