@@ -13,5 +13,8 @@ export const LOCALS: Record<Float, new (length: number) => Local> = {
   float64: Float64Array,
 };
 
+/** The greatest power of two that is at most `count`. */
+export const powerOfTwoUpTo = (count: number): number => 2 ** Math.floor(Math.log2(count));
+
 /** The least power of two that is at least `count`. */
 export const powerOfTwoFrom = (count: number): number => 2 ** Math.ceil(Math.log2(Math.max(count, 1)));

@@ -45,6 +45,11 @@ test.each([Number.NaN, Infinity])(
   },
 );
 
+test('rolling refuses a series that is too long for its positions', () => {
+  const x = open().empty('float32', [0, 2 ** 31 + 1]);
+  expect(() => rolling(x, { window: 2 })).toThrow(failure('ERR_RANGE', /at most 2147483648/));
+});
+
 test('a rolling sum keeps nothing of an element that has left', () => {
   expect(valuesOf(rolling(floats(open(), [1e16, 1, 1, 1]), { window: 2, op: 'sum' }))).toEqual([
     Number.NaN,
@@ -90,6 +95,7 @@ test('rolling sums and maxima of whole numbers are exact, for any window', () =>
 
 test.each([
   [[5], [2, 2], {}, 'ERR_SHAPE', /at least as many axes/],
+  [[0, 2 ** 30], [3], {}, 'ERR_RANGE', /with its margins/],
   [[5], [0], {}, 'ERR_SHAPE', /some elements/],
   [[5, 5, 5], [2, 2, 2], {}, 'ERR_SHAPE', /one or two axes/],
   [[5], [6], { mode: 'valid' }, 'ERR_SHAPE', /none longer than x/],

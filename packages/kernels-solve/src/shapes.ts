@@ -5,6 +5,8 @@ import type { FloatBuffer } from './floats.js';
 
 /** The work grows with the cube of this, and a matrix of this size takes a card some seconds. */
 const MOST_COLUMNS = 16_384;
+/** The kernels count rows in 32 bits. */
+const MOST_ROWS = 2 ** 30;
 const MOST_SIDES = 2 ** 21;
 
 export function checkMatrices(name: string, a: Shape, remedy = ''): [rows: number, columns: number] {
@@ -19,6 +21,8 @@ export function checkMatrices(name: string, a: Shape, remedy = ''): [rows: numbe
   const [rows, columns] = a.slice(-2);
   if (columns > MOST_COLUMNS)
     throw mismatch('ERR_RANGE', `${name} input a`, `at most ${MOST_COLUMNS} columns`, String(columns));
+  if (rows > MOST_ROWS)
+    throw mismatch('ERR_RANGE', `${name} input a`, `at most ${MOST_ROWS} rows`, String(rows));
   return [rows, columns];
 }
 

@@ -149,6 +149,15 @@ test('solve finds whole solutions, in whatever order the rows come', () => {
 test.each([
   [solve, [[3, 2], [3]], 'ERR_SHAPE', /square matrices.*leastSquares/],
   [solve, [[4, 3, 3], [3]], 'ERR_SHAPE', /\[4, 3\] or \[4, 3, columns\]/],
+  [
+    leastSquares,
+    [
+      [0, 2 ** 30 + 1, 2],
+      [0, 2 ** 30 + 1],
+    ],
+    'ERR_RANGE',
+    /at most 1073741824 rows/,
+  ],
   [inverse, [[3]], 'ERR_SHAPE', /last two axes/],
   [eigh, [[2, 3]], 'ERR_SHAPE', /square/],
   [leastSquares, [[2, 3], [2]], 'ERR_SHAPE', /at least as many rows/],

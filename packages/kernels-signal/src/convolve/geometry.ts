@@ -23,6 +23,8 @@ export interface Geometry {
 }
 
 const LONGEST = 2 ** 26;
+/** The kernels count positions in 32 bits. */
+const MOST_POSITIONS = 2 ** 30;
 
 export function geometryOf(x: Shape, weights: Shape, mode: Mode, axis: number | undefined): Geometry {
   const rank = weights.length;
@@ -74,6 +76,18 @@ export function geometryOf(x: Shape, weights: Shape, mode: Mode, axis: number | 
   if (spanOf(geometry) > LONGEST) {
     const expected = `weights that reach over at most ${LONGEST} elements of x`;
     throw mismatch('ERR_RANGE', 'convolve input weights', expected, String(spanOf(geometry)));
+  }
+  const { down, channels } = geometry;
+  const signal = (down.taps > 1 ? down.resultLength + down.taps : 1) * pitchOf(geometry);
+  if (Math.max(signal, geometry.images * down.length * channels) > MOST_POSITIONS) {
+    const expected = `at most ${MOST_POSITIONS} rows, and as many elements in one signal or image with its margins`;
+    throw mismatch(
+      'ERR_RANGE',
+      'convolve input x',
+      expected,
+      `the shape ${describeShape(x)}`,
+      'Convolve it in parts.',
+    );
   }
   return geometry;
 }

@@ -2,7 +2,7 @@
 import type { StreamOptions } from '@warpdock/core';
 import { sizeOf } from '@warpdock/core/extend';
 import { type DeviceArray, type Kernel, kernel } from '@warpdock/jit';
-import { type Float, type FloatArray, LOCALS, powerOfTwoFrom } from '../floats.js';
+import { type Float, type FloatArray, LOCALS, powerOfTwoUpTo } from '../floats.js';
 import { butterflyOf, twiddleOf } from './butterfly.js';
 import { type Complex, rootsOf } from './complex.js';
 import { factorsOf, isSmooth, LARGEST_BUTTERFLY, primesOf } from './factors.js';
@@ -57,11 +57,12 @@ export function passOf({ name, dtype, length, whole, done, columns, read, write,
   // A thread with few elements of a line takes the same ones of a second line, which needs the same roots.
   const depth = linesPerRow === 1 && radices.length > 2 && 2 * held <= MOST_HELD ? 2 : 1;
   const usual = Math.max(1, Math.floor(USUAL_THREADS / team));
-  const floor = (count: number): number => powerOfTwoFrom(Math.floor(count) + 1) / 2;
   const slots =
     linesPerRow === 1
       ? usual
-      : floor(Math.min(Math.max(usual, 2 * LEAST_LINES), TILE_LENGTHS[dtype] / length, MOST_THREADS / team));
+      : powerOfTwoUpTo(
+          Math.min(Math.max(usual, 2 * LEAST_LINES), TILE_LENGTHS[dtype] / length, MOST_THREADS / team),
+        );
   const lines = slots * depth;
 
   // A gap after each of the first butterflies, and an odd pitch, spread a warp over the banks of shared memory.

@@ -1,12 +1,23 @@
 import type { Shape } from '@warpdock/core';
-import { axisOf, defineKernel, lengthOf } from '@warpdock/core/extend';
+import { axisOf, defineKernel, lengthOf, mismatch } from '@warpdock/core/extend';
 import { FLOATS } from '../floats.js';
 import { OPS, type Op } from './statistics.js';
 import { rollWindows } from './windows.js';
 
+/** The kernels count positions in 32 bits. */
+const LONGEST = 2 ** 31;
+
 /** As [outer, length, inner]. */
 function seriesOf(shape: Shape, axis: number): [number, number, number] {
   const own = axisOf('rolling option axis', axis, shape);
+  if (shape[own] > LONGEST)
+    throw mismatch(
+      'ERR_RANGE',
+      'rolling input x',
+      `at most ${LONGEST} elements along the axis`,
+      String(shape[own]),
+      'Take it in parts that overlap.',
+    );
   return [lengthOf(shape.slice(0, own)), shape[own], lengthOf(shape.slice(own + 1))];
 }
 

@@ -5,7 +5,14 @@
 // one reduction give them all. A long middle is taken from the totals of whole tiles.
 import type { StreamOptions } from '@warpdock/core';
 import { kernel, type Thread } from '@warpdock/jit';
-import { type Float, type FloatArray, type FloatBuffer, LOCALS, powerOfTwoFrom } from '../floats.js';
+import {
+  type Float,
+  type FloatArray,
+  type FloatBuffer,
+  LOCALS,
+  powerOfTwoFrom,
+  powerOfTwoUpTo,
+} from '../floats.js';
 import { planned } from '../planned.js';
 import { type Op, STATISTICS, type State } from './statistics.js';
 
@@ -30,8 +37,7 @@ interface Tiling {
 type Series = FloatArray<2> | FloatArray<3>;
 
 function tilingOf(window: number, inner: number): Tiling {
-  const floor = (count: number): number => powerOfTwoFrom(Math.floor(count) + 1) / 2;
-  const each = Math.min(MOST_EACH, floor(window));
+  const each = Math.min(MOST_EACH, powerOfTwoUpTo(window));
   // A tile of at least the window's square root leaves a thread no more totals than elements.
   const least = Math.min(THREADS, powerOfTwoFrom(Math.sqrt(window) / each));
   const columns = Math.min(powerOfTwoFrom(inner), window > 256 ? 8 : WARP, THREADS / least);
@@ -39,7 +45,7 @@ function tilingOf(window: number, inner: number): Tiling {
     each,
     columns,
     isFlat: inner === 1,
-    team: Math.min(THREADS / columns, Math.max(2 * least, USUAL_TEAM), floor(window / each)),
+    team: Math.min(THREADS / columns, Math.max(2 * least, USUAL_TEAM), powerOfTwoUpTo(window / each)),
   };
 }
 
