@@ -26,7 +26,17 @@ test.each([
   expect(pictureOf(line)).toEqual({ dtype, shape: [2, 2], data });
 });
 
-test("an image keeps its dtype if the kernel takes it, and otherwise gets float32 or another input's float", () => {
+test.each([
+  ['add photo.png 100', [100, 200, 300, 355]],
+  ['add photo.png photo.png', [0, 200, 400, 510]],
+  ['subtract 0 deep.png', [0, -100, -200, -60_000]],
+  ['multiply photo.png 0.5', [0, 50, 100, 127.5]],
+])("%s doesn't wrap around", (call, data) => {
+  expect(jsonOf(`warpdock run ${call}`)).toMatchObject({ dtype: 'float32', data });
+});
+
+test("an image keeps its dtype if that is safe, and otherwise gets float32 or another input's float", () => {
+  expect(jsonOf('warpdock run sum photo.png')).toMatchObject({ dtype: 'uint64' });
   expect(jsonOf('warpdock run transpose photo.png').dtype).toBe('uint8');
   expect(jsonOf('warpdock run sqrt photo.png').dtype).toBe('float32');
   outputOf('warpdock run add 0.5 0 -o half.npy');

@@ -29,7 +29,7 @@ export function mayWrap({ declaration, variants }: KernelDescriptor, dtype: DTyp
     inputs.some(({ kind, valuesOf }) => kind === 'inout' && !valuesOf) ||
     Object.values(outputs).some(({ valuesOf, dtype: rule }, index) => {
       const isChosen = typeof rule === 'string' || (Object(rule).option && !Object(rule).cases);
-      return !valuesOf && !isChosen && !outputDtypes[index]?.includes('float');
+      return !valuesOf && !isChosen && outputDtypes[index] === dtype;
     })
   );
 }

@@ -1,5 +1,7 @@
 // The dtype of an image or a recording is its format's choice and not the user's, so the command converts it where it must.
 import type { DeviceBuffer, DType } from '@warpdock/core';
+import type { KernelDescriptor } from '@warpdock/core/extend';
+import { mayWrap } from './effects.js';
 
 const FLOATS: readonly DType[] = ['float32', 'float64'];
 
@@ -9,9 +11,15 @@ const deep = new WeakSet<DeviceBuffer>();
 export const isDeepImage = (buffer: DeviceBuffer): boolean => deep.has(buffer);
 
 /** `lead` is the dtype that another input has given the call. If no float fits, the kernel reports the dtype. */
-export function dtypeForMedia(stored: DType, allowed: readonly DType[], lead: DType | undefined): DType {
+export function dtypeForMedia(
+  descriptor: KernelDescriptor,
+  stored: DType,
+  allowed: readonly DType[],
+  lead: DType | undefined,
+): DType {
   if (lead && FLOATS.includes(lead)) return lead;
-  return [stored, ...FLOATS].find((dtype) => allowed.includes(dtype)) ?? stored;
+  const wouldWrap = !descriptor.runTime && mayWrap(descriptor, stored);
+  return [...(wouldWrap ? [] : [stored]), ...FLOATS].find((dtype) => allowed.includes(dtype)) ?? stored;
 }
 
 /** Takes the place of `stored`. */

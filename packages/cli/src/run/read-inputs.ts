@@ -126,7 +126,7 @@ export class InputReader {
       readArray(context, source.input, { ...readOptionsFor(source, flags), dtype, cast: true, onProgress }),
     );
     const shared = hasCallDtype(request) && !descriptor.runTime ? lead : undefined;
-    return asFloats(stored, given ?? dtypeForMedia(stored.dtype, dtypes, shared));
+    return asFloats(stored, given ?? dtypeForMedia(descriptor, stored.dtype, dtypes, shared));
   }
 
   async #roundingIn(request: Request, { values }: Column): Promise<Rounding | undefined> {
