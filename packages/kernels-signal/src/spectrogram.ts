@@ -1,7 +1,7 @@
 import { defineKernel, describeShape, lengthOf, mismatch } from '@warpdock/core/extend';
 import { deviceFunction, fma, grid } from '@warpdock/jit';
 import { LONGEST } from './fft/fft.js';
-import type { Launch } from './fft/pass.js';
+import type { Launch } from './fft/launch.js';
 import type { Arrays, Write } from './fft/ports.js';
 import { realTransformOf } from './fft/real.js';
 import { sumWaves } from './fft/reference.js';

@@ -16,6 +16,7 @@ import { planned } from './planned.js';
 import { dominant, dot, matricesOf } from './reference.js';
 import { batchOf, checkSquare } from './shapes.js';
 import { PANEL, startOf, updateOf } from './tiles.js';
+import { teamBallot } from './together.js';
 
 const THREADS = 128;
 
@@ -47,16 +48,15 @@ const factorRows = deviceFunction(
 
 function smallOf(dtype: Float, n: number) {
   const [team, noise, Floats] = [powerOfTwoFrom(n), noiseOf(dtype), LOCALS[dtype]];
-  const teamBits = 2 ** team - 1;
   return kernel(
     (thread, a: FloatArray<3>, out: FloatArray<3>) => {
-      const { globalIdx, lane, ballot } = thread;
+      const { globalIdx, lane } = thread;
       const [matrix, member] = [Math.floor(globalIdx.x / team), lane % team];
       const row = new Floats(n);
       for (let j = 0; j < n; j++) row[j] = a[matrix]?.[member]?.[j] ?? 0;
       const isSound =
         factorRows(thread, team, row, new Floats(0)) > noise * (a[matrix]?.[member]?.[member] ?? 0);
-      const hasFailed = ((ballot(!isSound) >>> (lane - member)) & teamBits) !== 0;
+      const hasFailed = teamBallot(thread, team, !isSound) !== 0;
       if (matrix >= out.length || member >= n) return;
       for (let j = 0; j < n; j++) out[matrix][member][j] = hasFailed ? Number.NaN : j <= member ? row[j] : 0;
     },
@@ -64,7 +64,7 @@ function smallOf(dtype: Float, n: number) {
       name: 'cholesky',
       block: THREADS,
       precision: dtype,
-      uses: { n, team, teamBits, noise, Floats, factorRows },
+      uses: { n, team, teamBallot, noise, Floats, factorRows },
     },
   );
 }

@@ -3,7 +3,7 @@ import type { Shape, StreamOptions } from '@warpdock/core';
 import { defineKernel, describeShape, type HostTensor, lengthOf, mismatch } from '@warpdock/core/extend';
 import { FLOATS, type FloatBuffer } from '../floats.js';
 import { planned } from '../planned.js';
-import type { Launch } from './pass.js';
+import type { Launch } from './launch.js';
 import { inverseOf, readComplex, writeComplex } from './ports.js';
 import { inverseRealTransformOf, realTransformOf, type Sample } from './real.js';
 import { type Kind, referenceOf } from './reference.js';

@@ -1,36 +1,14 @@
 // One launch of a transform: each block takes some lines through Stockham's steps, in registers and shared memory.
-import type { StreamOptions } from '@warpdock/core';
 import { sizeOf } from '@warpdock/core/extend';
-import { type DeviceArray, type Kernel, kernel } from '@warpdock/jit';
-import { type Float, type FloatArray, LOCALS, powerOfTwoUpTo } from '../floats.js';
+import { type DeviceArray, deviceFunction } from '@warpdock/jit';
+import { type Float, LOCALS, powerOfTwoUpTo } from '../floats.js';
 import { butterflyOf, twiddleOf } from './butterfly.js';
 import { type Complex, rootsOf } from './complex.js';
 import { factorsOf, isSmooth, LARGEST_BUTTERFLY, primesOf } from './factors.js';
-import type { Arrays, Buffers, Read, Write } from './ports.js';
-
-/** Gets the frequencies k and length - k together, for each k up to half of the length. */
-export type WritePair = (arrays: Arrays, row: number, k: number, own: Complex, mirror: Complex) => void;
-
-export interface Pass {
-  readonly name: string;
-  readonly dtype: Float;
-  /** The length of this pass's lines, which is a factor of the whole transform's. */
-  readonly length: number;
-  readonly whole: number;
-  /** The product of the earlier passes' lengths. */
-  readonly done: number;
-  /** The number of transforms that are interleaved in a row, as the columns of a matrix are. */
-  readonly columns: number;
-  readonly read: Read;
-  readonly write: Write;
-  /** In place of `write`, for a pass that is a whole transform of one column. */
-  readonly writePair?: WritePair | undefined;
-}
+import { type Body, type Launch, launchOf, type Pass, stridesOf, type WritePair } from './launch.js';
 
 /** A butterfly or a pair: its number in its line, which is `member + round * team`, and that line's in the block. */
 type Item = Readonly<Record<'j' | 'member' | 'round' | 'slot' | 'start', number>>;
-
-export type Launch = (buffers: Buffers, rows: number, options: StreamOptions) => void;
 
 /** The complex numbers that a block can hold. */
 export const TILE_LENGTHS: Record<Float, number> = { float32: 8192, float64: 4096 };
@@ -46,9 +24,9 @@ const MOST_THREADS = 512;
 /** Every card has this much. A larger tile is exchanged in two halves: the real parts, and then the imaginary ones. */
 const SHARED_BYTES = 48 * 1024;
 
-export function passOf({ name, dtype, length, whole, done, columns, read, write, writePair }: Pass): Launch {
-  const linesPerRow = (whole / length) * columns;
-  const outStride = done * columns;
+export function passOf(pass: Pass): Launch {
+  const { dtype, length, done, columns, read, write, writePair } = pass;
+  const { linesPerRow, outStride } = stridesOf(pass);
   const radices = radicesOf(length, linesPerRow === 1);
   const team = teamFor(length, radices);
   const pairs = writePair ? Math.floor(length / 2) + 1 : 0;
@@ -91,16 +69,8 @@ export function passOf({ name, dtype, length, whole, done, columns, read, write,
   const Floats = LOCALS[dtype];
   type Step = (typeof steps)[number];
 
-  const run = kernel(
-    (
-      { threadIdx, blockIdx, shared, syncThreads },
-      lineCount: number,
-      source: FloatArray<2>,
-      target: FloatArray<2>,
-      window: FloatArray,
-      chirps: FloatArray<2>,
-    ) => {
-      const arrays = { source, target, window, chirps };
+  const body = deviceFunction<Body>(
+    ({ threadIdx, blockIdx, shared, syncThreads }, lineCount, arrays) => {
       const tile: DeviceArray<Float> = shared(dtype, tileLength);
       const values = new Floats(2 * held * depth);
       /** Visits this thread's share of `count` items in each of its lines. `start` is the item's place among its values. */
@@ -195,9 +165,6 @@ export function passOf({ name, dtype, length, whole, done, columns, read, write,
       );
     },
     {
-      name,
-      block: slots * team,
-      precision: dtype,
       uses: {
         ...{
           dtype,
@@ -220,19 +187,7 @@ export function passOf({ name, dtype, length, whole, done, columns, read, write,
     },
   );
 
-  return launchOf(run, linesPerRow, lines);
-}
-
-/** For a kernel whose blocks each take `lines` lines. */
-export function launchOf(
-  run: Kernel<[number, FloatArray<2>, FloatArray<2>, FloatArray, FloatArray<2>]>,
-  linesPerRow: number,
-  lines: number,
-): Launch {
-  return ({ source, target, window = source, chirps = source }, rows, options) => {
-    const lineCount = rows * linesPerRow;
-    run(lineCount, source, target, window, chirps, { ...options, grid: Math.ceil(lineCount / lines) });
-  };
+  return launchOf(pass, body, slots * team, lines);
 }
 
 /** Whether one pass can take a whole row. Large primes and idle threads make its code too long to unroll. */

@@ -1,30 +1,23 @@
 // A pass whose length is a prime that is too large for registers. It sums the waves directly, from shared memory.
 import { sizeOf } from '@warpdock/core/extend';
-import { fma, kernel } from '@warpdock/jit';
+import { deviceFunction, fma } from '@warpdock/jit';
 import { type FloatArray, LOCALS } from '../floats.js';
 import { type Complex, rootsOf, times } from './complex.js';
-import { type Launch, launchOf, type Pass } from './pass.js';
+import { type Body, type Launch, launchOf, type Pass, stridesOf } from './launch.js';
 
 const THREADS = 256;
 /** Separate sums keep the rounding of a long one down. */
 const SUMS = 2;
 
-export function primePassOf({ name, dtype, length, whole, done, columns, read, write }: Pass): Launch {
-  const [linesPerRow, outStride] = [(whole / length) * columns, done * columns];
+export function primePassOf(pass: Pass): Launch {
+  const { dtype, length, done, columns, read, write } = pass;
+  const { linesPerRow, outStride } = stridesOf(pass);
   const pairs = (length + 1) / 2;
   const lines = 64 / sizeOf(dtype);
   const [root, twiddle, Floats] = [rootsOf(length, dtype), rootsOf(done * length, dtype), LOCALS[dtype]];
 
-  const run = kernel(
-    (
-      { threadIdx, blockIdx, shared, syncThreads },
-      lineCount: number,
-      source: FloatArray<2>,
-      target: FloatArray<2>,
-      window: FloatArray,
-      chirps: FloatArray<2>,
-    ) => {
-      const arrays = { source, target, window, chirps };
+  const body = deviceFunction<Body>(
+    ({ threadIdx, blockIdx, shared, syncThreads }, lineCount, arrays) => {
       // The elements j and length - j have the same cosines and opposite sines, so only their sum and difference are needed.
       const [folded, roots] = [shared(dtype, [lines, pairs | 1, 4]), shared(dtype, [length, 2])];
       if (threadIdx.x < length) [roots[threadIdx.x][0], roots[threadIdx.x][1]] = root(threadIdx.x);
@@ -76,14 +69,11 @@ export function primePassOf({ name, dtype, length, whole, done, columns, read, w
       });
     },
     {
-      name,
-      block: THREADS,
-      precision: dtype,
       uses: {
         ...{ dtype, length, done, columns, linesPerRow, outStride, pairs, lines, Floats, THREADS, SUMS },
         ...{ root, twiddle, read, write, times, fma },
       },
     },
   );
-  return launchOf(run, linesPerRow, lines);
+  return launchOf(pass, body, THREADS, lines);
 }

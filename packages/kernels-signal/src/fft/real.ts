@@ -2,7 +2,7 @@
 import { deviceFunction } from '@warpdock/jit';
 import type { Float } from '../floats.js';
 import { type Complex, rootsOf, times } from './complex.js';
-import type { Launch } from './pass.js';
+import type { Launch } from './launch.js';
 import { type Arrays, inverseOf, readComplex, type Write, writeComplex } from './ports.js';
 import { pairedTransformOf, transformOf } from './transform.js';
 

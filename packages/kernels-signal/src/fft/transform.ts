@@ -4,7 +4,8 @@ import { deviceFunction, kernel } from '@warpdock/jit';
 import { type Float, type FloatArray, powerOfTwoFrom } from '../floats.js';
 import { type Complex, rootsOf, times } from './complex.js';
 import { factorsOf, isSmooth, LARGEST_BUTTERFLY, primesOf } from './factors.js';
-import { fitsOnePass, type Launch, LEAST_LINES, passOf, TILE_LENGTHS, type WritePair } from './pass.js';
+import type { Launch, WritePair } from './launch.js';
+import { fitsOnePass, LEAST_LINES, passOf, TILE_LENGTHS } from './pass.js';
 import {
   type Arrays,
   type Buffers,

@@ -4,6 +4,7 @@ import { deviceFunction, fma, grid, kernel } from '@warpdock/jit';
 import { type Float, type FloatArray, type FloatBuffer, LOCALS, powerOfTwoFrom, WARP } from '../floats.js';
 import { planned } from '../planned.js';
 import { normOf, reflectionOf } from '../reflection.js';
+import { sumOver } from '../together.js';
 import { divideAndConquer } from './divide.js';
 import type { Spectrum } from './spectrum.js';
 
@@ -18,7 +19,20 @@ const unitOf = deviceFunction((scale: number): number =>
 
 function kernelsOf(dtype: Float) {
   const norm = normOf(dtype);
-  const uses = { norm, reflectionOf, unitOf, DIAGONAL, BESIDE, WEIGHT, PRODUCT, W, THREADS, WARP, fma };
+  const uses = {
+    norm,
+    reflectionOf,
+    sumOver,
+    unitOf,
+    DIAGONAL,
+    BESIDE,
+    WEIGHT,
+    PRODUCT,
+    W,
+    THREADS,
+    WARP,
+    fma,
+  };
   const options = { precision: dtype, uses };
   return {
     unitsOf: grid(([matrix], scales: FloatArray) => unitOf(scales[matrix]), {
@@ -34,22 +48,22 @@ function kernelsOf(dtype: Float) {
     ),
     // A block brings a row up to date with the reflection before, and replaces it with the vector of the next.
     reflect: kernel(
-      ({ threadIdx, blockIdx, blockSum }, work: FloatArray<3>, tables: FloatArray<3>, step: number) => {
+      (thread, work: FloatArray<3>, tables: FloatArray<3>, step: number) => {
+        const { threadIdx, blockIdx } = thread;
         const [matrix, table, k] = [work[blockIdx.x], tables[blockIdx.x], step - 1];
         const vAt = (i: number): number => matrix[k - 1]?.[i] ?? 0;
         const productAt = (i: number): number => (k > 0 && i >= k ? (table[PRODUCT][i] ?? 0) : 0);
-        const sumFrom = (first: number, term: (i: number, total: number) => number): number => {
-          let total = 0;
-          for (let i = (first + threadIdx.x) | 0; i < matrix.length; i += THREADS) total = term(i, total);
-          return blockSum(total);
-        };
         const shift =
-          -0.5 * (table[WEIGHT][k - 1] ?? 0) * sumFrom(k, (i, total) => fma(productAt(i), vAt(i), total));
+          -0.5 *
+          (table[WEIGHT][k - 1] ?? 0) *
+          sumOver(thread, k, matrix.length, (i, total) => fma(productAt(i), vAt(i), total));
         const wAt = (i: number): number => fma(shift, vAt(i), productAt(i));
         const [ownV, ownW] = [vAt(k), wAt(k)];
         const rowAt = (i: number): number => (matrix[k][i] ?? 0) - (ownV * wAt(i) + ownW * vAt(i));
         const [diagonal, first] = [rowAt(k), rowAt(k + 1)];
-        const size = norm((by) => sumFrom(k + 1, (i, total) => fma(rowAt(i) * by, rowAt(i) * by, total)));
+        const size = norm((by) =>
+          sumOver(thread, k + 1, matrix.length, (i, total) => fma(rowAt(i) * by, rowAt(i) * by, total)),
+        );
         const reflection = reflectionOf(first, size);
         for (let i = threadIdx.x; i < matrix.length; i += THREADS) {
           table[W][i] = wAt(i);

@@ -3,19 +3,18 @@ import type { StreamOptions } from '@warpdock/core';
 import { fma, kernel } from '@warpdock/jit';
 import { type Float, type FloatArray, LOCALS, noiseOf, powerOfTwoFrom } from '../floats.js';
 import { planned } from '../planned.js';
+import { teamBallot } from '../together.js';
 import type { System } from './system.js';
 
 const THREADS = 128;
 
 function kernelOf(name: string, dtype: Float, n: number, isInverse: boolean) {
   const [team, noise, Floats] = [powerOfTwoFrom(n), noiseOf(dtype), LOCALS[dtype]];
-  const teamBits = 2 ** team - 1;
   return kernel(
     (thread, a: FloatArray<3>, b: FloatArray<3>, out: FloatArray<3>) => {
-      const { threadIdx, globalIdx, lane, shared, syncThreads, shuffle, shuffleXor, ballot } = thread;
+      const { threadIdx, globalIdx, lane, shared, syncThreads, shuffle, shuffleXor } = thread;
       const [matrix, member] = [Math.floor(globalIdx.x / team), threadIdx.x % team];
       const firstLane = lane - member;
-      const isAmongTeam = (condition: boolean): number => (ballot(condition) >>> firstLane) & teamBits;
       const row = new Floats(n);
       for (let j = 0; j < n; j++) row[j] = a[matrix]?.[member]?.[j] ?? 0;
 
@@ -28,7 +27,7 @@ function kernelOf(name: string, dtype: Float, n: number, isInverse: boolean) {
         let most = size;
         for (let distance = 1; distance < team; distance *= 2)
           most = Math.max(most, shuffleXor(most, distance));
-        pivots[k] = firstLane + 31 - Math.clz32(isAmongTeam(size === most));
+        pivots[k] = firstLane + 31 - Math.clz32(teamBallot(thread, team, size === most));
         const pivot = pivots[k];
         if (lane === pivot) [turn, diagonal] = [k, row[k]];
         const quotient = row[k] / shuffle(row[k], pivot);
@@ -44,7 +43,7 @@ function kernelOf(name: string, dtype: Float, n: number, isInverse: boolean) {
       let cancelled = 0;
       for (let k = 0; k < n; k++) if (k < turn) cancelled += Math.abs(row[k] * (own[k][turn] ?? 0));
       const isSound = turn < n && Math.abs(diagonal) > noise * cancelled && Number.isFinite(diagonal);
-      const isSingular = isAmongTeam(!isSound) !== 0;
+      const isSingular = teamBallot(thread, team, !isSound) !== 0;
 
       for (let column = 0; column < out.shape[2]; column++) {
         let value = isInverse ? Number(column === member) : (b[matrix]?.[member]?.[column] ?? 0);
@@ -65,7 +64,7 @@ function kernelOf(name: string, dtype: Float, n: number, isInverse: boolean) {
       name,
       block: THREADS,
       precision: dtype,
-      uses: { dtype, n, team, teamBits, noise, isInverse, Floats, THREADS, fma },
+      uses: { dtype, n, team, teamBallot, noise, isInverse, Floats, THREADS, fma },
     },
   );
 }

@@ -4,6 +4,7 @@ import { fma, grid, kernel } from '@warpdock/jit';
 import type { Float, FloatArray, FloatBuffer } from '../floats.js';
 import { planned } from '../planned.js';
 import { normOf, reflectionOf } from '../reflection.js';
+import { sumOver } from '../together.js';
 
 const THREADS = 256;
 
@@ -16,25 +17,24 @@ function kernelsOf(dtype: Float) {
       { name: 'leastSquares.load', to: dtype },
     ),
     reflect: kernel(
-      ({ threadIdx, blockIdx, blockSum }, work: FloatArray<3>, out: FloatArray<3>, k: number) => {
+      (thread, work: FloatArray<3>, out: FloatArray<3>, k: number) => {
+        const { threadIdx, blockIdx } = thread;
         const [width, rows] = [Math.max(1, work.shape[1]), work.shape[2]];
         const [matrix, index] = [Math.floor(blockIdx.x / width), blockIdx.x % width];
         const [vector, column] = [work[matrix][k], work[matrix][index]];
-        const sumFrom = (first: number, term: (i: number, total: number) => number): number => {
-          let total = 0;
-          for (let i = (first + threadIdx.x) | 0; i < rows; i += THREADS) total = term(i, total);
-          return blockSum(total);
-        };
         let entry = 0;
         if (index >= k) {
-          const size = norm((by) => sumFrom(k, (i, total) => fma(vector[i] * by, vector[i] * by, total)));
+          const size = norm((by) =>
+            sumOver(thread, k, rows, (i, total) => fma(vector[i] * by, vector[i] * by, total)),
+          );
           const reflection = reflectionOf(vector[k], size);
           const vectorOf = (element: number): number => element * size.scale * reflection.share;
           entry = reflection.diagonal;
           if (index > k) {
             const share =
               -reflection.weight *
-              (column[k] + sumFrom(k + 1, (i, total) => fma(vectorOf(vector[i]), column[i], total)));
+              (column[k] +
+                sumOver(thread, k + 1, rows, (i, total) => fma(vectorOf(vector[i]), column[i], total)));
             for (let i = (k + 1 + threadIdx.x) | 0; i < rows; i += THREADS)
               column[i] = fma(share, vectorOf(vector[i]), column[i]);
             entry = column[k] + share;
@@ -46,7 +46,7 @@ function kernelsOf(dtype: Float) {
         name: 'leastSquares.reflect',
         block: THREADS,
         precision: dtype,
-        uses: { norm, reflectionOf, THREADS, fma },
+        uses: { norm, reflectionOf, sumOver, THREADS, fma },
       },
     ),
   };
