@@ -42,14 +42,9 @@ export function defineKernel<
   checkDeclaration(untyped);
   const descriptor = createDescriptor(module, untyped);
   let layout: Layout | undefined;
-  const kernel = (...args: unknown[]): unknown => {
-    layout ??= new Layout(descriptor);
-    return callKernel(layout, args);
-  };
-  const prepare = (...args: unknown[]): Promise<void> => {
-    layout ??= new Layout(descriptor);
-    return prepareKernel(layout, args);
-  };
+  const laidOut = (): Layout => (layout ??= new Layout(descriptor));
+  const kernel = (...args: unknown[]): unknown => callKernel(laidOut(), args);
+  const prepare = (...args: unknown[]): Promise<void> => prepareKernel(laidOut(), args);
   return Object.defineProperties(kernel, {
     name: { value: declaration.name },
     prepare: { value: prepare },

@@ -57,8 +57,7 @@ export function connect(path: string, isReadOnly: boolean, settings?: Settings):
   const isInMemory = path === ':memory:';
   const isEmpty = (): boolean => isInMemory || statSync(path).size === 0;
   if (!isEmpty()) checkWithoutWriting(path);
-  // A connection that may write removes the write-ahead log if it seems to be the last to close. It can seem so beside
-  // a writer whose process has lost SQLite's lock (see lock.ts), so no reader may have one.
+  // A connection that may write removes the write-ahead log when it is the last to close, which is the writer's business.
   const connection = new Database(
     isInMemory ? path : `${pathToFileURL(path)}?mode=${isReadOnly ? 'ro' : 'rw'}`,
   );
