@@ -2,32 +2,56 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { basename } from 'node:path';
 import { chartOf } from './chart.js';
-import { figuresOf, formatLead, leadOf, type Report, type Result } from './report.js';
+import { type Comparison, cardOf, headlinesOf } from './headlines.js';
+import { figuresOf, formatLead, type Report } from './report.js';
 import { type Figures, formatNumber, markdownOf } from './table.js';
-
-const HEADLINES = ['add-float32', 'knn-dot-float16-1000000-768-32-10', 'topk-random', 'call', 'upload'];
-const CHARTED = ['elementwise', 'reductions', 'sorting', 'calls', 'knn'];
 
 const inRoot = (path: string): URL => new URL(`../../${path}`, import.meta.url);
 
 const reportIn = (name: string): Report =>
   JSON.parse(readFileSync(inRoot(`bench/results/${name}.json`), 'utf8'));
 
-const cardOf = ({ device }: Report): string => /[A-Z]\d+/.exec(device)?.[0] ?? device;
+const formatTime = (microseconds: number): string =>
+  microseconds < 1000 ? `${formatNumber(microseconds)} µs` : `${formatNumber(microseconds / 1000)} ms`;
 
-function headlinesOf(reports: readonly Report[]): string {
-  const lineOf = (report: Report, result: Result): Figures[number] => ({
-    Work: result.title,
-    Card: cardOf(report),
-    'Time, µs': result.microseconds,
-    Lead: formatLead(leadOf(result)),
-  });
+function comparisonTable(comparisons: readonly Comparison[]): string {
   return markdownOf(
-    HEADLINES.flatMap((id) =>
-      reports.flatMap((report) =>
-        report.results.filter((result) => result.id === id).map((result) => lineOf(report, result)),
-      ),
-    ),
+    comparisons.map(({ work, card, time, peer, peerTime }) => ({
+      Work: work,
+      Card: card,
+      Warpdock: formatTime(time),
+      'Fastest peer': `${peer}, ${formatTime(peerTime)}`,
+      Lead: formatLead(peerTime / time),
+    })),
+  );
+}
+
+/** The first line of a sweep's table sums up all of its calls. */
+function sweepSummary(): string {
+  const lineOf = (kernels: string, group: string, table: string): Figures[number] => {
+    const report = reportIn(group);
+    const all = report.tables[table]?.[0] ?? {};
+    const titles = ['Calls', 'Median lead', 'Under 0.9×', 'Worst lead'];
+    const cells = Object.fromEntries(titles.map((title) => [title, all[title] ?? '']));
+    return { Kernels: kernels, Card: cardOf(report), ...cells };
+  };
+  return markdownOf([
+    lineOf('Arrays and tables', 'sweep', 'sweep-kernels'),
+    lineOf('Signals and solvers', 'sweep-signals', 'sweep-signals'),
+  ]);
+}
+
+function crossoverSummary(): string {
+  const report = reportIn('calls');
+  const firstWin = (title: string): string => {
+    const line = report.tables.crossover?.find((cells) => Number(cells[title]) < Number(cells['A loop, µs']));
+    return formatNumber(Number(line?.Length), 0);
+  };
+  return markdownOf(
+    [
+      { 'The data': 'Stays on the card', Length: firstWin('Resident, and waited for') },
+      { 'The data': 'Is uploaded and downloaded', Length: firstWin('Uploaded and downloaded') },
+    ].map((line) => ({ ...line, Card: cardOf(report) })),
   );
 }
 
@@ -54,8 +78,13 @@ function sectionsOf(name: string, report: Report): [string, string][] {
 /** Each file as it should be. In a page, a section lies between `<!-- ID -->` and `<!-- end -->`. */
 export function publishedFiles(): [URL, string][] {
   const names = readdirSync(inRoot('bench/results')).map((file) => basename(file, '.json'));
+  const headlines = headlinesOf(reportIn);
   const sections: Record<string, string> = {
-    headlines: headlinesOf(names.map(reportIn)),
+    ...Object.fromEntries(
+      Object.entries(headlines).map(([name, rows]) => [`headlines-${name}`, comparisonTable(rows)]),
+    ),
+    'headlines-sweeps': sweepSummary(),
+    'headlines-crossover': crossoverSummary(),
     ...Object.fromEntries(names.flatMap((name) => sectionsOf(name, reportIn(name)))),
   };
   const filled = (page: URL): string =>
@@ -64,15 +93,16 @@ export function publishedFiles(): [URL, string][] {
         throw new Error(`The results lack ${id}: they must come from the run of a whole group.`);
       return `<!-- ${id} -->\n${sections[id]}\n<!-- end -->`;
     });
-  const pages = ['README.md', 'docs/performance.md'].map(inRoot);
+  const pages = ['README.md', 'docs/performance.md', 'bench/README.md'].map(inRoot);
   return [
     [
       inRoot('docs/speed.svg'),
-      chartOf(
-        CHARTED.map(reportIn).flatMap((report) =>
-          report.results.map((result) => ({ ...result, card: cardOf(report) })),
-        ),
-      ),
+      chartOf({
+        [`Whole queries, beside DuckDB on ${reportIn('queries').cores} cores`]: headlines.queries,
+        'Whole jobs, from a file to an answer': headlines.jobs,
+        'Single kernels and transfers': headlines.kernels,
+        'Some of the weakest cases': headlines.slower,
+      }),
     ],
     ...pages.map((page): [URL, string] => [page, filled(page)]),
   ];

@@ -1,7 +1,7 @@
 /** Lines of figures, by column title. */
 export type Figures = readonly Readonly<Record<string, string | number>>[];
 
-/** A measurement with columns of its own. Its id names its place in docs/performance.md. */
+/** A measurement with columns of its own. Its id names its place in bench/README.md. */
 export interface Table {
   readonly id: string;
   measure(): Figures | Promise<Figures>;
