@@ -7,6 +7,8 @@ export const PAGES = [
   ...readdirSync(inRoot('')),
   ...readdirSync(inRoot('docs')).map((name) => `docs/${name}`),
   ...readdirSync(inRoot('packages')).map((name) => `packages/${name}/README.md`),
+  'packages/core/EXTEND.md',
+  'bench/README.md',
 ].filter((page) => page.endsWith('.md') && existsSync(inRoot(page)));
 
 export const FENCE = /^```(\S*) ?(\S*)\n(.*?)^```/gms;
