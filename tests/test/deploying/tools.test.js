@@ -1,4 +1,4 @@
-// Tries the tarballs with other people's tools, and with the settings of docs/deploying.md. It downloads those tools
+// Tries the tarballs with other people's tools, and with the settings of docs/installing.md. It downloads those tools
 // and takes minutes, so it runs only when WARPDOCK_TEST_TOOLS is set.
 
 import { spawn, spawnSync } from 'node:child_process';
@@ -31,7 +31,7 @@ const TIMEOUT = 600_000;
 
 /** The code block that begins with a comment naming the file. */
 function documented(file) {
-  const page = readFileSync(inRoot('docs/deploying.md'), 'utf8');
+  const page = readFileSync(inRoot('docs/installing.md'), 'utf8');
   return new RegExp(`^// ${file}\\n(.*?)^\`\`\``, 'ms')
     .exec(page)[1]
     .replaceAll('my-kernels', 'strangers-kernels');
