@@ -1,4 +1,5 @@
 cmake_minimum_required(VERSION 3.20)
 project(kernels LANGUAGES CXX)
 include("${WARPDOCK_KIT}/cmake/Warpdock.cmake")
-warpdock_add_kernels()
+warpdock_add_kernels(src/matmul.cu src/halves.cu src/floats.cu)
+warpdock_add_sm_90a_sources(src/cuda/pipeline.cu)

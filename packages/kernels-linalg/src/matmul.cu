@@ -6,6 +6,7 @@
 #if WD_CUDA
 #include "cuda/cublas.cuh"
 #include "cuda/padded.cuh"
+#include "cuda/pipeline.hpp"
 
 const char* wd::libraryNote() { return Cublas::describe(); }
 #endif
@@ -27,6 +28,9 @@ void multiply(wd::Workspace& work, const MatmulKernel<T>& kernel) {
     } else {
       return multiply(product);
     }
+  }
+  if constexpr (sizeof(T) == 2) {
+    if (suitsPipeline(work.call().device(), product)) return multiplyInPipeline(work, product);
   }
 #endif
   product.makeTall();

@@ -123,6 +123,18 @@ function(warpdock_add_kernels)
   endif()
 endfunction()
 
+# Adds files whose instructions exist only in code for sm_90a. They are built for that, whatever the rest is built for.
+function(warpdock_add_sm_90a_sources)
+  if(NOT WARPDOCK_WITH_CUDA)
+    return()
+  endif()
+  add_library(sm_90a OBJECT ${ARGN})
+  set_target_properties(sm_90a PROPERTIES CUDA_ARCHITECTURES 90a-real CUDA_STANDARD 17 CUDA_VISIBILITY_PRESET hidden)
+  target_include_directories(sm_90a PRIVATE "$<TARGET_PROPERTY:cuda,INCLUDE_DIRECTORIES>")
+  target_compile_options(sm_90a PRIVATE "$<TARGET_PROPERTY:cuda,COMPILE_OPTIONS>")
+  target_link_libraries(cuda PRIVATE sm_90a)
+endfunction()
+
 # Links libraries into both targets, or after CPU or CUDA into that one, if it is built.
 function(warpdock_link_libraries)
   cmake_parse_arguments(PARSE_ARGV 0 only "" "" "CPU;CUDA")

@@ -4,6 +4,7 @@
 #include <warpdock/tile_product.hpp>
 
 #include "aligned.cuh"
+#include "tile_grid.cuh"
 
 // `kBlocks` of them fit in a multiprocessor's registers.
 template <typename Shape, int kResident>
@@ -12,14 +13,6 @@ struct Tiling : Shape {
   // The sums leave through shared memory, this many rows at a time, so that the writes of a warp are
   // consecutive.
   static constexpr int kBandRows = std::min(Shape::kRows, 64), kBandPitch = Shape::kColumns + 4;
-};
-
-struct TileGrid {
-  // Blocks that run together take a patch this many tiles high, so that they share both factors in the cache.
-  static constexpr uint32_t kPatchHeight = 8;
-
-  uint32_t down, across, splits;
-  int stages;
 };
 
 // Stores rows of sums that are in shared memory. `position` is that of the first.
@@ -61,21 +54,14 @@ __device__ void storeBand(const Product<T>& product, const wd::Wide<T>* band, in
 
 template <typename T, typename Tile, wd::Along kAlongA, wd::Along kAlongB>
 __global__ void __launch_bounds__(Tile::kThreads, Tile::kBlocks)
-    multiplyTiles(const __grid_constant__ Product<T> product, TileGrid grid) {
+    multiplyTiles(const __grid_constant__ Product<T> product, TileGrid grid, int stages) {
   wd::awaitEarlierWork();
   extern __shared__ __align__(128) uint4 tileMemory[];
-  const uint32_t tiles = grid.down * grid.across, tile = blockIdx.x % tiles, part = blockIdx.x / tiles;
-  const uint32_t split = part % grid.splits, matrix = part / grid.splits;
-  const uint32_t patchTop = tile / (grid.kPatchHeight * grid.across) * grid.kPatchHeight;
-  const uint32_t height = min(grid.kPatchHeight, grid.down - patchTop),
-                 inPatch = tile - patchTop * grid.across;
-  const int64_t top = int64_t{patchTop + inPatch % height} * Tile::kRows,
-                left = int64_t{inPatch / height} * Tile::kColumns;
+  const auto [matrix, split, top, left] = grid.placeOf(blockIdx.x, Tile::kRows, Tile::kColumns);
 
   wd::TileProduct<T, Tile, kAlongA, kAlongB> sums;
   sums.add(product.a.at(matrix).from(top, split * product.segment, product.segment),
-           product.b.at(matrix).from(left, split * product.segment, product.segment), tileMemory,
-           grid.stages);
+           product.b.at(matrix).from(left, split * product.segment, product.segment), tileMemory, stages);
 
   auto* const band = reinterpret_cast<wd::Wide<T>*>(tileMemory);
   const int rows = std::min<int64_t>(Tile::kRows, product.rows() - top);
@@ -94,8 +80,7 @@ __global__ void __launch_bounds__(Tile::kThreads, Tile::kBlocks)
 
 template <typename Tile, typename T>
 int64_t tilesOf(const Product<T>& product) {
-  return product.batch() * wd::divideUp(product.rows(), Tile::kRows) *
-         wd::divideUp(product.columns(), Tile::kColumns);
+  return tilesOf(product, Tile::kRows, Tile::kColumns);
 }
 
 // The number of splits with which the waves of blocks end soonest. Costs are in steps along the depth.
@@ -125,24 +110,16 @@ void launchTiles(wd::Workspace& work, Product<T>& product) {
   const int64_t tiles = tilesOf<Tile>(product),
                 wanted = splitsFor(tiles, device.processor_count * Tile::kBlocks, product.depth());
   product.inSplits(work, wanted, Tile::kSlabBytes / sizeof(T), [&](int64_t splits) {
-    const TileGrid grid{static_cast<uint32_t>(wd::divideUp(product.rows(), Tile::kRows)),
-                        static_cast<uint32_t>(wd::divideUp(product.columns(), Tile::kColumns)),
-                        static_cast<uint32_t>(splits), stages};
     work.launchEarly({tiles * splits, Tile::kThreads, sharedBytes}, multiplyTiles<T, Tile, kAlongA, kAlongB>,
-                     product, grid);
+                     product, TileGrid(product, Tile::kRows, Tile::kColumns, splits), stages);
   });
 }
 
 template <typename Tile, typename T>
 void multiplyInTiles(wd::Workspace& work, Product<T>& product) {
-  using wd::Along;
   for (Factors<T>* factors : {&product.a, &product.b}) {
     if (!factors->first.isAlignedTo(Tile::kAlignment)) align(work, *factors);
   }
-  const bool isAlongDepth = product.b.first.along == Along::depth;
-  if (product.a.first.along == Along::depth)
-    return isAlongDepth ? launchTiles<Tile, Along::depth, Along::depth>(work, product)
-                        : launchTiles<Tile, Along::depth, Along::side>(work, product);
-  return isAlongDepth ? launchTiles<Tile, Along::side, Along::depth>(work, product)
-                      : launchTiles<Tile, Along::side, Along::side>(work, product);
+  withLayouts(product,
+              [&](auto kAlongA, auto kAlongB) { launchTiles<Tile, kAlongA, kAlongB>(work, product); });
 }

@@ -1,8 +1,17 @@
 // The pass for long, aligned rows of 8 or 16 bits, on cards of compute capability 9.0. A block stays on its
 // multiprocessor and takes tile after tile. Its warps have three jobs, which overlap: eight multiply, eight
 // turn the previous tile's sums into what the pass keeps, and one starts the copies.
-#include "stages.cuh"
+#include <warpdock/cuda/stages.cuh>
+
 #include "tiles.cuh"
+
+using wd::detail::kLineBytes, wd::detail::tensorMapOf;
+
+constexpr int kTileLines = wd::WarpgroupShape::kRows;
+
+// The two blocks of a cluster share their queries.
+template <int kBlocks>
+using Stages = wd::detail::Stages<2 * kTileLines, kBlocks>;
 
 constexpr int kTeamThreads = wd::WarpgroupShape::kThreads, kPipelineThreads = 2 * kTeamThreads + wd::kWarp;
 
@@ -37,9 +46,13 @@ struct Pipeline {
     uint32_t slab = 0;
     for (uint32_t index = firstTask(); index < tasks; index += taskStep()) {
       const auto [place, split] = taskAt(index);
-      for (int own = 0; own < slabs; ++own)
-        stages.fetch(slab++, rows, queries, place.firstRow, place.firstQuery,
-                     (split * slabs + own) * kLineBytes);
+      const int ownLine = blockIdx.x % kBlocks * (kTileLines / kBlocks);
+      for (int own = 0; own < slabs; ++own) {
+        const auto stage = stages.fill(slab++);
+        const int byte = (split * slabs + own) * kLineBytes;
+        stage.copy(0, rows, byte, place.firstRow);
+        stage.template copy<true>(kTileLines + ownLine, queries, byte, place.firstQuery + ownLine);
+      }
     }
   }
 
