@@ -1,8 +1,7 @@
 // Transposes through tiles in shared memory, so that both the reads and the writes of a warp are consecutive.
 #pragma once
 
-#include <warpdock/launch.hpp>
-#include <warpdock/planes.hpp>
+#include <warpdock/cuda/transpose_packed.cuh>
 
 namespace wd::detail {
 
@@ -26,14 +25,10 @@ __global__ void __launch_bounds__(kTransposeThreads)
   constexpr int kHeight = kTransposeArea / kWidth;
   // The padding puts the elements of a column into different banks.
   __shared__ Word tile[kHeight][kWidth + (sizeof(Word) < 4 ? 4 / sizeof(Word) : 1)];
-  // Neighbouring blocks write neighbouring memory.
-  const auto [strip, tileRow] = down.divide(blockIdx.x);
-  const auto [plane, tileColumn] = across.divide(strip);
-  const int64_t top = tileRow * kHeight, left = tileColumn * kWidth;
-  const int rows = std::min<int64_t>(kHeight, planes.rows - top);
-  const int columns = std::min<int64_t>(kWidth, planes.columns - left);
-  const Word* const from = x + planes.inputs.offsetOf(plane) + top * planes.inputStride + left;
-  Word* const to = out + planes.outputs.offsetOf(plane) + left * planes.outputStride + top;
+  const TransposedTile place(planes, down, across, kHeight, kWidth);
+  const int rows = place.rows, columns = place.columns;
+  const Word* const from = x + place.input;
+  Word* const to = out + place.output;
 
   Word loaded[kTransposeItems];
   forPartOfTile<kWidth>([&](int i, int row, int column) {
@@ -68,14 +63,22 @@ bool suitsTiles(const Planes& planes) {
 }
 
 template <int kWidth = kNarrowestTile, typename Word>
-void transposePlanes(const Call& call, Word* out, const Word* x, const Planes& planes) {
+void launchTransposeTiles(const Call& call, Word* out, const Word* x, const Planes& planes) {
   if constexpr (kWidth < kTransposeArea / kNarrowestTile) {
-    if (kWidth < tileWidthFor(planes)) return transposePlanes<2 * kWidth>(call, out, x, planes);
+    if (kWidth < tileWidthFor(planes)) return launchTransposeTiles<2 * kWidth>(call, out, x, planes);
   }
   const Divisor down(divideUp(planes.rows, kTransposeArea / kWidth)),
       across(divideUp(planes.columns, kWidth));
   launchEarly(call, {planes.count * down.value * across.value, kTransposeThreads},
               transposeTiles<Word, kWidth>, out, x, planes, down, across);
+}
+
+template <typename Word>
+void transposePlanes(const Call& call, Word* out, const Word* x, const Planes& planes) {
+  if constexpr (sizeof(Word) < 4) {
+    if (suitsPackedTiles<Word>(planes)) return transposePacked(call, out, x, planes);
+  }
+  launchTransposeTiles(call, out, x, planes);
 }
 
 }  // namespace wd::detail
