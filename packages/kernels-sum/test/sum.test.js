@@ -99,3 +99,31 @@ test('cumsum carries across more than a thousand tiles, with the same bits each 
     const x = ctx.from(Float64Array.from(whole, (value) => 1.001 ** value));
     expect(Buffer.compare(cumsum(x).readBytesSync(), cumsum(x).readBytesSync())).toBe(0);
   }));
+
+// On a card, these take tiles of each width, with up to three levels of tiles above them.
+test.each([
+  ['int32', [1, 70_001, 1], [3, 600_000, 1]],
+  ['float32', [1, 260_000, 3], [2, 18_000, 33]],
+  ['uint8', [2, 9000, 64], [1, 40_000, 17]],
+  ['float64', [1, 10_000, 100], [5, 40, 7]],
+])('cumsum of long %s columns agrees with a loop', (dtype, ...shapes) => {
+  for (const shape of shapes) {
+    const [outer, length, inner] = shape;
+    const values = new Float64Array(outer * length * inner).map((_, at) => Math.imul(at, 0x9e3779b1) >>> 28);
+    const sums = ctx.scope(() => cumsum(ctx.from(values, { dtype, shape }), { axis: 1 }).readSync());
+    for (let at = 0; at < values.length; at++)
+      if (Math.floor(at / inner) % length > 0) values[at] += values[at - inner];
+    expect(
+      values.findIndex((total, at) => Number(sums[at]) !== total),
+      `${shape}`,
+    ).toBe(-1);
+  }
+});
+
+test('cumsum of long columns gives the same bits each time', () =>
+  ctx.scope(() => {
+    const values = new Float64Array(3_000_000).map((_, at) => 1.001 ** (Math.imul(at, 0x9e3779b1) >> 16));
+    const x = ctx.from(values, { shape: [600_000, 5] });
+    const [first, second] = [0, 1].map(() => cumsum(x, { axis: 0 }).readBytesSync());
+    expect(Buffer.compare(first, second)).toBe(0);
+  }));

@@ -4,6 +4,7 @@
 // chosen on the card.
 #pragma once
 
+#include <warpdock/cuda/ticket.cuh>
 #include <warpdock/map.hpp>
 
 #include "lanes_with.cuh"
@@ -41,7 +42,7 @@ struct Progress {
     return word;
   }
 
-  // Blocks start in order, so every wait ends.
+  // Blocks take their tiles by ticket, so every wait ends.
   static __device__ uint32_t countBefore(const uint64_t* ofDigit, int tile, int pass) {
     uint32_t count = 0;
     while (tile > 0) {
@@ -78,8 +79,9 @@ __global__ void __launch_bounds__(SortTile<Key, Payload>::kThreads, 2)
   Tile& tile = *reinterpret_cast<Tile*>(sortMemory);
   const int target = sorting.plan->targets[pass];
   if (target == SortPlan::kSkipped) return;
+  const uint32_t ticket = wd::takeTicket(&sorting.plan->tickets[pass]);
   const int thread = threadIdx.x, lane = thread % wd::kWarp, warp = thread / wd::kWarp;
-  const int64_t rows = sorting.input.rows, start = int64_t{blockIdx.x} * Tile::kSize;
+  const int64_t rows = sorting.input.rows, start = int64_t{ticket} * Tile::kSize;
   const int size = std::min<int64_t>(Tile::kSize, rows - start), own = warp * kItems * wd::kWarp + lane;
   const auto digitOf = [shift = 8 * pass](Key key) { return static_cast<uint32_t>(key >> shift) % kDigits; };
 
@@ -111,7 +113,7 @@ __global__ void __launch_bounds__(SortTile<Key, Payload>::kThreads, 2)
   if (thread < kDigits) {
 #pragma unroll
     for (int other = 0; other < Tile::kWarps; ++other) total += tile.counts[other][thread];
-    Progress::post(progress + int64_t{blockIdx.x} * kDigits, pass, blockIdx.x == 0, total);
+    Progress::post(progress + int64_t{ticket} * kDigits, pass, ticket == 0, total);
   }
   const uint32_t firstPlace = sumOfEarlierDigits(total);
   if (thread < kDigits) {
@@ -146,8 +148,8 @@ __global__ void __launch_bounds__(SortTile<Key, Payload>::kThreads, 2)
     }
   }
   if (thread < kDigits) {
-    const uint32_t before = Progress::countBefore(progress, blockIdx.x, pass);
-    Progress::post(progress + int64_t{blockIdx.x} * kDigits, pass, true, before + total);
+    const uint32_t before = Progress::countBefore(progress, ticket, pass);
+    Progress::post(progress + int64_t{ticket} * kDigits, pass, true, before + total);
     tile.shifts[thread] = sorting.plan->starts[pass][thread] + before - firstPlace;
   }
   __syncthreads();

@@ -11,6 +11,7 @@ struct SortPlan {
 
   uint32_t starts[8][kDigits];  // By pass: each digit's count at first, and then its first place.
   int targets[8];               // By pass: which of the two buffers it writes. The last writes buffer 0.
+  uint32_t tickets[8];          // By pass: the tiles that blocks have taken.
   bool hasCodes;                // Whether the dictionary's codes are sorted in place of the keys.
   bool isUnsorted;              // Whether there are so few keys that no pass runs.
 };

@@ -1,10 +1,11 @@
 // Tells each block of a scan what precedes its tile, merged in an order that depends only on the tile's
 // position. Tiles publish their totals; the last of each 32 publishes the total of those, and so on upwards.
-// So a tile merges at most 31 totals of each level, and no long chain of waits forms. Blocks start in order,
-// so every wait ends.
+// So a tile merges at most 31 totals of each level, and no long chain of waits forms. Blocks take their
+// tiles by ticket, so every wait ends.
 #pragma once
 
 #include <warpdock/cuda/merge.cuh>
+#include <warpdock/cuda/ticket.cuh>
 
 namespace wd::detail {
 
@@ -53,14 +54,14 @@ constexpr WD_FUNCTION int64_t mailboxesOf(int64_t tiles, int levels = 64) {
 
 // For the whole block, of at least seven warps: each takes a level. The first thread has the tile's total.
 template <typename Reducer, typename State>
-__device__ State lookBack(const Reducer& reducer, Mailbox<State>* mailboxes, State total) {
+__device__ State lookBack(const Reducer& reducer, Mailbox<State>* mailboxes, uint32_t tile, State total) {
   __shared__ State ofLevels[kWarp];
   const int lane = threadIdx.x % kWarp, level = threadIdx.x / kWarp;
-  const int levels = divideUp(32 - __clz(blockIdx.x), kLevelBits);
-  if (threadIdx.x == 0) mailboxes[blockIdx.x].post(total);
+  const int levels = divideUp(32 - __clz(tile), kLevelBits);
+  if (threadIdx.x == 0) mailboxes[tile].post(total);
   if (level < levels) {
-    const uint32_t position = blockIdx.x >> kLevelBits * level, digit = position % kWarp;
-    const bool endsGroup = __ffs(~blockIdx.x) > kLevelBits * (level + 1);
+    const uint32_t position = tile >> kLevelBits * level, digit = position % kWarp;
+    const bool endsGroup = __ffs(~tile) > kLevelBits * (level + 1);
     const Mailbox<State>* const group = mailboxes + mailboxesOf(gridDim.x, level) + (position - digit);
     State state = lane < digit || endsGroup ? group[lane].await() : reducer.start();
     const State groupTotal = scanWarp(reducer, state);

@@ -21,23 +21,25 @@ constexpr int kScanBlocks = 6;
 // other.
 constexpr int kTilesAhead = 256;
 
+// The last mailbox is the counter of the tickets.
 template <typename State>
 size_t scanBytes(int64_t size) {
   // The most tiles that any output needs: those of the widest.
   const int64_t tiles = divideUp(size, kScanThreads * kScanPacks * elementsIn<uint64_t>(16));
-  return tiles > 1 ? mailboxesOf(tiles) * sizeof(Mailbox<State>) : 0;
+  return tiles > 1 ? (1 + mailboxesOf(tiles)) * sizeof(Mailbox<State>) : 0;
 }
 
 // From each warp's total: what precedes this warp, in the whole array.
 template <typename Reducer, typename State>
-__device__ State scanBlock(const Reducer& reducer, State warpTotal, Mailbox<State>* mailboxes) {
+__device__ State scanBlock(const Reducer& reducer, State warpTotal, Mailbox<State>* mailboxes,
+                           uint32_t ticket) {
   __shared__ State totals[kWarp];
   const int lane = threadIdx.x % kWarp, warp = threadIdx.x / kWarp;
   if (lane == 0) totals[warp] = warpTotal;
   __syncthreads();
   State state = lane < kScanThreads / kWarp ? totals[lane] : reducer.start();
   const State total = scanWarp(reducer, state), inTile = stateOfLane(state, warp);
-  return gridDim.x > 1 ? reducer.merge(lookBack(reducer, mailboxes, total), inTile) : inTile;
+  return gridDim.x > 1 ? reducer.merge(lookBack(reducer, mailboxes, ticket, total), inTile) : inTile;
 }
 
 // A warp moves its packs to and from memory side by side. In between, each thread takes a run of neighbouring
@@ -45,7 +47,7 @@ __device__ State scanBlock(const Reducer& reducer, State warpTotal, Mailbox<Stat
 template <typename Reducer, typename Out, typename T>
 __global__ void __launch_bounds__(kScanThreads, kScanBlocks)
     scanTiles(Reducer reducer, Out* out, const T* x, int64_t size,
-              Mailbox<typename Reducer::State>* mailboxes) {
+              Mailbox<typename Reducer::State>* mailboxes, uint32_t* tickets) {
   awaitEarlierWork();
   constexpr int N = elementsIn<Out, T>(16), kWarpStride = kWarp * N, kTile = kScanThreads * kScanPacks * N;
   using In = Pack<T, N>;
@@ -56,7 +58,8 @@ __global__ void __launch_bounds__(kScanThreads, kScanBlocks)
   } slots[kScanThreads * kScanPacks];
   const int lane = threadIdx.x % kWarp, firstOfWarp = threadIdx.x / kWarp * kWarp * kScanPacks;
   auto *const moved = slots + firstOfWarp + lane, *const run = slots + threadIdx.x * kScanPacks;
-  const int64_t tile = int64_t{blockIdx.x} * kTile, first = tile + (firstOfWarp + lane) * N,
+  const uint32_t ticket = gridDim.x > 1 ? takeTicket(tickets) : 0;
+  const int64_t tile = int64_t{ticket} * kTile, first = tile + (firstOfWarp + lane) * N,
                 firstOfRun = tile + threadIdx.x * kScanPacks * N;
   const int left = std::min(size - first, int64_t{kTile});
   const bool isWhole = tile + kTile <= size;
@@ -82,7 +85,7 @@ __global__ void __launch_bounds__(kScanThreads, kScanBlocks)
 #pragma unroll
   for (int k = 0; k < kScanPacks; ++k) addPack(reducer, state, bitCast<In>(run[k].in), firstOfRun + k * N);
   const auto warpTotal = scanWarp(reducer, state);
-  state = reducer.merge(scanBlock(reducer, warpTotal, mailboxes), state);
+  state = reducer.merge(scanBlock(reducer, warpTotal, mailboxes, ticket), state);
 #pragma unroll 1
   for (int k = 0; k < kScanPacks; ++k) {
     const In pack = bitCast<In>(run[k].in);
@@ -114,9 +117,10 @@ void scan(const Call& call, Reducer reducer, Out* out, const T* x, int64_t size)
   using Box = Mailbox<typename Reducer::State>;
   const int64_t tiles = divideUp(size, kScanThreads * kScanPacks * elementsIn<Out, T>(16));
   if (tiles > 1)
-    map(call, Identity{}, call.scratch<uint64_t>(), mailboxesOf(tiles) * Box::kWords, Constant<uint64_t>{0});
+    map(call, Identity{}, call.scratch<uint64_t>(), (1 + mailboxesOf(tiles)) * Box::kWords,
+        Constant<uint64_t>{0});
   launchEarly(call, {tiles, kScanThreads}, scanTiles<Reducer, Out, T>, reducer, out, x, size,
-              call.scratch<Box>());
+              call.scratch<Box>(), reinterpret_cast<uint32_t*>(call.scratch<Box>() + mailboxesOf(tiles)));
 }
 
 }  // namespace wd::detail

@@ -1,10 +1,10 @@
 // Scans along one axis. A team of threads within a warp takes a few columns, and walks down them a few rows
-// at a time. If that leaves the card idle, the axis is split into segments, whose totals are found first.
+// at a time. If that would leave the card idle, scan_columns.cuh does the work.
 #pragma once
 
+#include <warpdock/cuda/scan_columns.cuh>
 #include <warpdock/each.hpp>
 #include <warpdock/lanes.hpp>
-#include <warpdock/scan_states.hpp>
 
 namespace wd::detail {
 
@@ -13,25 +13,21 @@ constexpr int kLaneThreads = 256, kLaneItems = 8;
 struct LaneLayout {
   Axes axes;
   int across, down;  // A team's threads along a row, and along the axis.
-  int64_t segment;
-  Divisor tiles, splits;
+  Divisor tiles;
 };
 
-// With no `out`, it stores each segment's total in `partials`. Otherwise it starts from what is there.
 template <typename Reducer, typename Out, typename T>
 __global__ void __launch_bounds__(kLaneThreads)
-    scanLanes(Reducer reducer, Out* out, const T* x, typename Reducer::State* partials, LaneLayout layout) {
+    scanLanes(Reducer reducer, Out* out, const T* x, LaneLayout layout) {
   awaitEarlierWork();
   const int lane = threadIdx.x % kWarp, team = layout.across * layout.down;
   const int member = lane & (team - 1), depth = member >> (__ffs(layout.across) - 1);
   const int last = lane - member + team - layout.across + (member & (layout.across - 1));
   const int64_t task = (int64_t{blockIdx.x} * kLaneThreads + threadIdx.x) >> (__ffs(team) - 1);
-  const auto [part, tile] = layout.tiles.divide(task);
-  const auto [outer, split] = layout.splits.divide(part);
+  const auto [outer, tile] = layout.tiles.divide(task);
   const int64_t inner = layout.axes.inner, column = tile * layout.across + (member & (layout.across - 1));
   const bool hasColumn = outer < layout.axes.outer && column < inner;
-  const int64_t begin = split * layout.segment;
-  const int64_t end = hasColumn ? std::min(layout.axes.length, begin + layout.segment) : 0;
+  const int64_t end = hasColumn ? layout.axes.length : 0;
   const int64_t top = outer * layout.axes.length * inner + column;
 
   using State = typename Reducer::State;
@@ -46,13 +42,14 @@ __global__ void __launch_bounds__(kLaneThreads)
       }
     }
   };
-  State carried = out && partials && hasColumn ? partials[part * inner + column] : reducer.start();
-  const bool isAlone = !out || layout.down == 1;
+  State carried = reducer.start();
+  const bool isAlone = layout.down == 1;
   const int64_t stride = layout.down * inner;
-  int64_t at = top + (begin + depth) * inner;
+  int64_t at = top + depth * inner;
 #pragma unroll 1
-  for (int64_t done = 0; done < layout.segment; done += kLaneItems * layout.down, at += kLaneItems * stride) {
-    const int64_t first = begin + done + depth;
+  for (int64_t done = 0; done < layout.axes.length;
+       done += kLaneItems * layout.down, at += kLaneItems * stride) {
+    const int64_t first = done + depth;
     const int left = std::clamp<int64_t>(end - first, 0, kLaneItems * kWarp);
     const auto isWithin = [&](int i) { return i * layout.down < left; };
     T values[kLaneItems];
@@ -76,14 +73,10 @@ __global__ void __launch_bounds__(kLaneThreads)
     }
 #pragma unroll
     for (int i = 0; i < kLaneItems; ++i) {
-      if (out && isWithin(i))
+      if (isWithin(i))
         out[at + i * stride] = narrow<Out>(reducer.finish(states[i], first + i * layout.down + 1));
     }
   }
-  if (out) return;
-  State total[] = {carried};
-  scanTeam(total);
-  if (lane == last && hasColumn) partials[part * inner + column] = total[0];
 }
 
 // An axis of a few elements needs no team, and most of a team's instructions would go to rows that aren't
@@ -119,23 +112,16 @@ void scanAlongAxis(Workspace& work, Reducer reducer, Out* out, const T* x, Axes 
     return forEach(work, axes.outer * axes.inner,
                    Short{reducer, out, x, static_cast<int>(axes.length), Divisor(axes.inner)});
   // These are constants so that the order of a sum doesn't depend on the card.
-  constexpr int64_t kEnoughThreads = 1 << 16, kThreadsWhenSplit = 1 << 18, kLeastRowsPerThread = 32;
+  constexpr int64_t kEnoughThreads = 1 << 16, kFewRowsPerThread = 32;
   const int across = powerOfTwoFrom(axes.inner, 1, kWarp);
   const int down = powerOfTwoFrom(divideUp(axes.length, kLaneItems), 1, kWarp / across);
   const int64_t tiles = divideUp(axes.inner, across), threads = axes.outer * tiles * across * down;
-  const int64_t wanted = threads < kEnoughThreads ? kThreadsWhenSplit / threads : 1;
-  const int64_t rowsPerThread = std::max(kLeastRowsPerThread, divideUp(axes.length, wanted * down));
-  const int64_t segment = std::min(axes.length, rowsPerThread * down),
-                splits = divideUp(axes.length, segment);
-  const LaneLayout layout{axes, across, down, segment, Divisor(tiles), Divisor(splits)};
-  const Grid grid{divideUp(threads * splits, kLaneThreads), kLaneThreads};
-  typename Reducer::State* partials = nullptr;
-  if (splits > 1) {
-    partials = work.take<typename Reducer::State>(axes.outer * splits * axes.inner);
-    work.launchEarly(grid, scanLanes<Reducer, Out, T>, reducer, nullptr, x, partials, layout);
-    scanStates(work, reducer, partials, {axes.outer, splits, axes.inner});
+  if constexpr (kFitsColumnTiles<typename Reducer::State>) {
+    if (threads < kEnoughThreads && axes.length > kFewRowsPerThread * down)
+      return scanColumns(work, reducer, out, x, axes);
   }
-  work.launchEarly(grid, scanLanes<Reducer, Out, T>, reducer, out, x, partials, layout);
+  work.launchEarly({divideUp(threads, kLaneThreads), kLaneThreads}, scanLanes<Reducer, Out, T>, reducer, out,
+                   x, LaneLayout{axes, across, down, Divisor(tiles)});
 }
 
 }  // namespace wd::detail
