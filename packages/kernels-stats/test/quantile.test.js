@@ -56,6 +56,40 @@ test('at every rank it gives the sorted element, in lanes of any length', () => 
   fc.assert(property, { numRuns: 80 });
 });
 
+test('each of many short rows has its own least, middle and greatest number', () => {
+  const lengths = fc.oneof(fc.integer({ min: 1, max: 70 }), fc.integer({ min: 1, max: 1100 }));
+  const dtypes = fc.constantFrom('int8', 'float16', 'float32', 'float64');
+  const property = fc.property(
+    lengths,
+    fc.constantFrom(300, 40_000, 1_100_000),
+    dtypes,
+    (length, size, dtype) =>
+      ctx.scope(() => {
+        const rows = Math.ceil(size / length);
+        const values = new Float64Array(rows * length).map((_, at) =>
+          dtype !== 'int8' && at % 13 === 5 ? Number.NaN : Math.imul(at * at, 0x9e3779b1) >> 24,
+        );
+        const found = quantile(from(dtype, values, [rows, length]), {
+          q: [0, 0.5, 1],
+          axis: 1,
+          skipNaN: true,
+        }).readSync();
+        const isWrong = (_, row) => {
+          const sorted = values
+            .slice(row * length, (row + 1) * length)
+            .filter((value) => !Number.isNaN(value))
+            .sort();
+          const middle = (sorted[(sorted.length - 1) >> 1] + sorted[sorted.length >> 1]) / 2;
+          return [sorted[0], middle, sorted.at(-1)].some(
+            (wanted, q) => !Object.is(found[q * rows + row], wanted ?? Number.NaN),
+          );
+        };
+        expect(Array(rows).findIndex(isWrong)).toBe(-1);
+      }),
+  );
+  fc.assert(property, { numRuns: 40 });
+});
+
 test.each([
   [[3], { q: 1.5 }, 'ERR_RANGE'],
   [[3], { q: [0, Number.NaN] }, 'ERR_RANGE'],

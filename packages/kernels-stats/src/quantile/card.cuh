@@ -1,44 +1,11 @@
-// Short lanes are ranked outright. Longer ones are searched, by one block each, or by many if they are few.
+// Short lanes are sorted. Longer ones are searched, by one block each, or by many if they are few.
 #pragma once
 
 #include <warpdock/map.hpp>
 
-#include "search.cuh"
+#include "short.cuh"
 
-constexpr int kMostRanked = 64, kRankThreads = 256, kMostSearchThreads = 512;
-
-// An element's rank is the number of those that come before it.
-template <typename T, typename Out>
-__global__ void __launch_bounds__(kRankThreads)
-    rankShortLanes(Lanes<T, Out> lanes, const __grid_constant__ Batch batch) {
-  wd::awaitEarlierWork();
-  using Key = typename Lanes<T, Out>::Key;
-  __shared__ Key keys[kRankThreads], sorted[kRankThreads];
-  __shared__ int nans[kRankThreads];
-  const int length = lanes.length, perBlock = kRankThreads / length, thread = threadIdx.x;
-  const int64_t first = int64_t{blockIdx.x} * perBlock;
-  const int count = std::min<int64_t>(perBlock, lanes.count - first), own = thread / length;
-  const T value = own < count ? lanes.data[first * length + thread] : T{};
-  const Key key = lanes.keyOf(value);
-  keys[thread] = key;
-  nans[thread] = 0;
-  __syncthreads();
-  if (own < count) {
-    int place = own * length;
-    for (int other = own * length; other < (own + 1) * length; ++other)
-      place += keys[other] < key || (keys[other] == key && other < thread);
-    sorted[place] = key;
-    if (lanes.isNaN(value)) atomicAdd(&nans[own], 1);
-  }
-  __syncthreads();
-  for (int task = thread; task < count * batch.count; task += kRankThreads) {
-    const int lane = task % count, which = task / count, numbers = length - nans[lane];
-    const auto keyAt = [&](bool isAbove) {
-      return sorted[lane * length + lanes.rankOf(batch.q[which], numbers, isAbove)];
-    };
-    lanes.put(first + lane, batch.first + which, batch.q[which], numbers, keyAt(false), keyAt(true));
-  }
-}
+constexpr int kMostSearchThreads = 512;
 
 // Few long lanes are split among blocks, and each pass is then two launches.
 template <typename Key>
@@ -100,9 +67,8 @@ void findQuantiles(wd::Workspace& work, const Lanes<T, Out>& lanes, const std::v
   for (int first = 0; first < static_cast<int>(qs.size()); first += Batch::kMost) {
     Batch batch{{}, first, std::min<int>(Batch::kMost, qs.size() - first)};
     std::copy_n(qs.begin() + first, batch.count, batch.q);
-    if (lanes.length <= kMostRanked) {
-      const int64_t blocks = wd::divideUp(lanes.count, kRankThreads / lanes.length);
-      work.launchEarly({blocks, kRankThreads}, rankShortLanes<T, Out>, lanes, batch);
+    if (areShort(lanes)) {
+      sortLanes(work, lanes, batch);
       continue;
     }
     const int threads = wd::powerOfTwoFrom(split.segment / 32, wd::kWarp, kMostSearchThreads);
