@@ -7,11 +7,11 @@
 
 template <typename Index>
 void scatterRows(wd::Workspace& work, char* target, int64_t length, const wd::Input<Index>& indices,
-                 const char* rows, int64_t rowBytes) {
+                 const char* rows, int64_t rowBytes, [[maybe_unused]] bool areDistinct) {
 #if WD_CUDA
   const auto scatterWords = [&](auto word) {
     using Word = decltype(word);
-    scatterOnCard(work, indices, length,
+    scatterOnCard(work, indices, length, areDistinct,
                   Move<Word>{reinterpret_cast<Word*>(target), reinterpret_cast<const Word*>(rows),
                              wd::Divisor(rowBytes / sizeof(Word))});
   };
@@ -32,4 +32,4 @@ void scatterRows(wd::Workspace& work, char* target, int64_t length, const wd::In
 WD_DEFINE_WORK_2(Scatter, if (target.size > 0)
                               scatterRows(work, reinterpret_cast<char*>(target.data), target.extent(0),
                                           indices, reinterpret_cast<const char*>(rows.data),
-                                          target.size / target.extent(0) * sizeof(T)))
+                                          target.size / target.extent(0) * sizeof(T), distinct))

@@ -16,6 +16,13 @@ export const scatter = defineKernel(import.meta.url, {
     { name: 'indices', dtypes: ['int32', 'int64'] },
     { name: 'rows' },
   ],
+  options: {
+    distinct: {
+      type: 'boolean',
+      default: false,
+      summary: 'Promises that no two indices are equal, which is quicker',
+    },
+  },
   scratch: true,
   shape({ target, indices, rows }) {
     if (target.length === 0) throw mismatch('ERR_SHAPE', 'scatter input target', 'at least one axis', 'none');

@@ -27,6 +27,38 @@ test('transposing twice, by inverse orders, gives the input', () => {
   );
 });
 
+// On a card, these move four bytes at a time, wherever their rows begin.
+test('transposing narrow dtypes agrees with a loop, at any alignment', () => {
+  const side = fc.oneof(fc.integer({ min: 30, max: 400 }), fc.constantFrom(68, 128, 260));
+  const offset = fc.constantFrom(0, 0, 1, 2, 3);
+  const dtypes = fc.constantFrom('uint8', 'int16');
+  const property = fc.property(
+    dtypes,
+    side,
+    side,
+    offset,
+    offset,
+    (dtype, rows, columns, ofInput, ofOutput) =>
+      ctx.scope(() => {
+        const size = 2 * rows * columns;
+        const values = new Int32Array(ofInput + size).map((_, at) => Math.imul(at, 0x9e3779b1) >>> 24);
+        const x = from(dtype, values).subarray(ofInput).reshape([rows, 2, columns]);
+        const whole = from(dtype, new Int32Array(size + 8).fill(7));
+        transpose(x, { out: whole.subarray(ofOutput, ofOutput + size).reshape([columns, 2, rows]) });
+        const expected = (at) =>
+          at < 0 || at >= size
+            ? 7
+            : values[
+                ofInput +
+                  ((at % rows) * 2 + (Math.floor(at / rows) % 2)) * columns +
+                  Math.floor(at / rows / 2)
+              ];
+        expect(whole.readSync().findIndex((value, at) => value !== expected(at - ofOutput))).toBe(-1);
+      }),
+  );
+  fc.assert(property, { numRuns: 80 });
+});
+
 // On a card, the shorter side chooses the proportions of a tile, and small matrices take no tiles.
 test.each([3, 7, 16, 17, 31, 33, 70])('transposing matrices with a side of %i agrees with a loop', (side) => {
   for (const dtype of ['uint8', 'int16', 'int32', 'float64']) {
@@ -145,6 +177,16 @@ test.each([
     expect(actual.findIndex((value, at) => value !== expected[at])).toBe(-1);
   },
 );
+
+test.each([1, 3, 64])('scatter of distinct rows of %i passes over indices out of range', (width) => {
+  const indices = Array.from({ length: 3000 }, (_, at) => ((at * 7919) % 5004) - 2);
+  const [target, rows] = [counting([5000, width]), arange(ctx.empty('int32', [3000, width]), { step: -1 })];
+  const [expected, values] = [target.readSync(), rows.readSync()];
+  for (const [at, row] of indices.entries())
+    if (row >= 0 && row < 5000) expected.set(values.subarray(at * width, (at + 1) * width), row * width);
+  const actual = scatter(target, from('int32', indices), rows, { distinct: true }).readSync();
+  expect(actual.findIndex((value, at) => value !== expected[at])).toBe(-1);
+});
 
 test('a few rows into a long target need little memory', () => {
   const context = createContext();

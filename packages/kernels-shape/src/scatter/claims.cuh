@@ -5,15 +5,22 @@
 #include <warpdock/divisor.hpp>
 #include <warpdock/each.hpp>
 #include <warpdock/hash.hpp>
+#include <warpdock/map.hpp>
+
+inline void clear(const wd::Workspace& work, uint32_t* words, int64_t count) {
+  if (!work.isPlanning())
+    wd::map(work.call(), wd::Identity{}, wd::Output<uint32_t>(words, &count, 1, count), 0u);
+}
 
 // For each row of the target, the last position among the indices that names it, plus one. If the target is
 // much longer than the indices, this is a hash table, so that neither time nor memory depends on the target's
 // length.
 template <typename Index>
 struct Claims {
-  __device__ void claim(uint32_t position) const {
+  // Gives whether another position has claimed the row too.
+  __device__ bool claim(uint32_t position) const {
     const uint64_t row = rowAt(position);
-    if (row >= rows) return;
+    if (row >= rows) return false;
     const uint32_t own = position + 1;
     const auto [slot, seen] = find(row, [&](uint32_t* at) {
       // Reading first spares most writes where many indices are equal.
@@ -22,13 +29,15 @@ struct Claims {
       const uint32_t before = atomicCAS(at, 0, own);
       return before > 0 ? before : own;
     });
-    if (seen < own) atomicMax(slot, own);
+    return seen < own ? atomicMax(slot, own) > 0 : seen > own;
   }
 
   // The row that this position writes, or -1.
-  __device__ int64_t destinationOf(int64_t position) const {
+  __device__ int64_t destinationOf(int64_t position, bool mayRepeat = true) const {
     const uint64_t row = rowAt(position);
-    const bool wins = row < rows && find(row, [](const uint32_t* at) { return *at; }).second == position + 1;
+    const bool wins =
+        row < rows &&
+        (!mayRepeat || find(row, [](const uint32_t* at) { return *at; }).second == position + 1);
     return wins ? static_cast<int64_t>(row) : -1;
   }
 
@@ -57,4 +66,20 @@ struct Move {
   Word* target;
   const Word* rows;
   wd::Divisor width;
+};
+
+// A step of `moveEach` that writes every row, whoever else names it.
+template <typename Index, typename Word>
+struct MoveAll {
+  // Loads that are marked as streaming leave the cache to the target.
+  __device__ wd::Placed<Word> load(int64_t at) const {
+    const auto [position, column] = move.width.divide(at);
+    const int64_t row = __ldcs(indices + position);
+    return {__ldcs(move.rows + at), row >= 0 && row < length ? row * move.width.value + column : -1};
+  }
+  __device__ void store(int64_t, const wd::Placed<Word>& loaded) const { loaded.storeIn(move.target); }
+
+  Move<Word> move;
+  const Index* indices;
+  int64_t length;
 };

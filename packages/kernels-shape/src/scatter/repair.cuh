@@ -2,25 +2,32 @@
 // then claimed, and written again by their winners. If no index repeats, the first pass is all the work.
 #pragma once
 
+#include <warpdock/cuda/ticket.cuh>
+#include <warpdock/lanes.hpp>
+
 #include "claims.cuh"
 
 // Two bits for each cell, which are set when it is named once and when it is named again. If there are fewer
 // cells than rows, rows share them by their hash. It starts as zeros.
 class Repeats {
  public:
-  static int64_t wordsFor(int64_t cells) { return 1 + wd::divideUp(cells, kCellsPerWord); }
+  static int64_t wordsFor(int64_t cells) { return wd::divideUp(cells, kCellsPerWord); }
 
-  Repeats(uint32_t* memory, int64_t cells, int64_t rows)
-      : any_(memory), words_(memory + 1), cells_(cells), isShared_(cells < rows) {}
+  Repeats(uint32_t* words, int64_t cells, int64_t rows)
+      : words_(words), cells_(cells), isShared_(cells < rows) {}
 
-  __device__ void note(uint64_t row) const {
+  // Gives whether this is the second time that the row's cell is named.
+  __device__ bool name(uint64_t row) const {
     const auto [word, once] = placeOf(row);
-    if ((atomicOr(word, once) & 3 * once) != once) return;
-    atomicOr(word, 2 * once);
-    if (!any()) *any_ = 1;
+    return (atomicOr(word, once) & 3 * once) == once;
   }
 
-  __device__ bool any() const { return *any_; }
+  __device__ void mark(uint64_t row) const {
+    const auto [word, once] = placeOf(row);
+    atomicOr(word, 2 * once);
+  }
+
+  __device__ bool areShared() const { return isShared_; }
 
   __device__ bool mayInclude(uint64_t row) const {
     const auto [word, once] = placeOf(row);
@@ -37,78 +44,117 @@ class Repeats {
     return {words_ + cell / kCellsPerWord, 1u << 2 * (cell % kCellsPerWord)};
   }
 
-  uint32_t *any_, *words_;
+  uint32_t* words_;
   uint64_t cells_;
   bool isShared_;
 };
 
-template <typename Index, typename Word>
-struct MoveAll {
-  struct Loaded {
-    Word word;
-    uint64_t row;
-  };
+// It starts as zeros.
+struct Progress {
+  // More cells than this are named twice only where a table of claims for all the rows is as good.
+  static constexpr uint32_t kMostCounted = 1 << 17;
 
-  __device__ Loaded load(int64_t at) const {
-    return {move.rows[at], claims.rowAt(move.width.quotientOf(at))};
-  }
-
-  __device__ void store(int64_t at, const Loaded& loaded) const {
-    if (loaded.row >= claims.rows) return;
-    const int64_t column = move.width.divide(at).remainder;
-    move.target[loaded.row * move.width.value + column] = loaded.word;
-    if (column == 0) repeats.note(loaded.row);
-  }
-
-  Move<Word> move;
-  Claims<Index> claims;
-  Repeats repeats;
+  uint32_t repeats, tickets, done;
 };
 
-constexpr int kRepairThreads = 256;
+constexpr int kRepairThreads = wd::detail::kEachThreads, kRepairItems = wd::detail::kEachItems;
+constexpr int kRepairTile = kRepairThreads * kRepairItems;
 
-// Calls step(position) for each position whose row may be named twice, starting from the last.
-template <typename Index, typename Step>
+// The first blocks only note the rows, so that the cache needn't hold the cells and the target at once.
+template <typename Index, typename Word>
 __global__ void __launch_bounds__(kRepairThreads)
-    forEachRepeat(Claims<Index> claims, Repeats repeats, int64_t positions, Step step) {
+    noteAndWrite(MoveAll<Index, Word> step, Repeats repeats, int64_t positions, Progress* progress) {
   wd::awaitEarlierWork();
-  if (!repeats.any()) return;
-  for (int64_t position = positions - 1 - (blockIdx.x * kRepairThreads + threadIdx.x); position >= 0;
-       position -= gridDim.x * kRepairThreads) {
-    const uint64_t row = claims.rowAt(position);
-    if (row < claims.rows && repeats.mayInclude(row)) step(claims, position);
+  const int64_t block = blockIdx.x - wd::divideUp(positions, kRepairTile);
+  if (block >= 0) return wd::detail::moveTile(step, positions * step.move.width.value, block);
+  uint64_t rows[kRepairItems];
+  bool isRepeat[kRepairItems];
+#pragma unroll
+  for (int i = 0; i < kRepairItems; ++i) {
+    const int64_t position = int64_t{blockIdx.x} * kRepairTile + i * kRepairThreads + threadIdx.x;
+    rows[i] = position < positions ? step.indices[position] : step.length;
   }
+#pragma unroll
+  for (int i = 0; i < kRepairItems; ++i) isRepeat[i] = rows[i] < step.length && repeats.name(rows[i]);
+  uint32_t count = 0;
+#pragma unroll
+  for (int i = 0; i < kRepairItems; ++i) {
+    if (isRepeat[i]) repeats.mark(rows[i]);
+    count += isRepeat[i];
+  }
+  count = wd::sumOfLanes(count);
+  if (count > 0 && threadIdx.x % wd::kWarp == 0 && __ldcg(&progress->repeats) < Progress::kMostCounted)
+    atomicAdd(&progress->repeats, count);
 }
 
-struct Claim {
-  template <typename Index>
-  __device__ void operator()(const Claims<Index>& claims, int64_t position) const {
-    claims.claim(position);
-  }
-};
+// Large blocks are few, so their polling doesn't hold up the counter that they wait for.
+constexpr int kWaitingThreads = 1024;
 
-template <typename Word>
-struct MoveIfWinner {
-  template <typename Index>
-  __device__ void operator()(const Claims<Index>& claims, int64_t position) const {
-    const int64_t row = claims.destinationOf(position), width = move.width.value;
-    for (int column = 0; row >= 0 && column < width; ++column)
-      move.target[row * width + column] = move.rows[position * width + column];
+// Three steps, which clear the claims, make them and write the winners. They share a launch, because it often
+// has nothing to do. Each step has as many parts as there are blocks, and waits for the parts of the last.
+template <typename Index, typename Word>
+__global__ void __launch_bounds__(kWaitingThreads)
+    repair(Move<Word> move, Claims<Index> claims, Repeats repeats, int64_t positions, Progress* progress) {
+  wd::awaitEarlierWork();
+  const uint32_t count = progress->repeats;
+  if (count == 0) return;
+  // Few repeats need only a small table, which stays in the cache.
+  if (count < Progress::kMostCounted && !repeats.areShared() && 8 * count < claims.count) {
+    claims.count = 8 * count;
+    claims.isHashed = true;
   }
-
-  Move<Word> move;
-};
+  const int64_t stride = gridDim.x * kWaitingThreads, width = move.width.value;
+  for (uint32_t ticket; (ticket = wd::takeTicket(&progress->tickets)) < 3 * gridDim.x;) {
+    const uint32_t step = ticket / gridDim.x, first = ticket % gridDim.x * kWaitingThreads + threadIdx.x;
+    if (threadIdx.x == 0) {
+      while (*static_cast<volatile uint32_t*>(&progress->done) < step * gridDim.x) __nanosleep(400);
+      __threadfence();
+    }
+    __syncthreads();
+    for (uint64_t slot = first; step == 0 && slot < claims.count; slot += stride) claims.slots[slot] = 0;
+    // From the last, so that most repeats find a later claim.
+    for (int64_t last = positions - 1 - first; step > 0 && last >= 0; last -= kRepairItems * stride) {
+      // The look-ups come first, so that they are in flight together.
+      uint32_t repeated = 0;
+#pragma unroll
+      for (int i = 0; i < kRepairItems; ++i) {
+        const uint64_t row = claims.rowAt(std::max<int64_t>(last - i * stride, 0));
+        const bool isNamed = last >= i * stride && row < claims.rows;
+        repeated |= (repeats.mayInclude(isNamed ? row : 0) & isNamed) << i;
+      }
+      for (; repeated; repeated &= repeated - 1) {
+        const int64_t position = last - (__ffs(repeated) - 1) * stride;
+        if (step == 1) {
+          claims.claim(position);
+        } else if (const int64_t row = claims.destinationOf(position); row >= 0) {
+          for (int column = 0; column < width; ++column)
+            move.target[row * width + column] = move.rows[position * width + column];
+        }
+      }
+    }
+    __syncthreads();
+    if (threadIdx.x > 0) continue;
+    __threadfence();
+    atomicAdd(&progress->done, 1u);
+  }
+}
 
 // For narrow rows, since one thread writes a whole row again.
 template <typename Index, typename Word>
 void writeAndRepair(wd::Workspace& work, int64_t positions, const Move<Word>& move,
-                    const Claims<Index>& claims, const Repeats& repeats) {
-  wd::moveEach(work, positions * move.width.value, MoveAll<Index, Word>{move, claims, repeats});
-  // One wave of blocks, so that these two launches end quickly when they have nothing to do.
+                    const Claims<Index>& claims) {
+  const int64_t cells = std::min<int64_t>(claims.rows, 128 * positions), words = positions * move.width.value;
+  const int64_t size = sizeof(Progress) / sizeof(uint32_t) + Repeats::wordsFor(cells);
+  uint32_t* const memory = work.take<uint32_t>(size);
+  clear(work, memory, size);
+  auto* const progress = reinterpret_cast<Progress*>(memory);
+  const Repeats repeats(reinterpret_cast<uint32_t*>(progress + 1), cells, claims.rows);
+  work.launchEarly({wd::divideUp(positions, kRepairTile) + wd::divideUp(words, kRepairTile), kRepairThreads},
+                   noteAndWrite<Index, Word>,
+                   MoveAll<Index, Word>{move, claims.indices, static_cast<int64_t>(claims.rows)}, repeats,
+                   positions, progress);
   const wd_device& device = work.call().device();
   const int64_t threads = std::min<int64_t>(positions, device.processor_count * device.threads_per_processor);
-  const wd::Grid grid{wd::divideUp(threads, kRepairThreads), kRepairThreads};
-  work.launchEarly(grid, forEachRepeat<Index, Claim>, claims, repeats, positions, Claim{});
-  work.launchEarly(grid, forEachRepeat<Index, MoveIfWinner<Word>>, claims, repeats, positions,
-                   MoveIfWinner<Word>{move});
+  work.launchEarly({wd::divideUp(threads, kWaitingThreads), kWaitingThreads}, repair<Index, Word>, move,
+                   claims, repeats, positions, progress);
 }

@@ -18,9 +18,8 @@ __global__ void __launch_bounds__(kEachThreads) callEach(Step step, int64_t size
 }
 
 template <typename Step>
-__global__ void __launch_bounds__(kEachThreads) moveEach(Step step, int64_t size) {
-  awaitEarlierWork();
-  const int64_t first = int64_t{blockIdx.x} * kEachThreads * kEachItems + threadIdx.x;
+__device__ void moveTile(const Step& step, int64_t size, int64_t tile) {
+  const int64_t first = tile * kEachThreads * kEachItems + threadIdx.x;
   decltype(step.load(0)) loaded[kEachItems];
 #pragma unroll
   for (int i = 0; i < kEachItems; ++i) loaded[i] = step.load(std::min(first + i * kEachThreads, size - 1));
@@ -28,6 +27,12 @@ __global__ void __launch_bounds__(kEachThreads) moveEach(Step step, int64_t size
   for (int i = 0; i < kEachItems; ++i) {
     if (first + i * kEachThreads < size) step.store(first + i * kEachThreads, loaded[i]);
   }
+}
+
+template <typename Step>
+__global__ void __launch_bounds__(kEachThreads) moveEach(Step step, int64_t size) {
+  awaitEarlierWork();
+  moveTile(step, size, blockIdx.x);
 }
 
 }  // namespace detail
