@@ -14,9 +14,17 @@ template <typename T>
 constexpr bool kHasTensorCores = sizeof(T) <= 2;
 #endif
 
+// From sm_100 on the compiler imitates them, with some 150 instructions for each.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 1000
+constexpr bool kHasOneBitProducts = false;
+#else
+constexpr bool kHasOneBitProducts = true;
+#endif
+
 template <typename SlabA, typename SlabB, int kRows, int kColumns>
 class TensorSums {
   using T = typename SlabA::Element;
+  static constexpr bool kComparesSigns = std::is_same_v<T, uint8_t> && !kHasOneBitProducts;
 
  public:
   static constexpr int kSteps = SlabA::kDepthElements * sizeof(T) / 32;
@@ -42,6 +50,8 @@ class TensorSums {
   __device__ void add(const Fragments& from) {
     if constexpr (sizeof(T) == 4) {
       addSplit(from);
+    } else if constexpr (kComparesSigns) {
+      addSigns(from);
     } else {
       addWhole(from);
     }
@@ -55,7 +65,8 @@ class TensorSums {
 #pragma unroll
       for (int j = 0; j < kColumns / 8; ++j) {
 #pragma unroll
-        for (int c = 0; c < 4; ++c) use(row + 16 * i + c / 2 * 8, column + 8 * j + c % 2, sums_[i][j][c]);
+        for (int c = 0; c < 4; ++c)
+          use(row + 16 * i + c / 2 * 8, column + 8 * j + c % 2, resultOf(sums_[i][j][c]));
       }
     }
   }
@@ -108,6 +119,33 @@ class TensorSums {
     }
   }
 
+  // With each bit as 1 or -1, a sum of products is the number of bits less twice those that differ.
+  __device__ void addSigns(const Fragments& from) {
+#pragma unroll 1
+    for (int bit = 0; bit < 8; ++bit) {
+      const auto signsOf = [&](uint4 bytes) {
+        const auto ofWord = [&](uint32_t word) { return (word >> bit & 0x01010101) * 0xfe + 0x01010101; };
+        return uint4{ofWord(bytes.x), ofWord(bytes.y), ofWord(bytes.z), ofWord(bytes.w)};
+      };
+      Fragments signs;
+#pragma unroll
+      for (int i = 0; i < kRows / 16; ++i) signs.a[i] = signsOf(from.a[i]);
+#pragma unroll
+      for (int j = 0; j < kColumns / 16; ++j) signs.b[j] = signsOf(from.b[j]);
+      addWhole<int8_t>(signs);
+    }
+    bits_ += 256;
+  }
+
+  __device__ TileSum<T> resultOf(TileSum<T> sum) const {
+    if constexpr (kComparesSigns) {
+      return (bits_ - static_cast<uint32_t>(sum)) / 2;
+    } else {
+      return sum;
+    }
+  }
+
+  template <typename Element = T>
   __device__ void addWhole(const Fragments& from) {
 #pragma unroll
     for (int j = 0; j < kColumns / 8; ++j) {
@@ -115,12 +153,12 @@ class TensorSums {
       for (int turn = 0; turn < kRows / 16; ++turn) {
         // Going back and forth lets each instruction reuse a register of the last.
         const int i = j % 2 ? kRows / 16 - 1 - turn : turn;
-        multiplyAdd<T>(sums_[i][j], from.a[i], halfOf(from.b[j / 2], j));
+        multiplyAdd<Element>(sums_[i][j], from.a[i], halfOf(from.b[j / 2], j));
       }
     }
   }
 
-  uint32_t firstRow_, firstColumn_;
+  uint32_t firstRow_, firstColumn_, bits_ = 0;
   TileSum<T> sums_[kRows / 16][kColumns / 8][4] = {};
 };
 
