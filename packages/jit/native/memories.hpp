@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "atomics.hpp"
-#include "gather.hpp"
+#include "gather_scatter.hpp"
 #include "races.hpp"
 #include "rows.hpp"
 
@@ -85,7 +85,7 @@ class Memories {
       if (instruction.code == kRead) {
         wd::vectorised([&] { gather(target, data, displacement, offsets, guards, lanes_); });
       } else if (instruction.code == kWrite) {
-        eachLane([&](int lane, int64_t offset) { data[offset] = values[lane]; });
+        wd::vectorised([&] { scatter(values, data, displacement, offsets, guards, lanes_); });
       } else if constexpr (sizeof(Stored) >= 4) {
         std::fill(target + lanes_.begin, target + lanes_.end, 0);
         // One lock for all the lanes is far quicker than an atomic instruction for each.
