@@ -49,8 +49,8 @@ function launchOf(dtype: Float, size: number, hop: number, window: Window): Laun
   );
   const transform = realTransformOf({ name: 'spectrogram', dtype, length: size }, sample, writePower);
   return (buffers, frames, options) => {
-    const weights = makeWindow(size, { ...options, shape: size, context: buffers.source.context });
-    transform({ ...buffers, window: weights }, frames, options);
+    const weights = makeWindow(size, { shape: size, context: buffers.source.context, ...options });
+    transform({ window: weights, ...buffers }, frames, options);
   };
 }
 

@@ -117,18 +117,18 @@ function factorise(a: FloatBuffer, out: FloatBuffer, options: StreamOptions): vo
   const [count, n] = a.shape;
   if (n <= WARP) {
     planned(['cholesky', dtype, n], () => smallOf(dtype, n))(a, out, {
-      ...options,
       threads: count * powerOfTwoFrom(n),
+      ...options,
     });
     return;
   }
   const { load, panel, update, areSound, store } = planned(['cholesky', dtype], () => blockedOf(dtype));
   const [work, factor] = [load(a, options), context.empty(dtype, a.shape, options)];
   for (let step = 1; startOf(step) < n; step++) {
-    panel(work, factor, step, { ...options, threads: [count, n - startOf(step)] });
+    panel(work, factor, step, { threads: [count, n - startOf(step)], ...options });
     update(work, factor, step, [step * PANEL, step * PANEL, n, n], options);
   }
-  store(factor, areSound(factor, a, { ...options, shape: [count, n], axis: 1 }), { ...options, out });
+  store(factor, areSound(factor, a, { shape: [count, n], axis: 1, ...options }), { out, ...options });
 }
 
 /** As in NumPy, only the lower triangle is read. A matrix that isn't positive definite gives NaN. */

@@ -106,6 +106,6 @@ export function updateOf(name: string, dtype: Float, isSymmetric: boolean) {
     const [top, left, bottom, right] = corners;
     if (bottom <= top || right <= left) return;
     const grid = [work.shape[0], Math.ceil((bottom - top) / TILE), Math.ceil((right - left) / TILE)];
-    run(work, panels, step, ...corners, { ...options, grid });
+    run(work, panels, step, ...corners, { grid, ...options });
   };
 }

@@ -131,17 +131,17 @@ export function convolveByTransform(
   const all = context.empty(dtype, [1 + count, 2 * length], options);
   const [spectrum, rows] = [all.subarray(0, 1).reshape([-1]), all.subarray(1)];
   const segments = rows.reshape([signals, pairs, length, 2]);
-  spread(weights, pitch, { ...options, shape: length, out: spectrum.reshape([length, 2]) });
+  spread(weights, pitch, { shape: length, out: spectrum.reshape([length, 2]), ...options });
   cut(x, down.lead, across.lead, pitch, step, end, perImage, {
-    ...options,
     shape: [signals, pairs, length],
     out: segments,
+    ...options,
   });
   forward({ source: all, target: all }, 1 + count, options);
   backward({ source: rows, target: rows, window: spectrum }, count, options);
   join(segments, x, weights, down.lead, across.lead, pitch, step, perImage, {
-    ...options,
     shape: out.shape,
     out,
+    ...options,
   });
 }

@@ -155,5 +155,5 @@ export function convolveDirectly(
   );
   const grid =
     images * Math.ceil(down.resultLength / height) * Math.ceil(across.resultLength / width) * channels;
-  run(x, weights.reshape([weights.length]), out, down.lead, across.lead, { ...options, grid });
+  run(x, weights.reshape([weights.length]), out, down.lead, across.lead, { grid, ...options });
 }

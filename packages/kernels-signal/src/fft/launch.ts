@@ -51,6 +51,6 @@ export function launchOf(pass: Pass, body: Body, threads: number, lines: number)
   );
   return ({ source, target, window = source, chirps = source }, rows, options) => {
     const lineCount = rows * linesPerRow;
-    run(lineCount, source, target, window, chirps, { ...options, grid: Math.ceil(lineCount / lines) });
+    run(lineCount, source, target, window, chirps, { grid: Math.ceil(lineCount / lines), ...options });
   };
 }

@@ -57,7 +57,7 @@ export function pairedTransformOf(transform: Transform & { read: Read }, writePa
   return (buffers, rows, options) => {
     using spectrum = buffers.source.context.empty(dtype, [rows, 2 * length], options);
     first({ ...buffers, target: spectrum }, rows, options);
-    pair(spectrum, buffers.target, { ...options, threads: rows * pairs });
+    pair(spectrum, buffers.target, { threads: rows * pairs, ...options });
   };
 }
 
@@ -154,12 +154,12 @@ function byConvolution({ name, dtype, length, columns, read, write }: Required<T
     using chirps = context.empty(dtype, [2, 2 * padded], options);
     using chirp = context.empty(dtype, 2 * padded, options);
     const flat = chirps.reshape([4 * padded]);
-    makeChirp(flat.subarray(0, 2 * padded), chirp, { ...options, threads: padded });
+    makeChirp(flat.subarray(0, 2 * padded), chirp, { threads: padded, ...options });
     spectrumOf(
       { source: chirp.reshape([1, -1]), target: flat.subarray(2 * padded).reshape([1, -1]) },
       1,
       options,
     );
-    convolve({ ...buffers, chirps }, rows, options);
+    convolve({ chirps, ...buffers }, rows, options);
   };
 }

@@ -203,8 +203,8 @@ export function rollWindows(
     );
   const tilesOf = (own: Tiling): number => Math.ceil(length / (own.each * own.team));
   const launchOf = (own: Tiling) => ({
-    ...options,
     threads: outer * tilesOf(own) * Math.ceil(inner / columns) * own.team * columns,
+    ...options,
   });
 
   // By how much the start of a window is out of step with its end decides the elements that one access can bring.

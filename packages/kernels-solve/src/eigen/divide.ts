@@ -81,25 +81,25 @@ export function divideAndConquer(
   const { cut, identity, combine } = planned(['divide', dtype], () => kernelsOf(dtype));
   const { arrange, deflate, solve, weigh, mix } = planned(['secular', dtype], () => joinerOf(dtype));
   const shape = [count, n, n];
-  const values = cut(bands, { ...options, shape: [count, n] });
+  const values = cut(bands, { shape: [count, n], ...options });
   const [entries, mixes] = [
     context.empty('float64', [count, n, FIELDS], options),
     context.empty(dtype, shape, options),
   ];
   let [vectors, next]: FloatBuffer[] = [
-    identity({ ...options, context, shape }),
+    identity({ context, shape, ...options }),
     context.empty(dtype, shape, options),
   ];
-  const forEach = { ...options, threads: [count, n] };
+  const forEach = { threads: [count, n], ...options };
   for (let half = 1; half < n; half *= 2) {
     arrange(values, vectors, bands, entries, half, forEach);
-    deflate(bands, entries, half, { ...options, threads: [count, Math.ceil(n / half / 2)] });
+    deflate(bands, entries, half, { threads: [count, Math.ceil(n / half / 2)], ...options });
     solve(bands, entries, values, half, forEach);
     weigh(entries, half, forEach);
     mix(entries, mixes, half, forEach);
     combine(mixes, vectors, next, half, {
-      ...options,
       grid: [count, Math.ceil(n / TILE), Math.ceil((2 * half) / TILE)],
+      ...options,
     });
     [vectors, next] = [next, vectors];
   }

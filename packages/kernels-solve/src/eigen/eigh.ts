@@ -54,13 +54,13 @@ function decompose(a: FloatBuffer, values: FloatBuffer, vectors: FloatBuffer, op
   const { dtype } = a;
   const [count, n] = a.shape;
   const scales = planned(['largest'], largestOf)(a, {
-    ...options,
     shape: [count, n * n],
     axis: 1,
+    ...options,
   }) as FloatBuffer;
   const found = (n <= MOST_ROTATED[dtype] ? spectrumByRotations : spectrumByReflections)(a, scales, options);
   const sort = planned(['sort', dtype, found.isByRows], () => sorterOf(dtype, found.isByRows));
-  sort(found.values, found.vectors, scales, values, vectors, { ...options, threads: count * n });
+  sort(found.values, found.vectors, scales, values, vectors, { threads: count * n, ...options });
 }
 
 /** By Rayleigh's iteration, which finds each eigenvalue of a matrix whose diagonal is ascending and far outweighs the rest. */

@@ -78,9 +78,10 @@ function kernelOf(dtype: Float, size: number) {
           const [p, q, off] = [ownOf(left, 0), ownOf(right, half), ownOf(left, half)];
           const isLarge = Math.abs(off) > least;
           const ratio = (0.5 * q - 0.5 * p) / (isLarge ? off : 1);
-          const tangent = isLarge ? 1 / (ratio + (ratio < 0 ? -1 : 1) * Math.sqrt(fma(ratio, ratio, 1))) : 0;
+          const tangent = 1 / (ratio + (ratio < 0 ? -1 : 1) * Math.sqrt(fma(ratio, ratio, 1)));
           const secant = Math.sqrt(fma(tangent, tangent, 1));
-          const rotation = [tangent / secant, tangent / (1 + secant)];
+          // Zeros are chosen only now, since a card's division takes a slow path for them.
+          const rotation = isLarge ? [tangent / secant, tangent / (1 + secant)] : [0, 0];
           hasRotated ||= isLarge;
           for (let k = 0; k < size; k++) turn(rotation, left, k, right, k);
           for (let k = 0; k < half; k++) {
@@ -137,6 +138,6 @@ export function spectrumByRotations(a: FloatBuffer, scales: FloatBuffer, options
     context.empty(dtype, [count, n], options),
     context.empty(dtype, [count, size, size], options),
   ];
-  run(a, scales, values, vectors, { ...options, threads: count * team });
+  run(a, scales, values, vectors, { threads: count * team, ...options });
   return { values, vectors, isByRows: false };
 }

@@ -149,16 +149,16 @@ export function spectrumByReflections(a: FloatBuffer, scales: FloatBuffer, optio
   const units = unitsOf(scales, options);
   const [work, tables] = [load(a, units, options), context.empty(dtype, [count, W + 1, n], options)];
   for (let step = 1; step <= n; step++) {
-    reflect(work, tables, step, { ...options, grid: count });
-    multiply(work, tables, step, { ...options, threads: [count, (n - step) * WARP] });
+    reflect(work, tables, step, { grid: count, ...options });
+    multiply(work, tables, step, { threads: [count, (n - step) * WARP], ...options });
   }
 
   const { values, vectors } = divideAndConquer(tables, options);
   const threads = Math.min(2 * THREADS, Math.max(WARP, powerOfTwoFrom(n / 16)));
   const each = 4 * Math.ceil(n / threads / 4);
   planned(['restore', dtype, threads, each], () => restorerOf(dtype, threads, each))(work, tables, vectors, {
-    ...options,
     grid: [count, n],
+    ...options,
   });
   return { values: unscaled(values, units, options), vectors, isByRows: true };
 }

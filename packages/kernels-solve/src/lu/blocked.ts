@@ -108,18 +108,18 @@ export function solveBlocked({ name, a, b, out }: System, options: StreamOptions
   const threads = Math.min(MOST_THREADS, Math.max(WARP, powerOfTwoFrom(n / ROWS)));
   const factor = planned([name, 'panel', dtype, threads], () => panelOf(`${name}.panel`, dtype, threads));
 
-  const work = join(a, b ?? a, n, { ...options, shape: [count, n + columns, n] });
+  const work = join(a, b ?? a, n, { shape: [count, n + columns, n], ...options });
   const pivots = context.empty('int32', [count, n], options);
   for (let step = 1; step <= steps; step++) {
     const end = step * PANEL;
-    factor(work, pivots, step, { ...options, grid: count });
-    lower(work, pivots, step, { ...options, threads: [count, n + columns] });
+    factor(work, pivots, step, { grid: count, ...options });
+    lower(work, pivots, step, { threads: [count, n + columns], ...options });
     update(work, work, step, [end, end, n, n + columns], options);
   }
   for (let step = steps; step > 0; step--) {
-    upper(work, pivots, step, { ...options, threads: [count, columns] });
+    upper(work, pivots, step, { threads: [count, columns], ...options });
     update(work, work, step, [0, n, startOf(step), n + columns], options);
   }
-  judge(work, pivots, { ...options, threads: [count, n * WARP] });
-  extract(work, least(pivots, { ...options, axis: 1 }), { ...options, shape: out.shape, out });
+  judge(work, pivots, { threads: [count, n * WARP], ...options });
+  extract(work, least(pivots, { axis: 1, ...options }), { shape: out.shape, out, ...options });
 }

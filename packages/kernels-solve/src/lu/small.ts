@@ -16,7 +16,8 @@ function kernelOf(name: string, dtype: Float, n: number, isInverse: boolean) {
       const [matrix, member] = [Math.floor(globalIdx.x / team), threadIdx.x % team];
       const firstLane = lane - member;
       const row = new Floats(n);
-      for (let j = 0; j < n; j++) row[j] = a[matrix]?.[member]?.[j] ?? 0;
+      // A spare lane holds ones, since a card's division takes a slow path for a zero.
+      for (let j = 0; j < n; j++) row[j] = a[matrix]?.[member]?.[j] ?? 1;
 
       // The lane of each step's pivot.
       const pivots = new Int32Array(n);
@@ -46,7 +47,7 @@ function kernelOf(name: string, dtype: Float, n: number, isInverse: boolean) {
       const isSingular = teamBallot(thread, team, !isSound) !== 0;
 
       for (let column = 0; column < out.shape[2]; column++) {
-        let value = isInverse ? Number(column === member) : (b[matrix]?.[member]?.[column] ?? 0);
+        let value = isInverse ? Number(column === member) : (b[matrix]?.[member]?.[column] ?? 1);
         for (let k = 0; k < n - 1; k++) {
           const known = shuffle(value, pivots[k]);
           if (turn > k) value = fma(-row[k], known, value);
@@ -72,5 +73,5 @@ function kernelOf(name: string, dtype: Float, n: number, isInverse: boolean) {
 export function solveSmall({ name, a, b, out }: System, options: StreamOptions): void {
   const [count, n] = a.shape;
   const run = planned([name, 'small', a.dtype, n], () => kernelOf(name, a.dtype, n, !b));
-  run(a, b ?? a, out, { ...options, threads: count * powerOfTwoFrom(n) });
+  run(a, b ?? a, out, { threads: count * powerOfTwoFrom(n), ...options });
 }

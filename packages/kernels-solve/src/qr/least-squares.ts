@@ -38,9 +38,9 @@ function fit(a: FloatBuffer, b: FloatBuffer, out: FloatBuffer, options: StreamOp
   const [count, n, sides] = out.shape;
   const both = (n + sides <= MOST_TALL_COLUMNS ? reduceTall : reduceWide)(a, b, options);
   const { triangleOf, sidesIn } = planned(['split', a.dtype], () => kernelsOf(a.dtype));
-  const triangle = triangleOf(both, { ...options, shape: [count, n, n] });
+  const triangle = triangleOf(both, { shape: [count, n, n], ...options });
   solveSystem(
-    { name: 'solve', a: triangle, b: sidesIn(both, { ...options, shape: out.shape }), out },
+    { name: 'solve', a: triangle, b: sidesIn(both, { shape: out.shape, ...options }), out },
     options,
   );
 }

@@ -106,7 +106,7 @@ export function reduceTall(a: FloatBuffer, b: FloatBuffer, options: StreamOption
     const stretch = height * Math.ceil(Math.min(rows, least) / height);
     const parts = Math.ceil(rows / stretch);
     const triangles = context.empty(dtype, [count, parts, n, width], options);
-    run(stack, b, triangles, stretch, { ...options, grid: Math.ceil((count * parts) / teams) });
+    run(stack, b, triangles, stretch, { grid: Math.ceil((count * parts) / teams), ...options });
     stack = triangles.reshape([count, parts * n, width]);
     if (parts === 1) return stack;
   }

@@ -58,8 +58,8 @@ export function reduceWide(a: FloatBuffer, b: FloatBuffer, options: StreamOption
   const [count, rows, n] = a.shape;
   const width = n + b.shape[2];
   const { load, reflect } = planned(['wide', dtype], () => kernelsOf(dtype));
-  const work = load(a, b, { ...options, shape: [count, width, rows] });
+  const work = load(a, b, { shape: [count, width, rows], ...options });
   const out = context.empty(dtype, [count, n, width], options);
-  for (let k = 0; k < n; k++) reflect(work, out, k, { ...options, grid: count * width });
+  for (let k = 0; k < n; k++) reflect(work, out, k, { grid: count * width, ...options });
   return out;
 }

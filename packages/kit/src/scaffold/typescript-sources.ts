@@ -13,7 +13,7 @@ export const ${kernel} = defineKernel(import.meta.url, {
   run({ x, out }, launch) {
     const columns = x.shape[x.shape.length - 1];
     const shape = [x.length / columns, columns];
-    ${kernel}Rows(x.reshape(shape), out.reshape(shape), { ...launch, grid: shape[0] });
+    ${kernel}Rows(x.reshape(shape), out.reshape(shape), { grid: shape[0], ...launch });
   },
   examples: (size) => [{ shapes: { x: [Math.ceil(size / 1000), Math.min(size, 1000)] } }],
   reference: {
