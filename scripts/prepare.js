@@ -27,8 +27,8 @@ if (isGitDependency && !existsSync(BUNDLE)) {
   if (isNative) setUp();
   else pnpm(['install', '--frozen-lockfile', '--prefer-offline', '--config.confirmModulesPurge=false']);
   // With no card in sight, as in `docker build`, the build would be for sm_75 alone, and npm hides its notice
-  // of that. Code for sm_80, with its PTX, gives every later card its tensor cores.
-  if (!listsCards()) process.env.CUDAARCHS ||= '75-real;80';
+  // of that. Data-centre cards and the others need different code, and the PTX serves all later cards.
+  if (!listsCards()) process.env.CUDAARCHS ||= '75-real;80-real;86;90-real';
   const task = isNative ? 'build' : 'build:ts';
   pnpm(['exec', 'turbo', 'run', task, '--filter=./packages/*', '--output-logs=errors-only']);
   bundleInto(BUNDLE);
