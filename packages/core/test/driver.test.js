@@ -38,6 +38,19 @@ describe('start-up', () => {
     expect([first, second]).toEqual([outcome(code, message), first]);
   });
 
+  test.each([
+    ['90', '86', 86],
+    ['90', '75', 75],
+    ['80', '86', 80],
+    ['90', '', 90],
+  ])('an sm_%s with WARPDOCK_IMITATE_SM=%s is reported as sm_%i', (real, imitated, expected) => {
+    const capability = resultWithStandIn(({ createContext }) => createContext().device.computeCapability, {
+      STAND_IN_CAPABILITY: real,
+      WARPDOCK_IMITATE_SM: imitated,
+    });
+    expect(capability).toBe(expected);
+  });
+
   test('machine code runs on a later card of its generation', () => {
     expect(resultWithStandIn(addTwice, { STAND_IN_CAPABILITY: '89' }).value).toBe(4);
   });

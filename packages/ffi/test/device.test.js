@@ -16,6 +16,7 @@ function resultOf(scenario) {
   const env = {
     ...process.env,
     STAND_IN_DEVICES: '2',
+    WARPDOCK_IMITATE_SM: '',
     LD_LIBRARY_PATH: here('../../core/test/fixtures/stand-in/lib'),
   };
   const { status, stdout, stderr } = spawnSync(process.execPath, ['--input-type=module', '-e', source], {

@@ -14,6 +14,7 @@ export const isReal = /^cuda/.test(process.env.WARPDOCK_DEVICE ?? '');
 export const SHORT_TIMEOUT = isReal ? 8000 : 2500;
 
 export const STAND_INS = {
+  WARPDOCK_IMITATE_SM: '',
   LD_LIBRARY_PATH: `${here('../../core/test/fixtures/stand-in/lib')}:${here('fixtures/lib')}`,
   WARPDOCK_NCCL: '',
 };

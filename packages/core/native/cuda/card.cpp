@@ -1,8 +1,24 @@
 #include "cuda/card.h"
 
+#include <cstdlib>
+
 #include "cuda/driver.h"
 
 namespace warpdock {
+
+namespace {
+
+// So that the tests can take an older card's code paths, and be held to its limits, on a later one.
+void imitateOlderCard(wd_device& device) {
+  const char* const variable = std::getenv("WARPDOCK_IMITATE_SM");
+  const int capability = variable ? std::atoi(variable) : 0;
+  if ((capability != 75 && capability != 86) || capability > device.compute_capability) return;
+  device.compute_capability = capability;
+  device.threads_per_processor = capability == 75 ? 1024 : 1536;
+  device.shared_memory_per_block = (capability == 75 ? 64 : 99) * 1024;
+}
+
+}  // namespace
 
 Card describeCard(int index) {
   const Driver& api = driver();
@@ -26,6 +42,7 @@ Card describeCard(int index) {
                      attribute(cu::kMultiprocessorCount),
                      attribute(cu::kThreadsPerMultiprocessor),
                      attribute(cu::kSharedMemoryOptIn)};
+  imitateOlderCard(card.properties);
   return card;
 }
 

@@ -30,6 +30,7 @@ export function resultWithStandIn(scenario, env) {
   return resultInChild(scenario, {
     LD_LIBRARY_PATH: fileURLToPath(new URL('lib', STAND_IN)),
     WARPDOCK_DEVICE: 'auto',
+    WARPDOCK_IMITATE_SM: '',
     ...env,
   });
 }

@@ -4,9 +4,9 @@ import { nvccArchitectures } from '@warpdock/core/toolchain';
 /** From sm_90 on, some instructions exist only in a variant for exactly that card, as wgmma does in sm_90a. */
 const FIRST_WITH_VARIANT = 90;
 
-/** The one that has all of a card's instructions. */
+/** The one that has all of a card's instructions. With PTX, it also runs on a later card that imitates this one. */
 export const architectureOfCard = (capability: number): string =>
-  `${capability}${capability >= FIRST_WITH_VARIANT ? 'a' : ''}-real`;
+  capability >= FIRST_WITH_VARIANT ? `${capability}a-real` : String(capability);
 
 export function architectureFlags(architectures: readonly string[]): string[] {
   return architectures.flatMap((architecture) => {
