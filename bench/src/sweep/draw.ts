@@ -182,7 +182,8 @@ const DRAWS: Readonly<Record<string, (draw: Draw) => Drawn>> = {
     const [rows = 0] = x.shape;
     const count = draw.random.between(Math.ceil(rows / 100), rows);
     const indices = input('int64', [count], { low: 0, high: rows, order: 'distinct' });
-    return { inputs: [x, indices, { ...x, shape: x.shape.with(0, count) }] };
+    const options = { distinct: draw.random.next() < 0.5 };
+    return { inputs: [x, indices, { ...x, shape: x.shape.with(0, count) }], options };
   },
   filter(draw) {
     const x = draw.rows();

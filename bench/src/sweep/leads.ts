@@ -14,8 +14,13 @@ export function summarizeLeads<Timed extends { readonly lead: number }>(
   timed: readonly Timed[],
 ): { typical: Record<string, string>; slow: Record<string, string | number>; worst: Timed } {
   const [worst] = timed.toSorted((a, b) => a.lead - b.lead) as [Timed];
+  const leads = timed.map(({ lead }) => lead);
+  const meanLogarithm = leads.reduce((total, lead) => total + Math.log(lead), 0) / leads.length;
   return {
-    typical: { 'Median lead': formatLead(median(timed.map(({ lead }) => lead))) },
+    typical: {
+      'Median lead': formatLead(median(leads)),
+      'Geometric mean': formatLead(Math.exp(meanLogarithm)),
+    },
     slow: {
       [`Under ${BAR}×`]: timed.filter(({ lead }) => lead < BAR).length,
       'Worst lead': formatLead(worst.lead),

@@ -87,9 +87,10 @@ const sweepOf = (id: string, packages: readonly object[]): Table => ({
     const seed = Number(process.env.WARPDOCK_SEED ?? 1);
     const chosen = process.env.WARPDOCK_KERNELS?.split(',');
     const draws = new Random(ctx, seed);
-    // V8 takes some thousands of calls to compile the call path, which would otherwise slow the first kernels.
+    // V8 takes some thousands of calls to compile the paths of a call, which would otherwise slow the first kernels.
     const tiny = ctx.empty('float32', 8);
-    await timeRound(ctx, { run: () => ctx.scope(() => void sum.add(tiny, tiny)) }, { calls: 20_000 });
+    for (const call of [() => sum.add(tiny, tiny), () => signal.rfft(tiny)])
+      await timeRound(ctx, { run: () => ctx.scope(() => void call()) }, { calls: 20_000 });
 
     const groups = new Map<string, Timed[]>();
     for (const kernel of packages.flatMap(Object.values) as Kernel[]) {
