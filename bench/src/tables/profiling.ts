@@ -60,7 +60,7 @@ const K_MEANS = fileURLToPath(new URL('../../../examples/dist/k-means.js', impor
 const CLUSTERS = 16;
 const LONG_MICROSECONDS = 100;
 
-export async function writePoints(path: string): Promise<void> {
+async function writePoints(path: string): Promise<void> {
   using ctx = createContext();
   const near = grid(([row, column]) => 4 * Math.sin((1 + (row % CLUSTERS)) * column) + randomNormal(), {
     uses: { CLUSTERS, randomNormal },

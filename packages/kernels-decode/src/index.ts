@@ -20,7 +20,7 @@ export {
   parseCells,
   unquoteTexts,
 } from './csv/parse-cells.js';
-export { checkRows, listOddRows, ODD_ROW, SPLIT_TOTALS, splitCells } from './csv/split-cells.js';
+export { checkRows, listOddRows, ODD_ROW, splitCells } from './csv/split-cells.js';
 export {
   WRITE_FAILURES,
   WRITTEN_CELLS,

@@ -1,6 +1,6 @@
 // The flags that say how files are read.
 import { existsSync } from 'node:fs';
-import type { DescribeFileOptions, Format } from '@warpdock/io';
+import type { DescribeFileOptions } from '@warpdock/io';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { UsageError, warn } from '../failure.js';
 import { type InputKind, KIND_OF_FORMAT } from './formats.js';
@@ -17,24 +17,6 @@ const DELIMITED_FLAGS = [
   'emptyRows',
 ] as const;
 
-const FORMATS: readonly Format[] = [
-  'npy',
-  'raw',
-  'json',
-  'csv',
-  'jsonl',
-  'parquet',
-  'arrow',
-  'npz',
-  'safetensors',
-  'fvecs',
-  'ivecs',
-  'bvecs',
-  'png',
-  'jpeg',
-  'wav',
-];
-
 export type ReadFlags = Pick<
   DescribeFileOptions,
   (typeof COLUMN_FLAGS | typeof DELIMITED_FLAGS)[number] | 'dtype' | 'format' | 'encoding'
@@ -44,7 +26,7 @@ export type ReadFlags = Pick<
 
 export function addReadFlags(command: Command, aboutShape = 'of a raw file, such as 100,3'): void {
   const options = [
-    new Option('--format <format>', 'where the extension does not say').choices(FORMATS),
+    new Option('--format <format>', 'where the extension does not say').choices(Object.keys(KIND_OF_FORMAT)),
     new Option('--shape <lengths>', aboutShape).argParser(parseShape),
     new Option(
       '--columns <list>',

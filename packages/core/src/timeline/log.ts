@@ -27,7 +27,7 @@ export interface Total extends Pick<Span, 'kind' | 'name' | 'device'> {
 }
 
 /** These two bound a log's memory. Spans past the first limit still count in the totals. */
-export const MAX_SPANS = 100_000;
+const MAX_SPANS = 100_000;
 const MAX_NAMES = 1000;
 
 /** Microseconds since this thread started. */

@@ -4,7 +4,7 @@ import { rowsOf } from '../tables.js';
 import { exampleText, latin1Of, split, splitExample, splitRowsOf } from './reference.js';
 
 /** What `splitCells` counts, in the order of `SplitTotals` in delimited.hpp. */
-export const SPLIT_TOTALS = ['keptRows', 'keptBytes', 'keptLines', 'rows', 'cells', 'lines'] as const;
+const SPLIT_TOTALS = ['keptRows', 'keptBytes', 'keptLines', 'rows', 'cells', 'lines'] as const;
 
 /** What `listOddRows` gives for a row: its number, and how many bytes and lines come before it and before the next. */
 export const ODD_ROW = ['row', 'byte', 'line', 'nextByte', 'nextLine'] as const;
