@@ -207,6 +207,14 @@ describe.skipIf(!wasBuiltWithCuda)("a kernel's PTX", () => {
     expect([using(7), using('t')].map((ptx) => ptx.includes('.local'))).toEqual([false, true]);
   });
 
+  test('unrolls a triangle that would be too long if all its rounds were like the first', () => {
+    const ptx = ptxFor(`const a = new Float32Array(64);
+      for (let k = 0; k < 64; k++) a[k] = x[k];
+      for (let k = 0; k < 64; k++) for (let j = k + 1; j < 64; j++) a[j] += a[k] * a[j];
+      out[i] = a[63];`);
+    expect(ptx).not.toContain('.local');
+  });
+
   test('moves four neighbours at once, if they are aligned', () => {
     const body = 'for (let k = 0; k < 4; k++) if (4 * i + k < out.length) out[4 * i + k] = 2 * x[4 * i + k];';
     const accesses = (ptx) => ptx.match(/(ld|st)\.global\S*/g);

@@ -95,10 +95,27 @@ function compileBody(context: Context, loop: Loop, target: Target): boolean {
   return inBlock(context, next, () => target.isContinued, loop.body) || target.isContinued;
 }
 
+/**
+ * `ends` has the function's size before the first round and after each so far. Rounds that shrink, as those of a triangle
+ * do, are expected to go on shrinking.
+ */
+function expectedSize(ends: readonly number[], rounds: number): number {
+  const done = ends.length - 1;
+  const sizeOf = (first: number, end: number): number => (ends[end] as number) - (ends[first] as number);
+  const [total, mean] = [sizeOf(0, done), sizeOf(0, done) / (done || 1)];
+  if (done < 2) return mean * rounds;
+  const last = sizeOf(done - 1, done);
+  const shrinking = sizeOf(done - 2, done - 1) - last;
+  if (shrinking <= 0) return mean * rounds;
+  const left = Math.min(rounds - done, last / shrinking);
+  return total + left * (last - (shrinking * left) / 2);
+}
+
 /** Says whether control can go on after the loop, or gives undefined if it has given up. */
 function unroll(context: Context, loop: Loop, target: Target): boolean | undefined {
   const frame = context.frame as Frame;
-  const [outer, wasRepeating, start] = [frame.round, context.isRepeating, context.unrolledSize];
+  const [outer, wasRepeating] = [frame.round, context.isRepeating];
+  const ends: number[] = [];
   const { constantIndices, rolledLoops } = context;
   let firstIndices: string | undefined;
   /** Its rounds use different elements of a small array, which stays in registers only if the loop is unrolled. */
@@ -118,8 +135,8 @@ function unroll(context: Context, loop: Loop, target: Target): boolean | undefin
       // Two rounds have shown which limits apply.
       if (round === 2) expected = 3 + roundsLeft(context, loop, limits.rounds);
       const rounds = Math.max(expected, round + 1);
-      const isTooLong =
-        rounds > limits.rounds || ((context.unrolledSize - start) / (round || 1)) * rounds > limits.size;
+      ends.push(context.unrolledSize);
+      const isTooLong = rounds > limits.rounds || expectedSize(ends, rounds) > limits.size;
       // Beside an inner loop, the test of an outer one costs next to nothing.
       const isNoGain = round === 2 && !isNeeded && rounds > FEW_ROUNDS && context.rolledLoops > rolledLoops;
       if (!loop.mustUnroll && (isTooLong || isNoGain || context.unrolledSize > LIMITS.unrolledSize / 2))
