@@ -113,23 +113,14 @@ __global__ void __launch_bounds__(kWaitingThreads)
     __syncthreads();
     for (uint64_t slot = first; step == 0 && slot < claims.count; slot += stride) claims.slots[slot] = 0;
     // From the last, so that most repeats find a later claim.
-    for (int64_t last = positions - 1 - first; step > 0 && last >= 0; last -= kRepairItems * stride) {
-      // The look-ups come first, so that they are in flight together.
-      uint32_t repeated = 0;
-#pragma unroll
-      for (int i = 0; i < kRepairItems; ++i) {
-        const uint64_t row = claims.rowAt(std::max<int64_t>(last - i * stride, 0));
-        const bool isNamed = last >= i * stride && row < claims.rows;
-        repeated |= (repeats.mayInclude(isNamed ? row : 0) & isNamed) << i;
-      }
-      for (; repeated; repeated &= repeated - 1) {
-        const int64_t position = last - (__ffs(repeated) - 1) * stride;
-        if (step == 1) {
-          claims.claim(position);
-        } else if (const int64_t row = claims.destinationOf(position); row >= 0) {
-          for (int column = 0; column < width; ++column)
-            move.target[row * width + column] = move.rows[position * width + column];
-        }
+    for (int64_t position = positions - 1 - first; step > 0 && position >= 0; position -= stride) {
+      const uint64_t row = claims.rowAt(position);
+      if (row >= claims.rows || !repeats.mayInclude(row)) continue;
+      if (step == 1) {
+        claims.claim(position);
+      } else if (claims.destinationOf(position) >= 0) {
+        for (int column = 0; column < width; ++column)
+          move.target[row * width + column] = move.rows[position * width + column];
       }
     }
     __syncthreads();
