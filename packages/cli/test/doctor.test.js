@@ -67,7 +67,7 @@ test.skipIf(spawnSync('c++', ['--version']).status !== 0)(
       libraryNamed('libcublas.so.13'),
     ];
     const { stdout } = shell('warpdock doctor', {
-      env: { LD_LIBRARY_PATH: libraries.join(':'), WARPDOCK_NCCL: '' },
+      env: { LD_LIBRARY_PATH: libraries.join(':'), WARPDOCK_NCCL: '', WARPDOCK_IMITATE_SM: '' },
     });
     expect(stdout).toMatch(/✓ old .*compute_75.*loads on cuda:0/);
     expect(stdout).toMatch(/✓ new .*sm_80.*loads on cuda:0/);

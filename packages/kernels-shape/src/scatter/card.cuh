@@ -44,7 +44,7 @@ void scatterOnCard(wd::Workspace& work, const wd::Input<Index>& indices, int64_t
                        indices.data, static_cast<uint64_t>(length)};
   // Claims in a large table miss the cache, which would take longer than moving narrow rows.
   const bool writesFirst =
-      length > smallTable && length >= positions && move.width.value * sizeof(Word) <= 64;
+      length > smallTable && length >= positions && move.width.value * sizeof(Word) <= 16;
   claims.slots = work.take<uint32_t>(count + 1);
   if (writesFirst) return writeAndRepair(work, positions, move, claims);
   clear(work, claims.slots, count + 1);
