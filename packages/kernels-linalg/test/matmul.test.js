@@ -55,6 +55,11 @@ function expectProduct(dtype, [batch, rows, depth, columns], transposeA, transpo
   expect(wrong, `${dtype} ${[batch, rows, depth, columns]} ${[transposeA, transposeB, offset]}`).toBe(-1);
 }
 
+function expectEachLayout(dtype, lengths) {
+  for (const layout of [0, 1, 2, 3])
+    ctx.scope(() => expectProduct(dtype, lengths, layout % 2 === 1, layout > 1, layout === 3 ? 1 : 0));
+}
+
 describe.each(DTYPES)('%s', (dtype) => {
   test('any small product is right', () => {
     const length = fc.oneof(
@@ -75,17 +80,10 @@ describe.each(DTYPES)('%s', (dtype) => {
     [1, 1784, 385, 2040],
     [2, 250, 3000, 264],
     [1, 3000, 136, 14],
-    [1, 130, 30_001, 77],
-    [1, 40, 2048, 4104],
-    [150, 136, 72, 200],
-    [3, 700, 520, 258],
     [1, 40, 20_001, 24],
     [1, 3, 100_000, 2],
     [1, 1, 2000, 1000],
-  ])('%i of %i × %i by %i columns, in each layout', (...lengths) => {
-    for (const layout of [0, 1, 2, 3])
-      ctx.scope(() => expectProduct(dtype, lengths, layout % 2 === 1, layout > 1, layout === 3 ? 1 : 0));
-  });
+  ])('%i of %i × %i by %i columns, in each layout', (...lengths) => expectEachLayout(dtype, lengths));
 
   test('an infinity or a NaN reaches only its own row', () => {
     const a = filled(dtype, [70, 37], (at) => ({ 37: Infinity, 110: Number.NaN })[at] ?? 1);
@@ -108,6 +106,16 @@ test.skipIf(ctx.device.kind === 'cpu').each([
 ])('a large %s product of %j with unaligned rows is right', (dtype, lengths, layout) =>
   ctx.scope(() => expectProduct(dtype, lengths, layout % 2 === 1, layout > 1, layout === 3 ? 1 : 0)),
 );
+
+// On sm_90, these take tiles of both orientations, with and without a split of the depth.
+describe.skipIf(ctx.device.kind === 'cpu').each(['float16', 'bfloat16'])('%s on a card', (dtype) => {
+  test.each([
+    [1, 130, 30_001, 77],
+    [1, 40, 2048, 4104],
+    [150, 136, 72, 200],
+    [3, 700, 520, 258],
+  ])('%i of %i × %i by %i columns, in each layout', (...lengths) => expectEachLayout(dtype, lengths));
+});
 
 test('a large batch may share its left factor', () =>
   ctx.scope(() => {
