@@ -22,7 +22,8 @@ export function takesCodes({ declaration, runTime }: KernelDescriptor): boolean 
 }
 
 /** Whether it computes results in this integer dtype, which wrap if they are too large. */
-export function mayWrap({ declaration, variants }: KernelDescriptor, dtype: DType): boolean {
+export function mayWrap({ declaration, variants, runTime }: KernelDescriptor, dtype: DType): boolean {
+  if (runTime) return false;
   const { inputs, outputs = {} } = declaration;
   const { outputDtypes = [] } = variants.find((variant) => variant.dtype === dtype) ?? {};
   return (

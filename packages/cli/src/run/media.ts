@@ -18,8 +18,8 @@ export function dtypeForMedia(
   lead: DType | undefined,
 ): DType {
   if (lead && FLOATS.includes(lead)) return lead;
-  const wouldWrap = !descriptor.runTime && mayWrap(descriptor, stored);
-  return [...(wouldWrap ? [] : [stored]), ...FLOATS].find((dtype) => allowed.includes(dtype)) ?? stored;
+  const choices = mayWrap(descriptor, stored) ? FLOATS : [stored, ...FLOATS];
+  return choices.find((dtype) => allowed.includes(dtype)) ?? stored;
 }
 
 /** Takes the place of `stored`. */

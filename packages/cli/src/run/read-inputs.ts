@@ -150,7 +150,7 @@ export class InputReader {
       throw refusal(
         `It is read as ${dtype} because ${typed.label} is. To keep it, convert that file with \`warpdock convert --dtype ${exactDtype}\`.`,
       );
-    if (exactDtype !== 'float64' && !descriptor.runTime && mayWrap(descriptor, exactDtype))
+    if (exactDtype !== 'float64' && mayWrap(descriptor, exactDtype))
       throw refusal(
         `To keep it, pass --dtype ${exactDtype}, in which a result that is too large wraps around.`,
       );
