@@ -20,9 +20,13 @@ import { type Runs, runsOf } from './runs.js';
 import { unrollCountingLoops } from './unroll.js';
 import type { Writer } from './writer.js';
 
-/** A program's own copy for one alignment of its buffers. */
-interface Widened extends Program {
+/** A program's own copy, after the passes for a card that no alignment changes. */
+interface Shaped extends Program {
   readonly threads: Threads;
+}
+
+/** The same, for one alignment of its buffers. */
+interface Widened extends Shaped {
   readonly runs: Runs;
 }
 
@@ -41,8 +45,10 @@ export function threadsRecipe(
         [registerOf(input), multipleIn(isBest ? 0 : length)],
       ]),
     );
+  let shaped: Shaped | undefined;
   if (!widenable.has(program) && mayHaveRuns(program)) {
-    const { runs } = widened(program, multiples(rowLengths, true));
+    shaped = shapedFrom(program);
+    const { runs } = widened(copyOfProgram(shaped), multiples(rowLengths, true));
     widenable.set(program, new Set([...runs.keys()].map(({ memory }) => 'input' in memory && memory.input)));
   }
   const given = multiples(
@@ -53,7 +59,11 @@ export function threadsRecipe(
   const entry = `${symbol}kernel`;
   return {
     key: String([...given.values()]),
-    source: () => ({ image: textOf(widened(program, given), entry, computeCapability) }),
+    source() {
+      const own = shaped ?? shapedFrom(program);
+      shaped = undefined;
+      return { image: textOf(widened(own, given), entry, computeCapability) };
+    },
     launches: [{ entry, numbers: {}, block, sharedBytes: bytesIn(program.memories, 'shared') }],
     temporaryLength: 0,
   };
@@ -63,20 +73,30 @@ export function threadsRecipe(
 const mayHaveRuns = ({ body }: Program): boolean =>
   flatten(body).some((step) => isAccess(step) && step.memory.space === 'global' && step.displacement !== 0);
 
-function widened(program: Program, given: ReadonlyMap<Register, number>): Widened {
+function copyOfProgram(program: Program): Shaped {
   const blocks = new Map<Block, Block>();
   const body = copyOf(program.body, blocks);
   const threads = { ...(program.threads as Threads), end: blocks.get(program.threads?.end as Block) };
-  const builder = new Builder();
-  simplifyRoots(body, builder);
-  predicateBranches(body, builder);
-  unrollCountingLoops(body, builder);
-  simplify(body);
-  separateDisplacements(body, builder);
-  alignChecks(body, builder, multiplesOf(body, given));
+  return { ...program, body, threads };
+}
+
+function shapedFrom(program: Program): Shaped {
+  const [copy, builder] = [copyOfProgram(program), new Builder()];
+  simplifyRoots(copy.body, builder);
+  predicateBranches(copy.body, builder);
+  unrollCountingLoops(copy.body, builder);
+  simplify(copy.body);
+  separateDisplacements(copy.body, builder);
+  return copy;
+}
+
+/** Changes the program's body. */
+function widened(program: Shaped, given: ReadonlyMap<Register, number>): Widened {
+  const { body } = program;
+  alignChecks(body, new Builder(), multiplesOf(body, given));
   simplify(body);
   removeUnused(body, []);
-  return { ...program, body, threads, runs: runsOf(body, multiplesOf(body, given)) };
+  return { ...program, runs: runsOf(body, multiplesOf(body, given)) };
 }
 
 function textOf(program: Widened, name: string, computeCapability: number): string {

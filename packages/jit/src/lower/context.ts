@@ -78,6 +78,9 @@ export interface Frame extends Defined {
   returnsValue: boolean;
 }
 
+/** Ends a pass whose code will be thrown away, when starting again costs less than going on. */
+export class StalePass {}
+
 export class Context implements Pass {
   readonly builder = new Builder();
   readonly flow = new Flow();

@@ -3,7 +3,7 @@ import type { Code } from '../ir/code.js';
 import type { Settings } from '../numbers/scalar.js';
 import { LIMITS } from '../source/limits.js';
 import { inline } from './calls.js';
-import { type Compilation, Context, type Definition, type Purpose } from './context.js';
+import { type Compilation, Context, type Definition, type Purpose, StalePass } from './context.js';
 import type { Value } from './values.js';
 
 export interface Compiled {
@@ -36,10 +36,19 @@ export function compileFunction(
   for (let work = 0; ; ) {
     const context = new Context(compilation);
     const body: Code = [];
-    const value = context.builder.into(body, () =>
-      inline(context, { form: 'function', ...root, uses, scope: undefined }, argumentsIn(context), root.node),
-    );
-    if (!context.isStale) return { context, body, value };
+    try {
+      const value = context.builder.into(body, () =>
+        inline(
+          context,
+          { form: 'function', ...root, uses, scope: undefined },
+          argumentsIn(context),
+          root.node,
+        ),
+      );
+      if (!context.isStale) return { context, body, value };
+    } catch (error) {
+      if (!(error instanceof StalePass)) throw error;
+    }
     work += context.size + context.unrolledSize / 10;
     if (work > MAX_WORK)
       throw context.error(

@@ -3,7 +3,7 @@ import type { Node } from 'acorn';
 import type { Block, Code } from '../ir/code.js';
 import type { Scalar } from '../numbers/scalar.js';
 import { LIMITS } from '../source/limits.js';
-import type { Context, Frame, Target } from './context.js';
+import { type Context, type Frame, StalePass, type Target } from './context.js';
 import type { Slot } from './slot.js';
 import { inBlock, withTarget } from './targets.js';
 
@@ -25,6 +25,8 @@ export interface Loop {
 const MOST_TRIALS = 8;
 const FEW_ROUNDS = 4;
 const SKIMMED_ROUNDS = 1;
+/** After a first round of this size, counting the rounds costs less than compiling a second one in vain. */
+const LONG_ROUND = 1000;
 
 /** Says whether control can go on after the loop. */
 export function compileLoop(context: Context, loop: Loop): boolean {
@@ -103,7 +105,8 @@ function expectedSize(ends: readonly number[], rounds: number): number {
   const done = ends.length - 1;
   const sizeOf = (first: number, end: number): number => (ends[end] as number) - (ends[first] as number);
   const [total, mean] = [sizeOf(0, done), sizeOf(0, done) / (done || 1)];
-  if (done < 2) return mean * rounds;
+  // One round can't show that they shrink, so it gets the benefit of the doubt.
+  if (done < 2) return (mean * rounds) / 2;
   const last = sizeOf(done - 1, done);
   const shrinking = sizeOf(done - 2, done - 1) - last;
   if (shrinking <= 0) return mean * rounds;
@@ -131,16 +134,20 @@ function unroll(context: Context, loop: Loop, target: Target): boolean | undefin
         context.hasSkippedRounds = true;
         return true;
       }
+      // Two rounds show which limits apply.
       const limits = isNeeded || round < 2 ? LIMITS.unrollingForArrays : LIMITS.unrolling;
-      // Two rounds have shown which limits apply.
-      if (round === 2) expected = 3 + roundsLeft(context, loop, limits.rounds);
-      const rounds = Math.max(expected, round + 1);
       ends.push(context.unrolledSize);
-      const isTooLong = rounds > limits.rounds || expectedSize(ends, rounds) > limits.size;
+      if (round === 2 || (round === 1 && context.unrolledSize - (ends[0] as number) > LONG_ROUND))
+        expected = round + 1 + roundsLeft(context, loop, limits.rounds);
+      const rounds = Math.max(expected, round + 1);
+      const size = expectedSize(ends, rounds);
+      const isTooLong = rounds > limits.rounds || size > limits.size;
       // Beside an inner loop, the test of an outer one costs next to nothing.
       const isNoGain = round === 2 && !isNeeded && rounds > FEW_ROUNDS && context.rolledLoops > rolledLoops;
       if (!loop.mustUnroll && (isTooLong || isNoGain || context.unrolledSize > LIMITS.unrolledSize / 2))
         return undefined;
+      if (round === 2 && context.isStale && context.loopDepth === 0 && size > 2 * context.unrolledSize)
+        throw new StalePass();
 
       const before = constantIndices.length;
       if (!compileBody(context, loop, target)) return false;
