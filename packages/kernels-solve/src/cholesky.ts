@@ -27,7 +27,7 @@ const THREADS = 128;
 const factorRows = deviceFunction(
   ({ lane, shuffle }: Thread, team: number, row: Local, below: Local): number => {
     const firstLane = lane - (lane % team);
-    let own = 1;
+    let own = row[0];
     for (let k = 0; k < row.length; k++) {
       const pivot = shuffle(row[k], firstLane + k);
       const root = Math.sqrt(pivot);
@@ -54,8 +54,8 @@ function smallOf(dtype: Float, n: number) {
       const [matrix, member] = [Math.floor(globalIdx.x / team), lane % team];
       const row = new Floats(n);
       for (let j = 0; j < n; j++) row[j] = a[matrix]?.[member]?.[j] ?? 0;
-      const isSound =
-        factorRows(thread, team, row, new Floats(0)) > noise * (a[matrix]?.[member]?.[member] ?? 0);
+      const pivot = factorRows(thread, team, row, new Floats(0));
+      const isSound = member >= n || pivot > noise * (a[matrix]?.[member]?.[member] ?? 0);
       const hasFailed = teamBallot(thread, team, !isSound) !== 0;
       if (matrix >= out.length || member >= n) return;
       for (let j = 0; j < n; j++) out[matrix][member][j] = hasFailed ? Number.NaN : j <= member ? row[j] : 0;

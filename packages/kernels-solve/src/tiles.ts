@@ -106,6 +106,7 @@ export function updateOf(name: string, dtype: Float, isSymmetric: boolean) {
     const [top, left, bottom, right] = corners;
     if (bottom <= top || right <= left) return;
     const grid = [work.shape[0], Math.ceil((bottom - top) / TILE), Math.ceil((right - left) / TILE)];
-    run(work, panels, step, ...corners, { grid, ...options });
+    // The mask drops the added 1, which spares a second compilation for a corner of 0.
+    run(work, panels, step, top + 1, left + 1, bottom, right, { grid, ...options });
   };
 }

@@ -3,7 +3,7 @@ import type { StreamOptions } from '@warpdock/core';
 import { kernel, type Thread } from '@warpdock/jit';
 import type { Float, FloatArray } from '../floats.js';
 import type { Complex } from './complex.js';
-import type { Arrays, Buffers, Read, Write } from './ports.js';
+import { type Arrays, type Buffers, type Read, readComplex, type Write, writeComplex } from './ports.js';
 
 /** Gets the frequencies k and length - k together, for each k up to half of the length. */
 export type WritePair = (arrays: Arrays, row: number, k: number, own: Complex, mirror: Complex) => void;
@@ -49,7 +49,11 @@ export function launchOf(pass: Pass, body: Body, threads: number, lines: number)
     ) => body(thread, lineCount, { source, target, window, chirps }),
     { name: pass.name, block: threads, precision: pass.dtype, uses: { body } },
   );
-  return ({ source, target, window = source, chirps = source }, rows, options) => {
+  // Equal passes share their code only if the same arguments are the same memory.
+  const isPlain = pass.read === readComplex && pass.write === writeComplex && !pass.writePair;
+  return (buffers, rows, options) => {
+    const { source, target } = buffers;
+    const { window = source, chirps = source }: Partial<Buffers> = isPlain ? {} : buffers;
     const lineCount = rows * linesPerRow;
     run(lineCount, source, target, window, chirps, { grid: Math.ceil(lineCount / lines), ...options });
   };

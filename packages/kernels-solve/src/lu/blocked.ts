@@ -97,7 +97,7 @@ function kernelsOf(name: string, dtype: Float, isInverse: boolean) {
   };
 }
 
-export function solveBlocked({ name, a, b, out }: System, options: StreamOptions): void {
+export function solveBlocked({ name, a, isTriangular, b, out }: System, options: StreamOptions): void {
   const { context, dtype } = a;
   const [count, size, columns] = out.shape;
   const steps = Math.ceil(size / PANEL);
@@ -106,12 +106,12 @@ export function solveBlocked({ name, a, b, out }: System, options: StreamOptions
     kernelsOf(name, dtype, !b),
   );
   const threads = Math.min(MOST_THREADS, Math.max(WARP, powerOfTwoFrom(n / ROWS)));
-  const factor = planned([name, 'panel', dtype, threads], () => panelOf(`${name}.panel`, dtype, threads));
 
   const work = join(a, b ?? a, n, { shape: [count, n + columns, n], ...options });
   const pivots = context.empty('int32', [count, n], options);
-  for (let step = 1; step <= steps; step++) {
+  for (let step = 1; step <= steps && !isTriangular; step++) {
     const end = step * PANEL;
+    const factor = planned([name, 'panel', dtype, threads], () => panelOf(`${name}.panel`, dtype, threads));
     factor(work, pivots, step, { grid: count, ...options });
     lower(work, pivots, step, { threads: [count, n + columns], ...options });
     update(work, work, step, [end, end, n, n + columns], options);

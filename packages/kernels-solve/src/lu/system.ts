@@ -5,6 +5,8 @@ export interface System {
   /** For profiles. */
   readonly name: string;
   readonly a: FloatBuffer;
+  /** It has only zeros below its diagonal. */
+  readonly isTriangular?: boolean;
   readonly b: FloatBuffer | undefined;
   readonly out: FloatBuffer;
 }

@@ -40,7 +40,13 @@ function fit(a: FloatBuffer, b: FloatBuffer, out: FloatBuffer, options: StreamOp
   const { triangleOf, sidesIn } = planned(['split', a.dtype], () => kernelsOf(a.dtype));
   const triangle = triangleOf(both, { shape: [count, n, n], ...options });
   solveSystem(
-    { name: 'solve', a: triangle, b: sidesIn(both, { shape: out.shape, ...options }), out },
+    {
+      name: 'solve',
+      a: triangle,
+      isTriangular: true,
+      b: sidesIn(both, { shape: out.shape, ...options }),
+      out,
+    },
     options,
   );
 }
