@@ -47,7 +47,7 @@ void scatterOnCard(wd::Workspace& work, const wd::Input<Index>& indices, int64_t
       length > smallTable && length >= positions && move.width.value * sizeof(Word) <= 16;
   claims.slots = work.take<uint32_t>(count + 1);
   if (writesFirst) return writeAndRepair(work, positions, move, claims);
-  clear(work, claims.slots, count + 1);
+  wd::clear(work, claims.slots, count + 1);
   uint32_t* const hasRepeats = claims.slots + count;
   wd::forEach(work, positions, ClaimRows<Index>{claims, positions, hasRepeats});
   wd::moveEach(work, words, MoveWinners<Index, Word>{move, claims, hasRepeats});

@@ -2,15 +2,10 @@
 // greatest claim decides what is written there.
 #pragma once
 
+#include <warpdock/clear.hpp>
 #include <warpdock/divisor.hpp>
 #include <warpdock/each.hpp>
 #include <warpdock/hash.hpp>
-#include <warpdock/map.hpp>
-
-inline void clear(const wd::Workspace& work, uint32_t* words, int64_t count) {
-  if (!work.isPlanning())
-    wd::map(work.call(), wd::Identity{}, wd::Output<uint32_t>(words, &count, 1, count), 0u);
-}
 
 // For each row of the target, the last position among the indices that names it, plus one. If the target is
 // much longer than the indices, this is a hash table, so that neither time nor memory depends on the target's

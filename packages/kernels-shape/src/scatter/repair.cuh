@@ -57,28 +57,27 @@ struct Progress {
   uint32_t repeats, tickets, done;
 };
 
-constexpr int kRepairThreads = wd::detail::kEachThreads, kRepairItems = wd::detail::kEachItems;
-constexpr int kRepairTile = kRepairThreads * kRepairItems;
+constexpr int kRepairTile = wd::kEachThreads * wd::kEachItems;
 
 // The first blocks only note the rows, so that the cache needn't hold the cells and the target at once.
 template <typename Index, typename Word>
-__global__ void __launch_bounds__(kRepairThreads)
+__global__ void __launch_bounds__(wd::kEachThreads)
     noteAndWrite(MoveAll<Index, Word> step, Repeats repeats, int64_t positions, Progress* progress) {
   wd::awaitEarlierWork();
   const int64_t block = blockIdx.x - wd::divideUp(positions, kRepairTile);
-  if (block >= 0) return wd::detail::moveTile(step, positions * step.move.width.value, block);
-  uint64_t rows[kRepairItems];
-  bool isRepeat[kRepairItems];
+  if (block >= 0) return wd::moveTile(step, positions * step.move.width.value, block);
+  uint64_t rows[wd::kEachItems];
+  bool isRepeat[wd::kEachItems];
 #pragma unroll
-  for (int i = 0; i < kRepairItems; ++i) {
-    const int64_t position = int64_t{blockIdx.x} * kRepairTile + i * kRepairThreads + threadIdx.x;
+  for (int i = 0; i < wd::kEachItems; ++i) {
+    const int64_t position = int64_t{blockIdx.x} * kRepairTile + i * wd::kEachThreads + threadIdx.x;
     rows[i] = position < positions ? step.indices[position] : step.length;
   }
 #pragma unroll
-  for (int i = 0; i < kRepairItems; ++i) isRepeat[i] = rows[i] < step.length && repeats.name(rows[i]);
+  for (int i = 0; i < wd::kEachItems; ++i) isRepeat[i] = rows[i] < step.length && repeats.name(rows[i]);
   uint32_t count = 0;
 #pragma unroll
-  for (int i = 0; i < kRepairItems; ++i) {
+  for (int i = 0; i < wd::kEachItems; ++i) {
     if (isRepeat[i]) repeats.mark(rows[i]);
     count += isRepeat[i];
   }
@@ -137,13 +136,14 @@ void writeAndRepair(wd::Workspace& work, int64_t positions, const Move<Word>& mo
   const int64_t cells = std::min<int64_t>(claims.rows, 128 * positions), words = positions * move.width.value;
   const int64_t size = sizeof(Progress) / sizeof(uint32_t) + Repeats::wordsFor(cells);
   uint32_t* const memory = work.take<uint32_t>(size);
-  clear(work, memory, size);
+  wd::clear(work, memory, size);
   auto* const progress = reinterpret_cast<Progress*>(memory);
   const Repeats repeats(reinterpret_cast<uint32_t*>(progress + 1), cells, claims.rows);
-  work.launchEarly({wd::divideUp(positions, kRepairTile) + wd::divideUp(words, kRepairTile), kRepairThreads},
-                   noteAndWrite<Index, Word>,
-                   MoveAll<Index, Word>{move, claims.indices, static_cast<int64_t>(claims.rows)}, repeats,
-                   positions, progress);
+  work.launchEarly(
+      {wd::divideUp(positions, kRepairTile) + wd::divideUp(words, kRepairTile), wd::kEachThreads},
+      noteAndWrite<Index, Word>,
+      MoveAll<Index, Word>{move, claims.indices, static_cast<int64_t>(claims.rows)}, repeats, positions,
+      progress);
   const wd_device& device = work.call().device();
   const int64_t threads = std::min<int64_t>(positions, device.processor_count * device.threads_per_processor);
   work.launchEarly({wd::divideUp(threads, kWaitingThreads), kWaitingThreads}, repair<Index, Word>, move,

@@ -1,7 +1,7 @@
 // Short lanes are sorted. Longer ones are searched, by one block each, or by many if they are few.
 #pragma once
 
-#include <warpdock/map.hpp>
+#include <warpdock/clear.hpp>
 
 #include "short.cuh"
 
@@ -60,9 +60,7 @@ void findQuantiles(wd::Workspace& work, const Lanes<T, Out>& lanes, const std::v
     split.searches = work.take<Search<Key>>(lanes.count);
     const int64_t size = lanes.count * Batch{{}, 0, std::min<int>(Batch::kMost, qs.size())}.counters();
     split.totals = work.take<unsigned long long>(size);
-    if (!work.isPlanning())
-      wd::map(work.call(), wd::Identity{}, wd::Output<unsigned long long>(split.totals, &size, 1, size),
-              0ull);
+    wd::clear(work, split.totals, size);
   }
   for (int first = 0; first < static_cast<int>(qs.size()); first += Batch::kMost) {
     Batch batch{{}, first, std::min<int>(Batch::kMost, qs.size() - first)};

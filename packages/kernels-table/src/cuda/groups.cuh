@@ -132,9 +132,8 @@ inline void findGroups(wd::Workspace& work, const Grouping& grouping) {
     return;
   }
   SortPlan* const plan = work.take<SortPlan>(1);
-  const int64_t size = kDigits;
   if (work.isPlanning()) return;
-  wd::map(work.call(), wd::Identity{}, wd::Output<uint32_t>(plan->starts[0], &size, 1, size), 0u);
+  wd::clear(work, plan->starts[0], kDigits);
   launchCount(
       work, plan,
       Unsorted<uint32_t>{grouping.keys, grouping.order.as<uint32_t>(), grouping.rows, nullptr, nullptr, 0});

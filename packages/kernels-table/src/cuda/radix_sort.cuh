@@ -4,8 +4,8 @@
 // chosen on the card.
 #pragma once
 
+#include <warpdock/clear.hpp>
 #include <warpdock/cuda/ticket.cuh>
-#include <warpdock/map.hpp>
 
 #include "lanes_with.cuh"
 #include "sort_plan.cuh"
@@ -209,8 +209,7 @@ Sorting<Key, Payload> sortRows(wd::Workspace& work, const Grouping& grouping, Co
                                       work.take<Payload>(payloads)};
   if (work.isPlanning()) return sorting;
 
-  wd::map(work.call(), wd::Identity{},
-          wd::Output<uint64_t>(reinterpret_cast<uint64_t*>(plan), &cleared, 1, cleared), uint64_t{0});
+  wd::clear(work, reinterpret_cast<uint64_t*>(plan), cleared);
   if (triesCodes) fillDictionary(work, dictionary, input.column, input.order, rows, input.codes);
   launchCount(work, plan, input);
   work.launchEarly({1, kDigits}, planPasses, plan, passes);

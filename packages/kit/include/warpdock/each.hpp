@@ -6,17 +6,9 @@
 namespace wd {
 
 #if WD_CUDA
-namespace detail {
-
 constexpr int kEachThreads = 256, kEachItems = 8;
 
-template <typename Step>
-__global__ void __launch_bounds__(kEachThreads) callEach(Step step, int64_t size) {
-  awaitEarlierWork();
-  const int64_t index = int64_t{blockIdx.x} * kEachThreads + threadIdx.x;
-  if (index < size) step(index);
-}
-
+// What a block of `moveEach` does, for a kernel of kEachThreads threads that has other work too.
 template <typename Step>
 __device__ void moveTile(const Step& step, int64_t size, int64_t tile) {
   const int64_t first = tile * kEachThreads * kEachItems + threadIdx.x;
@@ -27,6 +19,15 @@ __device__ void moveTile(const Step& step, int64_t size, int64_t tile) {
   for (int i = 0; i < kEachItems; ++i) {
     if (first + i * kEachThreads < size) step.store(first + i * kEachThreads, loaded[i]);
   }
+}
+
+namespace detail {
+
+template <typename Step>
+__global__ void __launch_bounds__(kEachThreads) callEach(Step step, int64_t size) {
+  awaitEarlierWork();
+  const int64_t index = int64_t{blockIdx.x} * kEachThreads + threadIdx.x;
+  if (index < size) step(index);
 }
 
 template <typename Step>
@@ -54,8 +55,7 @@ void withWidestWord(Use use, Offsets... offsets) {
 template <typename Step>
 void forEach(const Workspace& work, int64_t size, Step step) {
 #if WD_CUDA
-  using namespace detail;
-  work.launchEarly({divideUp(size, kEachThreads), kEachThreads}, callEach<Step>, step, size);
+  work.launchEarly({divideUp(size, kEachThreads), kEachThreads}, detail::callEach<Step>, step, size);
 #else
   work.parallelFor(size, 1 << 14, [&](int64_t begin, int64_t end) {
     for (int64_t index = begin; index < end; ++index) step(index);
@@ -79,7 +79,6 @@ struct Placed {
 template <typename Step>
 void moveEach(const Workspace& work, int64_t size, Step step) {
 #if WD_CUDA
-  using detail::kEachItems, detail::kEachThreads;
   work.launchEarly({divideUp(size, kEachThreads * kEachItems), kEachThreads}, detail::moveEach<Step>, step,
                    size);
 #else

@@ -3,9 +3,9 @@
 // each column, and in groups of as many tiles as a column has threads.
 #pragma once
 
+#include <warpdock/clear.hpp>
 #include <warpdock/cuda/scan.cuh>
 #include <warpdock/cuda/slab.cuh>
-#include <warpdock/workspace.hpp>
 
 namespace wd::detail {
 
@@ -149,9 +149,7 @@ void scanColumns(Workspace& work, Reducer reducer, Out* out, const T* x, Axes ax
   if (boxes > 0) {
     mailboxes = work.take<Box>(boxes + 1);
     tickets = reinterpret_cast<uint32_t*>(mailboxes + boxes);
-    if (!work.isPlanning())
-      map(work.call(), Identity{}, reinterpret_cast<uint64_t*>(mailboxes), (boxes + 1) * Box::kWords,
-          Constant<uint64_t>{0});
+    clear(work, reinterpret_cast<uint64_t*>(mailboxes), (boxes + 1) * Box::kWords);
   }
   work.launchEarly({axes.outer * layout.down.value * layout.strips.value, kStripThreads},
                    scanColumnTiles<Reducer, Out, T>, reducer, out, x, tickets, mailboxes, layout);
