@@ -9,6 +9,7 @@ interface Manifest {
   readonly dependencies?: object;
   readonly devDependencies?: object;
   readonly optionalDependencies?: object;
+  readonly peerDependencies?: object;
 }
 
 export function ancestorsOf(folder: string): string[] {

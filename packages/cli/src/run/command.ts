@@ -1,6 +1,6 @@
 import { DTYPES, type ExportedKernel } from '@warpdock/core/extend';
 import { Command } from 'commander';
-import { findKernel, loadCatalogue } from '../catalogue.js';
+import { loadKernel } from '../catalogue.js';
 import { UsageError } from '../failure.js';
 import { addCommonFlags, execute } from './execute.js';
 import { addKernelFlags } from './kernel-flags.js';
@@ -10,7 +10,7 @@ import { addReduceFlags } from './run-time.js';
 export async function run([name = '', ...words]: readonly string[]): Promise<void> {
   if (name.startsWith('-'))
     throw new UsageError(`Name the kernel first: warpdock run KERNEL INPUT... ${name}`);
-  const kernel = findKernel(await loadCatalogue(), name);
+  const kernel = await loadKernel(name);
   const command = commandFor(kernel).parse(words, { from: 'user' });
   await execute(kernel, command.args, command.opts());
 }
