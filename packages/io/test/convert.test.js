@@ -157,7 +157,7 @@ test.each(['json', 'jsonl', 'csv', 'parquet', 'arrow', 'npz'])(
 
 test('a warning comes once, although the source is read twice', async () => {
   const warnings = [];
-  await convertFile(saved('blank.csv', '1\n\n2\n'), at('blank.npy'), {
+  await convertFile(saved('blank.csv', '1,2\n3,4\n,\n'), at('blank.npy'), {
     onWarning: (message) => warnings.push(message),
   });
   expect(warnings).toEqual([expect.stringMatching(/empty/)]);

@@ -41,6 +41,7 @@ test.each([
 test.each([
   ['x,y\n1,2\n,\n3,4\n', {}, /line 3 has only empty cells.*--missing nan.*--empty-rows skip/],
   ['x\n1\n\n3\n', { missing: 0 }, /line 3 is empty.*--empty-rows keep/],
+  ['x\n1\n\n3\n', {}, /line 3 is empty.*--missing nan --empty-rows keep.*--empty-rows skip/],
   ['tag,n\nfoo,1\n# of days,2\n', { columns: 'n' }, /line 3 may be a comment or a row.*--no-comments/],
   ['#ff0000,1\n#00ff00,2\n', { columns: '2' }, /--no-comments/],
   ['x,y\n1,oops\n\n3,4\n5,6\n', {}, /line 2.*"oops"/],

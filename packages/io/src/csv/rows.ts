@@ -108,17 +108,16 @@ export class RowFilter {
       this.sink.addNulls(line, count);
       return;
     }
-    if (holdsGaps)
+    const keep = [!holdsGaps && '--missing nan', areBlank && '--empty-rows keep'].filter(Boolean).join(' ');
+    if (areBlank || (!isAtEnd && !this.plan.hasTitle)) {
+      const problem = areBlank
+        ? 'is empty, which in one column may be a missing value'
+        : 'has only empty cells';
       throw badFile(
         name,
-        `line ${line} is empty, which in one column may be a missing value. Pass --empty-rows keep or --empty-rows skip.`,
+        `line ${line} ${problem}. Pass ${keep} to keep such rows, or --empty-rows skip to leave them out.`,
       );
-    const keep = `--missing nan${areBlank ? ' --empty-rows keep' : ''}`;
-    if (!areBlank && !isAtEnd && !this.plan.hasTitle)
-      throw badFile(
-        name,
-        `line ${line} has only empty cells. Pass ${keep} to keep such rows, or --empty-rows skip to leave them out.`,
-      );
+    }
     if (!this.#hasWarned)
       warn(
         options,
