@@ -2,21 +2,19 @@ import { setImmediate } from 'node:timers/promises';
 
 const TURN_MILLISECONDS = 3;
 
-/** Lets the event loop run now and then, during work that would otherwise never wait. */
-export class Pace {
-  #lastTurn = performance.now();
+let lastTurn = performance.now();
 
+/** Lets the event loop run now and then, during work that would otherwise never wait. All such work shares one clock. */
+export const pace = {
   get isDue(): boolean {
-    return performance.now() - this.#lastTurn > TURN_MILLISECONDS;
-  }
+    return performance.now() - lastTurn > TURN_MILLISECONDS;
+  },
 
   async pause(): Promise<void> {
     await setImmediate();
-    this.#lastTurn = performance.now();
-  }
-}
-
-const pace = new Pace();
+    lastTurn = performance.now();
+  },
+};
 
 /** Calls `work` for ranges that cover `count` quick items, and lets the event loop run between them. */
 export async function inSteps(

@@ -1,12 +1,10 @@
 import { read, readSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { badFile, cutShort } from '../errors.js';
-import { Pace } from './pace.js';
+import { pace } from './pace.js';
 
 /** A read of up to this size takes less time on this thread than it takes to hand it to another. */
 export const SMALL_READ_BYTES = 128 * 1024;
-
-const pace = new Pace();
 
 /** Reads part of `into` from a regular file, and gives the count. */
 export async function readAt(fd: number, into: Uint8Array, position: number): Promise<number> {

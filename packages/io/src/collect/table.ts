@@ -1,7 +1,7 @@
 import type { InspectOptions } from 'node:util';
 import type { BufferOf, Context, DType } from '@warpdock/core';
 import { registerOwner } from '@warpdock/core/extend';
-import { Pace } from '../bytes/pace.js';
+import { pace } from '../bytes/pace.js';
 import { isReadable } from '../columns/fault.js';
 import { DEFAULT_TYPE, numbersType, type RawType } from '../columns/type.js';
 import type { Contents, Request } from '../contents.js';
@@ -83,7 +83,6 @@ export class TableBuilder implements Disposable {
   rows = 0;
   readonly collectors = new Map<string, Collector>();
   readonly #leftOut = new Set<string>();
-  readonly #pace = new Pace();
 
   /** `knownRows` is the number of rows that there will be, at most. */
   constructor(
@@ -94,7 +93,7 @@ export class TableBuilder implements Disposable {
 
   async add({ rows, columns, expectedRows }: Batch): Promise<void> {
     for (const column of columns) {
-      if (this.#pace.isDue) await this.#pace.pause();
+      if (pace.isDue) await pace.pause();
       const { name } = column;
       if (isReadable(column) && !this.#leftOut.has(name)) {
         this.collectorOf(name).add(column, expectedRows);
@@ -136,7 +135,7 @@ export class TableBuilder implements Disposable {
     };
     // One column at a time, so that only one is ever on the device twice.
     for (const [name, type] of types) {
-      if (this.#pace.isDue) await this.#pace.pause();
+      if (pace.isDue) await pace.pause();
       const collector = this.collectorOf(name);
       const column = await finishColumn(collector, type, this.request);
       const { raw, valid } = usedRowsOf(column);

@@ -2,7 +2,7 @@
 // sure of. A step may end early: if there are many such rows, or if a quote in a comment has misled the kernels. The next window is
 // then no longer than what the step got through, which keeps the time linear.
 import type { BufferOf } from '@warpdock/core';
-import { Pace } from '../bytes/pace.js';
+import { pace } from '../bytes/pace.js';
 import type { ByteSource } from '../bytes/source.js';
 import type { Request } from '../contents.js';
 import type { Allocations } from '../device/allocations.js';
@@ -41,7 +41,6 @@ export class Steps {
   readonly #rows: MendedRows;
   readonly #filter: RowFilter;
   readonly #isComment: (row: Row) => boolean;
-  readonly #pace = new Pace();
   readonly #totalBytes: number | undefined;
   #usedBytes = 0;
   #line: number;
@@ -156,7 +155,7 @@ export class Steps {
     const splitter = new Splitter(text, this.plan.delimiter, this.#line, this.#isComment);
     for (const row of splitter) {
       this.#filter.take(row);
-      if (this.#pace.isDue) await this.#pace.pause();
+      if (pace.isDue) await pace.pause();
     }
     this.#line = splitter.line;
     return splitter.offset;

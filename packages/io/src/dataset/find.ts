@@ -2,7 +2,7 @@
 import { type BigIntStats, existsSync, statSync } from 'node:fs';
 import { readdir, realpath } from 'node:fs/promises';
 import { dirname, join, relative, sep } from 'node:path';
-import { Pace } from '../bytes/pace.js';
+import { pace } from '../bytes/pace.js';
 import { asFileError, badFile } from '../errors.js';
 import { type Format, formatOfName } from '../format.js';
 
@@ -33,7 +33,6 @@ export async function findFiles(
   format: Format | undefined,
 ): Promise<FoundFile[] | undefined> {
   if (typeof source === 'string' && !isFolder(source) && !isPattern(source)) return undefined;
-  const pace = new Pace();
   const files: FoundFile[] = [];
   for (const given of [source].flat()) {
     const isGivenFolder = isFolder(given);

@@ -1,5 +1,5 @@
 import type { BufferOf } from '@warpdock/core';
-import { Pace } from '../bytes/pace.js';
+import { pace } from '../bytes/pace.js';
 import type { ByteSource } from '../bytes/source.js';
 import { isReadable, NotText, unreadable } from '../columns/fault.js';
 import type { Contents, Request } from '../contents.js';
@@ -80,8 +80,6 @@ interface Unnumbered extends Pick<TypedColumn, 'name' | 'rows' | 'valid'> {
 }
 
 class RecordBatches {
-  readonly #pace = new Pace();
-
   constructor(
     private readonly tokens: JsonTokens,
     private readonly records: JsonRecords,
@@ -138,7 +136,7 @@ class RecordBatches {
           valid: valid && memory.upload(valid, 'bool', rows),
         });
       } else uploaded.set(column, isReadable(taken) ? uploadColumn(memory, taken) : taken);
-      if (this.#pace.isDue) await this.#pace.pause();
+      if (pace.isDue) await pace.pause();
     }
     return uploaded;
   }

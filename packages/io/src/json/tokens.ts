@@ -10,7 +10,7 @@ import {
   jsonStateOf,
   scanJson,
 } from '@warpdock/kernels-decode';
-import { Pace } from '../bytes/pace.js';
+import { pace } from '../bytes/pace.js';
 import type { ByteSource } from '../bytes/source.js';
 import { Allocations } from '../device/allocations.js';
 import { badFile, quote } from '../errors.js';
@@ -55,7 +55,6 @@ export class JsonTokens {
   index = 0;
   readonly #context = createContext({ device: 'cpu' });
   readonly #memory = new Allocations(this.#context);
-  readonly #pace = new Pace();
   /** The scanner's state, and then the number of tokens. */
   readonly #status = this.#memory.upload(
     new BigInt64Array(JSON_STATE_CELLS + 1),
@@ -210,7 +209,7 @@ export class JsonTokens {
     this.#ahead = goesOn ? this.#scanAfter(piece) : undefined;
     this.#ahead?.catch(() => {});
     // This also lets that scan start.
-    if (goesOn || this.#pace.isDue) await this.#pace.pause();
+    if (goesOn || pace.isDue) await pace.pause();
     return piece;
   }
 

@@ -1,6 +1,7 @@
 // One Parquet file, as far as its footer tells.
 import { parquetSchema } from 'hyparquet/src/metadata.js';
 import { meaningsInSchema } from '../arrow/schema.js';
+import { pace } from '../bytes/pace.js';
 import type { RandomAccessFile } from '../bytes/random-access.js';
 import type { Unreadable } from '../columns/fault.js';
 import type { Request } from '../contents.js';
@@ -52,7 +53,7 @@ export class FileOpener {
     try {
       const footer = await readFooter(file);
       const selection = this.#select(footer, request);
-      return { file, footer, selection, groups: this.#groupsOf(file, footer, selection, request) };
+      return { file, footer, selection, groups: await this.#groupsOf(file, footer, selection, request) };
     } catch (error) {
       throw asDamage(file.name, 'Parquet', error);
     }
@@ -88,12 +89,12 @@ export class FileOpener {
     return selection;
   }
 
-  #groupsOf(
+  async #groupsOf(
     file: RandomAccessFile,
     footer: Footer,
     { leaves }: Selection,
     { options: { mayMatch } }: Request,
-  ): Group[] {
+  ): Promise<Group[]> {
     const all = this.#last?.byName;
     const groups: Group[] = [];
     let firstRow = 0;
@@ -111,6 +112,7 @@ export class FileOpener {
           chunks: leaves.map((leaf) => checkedChunk(file, leaf, rows, chunks[leaf.index])),
         });
       firstRow += rows;
+      if (pace.isDue) await pace.pause();
     }
     if (firstRow !== footer.rows) throw new Error("its row groups don't add up to its rows");
     return groups;

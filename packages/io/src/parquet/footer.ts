@@ -1,6 +1,6 @@
 import type { FileMetaData } from 'hyparquet';
 import { parquetMetadata } from 'hyparquet/src/metadata.js';
-import { Pace } from '../bytes/pace.js';
+import { pace } from '../bytes/pace.js';
 import type { RandomAccessFile } from '../bytes/random-access.js';
 import { badFile, cutShort } from '../errors.js';
 import { MAX_METADATA_BYTES } from '../limits.js';
@@ -48,7 +48,6 @@ export async function readFooter(file: RandomAccessFile): Promise<Footer> {
     outline.push(bytes.subarray(copied, start), Uint8Array.of(byte));
     copied = reader.at;
   };
-  const pace = new Pace();
   // The numbers are the ids of the fields in parquet.thrift.
   for (let id = reader.nextField(0); id !== 0; id = reader.nextField(id)) {
     const start = reader.at;

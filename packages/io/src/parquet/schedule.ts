@@ -1,4 +1,5 @@
 // Groups the row groups into batches, and keeps several under way within the workspace's memory.
+import { pace } from '../bytes/pace.js';
 import { readAhead } from '../bytes/read-ahead.js';
 import type { Workspace } from '../device/workspace.js';
 import type { Group, ParquetFile, Selection } from './file.js';
@@ -23,9 +24,11 @@ export function partsOf(work: Workspace, files: AsyncIterable<ParquetFile>): Asy
 async function* tasksOf(work: Workspace, files: AsyncIterable<ParquetFile>): AsyncGenerator<Unpack> {
   const inFlight = IN_FLIGHT[work.context.device.kind];
   let pending: { selection: Selection; groups: Group[]; cost: number; files: number } | undefined;
-  function* flush(): Generator<Unpack> {
+  async function* flush(): AsyncGenerator<Unpack> {
     const taken = pending;
     pending = undefined;
+    // Several batches start at once, and each takes a while to plan.
+    if (pace.isDue) await pace.pause();
     if (taken) yield () => unpackGroups(work, taken.selection, taken.groups);
   }
   for await (const { selection, groups } of files) {
