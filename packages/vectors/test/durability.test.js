@@ -1,8 +1,10 @@
 // Nothing that was acknowledged is lost, however the process, the disk or the device fails.
+import { spawnSync } from 'node:child_process';
 import { once } from 'node:events';
 import { readdirSync, symlinkSync } from 'node:fs';
 import { dirname } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { fileURLToPath } from 'node:url';
 import { createContext } from '@warpdock/core';
 import { expect, test } from 'vitest';
 import { openStore } from '../dist/index.js';
@@ -192,6 +194,12 @@ test('a second writer is refused, in this process or another, until the first ha
   await first.close();
   expect(readdirSync(dirname(path))).toEqual(['store.db', 'store.db.link']);
   expect(await saidBy(tryToOpen, { path })).toEqual(['resolved']);
+});
+
+test("process.exit waits for the thread's call of SQLite", () => {
+  const script = fileURLToPath(new URL('exit-while-busy.js', import.meta.url));
+  const statuses = Array.from({ length: 8 }, () => spawnSync(process.execPath, [script]).status);
+  expect(statuses).toEqual(new Array(8).fill(0));
 });
 
 test('a pending write keeps the process alive, an idle store does not, and process.exit is safe', async () => {

@@ -2,6 +2,7 @@
 import { Worker } from 'node:worker_threads';
 import { WarpdockError } from '@warpdock/core';
 import { installedPackage } from '@warpdock/core/extend';
+import { addExitGuard, removeExitGuard } from './exit-guard.js';
 import type { Operations, Reply } from './worker.js';
 
 export const fileError = (path: string, message: string): WarpdockError =>
@@ -16,10 +17,11 @@ export class Thread implements AsyncDisposable {
 
   /** Errors start with `path`. */
   constructor(readonly path: string) {
+    const guard = addExitGuard();
     // The process's own flags, such as --input-type, may not suit a worker.
     this.#worker = new Worker(
       installedPackage(import.meta.url, '@warpdock/vectors').pathOf('dist/file/worker.js'),
-      { execArgv: [] },
+      { execArgv: [], workerData: guard },
     );
     this.#worker.on('message', (reply: Reply) => {
       this.#waiting.shift()?.(reply);
@@ -34,6 +36,7 @@ export class Thread implements AsyncDisposable {
     });
     this.#exited = new Promise((done) =>
       this.#worker.once('exit', () => {
+        removeExitGuard(guard);
         this.#ending ??= { failure: "the store's thread has ended. Close it, and open it again." };
         for (const settle of this.#waiting.splice(0)) settle(this.#ending);
         done();

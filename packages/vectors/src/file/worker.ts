@@ -1,10 +1,11 @@
 // The thread that owns a store's connection, since every call of SQLite blocks.
-import { type MessagePort, parentPort } from 'node:worker_threads';
+import { type MessagePort, parentPort, workerData } from 'node:worker_threads';
 import { decodeFloats } from '../numbers/floats.js';
 import { type Calibration, calibrate } from '../quantize/calibration.js';
 import type { Settings } from '../settings.js';
 import type { Difference } from './changes.js';
 import { type Connection, connect, disconnect, removeSideFiles, rollBack } from './connect.js';
+import { unlessExiting } from './exit-guard.js';
 import { describeFailure, Refusal } from './failures.js';
 import type { Moment } from './moment.js';
 import { memoryOf, type Piece, rowsPerPiece } from './piece.js';
@@ -89,11 +90,13 @@ const operations = {
 export type Operations = typeof operations;
 export type Reply = { readonly result: unknown } | { readonly failure: string };
 
-port.on('message', ([name, parameters]: [keyof Operations, unknown[]]) => {
+function answer(name: keyof Operations, parameters: unknown[]): void {
   try {
     const result: unknown = Reflect.apply(operations[name], undefined, parameters);
     port.postMessage({ result }, name.startsWith('read') ? memoryOf(result as Piece) : []);
   } catch (error) {
     port.postMessage({ failure: describeFailure(error) });
   }
-});
+}
+
+port.on('message', (call: Parameters<typeof answer>) => unlessExiting(workerData, () => answer(...call)));
