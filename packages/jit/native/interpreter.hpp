@@ -89,6 +89,11 @@ class Interpreter : public Rows {
   }
 
   void assign(int32_t target, int32_t source, int size) {
+    if (!lanes_.hasGaps) {
+      const int start = lanes_.begin * size;
+      std::memmove(row<char>(target) + start, row<char>(source) + start, lanes_.end * size - start);
+      return;
+    }
     withSize(size, [&](auto type) {
       using T = decltype(type);
       wd::vectorised([&] {

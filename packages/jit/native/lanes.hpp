@@ -11,6 +11,13 @@
 constexpr int kLanes = 256;
 constexpr int kWarp = 32;
 
+// The flags of eight lanes.
+inline uint64_t wordAt(const uint8_t* flags) {
+  uint64_t word;
+  std::memcpy(&word, flags, sizeof word);
+  return word;
+}
+
 // Masks have a flag of 0 or 1 for each lane. Those of the lanes that wait for a branch or a block to end are
 // on a stack.
 class Lanes {
@@ -25,18 +32,16 @@ class Lanes {
     std::memset(active + count, 0, width - count);
     begin = 0;
     end = count;
+    hasGaps = false;
   }
 
   // For a caller that has set `active`.
   void findRange() {
     constexpr int kStep = sizeof(uint64_t);
-    const auto isIdle = [&](int first) {
-      uint64_t word;
-      std::memcpy(&word, active + first, sizeof word);
-      return word == 0;
-    };
+    const auto isIdle = [&](int first) { return wordAt(active + first) == 0; };
     for (begin = 0; begin < width && isIdle(begin);) begin += kStep;
     for (end = width; end > begin && isIdle(end - kStep);) end -= kStep;
+    hasGaps = begin < end && std::memchr(active + begin, 0, end - begin);
   }
 
   // Bit 0 says that the condition is true for some active lane, and bit 1 that it is false for some.
@@ -86,6 +91,8 @@ class Lanes {
   uint8_t* active;
   // No lane outside this range is active. So when few lanes are left in a loop, its rounds are short.
   int begin = 0, end = 0;
+  // Whether a lane inside it is idle.
+  bool hasGaps = false;
 
  private:
   template <typename Change>

@@ -29,7 +29,7 @@ void check(const Arguments& arguments, const Packing& packing, int64_t count) {
 }
 
 void kernel(const wd::Call& call, const Arguments& arguments) {
-  // Each task clears registers of its own, so there are only enough of them to keep the cores even.
+  // Enough to keep the cores even.
   constexpr int64_t kMostTasks = 128;
   const Packing packing(arguments.program);
   const auto [x, y, z] = gridOf(arguments);
@@ -37,10 +37,20 @@ void kernel(const wd::Call& call, const Arguments& arguments) {
   if (arguments.program.faultsInput >= 0) return check(arguments, packing, count);
   const int64_t least = arguments.program.cost < 1 << 20 ? grainOf(arguments.program) / packing.width : 1;
   const int64_t grain = packing.blocks * std::max({int64_t{1}, least, count / packing.blocks / kMostTasks});
+  // Setting up the registers can take as long as a short block, so a task leaves them for the next.
+  std::vector<std::unique_ptr<Blocks>> spares;
+  std::mutex mutex;
   forEachTask(call, count, grain, [&](int64_t begin, int64_t end) {
-    Blocks blocks(arguments, packing);
+    std::unique_ptr<Blocks> blocks;
+    if (const std::lock_guard lock(mutex); !spares.empty()) {
+      blocks = std::move(spares.back());
+      spares.pop_back();
+    }
+    if (!blocks) blocks = std::make_unique<Blocks>(arguments, packing);
     for (int64_t first = begin; first < end; first += packing.blocks)
-      blocks.runFrom(first, std::min<int64_t>(packing.blocks, end - first));
+      blocks->runFrom(first, std::min<int64_t>(packing.blocks, end - first));
+    const std::lock_guard lock(mutex);
+    spares.push_back(std::move(blocks));
   });
 }
 

@@ -19,7 +19,8 @@ class Memories {
         hasOneBlock_(stride == lanes.width),
         races_(races),
         blockOf_(lanes.width),
-        placed_(lanes.width) {
+        placed_(lanes.width + 1),
+        places_(lanes) {
     for (int lane = 0; lane < lanes.width; ++lane) blockOf_[lane] = lane / stride;
     for (const Memory& memory : arguments.program.memories) {
       const int64_t copies = memory.space == Space::Local ? lanes.width : wd::divideUp(lanes.width, stride);
@@ -39,27 +40,37 @@ class Memories {
   void run(const Instruction& instruction) {
     const Access& access = instruction.access;
     const Memory& memory = arguments_.program.memories[access.memory];
+    if (!access.repeatsPlaces) places_.forget();
     if (access.offsetSize == 8)
       return runAt(instruction, rows_.row<int64_t>(access.offset), access.displacement);
     const int32_t* const offsets = rows_.row<int32_t>(access.offset);
     if (memory.space == Space::Global || (memory.space == Space::Shared && (hasOneBlock_ || races_)))
       return runAt(instruction, offsets, access.displacement);
 
-    // The lanes' local arrays are interleaved, so that one index of them all is consecutive memory.
-    const bool isLocal = memory.space == Space::Local;
-    wd::vectorised([&] {
-      uint32_t* __restrict const placed = placed_.data();
-      const uint32_t* const blocks = blockOf_.data();
-      const uint32_t width = lanes_.width, length = memory.inputOrLength, displacement = access.displacement;
-      for (int i = lanes_.begin, end = lanes_.end; i < end; ++i) {
-        const uint32_t offset = offsets[i] + displacement;
-        placed[i] = isLocal ? offset * width + i : blocks[i] * length + offset;
-      }
-    });
-    runAt(instruction, reinterpret_cast<const int32_t*>(placed_.data()), 0);
+    if (!access.repeatsPlaces) place(memory, offsets, access.displacement);
+    const int64_t further = int64_t{access.displacement} - placedDisplacement_;
+    runAt(instruction, reinterpret_cast<const int32_t*>(placed_.data()),
+          memory.space == Space::Local ? further * lanes_.width : further);
   }
 
  private:
+  // Turns offsets in a lane's or a block's own array into offsets among all their arrays. The lanes' arrays
+  // are interleaved, so that one index of them all is consecutive memory.
+  void place(const Memory& memory, const int32_t* offsets, uint32_t displacement) {
+    placedDisplacement_ = displacement;
+    wd::vectorised([&] {
+      uint32_t* __restrict const placed = placed_.data();
+      const uint32_t* const blocks = blockOf_.data();
+      const uint32_t width = lanes_.width, length = memory.inputOrLength;
+      const int begin = lanes_.begin, end = lanes_.end;
+      if (memory.space == Space::Local) {
+        for (int i = begin; i < end; ++i) placed[i] = (offsets[i] + displacement) * width + i;
+      } else {
+        for (int i = begin; i < end; ++i) placed[i] = blocks[i] * length + offsets[i] + displacement;
+      }
+    });
+  }
+
   template <typename Offset>
   void runAt(const Instruction& instruction, const Offset* offsets, int64_t displacement) {
     const Access& access = instruction.access;
@@ -83,9 +94,9 @@ class Memories {
       const Held *const values = rows_.row<Held>(access.value), *const others =
                                                                     rows_.row<Held>(access.secondValue);
       if (instruction.code == kRead) {
-        wd::vectorised([&] { gather(target, data, displacement, offsets, guards, lanes_); });
+        wd::vectorised([&] { gather(target, data, displacement, offsets, guards, places_); });
       } else if (instruction.code == kWrite) {
-        wd::vectorised([&] { scatter(values, data, displacement, offsets, guards, lanes_); });
+        wd::vectorised([&] { scatter(values, data, displacement, offsets, guards, places_); });
       } else if constexpr (sizeof(Stored) >= 4) {
         std::fill(target + lanes_.begin, target + lanes_.end, 0);
         // One lock for all the lanes is far quicker than an atomic instruction for each.
@@ -108,6 +119,8 @@ class Memories {
   const bool hasOneBlock_;
   Races* const races_;
   std::vector<uint32_t> blockOf_, placed_;
+  int32_t placedDisplacement_ = 0;
+  Places places_;
   // By memory. Those of the global ones are empty.
   std::vector<std::vector<uint64_t>> own_;
 };

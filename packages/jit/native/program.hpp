@@ -67,6 +67,8 @@ struct Access {
   int32_t displacement;
   int32_t site;  // -1 for one that isn't checked for races.
   Atomic atomic;
+  // The access before it had the same memory, offsets, guards and lanes.
+  int32_t repeatsPlaces;
 };
 
 struct Instruction {

@@ -7,9 +7,12 @@
 template <typename T>
 void shuffle(T* __restrict results, const T* values, const int32_t* sources, const Lanes& lanes) {
   const uint8_t* const flags = lanes.active;
-  for (int i = lanes.begin, end = lanes.end; i < end; ++i) {
-    const int source = (i & -kWarp) | (sources[i] & (kWarp - 1));
-    results[i] = values[flags[source] ? source : i];
+  const int begin = lanes.begin, end = lanes.end;
+  const auto sourceOf = [&](int lane) { return (lane & -kWarp) | (sources[lane] & (kWarp - 1)); };
+  if (!lanes.hasGaps && (begin | end) % kWarp == 0) {
+    for (int i = begin; i < end; ++i) results[i] = values[sourceOf(i)];
+  } else {
+    for (int i = begin; i < end; ++i) results[i] = values[flags[sourceOf(i)] ? sourceOf(i) : i];
   }
 }
 

@@ -7,6 +7,7 @@ import { isSigned, type Program } from '../ir/program.js';
 import { bitsOf, type Register, SIZES } from '../ir/registers.js';
 import { isFloatDtype } from '../numbers/storage.js';
 import { Rows } from './allocation.js';
+import { withoutCopies } from './copies.js';
 
 const ROLES = { element: 0, array: 1, number: 2 } as const;
 const SPACES = { global: 0, shared: 1, local: 2 } as const;
@@ -24,7 +25,7 @@ const CONTROL = [
   'loop',
   'exit',
 ];
-const INSTRUCTION_WORDS = 11;
+const INSTRUCTION_WORDS = 12;
 
 type Words = number[];
 
@@ -69,7 +70,12 @@ export function encode(program: Program, masks: readonly number[]): Uint8Array {
     ].map((registers = []) => registers.map(describe)),
   ];
   const encoder = new Encoder(rows, memories, sitesOf(body));
-  const routines = [body, reducer?.start, reducer?.add, reducer?.merge, reducer?.finish].map((code = []) => {
+  const results = [
+    ...outputs.flatMap(({ registers }) => registers),
+    ...(reducer ? [...reducer.state, ...reducer.elements] : []),
+  ];
+  const routines = [body, reducer?.start, reducer?.add, reducer?.merge, reducer?.finish].map((given = []) => {
+    const code = withoutCopies(given, results);
     rows.allocate(code);
     return encoder.encode(code, [], []);
   });
@@ -96,6 +102,10 @@ export function encode(program: Program, masks: readonly number[]): Uint8Array {
   return new Uint8Array(Int32Array.from(words).buffer);
 }
 
+function sharePlaces({ memory, operands: [offset, guard] }: Access, other: Access | undefined): boolean {
+  return memory === other?.memory && offset === other.operands[0] && guard === other.operands[1];
+}
+
 class Encoder {
   readonly #sites: ReadonlyMap<Site | undefined, number>;
 
@@ -114,10 +124,12 @@ class Encoder {
       const before = found.length;
       return this.encode(part, blocks, found).length - before;
     };
+    /** The last access, while its lanes, offsets and guards are as it found them. */
+    let last: Access | undefined;
     for (const step of code) {
       const words = [step.kind === 'compute' ? step.operation.code : -1 - CONTROL.indexOf(step.kind)];
       found.push(words);
-      if (isAccess(step)) words.push(...this.#accessWords(step));
+      if (isAccess(step)) words.push(...this.#accessWords(step), Number(sharePlaces(step, last)));
       else if ('target' in step)
         words.push(
           ...[step.target, ...step.operands.slice(0, step.kind === 'shuffle' ? 2 : 3)].map((register) =>
@@ -133,6 +145,9 @@ class Encoder {
         words.push(0, lengthOf(step.body));
         blocks.pop();
       }
+      if (isAccess(step)) last = step;
+      else if (!('operands' in step) || (step.kind === 'assign' && last?.operands.includes(step.target)))
+        last = undefined;
       while (words.length < INSTRUCTION_WORDS) words.push(0);
     }
     return found;
