@@ -372,6 +372,19 @@ test('shuffles take any numbers, and a lane beyond the warp gives its own', asyn
   ).toEqual(expected);
 });
 
+test('each warp leaves a loop when its own ballot says so', async () => {
+  const spread = ({ lane, threadIdx, shuffle, ballot }, out) => {
+    let value = threadIdx.x;
+    while (ballot(value < 100) !== 0) value = (shuffle(value, lane + 1) + 10) | 0;
+    out[threadIdx.x] = value;
+  };
+  const after = (rounds, first) => range(32).map((lane) => first + ((lane + rounds) % 32) + 10 * rounds);
+  expect(await resultOf(spread, ['int32', 64], [], { grid: 1, block: 64 })).toEqual([
+    ...after(10, 0),
+    ...after(7, 32),
+  ]);
+});
+
 test('a launch is ordered by what it writes, on streams and in graphs', () => {
   const step = kernel(({ globalIdx: { x: i } }, from, to, amount) => {
     if (i < to.length) to[i] = from[i] + amount;

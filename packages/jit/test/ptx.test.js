@@ -184,10 +184,17 @@ describe.skipIf(!wasBuiltWithCuda)('the PTX', () => {
 
 describe.skipIf(!wasBuiltWithCuda)("a kernel's PTX", () => {
   const ptxFor = (body, length = 4096, offset = 0) => {
-    const source = `({ threadIdx: { x: t }, globalIdx: { x: i }, shared, syncThreads }, x, out) => { ${body} }`;
+    const source = `({ threadIdx: { x: t }, globalIdx: { x: i }, shared, syncThreads, shuffle, ballot }, x, out) => { ${body} }`;
     return ptxOf('kernel', source, [described('float32', [length], offset), described('float32', [length])]);
   };
   const count = (ptx, pattern) => ptx.match(new RegExp(pattern, 'g'))?.length ?? 0;
+
+  test('tracks no lanes in a loop that a whole warp leaves together', () => {
+    const loop = (condition) =>
+      ptxFor(`let v = x[i]; while (${condition}) v = shuffle(v, t + 1) / 2; out[i] = v;`);
+    expect(count(loop('ballot(v > 1) !== 0'), 'vote')).toBe(1);
+    expect(count(loop('ballot(v > 1) >>> t !== 0'), 'vote')).toBeGreaterThan(1);
+  });
 
   test('has no check that the ranges or a condition rule out', () => {
     const ptx = ptxFor(`const tile = shared('float32', [256, 3]);

@@ -27,7 +27,7 @@ const isWarpStep = (step: Instruction): step is Shuffle | Ballot =>
 /** Gives each shuffle and ballot its mask of lanes, in place. */
 export function addLaneMasks(code: Code, builder: Builder, threads: Threads): void {
   if (!flatten(code).some(isWarpStep)) return;
-  const { incomplete } = divergenceOf(code, threads);
+  const { incomplete } = divergenceOf(code, threads, 'warp');
   const rest = sizeOfBlock(threads.block) % WARP;
   const given = code.splice(0);
   builder.into(code, () => {

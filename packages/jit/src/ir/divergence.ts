@@ -1,4 +1,4 @@
-// Which instructions only some of a block's threads may run.
+// Which instructions only some threads of a block, or of a warp, may run.
 import type { Block, Code, Instruction } from './code.js';
 import { effectsOf, isAccess } from './effects.js';
 import type { Threads } from './program.js';
@@ -11,7 +11,12 @@ export interface Divergence {
   readonly incomplete: ReadonlySet<Instruction>;
 }
 
-export function divergenceOf(code: Code, { threadIdx, thread, end }: Threads): Divergence {
+/** `among` is the group whose threads are compared. A ballot is the same throughout a warp, but not throughout a block. */
+export function divergenceOf(
+  code: Code,
+  { threadIdx, thread, end }: Threads,
+  among: 'block' | 'warp',
+): Divergence {
   const varying = new Set([...threadIdx, thread]);
   const [divided, incomplete] = [new Set<Instruction>(), new Set<Instruction>()];
   /** For each loop, the blocks around it that some threads leave without the others. Its next round starts without them. */
@@ -20,6 +25,7 @@ export function divergenceOf(code: Code, { threadIdx, thread, end }: Threads): D
 
   const differs = (step: Instruction & { operands: readonly Register[] }, isDivided: boolean): boolean => {
     if (step.kind === 'combineBlock') return step.name === 'scan';
+    if (step.kind === 'ballot' && among === 'warp') return isDivided;
     if (effectsOf(step).joinsThreads || step.kind === 'atomic') return true;
     if (isAccess(step) && step.memory.space === 'local') return true;
     return (step.kind === 'assign' && isDivided) || step.operands.some((operand) => varying.has(operand));

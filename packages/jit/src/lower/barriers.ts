@@ -10,7 +10,7 @@ import { errorAt } from '../source/source.js';
 
 /** Checks the barriers, and then writes out the sums over warps and blocks, in place. */
 export function joinThreads(code: Code, builder: Builder, threads: Threads): void {
-  const { divided, incomplete } = divergenceOf(code, threads);
+  const { divided, incomplete } = divergenceOf(code, threads, 'block');
   for (const step of divided) {
     if ((step.kind !== 'barrier' && step.kind !== 'combineBlock') || !step.site) continue;
     throw errorAt(
@@ -25,6 +25,6 @@ export function joinThreads(code: Code, builder: Builder, threads: Threads): voi
 
 /** For a definition, whose buffers aren't known yet. Only clean code gives a sure answer, but cleaning it takes time. */
 export function examineBarriers(code: Code, threads: Threads): void {
-  if (![...divergenceOf(code, threads).divided].some((step) => effectsOf(step).synchronises)) return;
+  if (![...divergenceOf(code, threads, 'block').divided].some((step) => effectsOf(step).synchronises)) return;
   optimise(code, [], (builder) => joinThreads(code, builder, threads));
 }

@@ -78,6 +78,8 @@ class ThreadWriter {
       () => `${variable()} ^= ${this.joined(at, 'ballot', this.test(at))};`,
       () => `if (${this.test(at)} && ${this.test(at)}) { row[0] ^= a; return; }`,
       ...at.jumps.map((jump) => () => `if (${this.test(at)}) ${jump};`),
+      () =>
+        `if (${this.joined(at, 'ballot', this.test(at))} === 0) { row[1] ^= b; ${this.pick('return', ...at.jumps)}; }`,
     ];
     const together = [
       () => `${barrier()} tile[threadIdx.x] = a + ${this.uniform(at)}; ${barrier()}`,
