@@ -1,8 +1,8 @@
 // Jacobi's method on small symmetric matrices, in registers.
 //
-// Lane i of a team holds the columns i and half + i of its matrix, and those rows of the vectors. Each round rotates those two
-// indices, in all lanes at once. It then moves the indices round a ring, as players move in a tournament, so that a sweep of rounds
-// brings every pair together and everyone back home.
+// The indices stand in a line. A step rotates them in neighbouring pairs, which start at the first index and at the second by turns,
+// and the two of each pair change places. So `size` steps bring every pair together, and leave the line reversed. Each lane of a team
+// holds the columns of one pair, and two rows of the vectors.
 import type { StreamOptions } from '@warpdock/core';
 import { fma, kernel } from '@warpdock/jit';
 import {
@@ -26,102 +26,90 @@ const MOST_SWEEPS = 60;
 function kernelOf(dtype: Float, size: number) {
   const half = size / 2;
   const [team, tolerance, Floats] = [powerOfTwoFrom(half), EPSILON[dtype] / 4, LOCALS[dtype]];
-  // Each index takes the place of the one before it here, and the first stays where it is.
-  const tops = Array.from({ length: half - 1 }, (_, k) => half - 1 - k);
-  const ring = [...tops, ...Array.from({ length: half }, (_, k) => half + k)];
 
   const run = kernel(
     (thread, given: FloatArray<3>, scales: FloatArray, values: FloatArray<2>, vectors: FloatArray<3>) => {
       const { globalIdx, lane, shuffle, ballot } = thread;
       const [matrix, own] = [Math.floor(globalIdx.x / team), lane % team];
-      const [left, right, upper, lower] = [
-        new Floats(size),
-        new Floats(size),
-        new Floats(size),
-        new Floats(size),
-      ];
-      const elementAt = (i: number, j: number): number =>
-        given[matrix]?.[Math.max(i, j)]?.[Math.min(i, j)] ?? 0;
-      for (let k = 0; k < size; k++) {
-        if (own < half) [left[k], right[k]] = [elementAt(k, own), elementAt(k, half + own)];
-        [upper[k], lower[k]] = [Number(k === own), Number(k === half + own)];
-      }
-      const ownOf = (column: Local, first: number): number => {
-        let value = 0;
-        for (let k = 0; k < half; k++) value = k === own ? column[first + k] : value;
-        return value;
+      // A column has a zero on the diagonal, and that element at its end, where the index is a constant.
+      const [left, right] = [new Floats(size + 1), new Floats(size + 1)];
+      const [upper, lower] = [new Floats(size), new Floats(size)];
+      const load = (column: Local, row: Local, j: number): void => {
+        const elementAt = (i: number): number => given[matrix]?.[Math.max(i, j)]?.[Math.min(i, j)] ?? 0;
+        for (let i = 0; i < size; i++) [column[i], row[i]] = [i === j ? 0 : elementAt(i), Number(i === j)];
+        column[size] = elementAt(j);
       };
-      /** In this form, a small rotation makes only a small error. */
+      load(left, upper, 2 * own);
+      load(right, lower, 2 * own + 1);
+
+      /** Rotates two elements by three shears, so that a small angle makes only a small error, and exchanges them. */
       const turn = (
-        [sine, rest]: readonly number[],
+        [sine, shear]: readonly number[],
         first: Local,
         i: number,
         second: Local,
         j: number,
       ): void => {
-        const [p, q] = [first[i], second[j]];
-        first[i] = fma(-sine, fma(rest, p, q), p);
-        second[j] = fma(sine, fma(-rest, q, p), q);
+        const sheared = fma(-shear, second[j], first[i]);
+        first[i] = fma(sine, sheared, second[j]);
+        second[j] = fma(-shear, first[i], sheared);
+      };
+      const least = tolerance * (scales[matrix] ?? 0);
+      const step = (start: number): void => {
+        let off = 0;
+        for (let k = 0; k < half - start; k++) {
+          const at = start + 2 * k;
+          if (k === own) [off, left[at + 1], right[at]] = [left[at + 1], 0, 0];
+        }
+        const [p, q, isLarge] = [left[size], right[size], Math.abs(off) > least];
+        const ratio = (0.5 * q - 0.5 * p) / (isLarge ? off : 1);
+        const tangent = 1 / (ratio + (ratio < 0 ? -1 : 1) * Math.sqrt(fma(ratio, ratio, 1)));
+        const secant = Math.sqrt(fma(tangent, tangent, 1));
+        // Zeros are chosen only now, since a card's division takes a slow path for them.
+        const rotation = isLarge ? [tangent / secant, tangent / (1 + secant)] : [0, 0];
+        [left[size], right[size]] = isLarge ? [fma(tangent, off, q), fma(-tangent, off, p)] : [q, p];
+        for (let k = 0; k < size; k++) turn(rotation, left, k, right, k);
+        for (let k = 0; k < half - start; k++) {
+          const [other, at] = [shuffle(rotation, lane - own + k), start + 2 * k];
+          for (const line of [left, right, upper, lower]) turn(other, line, at, line, at + 1);
+        }
       };
 
-      const least = tolerance * (scales[matrix] ?? 0);
-      let hasRotated = true;
+      const isLast = own === half - 1;
+      const [next, previous] = [isLast ? lane - own : lane + 1, own === 0 ? lane + half - 1 : lane - 1];
+      let isReversed = false;
       for (let sweep = 0; sweep < MOST_SWEEPS; sweep++) {
         let isNeeded = false;
-        for (let k = 0; k < size; k++)
-          isNeeded ||=
-            (k !== own && Math.abs(left[k]) > least) || (k !== half + own && Math.abs(right[k]) > least);
-        // Rounding can leave an element just above the limit, while its mirror image is below.
-        if (ballot(isNeeded && own < half) === 0 || ballot(hasRotated && own < half) === 0) break;
-        hasRotated = false;
-        for (let round = 1; round < size; round++) {
-          const [p, q, off] = [ownOf(left, 0), ownOf(right, half), ownOf(left, half)];
-          const isLarge = Math.abs(off) > least;
-          const ratio = (0.5 * q - 0.5 * p) / (isLarge ? off : 1);
-          const tangent = 1 / (ratio + (ratio < 0 ? -1 : 1) * Math.sqrt(fma(ratio, ratio, 1)));
-          const secant = Math.sqrt(fma(tangent, tangent, 1));
-          // Zeros are chosen only now, since a card's division takes a slow path for them.
-          const rotation = isLarge ? [tangent / secant, tangent / (1 + secant)] : [0, 0];
-          hasRotated ||= isLarge;
-          for (let k = 0; k < size; k++) turn(rotation, left, k, right, k);
-          for (let k = 0; k < half; k++) {
-            const other = shuffle(rotation, lane - own + k);
-            for (const line of [left, right, upper, lower]) turn(other, line, k, line, half + k);
-            if (isLarge && k === own)
-              [left[k], left[half + k], right[k], right[half + k]] = [
-                fma(-tangent, off, p),
-                0,
-                0,
-                fma(tangent, off, q),
-              ];
-          }
-
-          for (let k = 0; k < size; k++) {
-            const [fromBefore, fromAfter] = [
-              shuffle(own === 0 ? right[k] : left[k], lane - 1),
-              shuffle(right[k], lane + 1),
+        for (let k = 0; k < size; k++) isNeeded ||= Math.abs(left[k]) > least || Math.abs(right[k]) > least;
+        if (ballot(isNeeded && own < half) === 0) break;
+        for (let round = 0; round < half; round++) {
+          step(0);
+          for (let k = 0; k <= size; k++) [left[k], right[k]] = [right[k], shuffle(left[k], next)];
+          step(1);
+          // The last lane has held the two ends of the line, which are no pair and keep their places.
+          for (let k = 0; k <= size; k++)
+            [left[k], right[k]] = [
+              shuffle(isLast ? left[k] : right[k], previous),
+              isLast ? right[k] : left[k],
             ];
-            [left[k], right[k]] = [own === 0 ? left[k] : fromBefore, own === half - 1 ? left[k] : fromAfter];
-          }
-          for (const line of [left, right, upper, lower]) {
-            const first = line[ring[0]];
-            for (let k = 1; k < ring.length; k++) line[ring[k - 1]] = line[ring[k]];
-            line[ring[ring.length - 1]] = first;
-          }
         }
+        isReversed = !isReversed;
       }
 
       if (matrix >= values.length || own >= half) return;
-      if (own < values.shape[1]) values[matrix][own] = ownOf(left, 0);
-      if (half + own < values.shape[1]) values[matrix][half + own] = ownOf(right, half);
-      for (let k = 0; k < size; k++)
-        [vectors[matrix][own][k], vectors[matrix][half + own][k]] = [upper[k], lower[k]];
+      const store = (column: Local, row: Local, j: number): void => {
+        const index = isReversed ? size - 1 - j : j;
+        if (index < values.shape[1]) values[matrix][index] = column[size];
+        for (let k = 0; k < size; k++) vectors[matrix][j][k] = isReversed ? row[size - 1 - k] : row[k];
+      };
+      store(left, upper, 2 * own);
+      store(right, lower, 2 * own + 1);
     },
     {
       name: 'eigh.rotate',
       block: THREADS,
       precision: dtype,
-      uses: { size, half, team, ring, tolerance, Floats, MOST_SWEEPS, fma },
+      uses: { size, half, team, tolerance, Floats, MOST_SWEEPS, fma },
     },
   );
   return { run, team };
