@@ -96,7 +96,7 @@ function blockedOf(dtype: Float) {
           if (Math.max(i, start + j) < result.length)
             result[start + j][i] = globalIdx.y < PANEL ? row[j] : below[j];
       },
-      { ...options, name: 'cholesky.panel', block: [1, THREADS] },
+      { ...options, name: 'cholesky.panel', block: [1, WARP] },
     ),
     update: updateOf('cholesky.update', dtype, true),
     areSound: grid(
