@@ -4,7 +4,7 @@ import { expect, test } from 'vitest';
 import { kernel } from '../dist/index.js';
 import { ctx, pattern, upload, valuesOf } from './support/context.js';
 
-const [GRID, LENGTH, RESULTS] = [5, 80, 10];
+const [GRID, LENGTH, RESULTS] = [5, 80, 12];
 const run = fc.tuple(
   fc.nat(LENGTH),
   fc.constantFrom(0, 1, 1, 4, -1),
@@ -42,6 +42,9 @@ const body = ({ blockDim, blockIdx, globalIdx, threadIdx, shared, syncThreads },
   if (start % 2 === 0) inside = tile[fixed + 1];
   [row[0], row[1], row[2], row[3], row[4]] = [first, second, third, near, far];
   [row[5], row[6], row[7], row[8], row[9]] = [before, after, walked ^ at, inside ^ outside, tile[fixed + 2]];
+  const scaled = tile[2 * (fixed + 9) + 1] ^ own[2 * ((start & 3) + 1)] ^ (x[4 * (start - 3) + 2] ?? 7);
+  const mirrored = tile[3 * (20 - fixed)] ^ own[11 - (start & 7)] ^ (x[2 * (30 - start) - 1] ?? 7);
+  [row[10], row[11]] = [scaled, mirrored];
 };
 
 /** The same function in JavaScript. Each thread fills a whole tile for itself, so the threads can run one by one. */

@@ -105,6 +105,23 @@ describe('integers', () => {
     );
   });
 
+  test('are divided exactly by a constant, even beside its greatest multiple', () => {
+    const agrees = (divisor) => {
+      const top = Math.floor((2 ** 32 - 1) / divisor) * divisor;
+      const values = [0, 1, divisor - 1, divisor, 2 ** 31, top - 1, top, 2 ** 32 - 1];
+      const options = { to: 'float64', uses: { divisor } };
+      const x = upload('uint32', values);
+      expect(valuesOf(elementwise((n) => Math.floor(n / divisor), options)(x))).toEqual(
+        values.map((n) => Math.floor(n / divisor)),
+      );
+      expect(valuesOf(elementwise((n) => n % divisor, options)(x))).toEqual(values.map((n) => n % divisor));
+    };
+    const examples = [1, 2, 3, 7, 14, 641, 1000, 2 ** 31 - 1, 2 ** 31, 2 ** 32 - 1].map((divisor) => [
+      divisor,
+    ]);
+    fc.assert(fc.property(fc.integer({ min: 1, max: 2 ** 32 - 1 }), agrees), { examples, numRuns: 30 });
+  });
+
   test('of 64 bits keep all their bits', () => {
     const pairs = fc.array(fc.tuple(fc.bigInt(-(2n ** 63n), 2n ** 63n - 1n), fc.bigInt(1n, 2n ** 63n - 1n)), {
       minLength: 1,

@@ -20,6 +20,8 @@ const ATOMIC_NAMES: Readonly<Partial<Record<Atomic['name'], string>>> = {
 };
 
 type Name = (register: Register) => string;
+/** The addresses that straight-line code has computed so far. The driver would copy a second one for each guarded access. */
+export type Addresses = Map<Register, Map<Memory, string>>;
 type Apply = (operation: Instance, target: string, operands: readonly string[]) => void;
 
 export class Accesses {
@@ -52,12 +54,12 @@ export class Accesses {
     }
   }
 
-  write(step: Access, name: Name): void {
+  write(step: Access, name: Name, addresses: Addresses): void {
     const { writer } = this;
     const run = this.runs.get(step) ?? [step];
     if (run.length === 0) return;
     const { memory, operands } = step;
-    const address = this.#addressOf(run[0] as Access, name);
+    const address = this.#addressOf(run[0] as Access, name, addresses);
     const guard = operands[1] === TRUE ? undefined : name(operands[1]);
     if (step.kind === 'write') {
       const values = run.map((each) => name(each.operands[2] as Register));
@@ -79,15 +81,19 @@ export class Accesses {
     }
   }
 
-  #addressOf({ memory, displacement, operands: [offset] }: Access, name: Name): string {
+  #addressOf({ memory, displacement, operands: [offset] }: Access, name: Name, addresses: Addresses): string {
     const { base, bytes } = this.#starts.get(memory) as { base: string; bytes: number };
     const size = sizeOf(memory.dtype);
     const [type, multiply] =
       memory.space === 'shared'
         ? (['s32', 'mad.lo.s32'] as const)
         : (['u64', offset.type === 's32' ? 'mad.wide.s32' : 'mad.lo.s64'] as const);
+    const known = addresses.get(offset) ?? new Map<Memory, string>();
     const start =
-      offset.constant === 0n ? base : this.writer.compute(type, multiply, name(offset), size, base);
+      offset.constant === 0n
+        ? base
+        : (known.get(memory) ?? this.writer.compute(type, multiply, name(offset), size, base));
+    addresses.set(offset, known.set(memory, start));
     return `${start}+${bytes + displacement * size}`;
   }
 

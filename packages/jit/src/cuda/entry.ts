@@ -1,11 +1,11 @@
 // One PTX entry: its parameters, and the program's code written out for a thread's elements.
-import type { Block, Code, Exit, If, Instruction, Loop } from '../ir/code.js';
+import type { Block, Code, Compute, Exit, If, Instruction, Loop } from '../ir/code.js';
 import { isAccess } from '../ir/effects.js';
 import type { Instance } from '../ir/operations.js';
 import { type Lengths, type Program, storageTypeOf, WARP } from '../ir/program.js';
-import type { Register } from '../ir/registers.js';
-import { Accesses } from './accesses.js';
-import { divide } from './division.js';
+import { bitsOf, type Register } from '../ir/registers.js';
+import { Accesses, type Addresses } from './accesses.js';
+import { divide, divideByConstant } from './division.js';
 import { THREADS } from './layout.js';
 import type { Lockstep } from './lockstep.js';
 import { accessTypeOf } from './memory.js';
@@ -85,9 +85,13 @@ export class Entry {
   }
 
   write(code: Code, bindings: Bindings): void {
+    const addresses: Addresses = new Map();
     for (const step of code) {
-      if ('operands' in step) this.#writeStep(step, (register) => this.nameOf(register, bindings));
+      if ('operands' in step) this.#writeStep(step, (register) => this.nameOf(register, bindings), addresses);
       else this.#writeControl(step, bindings, (inner) => this.write(inner, bindings));
+      // An offset may be a variable.
+      if ('target' in step) addresses.delete(step.target);
+      else if (!('operands' in step)) addresses.clear();
     }
   }
 
@@ -109,20 +113,14 @@ export class Entry {
   #writeStep(
     step: Exclude<Instruction, If | Block | Loop | Exit>,
     name: (register: Register) => string,
+    addresses: Addresses,
   ): void {
     const { writer } = this;
-    if (isAccess(step)) this.accesses.write(step, name);
+    if (isAccess(step)) this.accesses.write(step, name, addresses);
     else if (step.kind === 'barrier') writer.line('bar.sync 0;');
     else if (step.kind === 'assign') writer.move(step.target.type, name(step.target), name(step.operands[0]));
-    else if (step.kind === 'compute') {
-      // Less text is quicker to compile. But a conversion or a condition can't take a constant in place.
-      const takesConstants = step.operands.length > 1 && this.module.instructionFor(step.operation);
-      const operandOf = (register: Register): string =>
-        takesConstants && register.constant !== undefined && register.type !== 'pred'
-          ? writer.immediate(register)
-          : name(register);
-      this.#apply(step.operation, name(step.target), step.operands.map(operandOf));
-    } else if (step.kind === 'shuffle') {
+    else if (step.kind === 'compute') this.#writeCompute(step, name);
+    else if (step.kind === 'shuffle') {
       const [value, lane, mask] = step.operands.map(name) as [string, string, string];
       const exchange = (word: string): string =>
         writer.compute('s32', 'shfl.sync.idx.b32', word, lane, WARP - 1, mask);
@@ -130,6 +128,24 @@ export class Entry {
     } else if (step.kind === 'ballot') {
       writer.line(`vote.sync.ballot.b32 ${name(step.target)}, ${step.operands.map(name).join(', ')};`);
     }
+  }
+
+  #writeCompute({ operation, target, operands }: Compute, name: (register: Register) => string): void {
+    const { writer } = this;
+    const { family } = operation;
+    const [first, second] = operands as [Register, Register];
+    const isDivision = family === 'divideUnsigned' || family === 'remainderUnsigned';
+    if (isDivision && second.constant !== undefined && bitsOf(second) > 1n) {
+      writer.move('s32', name(target), divideByConstant(writer, name(first), bitsOf(second))[family]);
+      return;
+    }
+    // Less text is quicker to compile. But a conversion or a condition can't take a constant in place.
+    const takesConstants = operands.length > 1 && this.module.instructionFor(operation);
+    const operandOf = (register: Register): string =>
+      takesConstants && register.constant !== undefined && register.type !== 'pred'
+        ? writer.immediate(register)
+        : name(register);
+    this.#apply(operation, name(target), operands.map(operandOf));
   }
 
   #apply(operation: Instance, target: string, operands: readonly string[]): void {

@@ -55,7 +55,10 @@ export function alignChecks(code: Code, builder: Builder, multipleOf: MultipleOf
     const [index, length] = step.operands as [Register, Register];
     if (multipleOf(length) === 1 || isFloat(index.type)) return step;
     const { terms, base, constant: added } = split(index);
-    const multiple = Math.min(...[length, ...terms].map(multipleOf));
+    const multiple = Math.min(
+      multipleOf(length),
+      ...terms.map(([term, factor]) => multipleOf(term) * multipleIn(factor)),
+    );
     if (multiple === 1 || added === 0) return step;
     const rounded = constant(index.type, Math.floor(added / multiple) * multiple);
     return {

@@ -77,7 +77,10 @@ class Simplifier {
     this.#forgetChanged([step]);
     if (step.kind === 'assign') this.#stand(step.target, step.operands[0]);
     if (!isRepeatable(step) || !('target' in step)) return;
-    const folded = step.kind === 'compute' ? fold(step.operation, step.operands) : undefined;
+    const folded =
+      step.kind === 'compute'
+        ? (fold(step.operation, step.operands) ?? this.#narrowedAgain(step))
+        : undefined;
     if (folded && this.#stand(step.target, folded)) return;
     const names = step.operands.map(this.#nameOf);
     const what = isAccess(step)
@@ -88,6 +91,13 @@ class Simplifier {
     if (earlier) this.#learn(step.target, earlier);
     else this.#learn(key, step.target);
     if (step.kind === 'compute') this.#definitions.set(step.target, { step, names });
+  }
+
+  /** A float32 that was only widened is the same when it is rounded back. */
+  #narrowedAgain({ operation, operands }: Compute): Register | undefined {
+    const widening =
+      operation.name === 'toF32_f64' ? this.#definitions.get(operands[0] as Register) : undefined;
+    return widening?.step.operation.name === 'toF64_f32' ? widening.step.operands[0] : undefined;
   }
 
   /** A variable can't stand for another register, since it may change before that one is used. */
