@@ -34,6 +34,19 @@ interface Tiling {
   readonly isFlat: boolean;
 }
 
+interface Middle {
+  /** The length of the tiles that have totals, or 0 if there are none. */
+  readonly grain: number;
+  /** The most totals that a thread takes, as a power of two. */
+  readonly totalsEach: number;
+  /** A thread's share of the elements that no total covers. It is 0, 1, 2 or a multiple of 4. */
+  readonly looseEach: number;
+  /** By how much the start of a window is out of step with its end. That decides the elements that one access can bring. */
+  readonly skew: number;
+}
+
+const NO_MIDDLE: Middle = { grain: 0, totalsEach: 0, looseEach: 0, skew: 0 };
+
 type Series = FloatArray<2> | FloatArray<3>;
 
 function tilingOf(window: number, inner: number): Tiling {
@@ -49,18 +62,29 @@ function tilingOf(window: number, inner: number): Tiling {
   };
 }
 
-/** `grain` is the length of the tiles that have totals, or 0 if there are none. */
+function middleOf(window: number, { each, team }: Tiling): Middle {
+  const tile = each * team;
+  // Totals of about the window's square root leave as few of them to read as there are elements beside them.
+  const grain = window > MOST_TILES_READ * tile ? Math.min(tile, powerOfTwoFrom(2 * Math.sqrt(window))) : 0;
+  const least = Math.ceil((grain || window - tile) / team);
+  return {
+    grain,
+    totalsEach: grain && powerOfTwoFrom(window / grain / team),
+    looseEach: least > 2 ? 4 * Math.ceil(least / 4) : least,
+    skew: (window - 1) % 4,
+  };
+}
+
 function kernelsOf(
   dtype: Float,
   op: Op,
   { each, team, columns, isFlat }: Tiling,
-  grain: number,
-  skew: number,
+  { grain, totalsEach, looseEach, skew }: Middle,
 ) {
   const { width, isSum, empty, of, merge, moved, result } = STATISTICS[op];
   const precision = isSum ? 'float64' : dtype;
   const isWide = dtype === 'float64';
-  const [tile, together, Floats] = [each * team, team * columns, LOCALS[precision]];
+  const [tile, together, Floats, Elements] = [each * team, team * columns, LOCALS[precision], LOCALS[dtype]];
 
   /** Where a thread's team is. The series have the shape [outer, length, inner], or [outer, length] if they are flat. */
   const locate = (thread: number, x: Series) => {
@@ -104,8 +128,23 @@ function kernelsOf(
   };
 
   const uses = {
-    ...{ each, team, columns, tile, together, isFlat, grain, skew, isWide, precision, Floats, THREADS, WARP },
-    ...{ width, empty, of, merge, moved, result, locate, fromOthers },
+    ...{
+      each,
+      team,
+      columns,
+      tile,
+      together,
+      isFlat,
+      grain,
+      totalsEach,
+      looseEach,
+      skew,
+      isWide,
+      precision,
+      THREADS,
+      WARP,
+    },
+    ...{ Floats, Elements, width, empty, of, merge, moved, result, locate, fromOthers },
   };
   const totalTiles = kernel(
     (thread, x: Series, totals: FloatArray<4>) => {
@@ -134,14 +173,36 @@ function kernelsOf(
       const aligned = first - ((window - 1) & -4);
       const pivot = at(start);
 
+      // All of a thread's loads are under way before it waits for any.
+      const [earlier, own] = [new Elements(each), new Elements(each)];
+      for (let i = 0; i < each; i++) [earlier[i], own[i]] = [at(aligned + (i - skew)), at(first + i)];
+
+      const from = Math.max(0, start + tile - window) | 0;
+      const whole = grain > 0 ? Math.ceil(from / grain) : 0;
+      const [ragged, last] = grain > 0 ? [(whole * grain) | 0, Math.floor(start / grain)] : [start, 0];
+      const loose = new Elements(looseEach);
+      const firstLoose = ragged - looseEach * team + Math.min(4, looseEach) * member;
+      const looseAt = (i: number): number => (firstLoose + ((i >> 2) * 4 * team + (i & 3))) | 0;
+      for (let i = 0; i < looseEach; i++) loose[i] = at(looseAt(i));
+      let middle = empty;
+      for (let round = 0; round < totalsEach; round++) {
+        const other = whole + member + round * team;
+        const total = totals[series]?.[other]?.[column];
+        const state: State = [total?.[0] ?? 0, total?.[1] ?? 0];
+        const shifted = moved(state, grain, at((other * grain) | 0) - pivot);
+        middle = merge(middle, other < last ? shifted : empty);
+      }
+      for (let i = 0; i < looseEach; i++)
+        middle = merge(middle, looseAt(i) < from ? empty : of(loose[i], pivot));
+
       const [ends, starts] = [new Floats(2 * each), new Floats(2 * each)];
       let [end, opening] = [empty, empty];
       for (let i = 0; i < each; i++) {
         // The last window starts in the middle, and has nothing of the earlier tile.
         const back = each - 1 - i;
-        const element = of(at(aligned + (back - skew)), pivot);
+        const element = of(earlier[back], pivot);
         end = i > 0 ? merge(element, end) : member < team - 1 ? element : empty;
-        opening = i > 0 ? merge(opening, of(at(first + i), pivot)) : of(at(first), pivot);
+        opening = i > 0 ? merge(opening, of(own[i], pivot)) : of(own[0], pivot);
         [ends[2 * back], ends[2 * back + 1], starts[2 * i], starts[2 * i + 1]] = [
           end[0],
           end[1],
@@ -149,29 +210,18 @@ function kernelsOf(
           opening[1],
         ];
       }
-
-      const from = Math.max(0, start + tile - window) | 0;
-      const whole = grain > 0 ? Math.ceil(from / grain) : 0;
-      const [ragged, last] = grain > 0 ? [(whole * grain) | 0, Math.floor(start / grain)] : [start, 0];
-      let middle = empty;
-      for (let i = from + member; i < ragged; i += team) middle = merge(middle, of(at(i), pivot));
-      for (let other = whole + member; grain > 0 && other < last; other += team) {
-        const total = totals[series]?.[other]?.[column];
-        const state: State = [total?.[0] ?? 0, total?.[1] ?? 0];
-        middle = merge(middle, moved(state, grain, at((other * grain) | 0) - pivot));
-      }
       const rest = merge(middle, fromOthers(thread, merge(opening, middle), merge(end, middle)));
 
       if (!isInside) return;
       for (let i = 0; i < each; i++) {
         const state = merge(merge([ends[2 * i], ends[2 * i + 1]], rest), [starts[2 * i], starts[2 * i + 1]]);
-        const value = result(state, window, freedom, isWide);
-        starts[2 * i] = first + i + 1 < window ? Number.NaN : value;
+        own[i] = result(state, window, freedom, isWide);
       }
+      if (first + 1 < window) for (let i = 0; i < each; i++) if (first + i + 1 < window) own[i] = Number.NaN;
       for (let i = 0; i < each; i++) {
         if (first + i < out.shape[1]) {
-          if (isFlat) (out as FloatArray<2>)[series][first + i] = starts[2 * i];
-          else (out as FloatArray<3>)[series][first + i][column] = starts[2 * i];
+          if (isFlat) (out as FloatArray<2>)[series][first + i] = own[i];
+          else (out as FloatArray<3>)[series][first + i][column] = own[i];
         }
       }
     },
@@ -192,29 +242,25 @@ export function rollWindows(
   const [outer, length, inner] = x.shape;
   const window = Math.min(given, length + 1);
   const tiling = tilingOf(window, inner);
-  const { each, team, columns, isFlat } = tiling;
-  // Totals of about the window's square root leave as few of them to read as there are elements beside them.
-  const grain =
-    window > MOST_TILES_READ * each * team ? Math.min(each * team, powerOfTwoFrom(2 * Math.sqrt(window))) : 0;
+  const { columns, isFlat } = tiling;
+  const middle = middleOf(window, tiling);
+  const { grain } = middle;
   const fine = { ...tiling, each: TOTALLED_EACH, team: grain / TOTALLED_EACH };
-  const kernelsFor = (...rest: [Tiling, number, number]) =>
-    planned(['rolling', x.dtype, op, ...Object.values(rest[0]), rest[1], rest[2]], () =>
-      kernelsOf(x.dtype, op, ...rest),
-    );
+  const kernelsFor = (...rest: [Tiling, Middle]) =>
+    planned(['rolling', x.dtype, op, ...rest.flatMap(Object.values)], () => kernelsOf(x.dtype, op, ...rest));
   const tilesOf = (own: Tiling): number => Math.ceil(length / (own.each * own.team));
   const launchOf = (own: Tiling) => ({
     threads: outer * tilesOf(own) * Math.ceil(inner / columns) * own.team * columns,
     ...options,
   });
 
-  // By how much the start of a window is out of step with its end decides the elements that one access can bring.
-  const { roll, precision, width } = kernelsFor(tiling, grain, (window - 1) % 4);
+  const { roll, precision, width } = kernelsFor(tiling, middle);
   const [series, results] = [x, out].map((buffer) => (isFlat ? buffer.reshape([outer, length]) : buffer));
   const totals = x.context.empty(
     precision,
     grain > 0 ? [outer, tilesOf(fine), inner, width] : [1, 1, 1, 1],
     options,
   );
-  if (grain > 0) kernelsFor(fine, 0, 0).totalTiles(series, totals, launchOf(fine));
+  if (grain > 0) kernelsFor(fine, NO_MIDDLE).totalTiles(series, totals, launchOf(fine));
   roll(series, totals, results, window, window - ddof, launchOf(tiling));
 }
