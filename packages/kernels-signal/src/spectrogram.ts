@@ -22,7 +22,7 @@ const weightAt = (i: number, size: number, [a, b, c]: readonly number[]): number
 
 const hopOf = (size: number, hop: number | undefined): number => hop ?? Math.ceil(size / 4);
 const framesIn = (length: number, size: number, hop: number): number =>
-  Math.max(0, Math.floor((length - size) / hop) + 1);
+  Math.floor(Math.max(0, length - size + hop) / hop);
 
 function launchOf(dtype: Float, size: number, hop: number, window: Window): Launch {
   const terms = WINDOWS[window];

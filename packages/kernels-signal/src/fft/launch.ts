@@ -5,8 +5,17 @@ import type { Float, FloatArray } from '../floats.js';
 import type { Complex } from './complex.js';
 import { type Arrays, type Buffers, type Read, readComplex, type Write, writeComplex } from './ports.js';
 
-/** Gets the frequencies k and length - k together, for each k up to half of the length. */
-export type WritePair = (arrays: Arrays, row: number, k: number, own: Complex, mirror: Complex) => void;
+/**
+ * Gets the frequencies k and length - k together, for each k up to half of the length. k is the sum of two parts: one that
+ * all of a thread's pairs have, and a constant.
+ */
+export type WritePair = (
+  arrays: Arrays,
+  row: number,
+  k: readonly [number, number],
+  own: Complex,
+  mirror: Complex,
+) => void;
 
 export interface Pass {
   readonly name: string;

@@ -7,8 +7,8 @@ import { type Complex, rootsOf } from './complex.js';
 import { factorsOf, isSmooth, LARGEST_BUTTERFLY, primesOf } from './factors.js';
 import { type Body, type Launch, launchOf, type Pass, stridesOf, type WritePair } from './launch.js';
 
-/** A butterfly or a pair: its number in its line, which is `member + round * team`, and that line's in the block. */
-type Item = Readonly<Record<'j' | 'member' | 'round' | 'slot' | 'start', number>>;
+/** A butterfly or a pair: its number in its line, which is `member` and a constant `offset`, and that line's in the block. */
+type Item = Readonly<Record<'j' | 'member' | 'offset' | 'slot' | 'start', number>>;
 
 /** The complex numbers that a block can hold. */
 export const TILE_LENGTHS: Record<Float, number> = { float32: 8192, float64: 4096 };
@@ -47,6 +47,9 @@ export function passOf(pass: Pass): Launch {
   const [firstRadix] = radices;
   const gap = firstRadix % 4 === 0 ? 1 : 0;
   const padded = (index: number): number => (gap ? index + Math.floor(index / firstRadix) : index);
+  /** The same for a sum, in a form that lets a thread's items share one address wherever they can. */
+  const paddedSum = (index: number, offset: number): number =>
+    offset % firstRadix === 0 ? padded(index) + padded(offset) : padded(index + offset);
   const pitch = padded(length) | (linesPerRow > 1 ? 1 : 0);
   const width = 2 * lines * pitch * sizeOf(dtype) > SHARED_BYTES ? 1 : 2;
   const tileLength = radices.length > 1 || writePair ? width * lines * pitch : 0;
@@ -73,14 +76,17 @@ export function passOf(pass: Pass): Launch {
     ({ threadIdx, blockIdx, shared, syncThreads }, lineCount, arrays) => {
       const tile: DeviceArray<Float> = shared(dtype, tileLength);
       const values = new Floats(2 * held * depth);
+      const firstSlot = ({ isAcross }: Step): number =>
+        depth * (isAcross ? threadIdx.x % slots : Math.floor(threadIdx.x / team));
       /** Visits this thread's share of `count` items in each of its lines. `start` is the item's place among its values. */
-      const each = ({ isAcross }: Step, count: number, size: number, visit: (item: Item) => void): void => {
-        const member = isAcross ? Math.floor(threadIdx.x / slots) : threadIdx.x % team;
-        const first = depth * (isAcross ? threadIdx.x % slots : Math.floor(threadIdx.x / team));
+      const each = (step: Step, count: number, size: number, visit: (item: Item) => void): void => {
+        const member = step.isAcross ? Math.floor(threadIdx.x / slots) : threadIdx.x % team;
+        const first = firstSlot(step);
         for (let round = 0; round * team < count; round++) {
-          const j = member + round * team;
+          const [j, offset] = [member + round * team, round * team];
           for (let more = 0; more < depth; more++)
-            if (j < count) visit({ j, member, round, slot: first + more, start: more * held + round * size });
+            if (j < count)
+              visit({ j, member, offset, slot: first + more, start: more * held + round * size });
         }
       };
       /** The same, for those lines that there are, with each one's row and its place among that row's lines. */
@@ -89,18 +95,25 @@ export function passOf(pass: Pass): Launch {
         count: number,
         size: number,
         visit: (item: Item, row: number, inRow: number) => void,
-      ): void =>
+      ): void => {
+        // This one branch settles the test for all the items of the thread's first line.
+        if (blockIdx.x * lines + firstSlot(step) >= lineCount) return;
         each(step, count, size, (item) => {
           const line = blockIdx.x * lines + item.slot;
           if (line < lineCount) visit(item, Math.floor(line / linesPerRow), line % linesPerRow);
         });
+      };
       /** Puts a step's results in the tile, from which `take` fetches what the thread needs next. */
       const exchange = (step: Step, take: (fetch: (index: number, at: number) => void) => void): void => {
         const { radix, span, places } = step;
         for (let first = 0; first < 2; first += width) {
           if (span > 1 || first > 0) syncThreads();
-          each(step, step.count, radix, ({ j, slot, start }) => {
-            const base = slot * pitch + padded(Math.floor(j / span) * span * radix + (j % span));
+          each(step, step.count, radix, ({ j, member, offset, slot, start }) => {
+            const placeOf = (index: number): number =>
+              Math.floor(index / span) * span * radix + (index % span);
+            const isRegular = offset % span === 0 || span % team === 0;
+            const base =
+              slot * pitch + (isRegular ? paddedSum(placeOf(member), placeOf(offset)) : padded(placeOf(j)));
             for (let q = 0; q < radix; q++) {
               const [at, from] = [width * (base + padded(q * span)), 2 * (start + places[q]) + first];
               tile[at] = values[from];
@@ -132,15 +145,15 @@ export function passOf(pass: Pass): Launch {
         const { index, radix, count, span } = step;
         if (index > 0) {
           exchange(steps[index - 1], (fetch) =>
-            each(step, count, radix, ({ j, slot, start }) => {
-              const base = slot * pitch + padded(j);
+            each(step, count, radix, ({ member, offset, slot, start }) => {
+              const base = slot * pitch + paddedSum(member, offset);
               for (let q = 0; q < radix; q++) fetch(start + q, base + padded(q * count));
             }),
           );
         }
-        each(step, count, radix, ({ member, round, start }) => {
+        each(step, count, radix, ({ member, offset, start }) => {
           // It is j % span, in a form that shows which rounds have the same roots.
-          if (index > 0) step.twiddle(values, start, 0, (member + ((round * team) % span)) % span);
+          if (index > 0) step.twiddle(values, start, 0, (member + (offset % span)) % span);
           step.run(values, start);
         });
       }
@@ -155,13 +168,17 @@ export function passOf(pass: Pass): Launch {
         return;
       }
       exchange(closing, (fetch) =>
-        each(closing, pairs, 2, ({ j, slot, start }) => {
-          fetch(start, slot * pitch + padded(j));
-          fetch(start + 1, slot * pitch + padded((length - j) % length));
+        each(closing, pairs, 2, ({ member, offset, slot, start }) => {
+          const mirror =
+            offset > 0
+              ? paddedSum(team - member, length - team - offset)
+              : padded((length - member) % length);
+          fetch(start, slot * pitch + paddedSum(member, offset));
+          fetch(start + 1, slot * pitch + mirror);
         }),
       );
-      eachPresent(closing, pairs, 2, ({ j, start }, row) =>
-        (writePair as WritePair)(arrays, row, j, valueAt(start), valueAt(start + 1)),
+      eachPresent(closing, pairs, 2, ({ member, offset, start }, row) =>
+        (writePair as WritePair)(arrays, row, [member, offset], valueAt(start), valueAt(start + 1)),
       );
     },
     {
@@ -181,7 +198,7 @@ export function passOf(pass: Pass): Launch {
           held,
           Floats,
         },
-        ...{ gap, firstRadix, padded, pitch, width, tileLength, pairs },
+        ...{ gap, firstRadix, padded, paddedSum, pitch, width, tileLength, pairs },
         ...{ read, write, ...(writePair && { writePair }) },
       },
     },

@@ -1,8 +1,8 @@
 // Transforms of real numbers. An even number of them is transformed as half as many complex ones.
-import { deviceFunction } from '@warpdock/jit';
+import { deviceFunction, fma } from '@warpdock/jit';
 import type { Float } from '../floats.js';
 import { type Complex, rootsOf, times } from './complex.js';
-import type { Launch } from './launch.js';
+import type { Launch, WritePair } from './launch.js';
 import { type Arrays, inverseOf, readComplex, type Write, writeComplex } from './ports.js';
 import { pairedTransformOf, transformOf } from './transform.js';
 
@@ -21,7 +21,7 @@ export function realTransformOf(
   write: Write,
 ): Launch {
   const half = Math.floor(length / 2);
-  const uses = { half, sample, write, times, root: rootsOf(length, dtype) };
+  const uses = { half, sample, write, times, fma, root: rootsOf(length, dtype) };
   const { root } = uses;
   if (length % 2 === 1) {
     return transformOf({
@@ -47,12 +47,15 @@ export function realTransformOf(
     { uses },
   );
   // The spectra of the even samples and of the odd ones are the symmetric and the antisymmetric part of the result.
-  const writePair = deviceFunction(
-    (arrays: Arrays, row: number, k: number, own: Complex, mirror: Complex): void => {
-      const even = [0.5 * (own[0] + mirror[0]), 0.5 * (own[1] - mirror[1])];
-      const odd = times([0.5 * (own[1] + mirror[1]), 0.5 * (mirror[0] - own[0])], root(k));
-      write(arrays, row, k, [even[0] + odd[0], even[1] + odd[1]]);
-      write(arrays, row, half - k, [even[0] - odd[0], odd[1] - even[1]]);
+  const writePair = deviceFunction<WritePair>(
+    (arrays, row, [first, offset], own, mirror) => {
+      const [re, im] = root(first);
+      const halved: Complex = [0.5 * re, 0.5 * im];
+      const turn = offset === 0 ? halved : times(halved, root(offset));
+      const even = [own[0] + mirror[0], own[1] - mirror[1]];
+      const odd = times([own[1] + mirror[1], mirror[0] - own[0]], turn);
+      write(arrays, row, first + offset, [fma(0.5, even[0], odd[0]), fma(0.5, even[1], odd[1])]);
+      write(arrays, row, half - first - offset, [fma(0.5, even[0], -odd[0]), fma(-0.5, even[1], odd[1])]);
     },
     { uses },
   );

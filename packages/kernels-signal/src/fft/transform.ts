@@ -50,7 +50,7 @@ export function pairedTransformOf(transform: Transform & { read: Read }, writePa
       const k = globalIdx.x % pairs;
       if (row >= source.length) return;
       const [own, mirror] = [complexAt(source[row], k), complexAt(source[row], (length - k) % length)];
-      writePair({ target } as Arrays, row, k, own, mirror);
+      writePair({ target } as Arrays, row, [k, 0], own, mirror);
     },
     { name, precision: dtype, uses: { length, pairs, writePair, complexAt } },
   );
