@@ -19,7 +19,8 @@ const LARGEST_RADIX = 16;
 const MOST_HELD = 20;
 /** In the rough units of `fitsOnePass`. */
 const MOST_CODE = 2400;
-const USUAL_THREADS = 128;
+/** Small blocks wait less at their barriers. Lines that lie across memory need the company of more. */
+const USUAL_THREADS = { along: 64, across: 128 };
 const MOST_THREADS = 512;
 /** Every card has this much. A larger tile is exchanged in two halves: the real parts, and then the imaginary ones. */
 const SHARED_BYTES = 48 * 1024;
@@ -34,7 +35,7 @@ export function passOf(pass: Pass): Launch {
   const held = Math.max(2 * pairRounds, ...heldBy(team, length, radices));
   // A thread with few elements of a line takes the same ones of a second line, which needs the same roots.
   const depth = linesPerRow === 1 && radices.length > 2 && 2 * held <= MOST_HELD ? 2 : 1;
-  const usual = Math.max(1, Math.floor(USUAL_THREADS / team));
+  const usual = Math.max(1, Math.floor(USUAL_THREADS[linesPerRow === 1 ? 'along' : 'across'] / team));
   const slots =
     linesPerRow === 1
       ? usual

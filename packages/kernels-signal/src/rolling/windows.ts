@@ -18,7 +18,6 @@ import { type Op, STATISTICS, type State } from './statistics.js';
 
 const [THREADS, WARP] = [256, 32];
 const MOST_EACH = 8;
-const USUAL_TEAM = 64;
 /** A thread that makes a total has nothing to keep, so it takes more elements. */
 const TOTALLED_EACH = 32;
 /** Up to this many tiles, reading a middle again from the cache is quicker than a pass that makes totals. */
@@ -54,11 +53,13 @@ function tilingOf(window: number, inner: number): Tiling {
   // A tile of at least the window's square root leaves a thread no more totals than elements.
   const least = Math.min(THREADS, powerOfTwoFrom(Math.sqrt(window) / each));
   const columns = Math.min(powerOfTwoFrom(inner), window > 256 ? 8 : WARP, THREADS / least);
+  // A team of one warp needs no barrier. A second warp is worth it only where that spares the pass for totals.
+  const usual = window > MOST_TILES_READ * each * 2 * WARP ? WARP : 2 * WARP;
   return {
     each,
     columns,
     isFlat: inner === 1,
-    team: Math.min(THREADS / columns, Math.max(2 * least, USUAL_TEAM), powerOfTwoUpTo(window / each)),
+    team: Math.min(THREADS / columns, Math.max(2 * least, usual), powerOfTwoUpTo(window / each)),
   };
 }
 
