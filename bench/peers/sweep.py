@@ -1,7 +1,9 @@
 """PyTorch's side of the sweep. A call comes as JSON, and its data is made as in src/sweep/data.ts."""
 
+import json
 import math
 import sys
+from collections.abc import Callable
 from functools import partial
 
 import torch
@@ -29,6 +31,14 @@ def make_input(spec: dict, position: int) -> torch.Tensor:
         values.view(spec["shape"]).diagonal(dim1=-2, dim2=-1).add_(spec["shape"][-1])
     values = (values.floor() if "int" in spec["dtype"] else values).to(dtype)
     return (values.sort().values if spec.get("order") == "sorted" else values).view(spec["shape"])
+
+
+def reference_of(row: str, run: Callable[[], torch.Tensor]) -> torch.Tensor:
+    """In float32, PyTorch's eigenvalues of some hundred rows are off by more than the comparison allows."""
+    case = json.loads(row) if row.startswith("{") else {}
+    if case.get("kernel") != "eigh":
+        return run()
+    return torch.linalg.eigvalsh(make_input(case["inputs"][0], 0).double())
 
 
 def checksum_of(result: torch.Tensor) -> float:
