@@ -7,6 +7,14 @@ export type Op = (typeof OPS)[number];
 
 export type State = readonly [number, number];
 
+/** A card divides slowly in float64, so the host works out the reciprocals. */
+export interface Window {
+  readonly count: number;
+  readonly perCount: number;
+  /** Of the degrees of freedom. It is NaN if there are none. */
+  readonly perFreedom: number;
+}
+
 export interface Statistic {
   /** How many of a state's numbers it uses. */
   readonly width: number;
@@ -18,8 +26,8 @@ export interface Statistic {
   readonly merge: (a: State, b: State) => State;
   /** The state of `count` elements, for a pivot that is less by `shift`. */
   readonly moved: (state: State, count: number, shift: number) => State;
-  /** `freedom` is what the squares are divided by. `isWide` says that the result is float64. */
-  readonly result: (state: State, count: number, freedom: number, isWide: boolean) => number;
+  /** `isWide` says that the result is float64. */
+  readonly result: (state: State, window: Window, isWide: boolean) => number;
 }
 
 const SUM: Statistic = {
@@ -35,7 +43,10 @@ const SUM: Statistic = {
 export const STATISTICS: Readonly<Record<Op, Statistic>> = {
   sum: SUM,
   // For float32, a product with the reciprocal is as good, and much quicker.
-  mean: { ...SUM, result: (state, count, _, isWide) => (isWide ? state[0] / count : state[0] * (1 / count)) },
+  mean: {
+    ...SUM,
+    result: (state, { count, perCount }, isWide) => (isWide ? state[0] / count : state[0] * perCount),
+  },
   min: { ...SUM, isSum: false, empty: [Infinity, 0], merge: (a, b) => [Math.min(a[0], b[0]), 0] },
   max: { ...SUM, isSum: false, empty: [-Infinity, 0], merge: (a, b) => [Math.max(a[0], b[0]), 0] },
   std: {
@@ -50,7 +61,7 @@ export const STATISTICS: Readonly<Record<Op, Statistic>> = {
       ],
       { uses: { fma } },
     ),
-    result: ([sum, squares], count, freedom) =>
-      freedom > 0 ? Math.sqrt(Math.max(0, squares - sum * (sum * (1 / count))) * (1 / freedom)) : Number.NaN,
+    result: ([sum, squares], { perCount, perFreedom }) =>
+      Math.sqrt(Math.max(0, squares - sum * (sum * perCount)) * perFreedom),
   },
 };

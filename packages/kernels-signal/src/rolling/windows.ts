@@ -166,7 +166,15 @@ function kernelsOf(
   );
 
   const roll = kernel(
-    (thread, x: Series, totals: FloatArray<4>, out: Series, window: number, freedom: number) => {
+    (
+      thread,
+      x: Series,
+      totals: FloatArray<4>,
+      out: Series,
+      window: number,
+      perCount: number,
+      perFreedom: number,
+    ) => {
       const { series, index, column, at, isInside } = locate(thread.globalIdx.x, x);
       const member = Math.floor(thread.threadIdx.x / columns) % team;
       const start = (index * tile) | 0;
@@ -191,10 +199,12 @@ function kernelsOf(
         const total = totals[series]?.[other]?.[column];
         const state: State = [total?.[0] ?? 0, total?.[1] ?? 0];
         const shifted = moved(state, grain, at((other * grain) | 0) - pivot);
-        middle = merge(middle, other < last ? shifted : empty);
+        if (other < last) middle = merge(middle, shifted);
       }
-      for (let i = 0; i < looseEach; i++)
-        middle = merge(middle, looseAt(i) < from ? empty : of(loose[i], pivot));
+      for (let i = 0; i < looseEach; i++) {
+        const state = of(loose[i], pivot);
+        if (looseAt(i) >= from) middle = merge(middle, state);
+      }
 
       const [ends, starts] = [new Floats(2 * each), new Floats(2 * each)];
       let [end, opening] = [empty, empty];
@@ -216,7 +226,7 @@ function kernelsOf(
       if (!isInside) return;
       for (let i = 0; i < each; i++) {
         const state = merge(merge([ends[2 * i], ends[2 * i + 1]], rest), [starts[2 * i], starts[2 * i + 1]]);
-        own[i] = result(state, window, freedom, isWide);
+        own[i] = result(state, { count: window, perCount, perFreedom }, isWide);
       }
       if (first + 1 < window) for (let i = 0; i < each; i++) if (first + i + 1 < window) own[i] = Number.NaN;
       for (let i = 0; i < each; i++) {
@@ -263,5 +273,6 @@ export function rollWindows(
     options,
   );
   if (grain > 0) kernelsFor(fine, NO_MIDDLE).totalTiles(series, totals, launchOf(fine));
-  roll(series, totals, results, window, window - ddof, launchOf(tiling));
+  const perFreedom = window > ddof ? 1 / (window - ddof) : Number.NaN;
+  roll(series, totals, results, window, 1 / window, perFreedom, launchOf(tiling));
 }
