@@ -21,6 +21,22 @@ test.each([
   );
 });
 
+test.each([1, 2])('a wide image of %i channels is convolved exactly with wide weights', (channels) => {
+  const [ctx, height, width, down, across] = [open(), 35, 1030, 3, 11];
+  const x = each(height * width * channels, (index) => (index * index) % 101);
+  const weights = each(down * across, (index) => (index % 7) - 2);
+  const wanted = x.map((_, index) => {
+    const [row, column] = [Math.floor(index / channels / width), Math.floor(index / channels) % width];
+    return weights.reduce((total, weight, tap) => {
+      const [i, j] = [row + 1 - Math.floor(tap / across), column + 5 - (tap % across)];
+      const isInside = i >= 0 && i < height && j >= 0 && j < width;
+      return isInside ? total + weight * x[(i * width + j) * channels + (index % channels)] : total;
+    }, 0);
+  });
+  const image = floats(ctx, x, [height, width, channels]);
+  expect(valuesOf(convolve(image, floats(ctx, weights, [down, across]), { axis: 0 }))).toEqual(wanted);
+});
+
 test.each([Number.NaN, Infinity])(
   'in a long convolution, %d reaches only the windows that hold it',
   (value) => {

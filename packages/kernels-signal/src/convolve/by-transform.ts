@@ -103,12 +103,12 @@ function kernelsOf(dtype: Float, edge: Edge) {
   };
 }
 
-export function convolveByTransform(
-  { x, weights, out, geometry, edge }: Convolution,
-  options: StreamOptions,
-): void {
-  const { context, dtype } = x;
+export function convolveByTransform({ geometry, edge, ...given }: Convolution, options: StreamOptions): void {
   const { images, down, across, channels } = geometry;
+  const x = given.x.reshape([images, down.length, across.length, channels]);
+  const weights = given.weights.reshape([down.taps, across.taps]);
+  const out = given.out.reshape([images, down.resultLength, across.resultLength, channels]);
+  const { context, dtype } = x;
   const [pitch, span] = [pitchOf(geometry), spanOf(geometry)];
   // Rows that no window joins are signals of their own, so that one's errors don't reach another.
   const perImage = down.taps === 1 ? down.length : 1;

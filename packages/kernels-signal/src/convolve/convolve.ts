@@ -29,15 +29,10 @@ export const convolve = defineKernel(import.meta.url, {
   shape: ({ x, weights }, { mode, axis }) => geometryOf(x, weights, mode, axis).resultShape,
   run({ x, weights, mode, edge, axis, out }, options) {
     const geometry = geometryOf(x.shape, weights.shape, mode, axis);
-    const { images, down, across, channels } = geometry;
-    const convolution = {
-      x: x.reshape([images, down.length, across.length, channels]),
-      weights: weights.reshape([down.taps, across.taps]),
-      out: out.reshape([images, down.resultLength, across.resultLength, channels]),
-      geometry,
-      edge,
-    };
-    (isShort(geometry) ? convolveDirectly : convolveByTransform)(convolution, options);
+    (isShort(geometry) ? convolveDirectly : convolveByTransform)(
+      { x, weights, out, geometry, edge },
+      options,
+    );
   },
   examples: (size) => [
     { shapes: { x: [Math.ceil(size / 1024), Math.min(size, 1024)], weights: [3, 3] } },

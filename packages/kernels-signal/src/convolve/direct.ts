@@ -7,7 +7,7 @@ import { planned } from '../planned.js';
 import { type Edge, pixelOf } from './edges.js';
 import type { Geometry } from './geometry.js';
 
-/** The buffers have the shapes [images, down, across, channels] and [down, across]. */
+/** The buffers have the caller's shapes. */
 export interface Convolution {
   readonly x: FloatBuffer;
   readonly weights: FloatBuffer;
@@ -18,7 +18,7 @@ export interface Convolution {
 
 /** Beyond these, transforms are quicker. */
 const MOST_TAPS = { down: 33, across: 96, all: 625 };
-const [THREADS, MOST_COLUMNS, EACH] = [256, 64, 16];
+const [THREADS, USUAL_COLUMNS, EACH] = [256, 64, 16];
 const TILE_BYTES = 48 * 1024;
 
 export const isShort = ({ down, across }: Geometry): boolean =>
@@ -31,32 +31,38 @@ interface Tiling {
   readonly each: number;
   /** A thread's results are one below the other, so that they share most of what they read. Otherwise they are in one row. */
   readonly isStacked: boolean;
+  /** There is one channel, and the buffers have no axis for it. That spares each access a product and a check. */
+  readonly isPlain: boolean;
 }
 
-function tilingOf({ down, across }: Geometry, dtype: Float): Tiling {
+type Images = FloatArray<3> | FloatArray<4>;
+
+function tilingOf({ down, across, channels }: Geometry, dtype: Float): Tiling {
+  const isPlain = channels === 1;
   const isStacked = down.taps > 1 || across.resultLength < 4 * THREADS;
   if (!isStacked) {
     const each = Math.min(EACH, powerOfTwoFrom(across.resultLength / THREADS));
-    return { columns: THREADS, rows: 1, each, isStacked };
+    return { columns: THREADS, rows: 1, each, isStacked, isPlain };
   }
-  const columns = Math.min(
-    MOST_COLUMNS,
-    Math.max(8, powerOfTwoFrom(across.resultLength), powerOfTwoFrom(across.taps)),
-  );
   const each = Math.min(EACH, powerOfTwoFrom(down.resultLength));
-  const bytesFor = (rows: number): number =>
-    (rows * each + down.taps - 1) * (columns + across.taps - 1) * sizeOf(dtype);
-  let rows = Math.min(THREADS / 2 / columns, powerOfTwoFrom(down.resultLength / each));
-  while (rows > 1 && bytesFor(rows) > TILE_BYTES) rows /= 2;
-  return { columns, rows, each, isStacked };
+  const fits = (columns: number, rows: number): boolean =>
+    (rows * each + down.taps - 1) * (columns + across.taps - 1) * sizeOf(dtype) <= TILE_BYTES;
+  // A wide margin is a smaller share of a wider tile.
+  const isWide = across.taps > 8 && across.resultLength >= 4 * THREADS && fits(2 * USUAL_COLUMNS, 2);
+  const columns = isWide
+    ? 2 * USUAL_COLUMNS
+    : Math.min(USUAL_COLUMNS, Math.max(8, powerOfTwoFrom(across.resultLength), powerOfTwoFrom(across.taps)));
+  let rows = Math.min(Math.max(2, THREADS / 2 / columns), powerOfTwoFrom(down.resultLength / each));
+  while (rows > 1 && !fits(columns, rows)) rows /= 2;
+  return { columns, rows, each, isStacked, isPlain };
 }
 
 function kernelOf(dtype: Float, edge: Edge, tapsDown: number, tapsAcross: number, tiling: Tiling) {
-  const { columns, rows, each, isStacked } = tiling;
+  const { columns, rows, each, isStacked, isPlain } = tiling;
   const [height, width] = isStacked ? [rows * each, columns] : [rows, columns * each];
   const [tileHeight, pitch] = [height + tapsDown - 1, width + tapsAcross - 1];
   const [stepDown, stepAcross] = isStacked ? [1, 0] : [0, columns];
-  const [threads, pixel, Floats] = [columns * rows, pixelOf(edge), LOCALS[dtype]];
+  const [threads, pixel, Floats] = [columns * rows, pixelOf(edge, isPlain), LOCALS[dtype]];
   const [layers, marginRounds] = [
     Math.ceil(tileHeight / rows),
     Math.ceil((tileHeight * (tapsAcross - 1)) / threads),
@@ -64,9 +70,9 @@ function kernelOf(dtype: Float, edge: Edge, tapsDown: number, tapsAcross: number
   const run = kernel(
     (
       { threadIdx, blockIdx, shared, syncThreads },
-      x: FloatArray<4>,
+      x: Images,
       weights: FloatArray,
-      out: FloatArray<4>,
+      out: Images,
       leadDown: number,
       leadAcross: number,
     ) => {
@@ -76,7 +82,7 @@ function kernelOf(dtype: Float, edge: Edge, tapsDown: number, tapsAcross: number
         rest = Math.floor(rest / Math.max(count, 1));
         return digit;
       };
-      const channel = take(out.shape[3]);
+      const channel = isPlain ? 0 : take(out.shape[3] as number);
       const left = (take(Math.ceil(out.shape[2] / width)) * width) | 0;
       const top = (take(Math.ceil(out.shape[1] / height)) * height) | 0;
       const [image, result] = [x[rest], out[rest]];
@@ -127,7 +133,10 @@ function kernelOf(dtype: Float, edge: Edge, tapsDown: number, tapsAcross: number
       for (let i = 0; i < each; i++) {
         const down = (top + row + i * stepDown) | 0;
         const across = (left + column + i * stepAcross) | 0;
-        if (down < result.length && across < result.shape[1]) result[down][across][channel] = totals[i];
+        if (down < result.length && across < result.shape[1]) {
+          if (isPlain) (result as FloatArray<2>)[down][across] = totals[i];
+          else (result as FloatArray<3>)[down][across][channel] = totals[i];
+        }
       }
     },
     {
@@ -136,7 +145,7 @@ function kernelOf(dtype: Float, edge: Edge, tapsDown: number, tapsAcross: number
       precision: dtype,
       uses: {
         ...{ dtype, tapsDown, tapsAcross, columns, rows, each, isStacked, height, width, tileHeight, pitch },
-        ...{ stepDown, stepAcross, threads, layers, marginRounds, pixel, Floats, fma },
+        ...{ isPlain, stepDown, stepAcross, threads, layers, marginRounds, pixel, Floats, fma },
       },
     },
   );
@@ -155,5 +164,8 @@ export function convolveDirectly(
   );
   const grid =
     images * Math.ceil(down.resultLength / height) * Math.ceil(across.resultLength / width) * channels;
-  run(x, weights.reshape([weights.length]), out, down.lead, across.lead, { grid, ...options });
+  const rest = tiling.isPlain ? [] : [channels];
+  const source = x.reshape([images, down.length, across.length, ...rest]);
+  const target = out.reshape([images, down.resultLength, across.resultLength, ...rest]);
+  run(source, weights.reshape([weights.length]), target, down.lead, across.lead, { grid, ...options });
 }

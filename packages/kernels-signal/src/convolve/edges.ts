@@ -19,15 +19,22 @@ const SOURCES: Record<Edge, (index: number, length: number) => number> = {
   wrap: modulo,
 };
 
-export type Pixel = (image: FloatArray<3>, y: number, x: number, channel: number) => number;
+export type Pixel = (image: FloatArray<2> | FloatArray<3>, y: number, x: number, channel: number) => number;
 
-/** Reads an image at any position. */
-export function pixelOf(edge: Edge): Pixel {
+/** Reads an image at any position. One that `isPlain` has no axis for channels. */
+export function pixelOf(edge: Edge, isPlain = false): Pixel {
   const [sourceOf, isZeros] = [SOURCES[edge], edge === 'zeros'];
   const inside = (index: number, length: number): number =>
     isZeros || (index >= 0 && index < length) ? index : sourceOf(index, length) | 0;
   return deviceFunction<Pixel>(
-    (image, y, x, channel) => image[inside(y, image.length)]?.[inside(x, image.shape[1])]?.[channel] ?? 0,
-    { uses: { isZeros, inside, sourceOf: deviceFunction(sourceOf, { uses: { modulo } }) } },
+    (image, y, x, channel) => {
+      const [row, column] = [inside(y, image.length), inside(x, image.shape[1])];
+      return (
+        (isPlain
+          ? (image as FloatArray<2>)[row]?.[column]
+          : (image as FloatArray<3>)[row]?.[column]?.[channel]) ?? 0
+      );
+    },
+    { uses: { isZeros, isPlain, inside, sourceOf: deviceFunction(sourceOf, { uses: { modulo } }) } },
   );
 }
