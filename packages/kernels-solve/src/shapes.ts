@@ -41,7 +41,7 @@ export function checkSquare(name: string, a: Shape, remedyIfTall = ''): Shape {
 /** That of x in a x = b. */
 export function solutionShape(name: string, a: Shape, b: Shape): Shape {
   const rows = a.slice(0, -1);
-  if (b.length > a.length || String(b.slice(0, rows.length)) !== String(rows)) {
+  if (b.length > a.length || rows.some((length, axis) => b[axis] !== length)) {
     const expected = `the shape ${describeShape(rows)} or [${rows.join(', ')}, columns], to go with a ${describeShape(a)}`;
     throw mismatch('ERR_SHAPE', `${name} input b`, expected, describeShape(b));
   }
@@ -53,7 +53,7 @@ export function solutionShape(name: string, a: Shape, b: Shape): Shape {
 
 /** As [count, rows, columns]. */
 export const batchOf = (a: FloatBuffer): FloatBuffer =>
-  a.reshape([lengthOf(a.shape.slice(0, -2)), ...a.shape.slice(-2)]);
+  a.shape.length === 3 ? a : a.reshape([lengthOf(a.shape.slice(0, -2)), ...a.shape.slice(-2)]);
 
 /** The same for vectors or matrices that go with `a`. */
 export const sidesOf = (b: FloatBuffer, a: FloatBuffer): FloatBuffer =>
