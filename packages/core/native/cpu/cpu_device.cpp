@@ -39,7 +39,7 @@ class CpuPool final : public Pool {
  public:
   void* allocate(Stream&, size_t bytes) override { return allocateMemory(bytes); }
   void free(Stream& stream, void* address, size_t bytes) override {
-    static_cast<CpuStream&>(stream).enqueue([=] { freeMemory(address, bytes); });
+    static_cast<CpuStream&>(stream).runOrEnqueue(bytes, [=] { freeMemory(address, bytes); });
   }
   void trim() override {}
 };

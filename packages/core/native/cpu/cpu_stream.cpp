@@ -49,7 +49,7 @@ double CpuEvent::millisecondsSince(Event& start) {
 CpuStream::CpuStream(Device& device) : device_(device), queue_(kQueueCapacity) {}
 
 void CpuStream::copy(void* to, const void* from, size_t bytes) {
-  enqueue([=] { copyOnHost(to, from, bytes); });
+  runOrEnqueue(bytes, [=] { copyOnHost(to, from, bytes); });
 }
 
 void CpuStream::copyFromPeer(void* to, Device&, const void* from, size_t bytes) { copy(to, from, bytes); }
@@ -63,7 +63,12 @@ void CpuStream::record(Event& event) {
   // The last marker may have been reached long ago, so it can order work but not time it.
   if (!lastMarker_ || cpuEvent.use == EventUse::Timing) {
     auto marker = std::make_shared<Marker>();
-    queue_.push([marker] { marker->reach(); });
+    // Timed work shouldn't be charged for waking the thread.
+    if (cpuEvent.use != EventUse::Timing && hasNoWork()) {
+      marker->reach();
+    } else {
+      queue_.push([marker] { marker->reach(); });
+    }
     lastMarker_ = std::move(marker);
   }
   cpuEvent.marker = lastMarker_;
@@ -73,8 +78,10 @@ void CpuStream::follow(Event& event) {
   if (auto marker = static_cast<CpuEvent&>(event).marker) enqueue([marker] { marker->wait(); });
 }
 
+bool CpuStream::hasNoWork() const { return (lastMarker_ && lastMarker_->isReached()) || queue_.isIdle(); }
+
 bool CpuStream::isIdle() {
-  const bool idle = (lastMarker_ && lastMarker_->isReached()) || queue_.isIdle();
+  const bool idle = hasNoWork();
   device_.throwIfLost();
   return idle;
 }

@@ -64,7 +64,18 @@ class CpuStream final : public Stream {
     });
   }
 
+  // Copying or freeing a few bytes takes less time than waking the stream's thread.
+  template <typename Task>
+  void runOrEnqueue(size_t bytes, Task task) {
+    if (bytes <= kFewBytes && hasNoWork() && !device_.isLost()) return task();
+    enqueue(std::move(task));
+  }
+
  private:
+  static constexpr size_t kFewBytes = 64 * 1024;
+
+  bool hasNoWork() const;
+
   Device& device_;
   SerialQueue queue_;
   std::shared_ptr<Marker> lastMarker_;  // Null once work has been queued behind it.
