@@ -7,8 +7,8 @@ import { planned } from '../planned.js';
 import { dominant, dot, eliminated, matricesOf, transposed } from '../reference.js';
 import { normOf } from '../reflection.js';
 import { batchOf, checkMatrices, sidesOf, solutionShape } from '../shapes.js';
-import { MOST_TALL_COLUMNS, reduceTall } from './tall.js';
-import { reduceWide } from './wide.js';
+import { reduceTall, tallMicroseconds } from './tall.js';
+import { reduceWide, wideMicroseconds } from './wide.js';
 
 /** These take [R | Qᵀb] apart. */
 function kernelsOf(dtype: Float) {
@@ -36,7 +36,8 @@ function kernelsOf(dtype: Float) {
 
 function fit(a: FloatBuffer, b: FloatBuffer, out: FloatBuffer, options: StreamOptions): void {
   const [count, n, sides] = out.shape;
-  const both = (n + sides <= MOST_TALL_COLUMNS ? reduceTall : reduceWide)(a, b, options);
+  const isTall = tallMicroseconds(a, n + sides) < wideMicroseconds(a, n + sides);
+  const both = (isTall ? reduceTall : reduceWide)(a, b, options);
   const { triangleOf, sidesIn } = planned(['split', a.dtype], () => kernelsOf(a.dtype));
   const triangle = triangleOf(both, { shape: [count, n, n], ...options });
   solveSystem(

@@ -7,7 +7,7 @@ import { planned } from '../planned.js';
 import { normOf, reflectionOf } from '../reflection.js';
 
 /** A team has a thread for each column of [a | b]. */
-export const MOST_TALL_COLUMNS = 512;
+const MOST_COLUMNS = 512;
 /** The bytes of its column that a thread holds at once. The threads of a large team have fewer registers each. */
 const heldBytesFor = (width: number): number => (width > 128 || width < 16 ? 128 : 256);
 const USUAL_THREADS = 128;
@@ -15,6 +15,7 @@ const USUAL_THREADS = 128;
 const ENOUGH_THREADS = 2 ** 17;
 /** The fewest triangles that one is made from. */
 const LEAST_STACK = 4;
+const STEP_MICROSECONDS = 0.8;
 
 function kernelOf(dtype: Float, n: number, width: number, height: number, isStack: boolean) {
   const [Floats, norm] = [LOCALS[dtype], normOf(dtype)];
@@ -91,23 +92,38 @@ function kernelOf(dtype: Float, n: number, width: number, height: number, isStac
   return { run, teams };
 }
 
+/** The rows that a thread holds at once, and those that each team reduces in each launch. */
+function planOf({ dtype, shape: [count, rows, n] }: FloatBuffer, width: number) {
+  const height = Math.min(heldBytesFor(width) / sizeOf(dtype), Math.max(4, powerOfTwoFrom(rows)));
+  const stretchesFor = (left: number): number[] => {
+    const least = Math.max(LEAST_STACK * n, (left * count * width) / ENOUGH_THREADS);
+    const stretch = height * Math.ceil(Math.min(left, least) / height);
+    return stretch < left ? [stretch, ...stretchesFor(n * Math.ceil(left / stretch))] : [stretch];
+  };
+  return { height, stretches: stretchesFor(rows) };
+}
+
+/** Roughly, on a large card. A team's steps follow one another, however few teams there are. */
+export function tallMicroseconds(a: FloatBuffer, width: number): number {
+  if (width > MOST_COLUMNS) return Infinity;
+  const { height, stretches } = planOf(a, width);
+  return stretches.reduce((total, stretch) => total + (STEP_MICROSECONDS * a.shape[2] * stretch) / height, 0);
+}
+
 /** Gives [R | Qᵀb], with the shape [count, n, n + sides]. */
 export function reduceTall(a: FloatBuffer, b: FloatBuffer, options: StreamOptions): FloatBuffer {
   const { context, dtype } = a;
   const [count, , n] = a.shape;
   const width = n + b.shape[2];
-  const height = Math.min(heldBytesFor(width) / sizeOf(dtype), Math.max(4, powerOfTwoFrom(a.shape[1])));
-  for (let stack = a; ; ) {
-    const [rows, isStack] = [stack.shape[1], stack !== a];
+  const { height, stretches } = planOf(a, width);
+  return stretches.reduce((stack, stretch, level) => {
+    const isStack = level > 0;
     const { run, teams } = planned(['tall', dtype, n, width, height, isStack], () =>
       kernelOf(dtype, n, width, height, isStack),
     );
-    const least = Math.max(LEAST_STACK * n, (rows * count * width) / ENOUGH_THREADS);
-    const stretch = height * Math.ceil(Math.min(rows, least) / height);
-    const parts = Math.ceil(rows / stretch);
+    const parts = Math.ceil(stack.shape[1] / stretch);
     const triangles = context.empty(dtype, [count, parts, n, width], options);
     run(stack, b, triangles, stretch, { grid: Math.ceil((count * parts) / teams), ...options });
-    stack = triangles.reshape([count, parts * n, width]);
-    if (parts === 1) return stack;
-  }
+    return triangles.reshape([count, parts * n, width]);
+  }, a);
 }

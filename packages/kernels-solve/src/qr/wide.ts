@@ -1,5 +1,6 @@
-// The triangle R of matrices with too many columns for one block. Each launch reflects one column, with a block for each later one.
+// The triangle R of matrices with many columns, for their number of rows. Each launch reflects one column, with a block for each later one.
 import type { StreamOptions } from '@warpdock/core';
+import { sizeOf } from '@warpdock/core/extend';
 import { fma, grid, kernel } from '@warpdock/jit';
 import type { Float, FloatArray, FloatBuffer } from '../floats.js';
 import { planned } from '../planned.js';
@@ -7,6 +8,7 @@ import { normOf, reflectionOf } from '../reflection.js';
 import { sumOver } from '../together.js';
 
 const THREADS = 256;
+const [LAUNCH_MICROSECONDS, ROWS_A_MICROSECOND, BYTES_A_MICROSECOND] = [8, 600, 1e6];
 
 function kernelsOf(dtype: Float) {
   const norm = normOf(dtype);
@@ -50,6 +52,12 @@ function kernelsOf(dtype: Float) {
       },
     ),
   };
+}
+
+/** Roughly, on a large card. In each launch a block walks down its column, and all the columns pass through memory. */
+export function wideMicroseconds({ dtype, shape: [count, rows, n] }: FloatBuffer, width: number): number {
+  const bytes = count * rows * width * sizeOf(dtype);
+  return n * (LAUNCH_MICROSECONDS + rows / ROWS_A_MICROSECOND + bytes / BYTES_A_MICROSECOND);
 }
 
 /** Gives [R | Qᵀb], with the shape [count, n, n + sides]. */
