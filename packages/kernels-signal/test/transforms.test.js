@@ -24,6 +24,20 @@ test.each([1, 2, 13, 127, 100_003])('one wave of length %i has one frequency', (
   expect(errors.filter((error) => !(Math.abs(error) < 1e-14 * n))).toEqual([]);
 });
 
+test.each([3, 12, 17])('in a batch of length %i, each row keeps its own frequency', (n) => {
+  const rows = 150;
+  const at = (index) => [Math.floor(index / 2 / n), (index >> 1) % n];
+  const waves = Float64Array.from({ length: 2 * rows * n }, (_, index) => {
+    const [row, i] = at(index);
+    return row * (index % 2 ? Math.sin : Math.cos)((2 * Math.PI * ((i * row) % n)) / n);
+  });
+  const wanted = Array.from(waves, (_, index) => {
+    const [row, k] = at(index);
+    return index % 2 === 0 && k === row % n ? row * n : 0;
+  });
+  expect(valuesOf(fft(floats(open(), waves, [rows, n, 2])))).toEqual(near(wanted));
+});
+
 test('each inverse undoes its transform, in one dimension or two', () => {
   const ctx = open();
   const values = fc.array(fc.integer({ min: -99, max: 99 }), { minLength: 180, maxLength: 180 });

@@ -5,7 +5,7 @@
 import type { StreamOptions } from '@warpdock/core';
 import { deviceFunction, fma, grid } from '@warpdock/jit';
 import { type Complex, times } from '../fft/complex.js';
-import { LEAST_LINES, TILE_LENGTHS } from '../fft/pass.js';
+import { LEAST_LINES, TILE_LENGTHS } from '../fft/layout.js';
 import { type Arrays, complexAt, readComplex } from '../fft/ports.js';
 import { transformOf } from '../fft/transform.js';
 import { type Float, type FloatArray, powerOfTwoFrom } from '../floats.js';

@@ -5,7 +5,8 @@ import { type Float, type FloatArray, powerOfTwoFrom } from '../floats.js';
 import { type Complex, rootsOf, times } from './complex.js';
 import { factorsOf, isSmooth, LARGEST_BUTTERFLY, primesOf } from './factors.js';
 import type { Launch, WritePair } from './launch.js';
-import { fitsOnePass, LEAST_LINES, passOf, TILE_LENGTHS } from './pass.js';
+import { fitsOnePass, LEAST_LINES, TILE_LENGTHS } from './layout.js';
+import { passOf } from './pass.js';
 import {
   type Arrays,
   type Buffers,
