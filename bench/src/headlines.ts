@@ -89,7 +89,7 @@ export function headlinesOf(reportIn: (group: string) => Report): Headlines {
       row('calls', 'upload', 'Upload of a 256 MiB typed array'),
     ],
     slower: [
-      row('matmul', 'matmul-float16-8192x8192-8192x8192', '`matmul` float16, 8,192³, without cuBLAS'),
+      row('matmul', 'matmul-float32-8192x8192-8192x8192', '`matmul` float32, 8,192³, without cuBLAS'),
       row('matmul', 'matmul-float64-4096x4096-4096x4096', '`matmul` float64, 4,096³, without cuBLAS'),
       row('solvers', 'signal-solve-1x4096x4096-1x4096'),
       row('solvers', 'signal-eigh-1x768x768'),
