@@ -36,7 +36,9 @@ function kernelsOf(dtype: Float) {
 
 function fit(a: FloatBuffer, b: FloatBuffer, out: FloatBuffer, options: StreamOptions): void {
   const [count, n, sides] = out.shape;
-  const isTall = tallMicroseconds(a, n + sides) < wideMicroseconds(a, n + sides);
+  // Going column by column takes more arithmetic, which pays only where it gives a card's idle threads work.
+  const wide = a.context.device.kind === 'cpu' ? Infinity : wideMicroseconds(a, n + sides);
+  const isTall = tallMicroseconds(a, n + sides) < wide;
   const both = (isTall ? reduceTall : reduceWide)(a, b, options);
   const { triangleOf, sidesIn } = planned(['split', a.dtype], () => kernelsOf(a.dtype));
   const triangle = triangleOf(both, { shape: [count, n, n], ...options });
