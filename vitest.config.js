@@ -9,6 +9,8 @@ export default defineConfig({
     setupFiles: ['seed-properties', 'one-large-test'].map(
       (name) => new URL(`scripts/${name}.js`, import.meta.url).pathname,
     ),
+    // Node's pipes are sockets, so a bash at the top level takes itself for a remote login and runs ~/.bashrc.
+    env: { SHLVL: '1' },
     tags: [{ name: 'large', description: 'Fills 4 GiB or more.' }],
     testTimeout: 120_000,
     hookTimeout: 120_000,
