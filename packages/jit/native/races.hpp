@@ -51,7 +51,7 @@ class Races {
   template <typename EachLane>
   void note(const Instruction& instruction, EachLane eachLane) {
     const Access& access = instruction.access;
-    const History& history = histories_[access.memory];
+    History& history = histories_[access.memory];
     const int kind = kindOf(instruction.code);
     if (access.site < 0 || !history.witnesses[kind]) return;
     const Witness now = time_ << kTimeShift, place = now | access.site << kSiteShift;
@@ -72,9 +72,11 @@ class Races {
     };
     for (int otherKind = 0; otherKind < kKinds; ++otherKind) {
       const Witness* const others = history.witnesses[otherKind].get();
-      if (others && otherKind != kind)
+      const bool mayRace = isShared ? history.lastTime[otherKind] == time_ : others != nullptr;
+      if (mayRace && otherKind != kind)
         eachLane([&](int thread, int64_t offset) { compareWith(otherKind, others, thread, offset); });
     }
+    history.lastTime[kind] = time_;
     Witness* const own = history.witnesses[kind].get();
     if (kind == kWrites) {
       return eachLane([&](int thread, int64_t offset) {
@@ -82,7 +84,7 @@ class Races {
         own[offset] = place | thread;
       });
     }
-    eachLane([&](int thread, int64_t offset) {
+    eachLane([=](int thread, int64_t offset) {
       Witness &first = own[2 * offset], &second = own[2 * offset + 1];
       if (isOfOtherThread(first, thread)) {
         second = place | thread;
@@ -114,6 +116,8 @@ class Races {
 
   struct History {
     bool isUsed[kKinds] = {};
+    // In shared memory, only accesses since the last barrier can race.
+    uint64_t lastTime[kKinds] = {};
     std::unique_ptr<Witness[], Free> witnesses[kKinds];
   };
 
