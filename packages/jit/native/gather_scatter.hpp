@@ -3,24 +3,54 @@
 
 #include "places.hpp"
 
+template <typename To, typename From>
+void copyGroup(To* to, const From* from) {
+#pragma GCC ivdep
+#pragma GCC unroll 1
+  for (int i = 0; i < kNeighbours; ++i) to[i] = from[i];
+}
+
+template <typename T>
+void fillGroup(T* to, T value) {
+#pragma GCC unroll 1
+  for (int i = 0; i < kNeighbours; ++i) to[i] = value;
+}
+
 // A lane whose guard is false gets 0.
 template <typename Held, typename Stored, typename Offset>
 void gather(Held* __restrict values, const Stored* data, int64_t displacement, const Offset* offsets,
             const uint8_t* guards, Places& places) {
   const auto at = [&](int lane) { return data + (offsets[lane] + displacement); };
+  const auto eachGroup = [&](auto use) {
+    for (int start = places.lanes.begin, last = places.lanes.end; start < last; start += kNeighbours)
+      use(values + start, start);
+  };
+  switch (places.layout(offsets, guards)) {
+    case Layout::Same: return eachGroup([&](Held* own, int start) { fillGroup<Held>(own, *at(start)); });
+    case Layout::Consecutive: return eachGroup([&](Held* own, int start) { copyGroup(own, at(start)); });
+    case Layout::Scattered:
+      return eachGroup([&](Held* own, int start) {
+        for (int i = 0; i < kNeighbours; ++i) own[i] = *at(start + i);
+      });
+    case Layout::Repeated: {
+      Held group[kNeighbours];
+      for (int i = 0; i < kNeighbours; ++i) group[i] = *at(places.lanes.begin + i);
+      return eachGroup([&](Held* own, int) { copyGroup(own, group); });
+    }
+    case Layout::Uneven: break;
+  }
+
   const auto [first, end, pattern] = places.span(offsets, guards);
   if (pattern == Pattern::Scattered) {
     return places.eachGroup(offsets, guards, [&](int start, Places::Group group) {
       Held* const own = values + start;
       if (!group.isFull()) {
-        std::fill_n(own, kNeighbours, 0);
+        fillGroup<Held>(own, 0);
         group.eachPresent(start, [&](int lane) { values[lane] = *at(lane); });
       } else if (group.pattern == Pattern::Same) {
-        std::fill_n(own, kNeighbours, *at(start));
+        fillGroup<Held>(own, *at(start));
       } else if (group.pattern == Pattern::Consecutive) {
-        const Stored* const from = at(start);
-#pragma GCC ivdep
-        for (int i = 0; i < kNeighbours; ++i) own[i] = from[i];
+        copyGroup(own, at(start));
       } else {
         for (int i = 0; i < kNeighbours; ++i) own[i] = *at(start + i);
       }
@@ -44,6 +74,11 @@ template <typename Held, typename Stored, typename Offset>
 void scatter(const Held* __restrict values, Stored* __restrict data, int64_t displacement,
              const Offset* offsets, const uint8_t* guards, Places& places) {
   const auto at = [&](int lane) { return data + (offsets[lane] + displacement); };
+  if (places.layout(offsets, guards) == Layout::Consecutive) {
+    for (int start = places.lanes.begin, last = places.lanes.end; start < last; start += kNeighbours)
+      copyGroup(at(start), values + start);
+    return;
+  }
   places.eachGroup(offsets, guards, [&](int start, Places::Group group) {
     const Held* const own = values + start;
     if (!group.isFull()) {
@@ -51,9 +86,7 @@ void scatter(const Held* __restrict values, Stored* __restrict data, int64_t dis
     } else if (group.pattern == Pattern::Same) {
       *at(start) = own[kNeighbours - 1];
     } else if (group.pattern == Pattern::Consecutive) {
-      Stored* const to = at(start);
-#pragma GCC ivdep
-      for (int i = 0; i < kNeighbours; ++i) to[i] = own[i];
+      copyGroup(at(start), own);
     } else {
       for (int i = 0; i < kNeighbours; ++i) *at(start + i) = own[i];
     }

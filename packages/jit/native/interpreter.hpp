@@ -35,7 +35,7 @@ class Interpreter : public Rows {
  protected:
   void run(const Instruction* at, int length) {
     for (const Instruction* const end = at + length; at < end && !lanes_.isEmpty(); ++at) {
-      const auto [first, second, third, fourth] = at->words;
+      const auto& [first, second, third, fourth, isAssigned] = at->words;
       switch (at->code) {
         case kAssign: assign(first, second, third); break;
         case kRead:
@@ -67,7 +67,12 @@ class Interpreter : public Rows {
           while (!lanes_.isEmpty()) races_ && races_->hasFault() ? lanes_.startFirst(0) : run(at + 1, second);
           break;
         case kExit: lanes_.moveTo(exited_[first]); break;
-        default: kSteps[at->code](row(first), row(second), row(third), row(fourth), lanes_);
+        default: {
+          const Step step = kSteps[at->code];
+          // With no idle lane to spare, the result can go straight to the variable.
+          const int32_t target = isAssigned && !lanes_.hasGaps ? (++at)->words[0] : first;
+          step(row(target), row(second), row(third), row(fourth), lanes_);
+        }
       }
     }
   }
@@ -96,7 +101,7 @@ class Interpreter : public Rows {
     }
     withSize(size, [&](auto type) {
       using T = decltype(type);
-      wd::vectorised([&] {
+      wide([&] {
         T* const to = row<T>(target);
         const T* const from = row<T>(source);
         const uint8_t* const flags = lanes_.active;

@@ -7,6 +7,8 @@
 #include <cstring>
 #include <vector>
 
+#include "wide.hpp"
+
 // For elements. A `kernel` has at least as many as one block has threads.
 constexpr int kLanes = 256;
 constexpr int kWarp = 32;
@@ -46,12 +48,16 @@ class Lanes {
 
   // Bit 0 says that the condition is true for some active lane, and bit 1 that it is false for some.
   int outcomesOf(const uint8_t* condition) const {
-    uint8_t yes = 0, no = 0;
-    for (int i = begin, last = end; i < last; ++i) {
-      yes |= active[i] & condition[i];
-      no |= active[i] & ~condition[i];
-    }
-    return yes | no << 1;
+    int outcomes;
+    wide([&] {
+      uint8_t yes = 0, no = 0;
+      for (int i = begin, last = end; i < last; ++i) {
+        yes |= active[i] & condition[i];
+        no |= active[i] & ~condition[i];
+      }
+      outcomes = yes | no << 1;
+    });
+    return outcomes;
   }
 
   // Gives an empty mask, which lasts until `pop`.

@@ -58,15 +58,16 @@ class Memories {
   // are interleaved, so that one index of them all is consecutive memory.
   void place(const Memory& memory, const int32_t* offsets, uint32_t displacement) {
     placedDisplacement_ = displacement;
-    wd::vectorised([&] {
+    wide([&] {
       uint32_t* __restrict const placed = placed_.data();
       const uint32_t* const blocks = blockOf_.data();
-      const uint32_t width = lanes_.width, length = memory.inputOrLength;
+      const int32_t* const own = offsets;
+      const uint32_t width = lanes_.width, length = memory.inputOrLength, more = displacement;
       const int begin = lanes_.begin, end = lanes_.end;
       if (memory.space == Space::Local) {
-        for (int i = begin; i < end; ++i) placed[i] = (offsets[i] + displacement) * width + i;
+        for (int i = begin; i < end; ++i) placed[i] = (own[i] + more) * width + i;
       } else {
-        for (int i = begin; i < end; ++i) placed[i] = blocks[i] * length + offsets[i] + displacement;
+        for (int i = begin; i < end; ++i) placed[i] = blocks[i] * length + own[i] + more;
       }
     });
   }
@@ -76,7 +77,7 @@ class Memories {
     const Access& access = instruction.access;
     const Memory& memory = arguments_.program.memories[access.memory];
     const uint8_t* const guards = rows_.row<uint8_t>(access.guard);
-    const auto eachLane = [&](auto use) {
+    const auto eachLane = [=](auto use) {
       const uint8_t* const flags = lanes_.active;
       for (int i = lanes_.begin, end = lanes_.end; i < end; ++i) {
         if (flags[i] & guards[i]) use(i, offsets[i] + displacement);
@@ -94,9 +95,9 @@ class Memories {
       const Held *const values = rows_.row<Held>(access.value), *const others =
                                                                     rows_.row<Held>(access.secondValue);
       if (instruction.code == kRead) {
-        wd::vectorised([&] { gather(target, data, displacement, offsets, guards, places_); });
+        wide([&] { gather(target, data, displacement, offsets, guards, places_); });
       } else if (instruction.code == kWrite) {
-        wd::vectorised([&] { scatter(values, data, displacement, offsets, guards, places_); });
+        wide([&] { scatter(values, data, displacement, offsets, guards, places_); });
       } else if constexpr (sizeof(Stored) >= 4) {
         std::fill(target + lanes_.begin, target + lanes_.end, 0);
         // One lock for all the lanes is far quicker than an atomic instruction for each.

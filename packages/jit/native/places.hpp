@@ -13,6 +13,10 @@ constexpr int kNeighbours = 16;
 
 enum class Pattern : uint8_t { Same, Consecutive, Scattered };
 
+// What holds for every group of neighbours alike, so that none needs a branch of its own. The first three are
+// their Pattern. In a repeated layout, all the groups have the same offsets.
+enum class Layout : uint8_t { Same, Consecutive, Scattered, Repeated, Uneven };
+
 // A lane is present if it is active and its guard is true. The offset of any other may be anything.
 class Places {
  public:
@@ -40,8 +44,16 @@ class Places {
 
   // For when the offsets, the guards or the active lanes may have changed.
   void forget() {
+    layout_.reset();
     span_.reset();
     hasGroups_ = false;
+  }
+
+  // It is uneven unless the lanes' range is whole groups, and all of it is present.
+  template <typename Offset>
+  Layout layout(const Offset* offsets, const uint8_t* guards) {
+    if (!layout_) layout_ = findLayout(unsignedOf(offsets), guards);
+    return *layout_;
   }
 
   template <typename Offset>
@@ -63,10 +75,37 @@ class Places {
   const Lanes& lanes;
 
  private:
+  static constexpr uint64_t kOnes = 0x0101010101010101;
+
   // The offsets of absent lanes may overflow.
   template <typename Offset>
   static auto unsignedOf(const Offset* offsets) {
     return reinterpret_cast<const std::make_unsigned_t<Offset>*>(offsets);
+  }
+
+  template <typename Bits>
+  Layout findLayout(const Bits* offsets, const uint8_t* guards) const {
+    const int begin = lanes.begin, end = lanes.end;
+    if (lanes.hasGaps || (begin | end) % kNeighbours != 0) return Layout::Uneven;
+    uint64_t all = kOnes;
+    for (int i = begin / 8; i < end / 8; ++i) all &= wordAt(guards + 8 * i);
+    if (all != kOnes) return Layout::Uneven;
+
+    // The first two groups leave only one layout to test.
+    const Bits* const head = offsets + begin;
+    const Bits step = head[1] - head[0];
+    Bits strays = 0;
+    if (step < 2) {
+      Bits found[kNeighbours] = {};
+      for (const Bits* group = head; group < offsets + end; group += kNeighbours) {
+#pragma GCC unroll 1
+        for (Bits i = 0; i < kNeighbours; ++i) found[i] |= group[i] ^ (group[0] + step * i);
+      }
+      for (const Bits bits : found) strays |= bits;
+      return strays ? Layout::Uneven : static_cast<Layout>(step);
+    }
+    for (int i = begin + kNeighbours; i < end; ++i) strays |= offsets[i] ^ offsets[i - kNeighbours];
+    return strays ? Layout::Scattered : Layout::Repeated;
   }
 
   template <typename Bits>
@@ -86,7 +125,7 @@ class Places {
   // It takes the flags of eight lanes at a time, as the bytes of a word.
   template <typename Bits>
   void findGroups(const Bits* offsets, const uint8_t* guards, int begin, int end) {
-    constexpr uint64_t kOnes = 0x0101010101010101, kLastLane = uint64_t{0xff} << 56;
+    constexpr uint64_t kLastLane = uint64_t{0xff} << 56;
     uint8_t* __restrict const steps = steps_.data();
     for (int i = begin; i < end; ++i) steps[i] = std::min<Bits>(offsets[i + 1] - offsets[i], 2);
     const uint8_t* const flags = lanes.active;
@@ -103,6 +142,7 @@ class Places {
     }
   }
 
+  std::optional<Layout> layout_;
   std::optional<Span> span_;
   // How far the next lane's offset is from each one's, as a Pattern.
   std::vector<uint8_t> steps_;

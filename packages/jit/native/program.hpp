@@ -43,7 +43,8 @@ struct Constant : Register {
   uint32_t low, high;
 };
 
-// The codes from 0 up are operations, with the rows of their result and operands.
+// The codes from 0 up are operations, with the rows of their result and three operands. Then comes whether
+// the result is only there for the next instruction to assign.
 enum Control : int32_t {
   kAssign = -1,  // The target's row, the source's row, the size.
   kRead = -2,    // These three have an Access.
@@ -74,7 +75,7 @@ struct Access {
 struct Instruction {
   int32_t code;
   union {
-    int32_t words[4];
+    int32_t words[5];
     Access access;
   };
 };

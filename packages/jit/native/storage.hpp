@@ -2,9 +2,9 @@
 #pragma once
 
 #include <algorithm>
-#include <warpdock/cpu/vectorised.hpp>
 
 #include "program.hpp"
+#include "wide.hpp"
 
 // Calls use(T{}) with the unsigned integer of that size.
 template <typename Use>
@@ -28,5 +28,5 @@ void withTypesOf(const Storage& storage, Use use) {
 
 template <typename To, typename From>
 void copyConverted(To* to, const From* from, int count) {
-  wd::vectorised([=] { std::copy_n(from, count, to); });
+  wide([=] { std::copy_n(from, count, to); });
 }

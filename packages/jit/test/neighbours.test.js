@@ -13,6 +13,13 @@ const run = fc.tuple(
 const runs = fc
   .array(run, { minLength: 1, maxLength: 6 })
   .map((all) => all.flatMap(([start, step, length]) => Array.from({ length }, (_, i) => start + step * i)));
+/** Starts that follow one rule in every thread, and the same with one thread that strays. */
+const regular = [
+  (i) => (i >> 4) % 20,
+  (i) => (i % 16) + ((i >> 4) % 5),
+  (i) => (3 * i) % 16,
+  (i) => (3 * i) % 19,
+].flatMap((rule) => [rule, (i) => rule(i) + (i % 64 === 47)]);
 
 const body = ({ blockDim, blockIdx, globalIdx, threadIdx, shared, syncThreads }, out, x, starts, skips) => {
   const [tile, own] = [shared('int32', 80), new Int32Array(12)];
@@ -76,5 +83,6 @@ test.each([16, 65, 256])('blocks of %i threads read what JavaScript does, whatev
         expect(valuesOf(out)).toEqual(expected(block, x, starts, skips));
       }),
     ),
+    { examples: regular.map((startOf) => [fill([0]).map((_, i) => startOf(i)), fill([1])]) },
   );
 });

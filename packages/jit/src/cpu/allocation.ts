@@ -21,13 +21,16 @@ export class Rows {
     return this.#rows.get(register) as number;
   }
 
-  /** For the registers that only this code uses. No instruction's result shares a row with its operands. */
+  /**
+   * For the registers that only this code uses. A result shares no row with the operands of its instruction or of the one
+   * before, since the interpreter may run an operation and an assignment as one.
+   */
   allocate(code: Code): void {
     const events = [...lifetimesOf(code)]
       .filter(([register]) => register.constant === undefined && !this.#rows.has(register))
       .flatMap(([register, { first, last }]) => [
         { register, time: first, isStart: true },
-        { register, time: last + 0.5, isStart: false },
+        { register, time: last + 1.5, isStart: false },
       ]);
     for (const { register, isStart } of events.sort((a, b) => a.time - b.time)) {
       if (isStart) this.#rows.set(register, this.#free.pop() ?? this.count++);

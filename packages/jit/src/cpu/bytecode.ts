@@ -1,13 +1,23 @@
 // A program as 32-bit words. native/program.hpp reads them, and says what each means.
 import { sizeOf } from '@warpdock/core/extend';
-import { type Access, ATOMICS, type Block, type Code, costOf, flatten, hasLoop } from '../ir/code.js';
+import {
+  type Access,
+  ATOMICS,
+  type Block,
+  type Code,
+  costOf,
+  flatten,
+  hasLoop,
+  type Instruction,
+} from '../ir/code.js';
 import { isAccess, sitesOf } from '../ir/effects.js';
 import type { Memory, Site } from '../ir/memory.js';
 import { isSigned, type Program } from '../ir/program.js';
 import { bitsOf, type Register, SIZES } from '../ir/registers.js';
 import { isFloatDtype } from '../numbers/storage.js';
 import { Rows } from './allocation.js';
-import { withoutCopies } from './copies.js';
+import { readOnce, withoutCopies } from './copies.js';
+import { hoistInvariants } from './invariants.js';
 
 const ROLES = { element: 0, array: 1, number: 2 } as const;
 const SPACES = { global: 0, shared: 1, local: 2 } as const;
@@ -69,15 +79,16 @@ export function encode(program: Program, masks: readonly number[]): Uint8Array {
       reducer && [reducer.count],
     ].map((registers = []) => registers.map(describe)),
   ];
-  const encoder = new Encoder(rows, memories, sitesOf(body));
+  const sites = sitesOf(body);
   const results = [
     ...outputs.flatMap(({ registers }) => registers),
     ...(reducer ? [...reducer.state, ...reducer.elements] : []),
   ];
   const routines = [body, reducer?.start, reducer?.add, reducer?.merge, reducer?.finish].map((given = []) => {
     const code = withoutCopies(given, results);
+    hoistInvariants(code);
     rows.allocate(code);
-    return encoder.encode(code, [], []);
+    return new Encoder(rows, memories, sites, readOnce(code, results)).encode(code, [], []);
   });
   const constants = [...rows.constants.values()].map(({ register }) => {
     const bits = bitsOf(register);
@@ -113,6 +124,7 @@ class Encoder {
     private readonly rows: Rows,
     private readonly memories: readonly Memory[],
     sites: readonly Site[],
+    private readonly readOnce: ReadonlySet<Register>,
   ) {
     this.#sites = new Map(sites.map((site, index) => [site, index]));
   }
@@ -126,7 +138,7 @@ class Encoder {
     };
     /** The last access, while its lanes, offsets and guards are as it found them. */
     let last: Access | undefined;
-    for (const step of code) {
+    for (const [index, step] of code.entries()) {
       const words = [step.kind === 'compute' ? step.operation.code : -1 - CONTROL.indexOf(step.kind)];
       found.push(words);
       if (isAccess(step)) words.push(...this.#accessWords(step), Number(sharePlaces(step, last)));
@@ -136,6 +148,8 @@ class Encoder {
             rows.of(register),
           ),
         );
+      if (step.kind === 'compute' && this.#isOnlyAssigned(step.target, code[index + 1]))
+        words.push(...Array<number>(3 - step.operands.length).fill(0), 1);
       if (step.kind === 'assign' || step.kind === 'shuffle') words.push(SIZES[step.target.type]);
       if (step.kind === 'if') words.push(rows.of(step.condition), lengthOf(step.yes), lengthOf(step.no));
       if (step.kind === 'loop') words.push(0, lengthOf(step.body));
@@ -151,6 +165,10 @@ class Encoder {
       while (words.length < INSTRUCTION_WORDS) words.push(0);
     }
     return found;
+  }
+
+  #isOnlyAssigned(result: Register, next: Instruction | undefined): boolean {
+    return next?.kind === 'assign' && next.operands[0] === result && this.readOnce.has(result);
   }
 
   #accessWords(step: Access): Words {

@@ -37,3 +37,16 @@ export function withoutCopies(given: Code, results: readonly Register[]): Code {
   removeUnused(code, results);
   return code;
 }
+
+/** The registers that only one instruction reads. */
+export function readOnce(code: Code, results: readonly Register[]): Set<Register> {
+  const [once, seen] = [new Set<Register>(), new Set(results)];
+  for (const step of flatten(code)) {
+    for (const register of 'operands' in step ? step.operands : step.kind === 'if' ? [step.condition] : []) {
+      if (seen.has(register)) once.delete(register);
+      else once.add(register);
+      seen.add(register);
+    }
+  }
+  return once;
+}
