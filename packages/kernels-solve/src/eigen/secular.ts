@@ -14,9 +14,12 @@ export const FIELDS = 10;
 
 type Entries = FloatArray<3>;
 
-/** An offset is no less than this share of its interval. Eight steps of bisection find its exponent, and the others a bit each. */
+/** An offset is no less than this share of its interval. */
 const LEAST_SHARE = 2 ** -256;
-const STEPS: Record<Float, number> = { float32: 42, float64: 62 };
+/** Eight find an offset's exponent, and the others a bit each. */
+const BISECTIONS = 12;
+/** No pole is nearer than the offset is long, so each of these squares its relative error. */
+const NEWTON_STEPS = 4;
 
 /** The part that an index is in, and the place of its cut. */
 function partOf(index: number, half: number, n: number): { first: number; cut: number; end: number } {
@@ -25,10 +28,10 @@ function partOf(index: number, half: number, n: number): { first: number; cut: n
 }
 
 export function joinerOf(dtype: Float) {
-  const [epsilon, closest, steps] = [EPSILON[dtype], 8 * EPSILON.float64, STEPS[dtype]];
+  const [epsilon, closest] = [EPSILON[dtype], 8 * EPSILON.float64];
   const uses = {
     ...{ POLE, SOURCE, Z, NEXT, ORIGIN, OFFSET, WEIGHT, PARTNER, COSINE, SINE },
-    ...{ LEAST_SHARE, epsilon, closest, steps, partOf, fma },
+    ...{ LEAST_SHARE, BISECTIONS, NEWTON_STEPS, epsilon, closest, partOf, fma },
   };
   const optionsFor = (name: string) =>
     ({ name: `eigh.${name}`, block: [1, 32], precision: 'float64', uses }) as const;
@@ -102,29 +105,36 @@ export function joinerOf(dtype: Float) {
       if (entry[Z] === 0) return;
       const { first, cut, end } = partOf(own, half, entries.length);
       const strength = Math.abs(bands[blockIdx.x][1][cut]);
-      const isPast = (origin: number, offset: number): boolean => {
-        let total = 0;
+      const evaluate = (origin: number, offset: number): { value: number; slope: number } => {
+        let [total, squares] = [0, 0];
         for (let i = first; i < end; i++) {
           const [z, distance] = [entries[i][Z] ?? 0, (entries[i][POLE] ?? 0) - origin - offset];
-          total += (z * z) / (z === 0 ? 1 : distance);
+          const ratio = z / (z === 0 ? 1 : distance);
+          total = fma(z, ratio, total);
+          squares = fma(ratio, ratio, squares);
         }
-        return fma(strength, total, 1) > 0;
+        return { value: fma(strength, total, 1), slope: strength * squares };
       };
       // The squares of z add up to 2, which bounds the last root.
       const nextPole = entries[entry[NEXT] | 0]?.[POLE] ?? Number.NaN;
       let high = entry[NEXT] < 0 ? 3 * strength : (nextPole - entry[POLE]) / 2;
-      const isAbove = entry[NEXT] < 0 || isPast(entry[POLE], high);
+      const isAbove = entry[NEXT] < 0 || evaluate(entry[POLE], high).value > 0;
       const [origin, direction] = isAbove ? [entry[POLE], 1] : [nextPole, -1];
       let low = high * LEAST_SHARE;
-      for (let step = 0; step < steps; step++) {
-        const middle = Math.sqrt(low * high);
-        if (isPast(origin, direction * middle) === isAbove) high = middle;
-        else low = middle;
+      let guess = Math.sqrt(low * high);
+      for (let step = 0; step < BISECTIONS + NEWTON_STEPS; step++) {
+        const { value, slope } = evaluate(origin, direction * guess);
+        if (value > 0 === isAbove) high = guess;
+        else low = guess;
+        guess =
+          step < BISECTIONS
+            ? Math.sqrt(low * high)
+            : Math.min(high, Math.max(low, guess - (direction * value) / slope));
       }
       [entry[ORIGIN], entry[OFFSET], values[blockIdx.x][own]] = [
         origin,
-        direction * high,
-        origin + direction * high,
+        direction * guess,
+        origin + direction * guess,
       ];
     },
     optionsFor('solve'),
