@@ -63,9 +63,11 @@ export interface Place {
 /** For a row with no axes left. `verb` says what is done with it. */
 export function placeOf(context: Context, row: Row, at: Node, verb: 'reads' | 'writes'): Place {
   const { array, name } = row;
-  const site = { ...context.siteOf(at), array: { name, shape: array.shape } };
+  const { source, start } = context.siteOf(at);
+  const site = { source, start, array: { name, shape: array.shape } };
   const guard = context.faults.watch(row, site, verb);
-  return { ...array.locate(context, row.which, row.offset), guard, site };
+  const { memory, offset } = array.locate(context, row.which, row.offset);
+  return { memory, offset, guard, site };
 }
 
 /** The value of the bits that an access gave, which are 0 where its guard is false. */

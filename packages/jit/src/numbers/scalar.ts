@@ -94,8 +94,29 @@ export interface Arithmetic {
   readonly settings: Settings;
 }
 
+/** It names every field, since V8 makes a new hidden class each time that a spread's copy is given another. */
 export function scalar(kind: Kind, register: Register): Scalar {
-  return { form: 'scalar', kind, register };
+  return {
+    form: 'scalar',
+    kind,
+    register,
+    constant: undefined,
+    origin: undefined,
+    onHost: undefined,
+    present: undefined,
+    unchecked: undefined,
+    negative: undefined,
+    unwrapped: undefined,
+    fitsFloat32: undefined,
+    precise: undefined,
+    whole: undefined,
+    exact: undefined,
+    isRounded: undefined,
+    quotient: undefined,
+    isStored: undefined,
+    whenTrue: undefined,
+    whenFalse: undefined,
+  } satisfies Scalar & Record<keyof Scalar, unknown>;
 }
 
 export function boolean(register: Register): Scalar {

@@ -8,12 +8,12 @@ export function assignedIn(fn: FunctionNode): ReadonlySet<string> {
   if (found) return found;
   const names = new Set<string>();
   // A list in place of recursion, since the source may be nested more deeply than the stack allows.
-  const waiting: [unknown, boolean][] = [
+  const waiting: [object | null, boolean][] = [
     [fn.body, false],
     [fn.params, false],
   ];
   for (const [node, isTarget] of waiting) {
-    if (typeof node !== 'object' || node === null) continue;
+    if (node === null) continue;
     const { type, name, kind } = node as Node & { name: string; kind?: string };
     if (isTarget && type === 'Identifier') names.add(name);
     const target =
@@ -23,7 +23,8 @@ export function assignedIn(fn: FunctionNode): ReadonlySet<string> {
           ? 'left'
           : kind === 'var' && 'declarations';
     for (const [key, part] of Object.entries(node))
-      waiting.push([part, key === target || (isTarget && type !== 'MemberExpression' && key !== 'init')]);
+      if (typeof part === 'object')
+        waiting.push([part, key === target || (isTarget && type !== 'MemberExpression' && key !== 'init')]);
   }
   known.set(fn, names);
   return names;
