@@ -17,7 +17,7 @@ const ENOUGH_THREADS = 2 ** 17;
 const LEAST_STACK = 4;
 const STEP_MICROSECONDS = 0.8;
 
-function kernelOf(dtype: Float, n: number, width: number, height: number, isStack: boolean) {
+function kernelOf(dtype: Float, n: number, width: number, height: number) {
   const [Floats, norm] = [LOCALS[dtype], normOf(dtype)];
   const teams = Math.max(1, Math.floor(USUAL_THREADS / width));
   const run = kernel(
@@ -45,7 +45,8 @@ function kernelOf(dtype: Float, n: number, width: number, height: number, isStac
 
       for (let done = 0; done < stretch; done += height) {
         const top = (part * stretch + done) | 0;
-        if (isStack || column < n)
+        // A stack of triangles has the columns of b too.
+        if (column < a.shape[2])
           for (let i = 0; i < height; i++) values[i] = a[matrix]?.[(top + i) | 0]?.[column] ?? 0;
         else for (let i = 0; i < height; i++) values[i] = b[matrix]?.[(top + i) | 0]?.[column - n] ?? 0;
         const entryOf = (k: number): number => (done > 0 ? (triangle?.[k]?.[column] ?? 0) : 0);
@@ -86,7 +87,7 @@ function kernelOf(dtype: Float, n: number, width: number, height: number, isStac
       name: 'leastSquares.reduce',
       block: teams * width,
       precision: dtype,
-      uses: { dtype, n, width, height, teams, isStack, Floats, norm, reflectionOf, fma },
+      uses: { dtype, n, width, height, teams, Floats, norm, reflectionOf, fma },
     },
   );
   return { run, teams };
@@ -116,11 +117,8 @@ export function reduceTall(a: FloatBuffer, b: FloatBuffer, options: StreamOption
   const [count, , n] = a.shape;
   const width = n + b.shape[2];
   const { height, stretches } = planOf(a, width);
-  return stretches.reduce((stack, stretch, level) => {
-    const isStack = level > 0;
-    const { run, teams } = planned(['tall', dtype, n, width, height, isStack], () =>
-      kernelOf(dtype, n, width, height, isStack),
-    );
+  const { run, teams } = planned(['tall', dtype, n, width, height], () => kernelOf(dtype, n, width, height));
+  return stretches.reduce((stack, stretch) => {
     const parts = Math.ceil(stack.shape[1] / stretch);
     const triangles = context.empty(dtype, [count, parts, n, width], options);
     run(stack, b, triangles, stretch, { grid: Math.ceil((count * parts) / teams), ...options });
