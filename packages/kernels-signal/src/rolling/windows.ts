@@ -16,7 +16,9 @@ import {
 import { planned } from '../planned.js';
 import { type Op, STATISTICS, type State } from './statistics.js';
 
-const [THREADS, WARP] = [256, 32];
+const [MOST_THREADS, WARP] = [256, 32];
+/** A block is larger only for teams that are. Small blocks wait less at their barriers. */
+const USUAL_THREADS = 128;
 const MOST_EACH = 8;
 /** A thread that makes a total has nothing to keep, so it takes more elements. */
 const TOTALLED_EACH = 32;
@@ -51,15 +53,15 @@ type Series = FloatArray<2> | FloatArray<3>;
 function tilingOf(window: number, inner: number): Tiling {
   const each = Math.min(MOST_EACH, powerOfTwoUpTo(window));
   // A tile of at least the window's square root leaves a thread no more totals than elements.
-  const least = Math.min(THREADS, powerOfTwoFrom(Math.sqrt(window) / each));
-  const columns = Math.min(powerOfTwoFrom(inner), window > 256 ? 8 : WARP, THREADS / least);
+  const least = Math.min(MOST_THREADS, powerOfTwoFrom(Math.sqrt(window) / each));
+  const columns = Math.min(powerOfTwoFrom(inner), window > 256 ? 8 : WARP, MOST_THREADS / least);
   // A team of one warp needs no barrier. A second warp is worth it only where that spares the pass for totals.
   const usual = window > MOST_TILES_READ * each * 2 * WARP ? WARP : 2 * WARP;
   return {
     each,
     columns,
     isFlat: inner === 1,
-    team: Math.min(THREADS / columns, Math.max(2 * least, usual), powerOfTwoUpTo(window / each)),
+    team: Math.min(MOST_THREADS / columns, Math.max(2 * least, usual), powerOfTwoUpTo(window / each)),
   };
 }
 
@@ -86,6 +88,7 @@ function kernelsOf(
   const precision = isSum ? 'float64' : dtype;
   const isWide = dtype === 'float64';
   const [tile, together, Floats, Elements] = [each * team, team * columns, LOCALS[precision], LOCALS[dtype]];
+  const threads = Math.max(USUAL_THREADS, together);
 
   /** Where a thread's team is. The series have the shape [outer, length, inner], or [outer, length] if they are flat. */
   const locate = (thread: number, x: Series) => {
@@ -113,7 +116,7 @@ function kernelsOf(
     }
     if (together <= WARP) return others;
     const warps = together / WARP;
-    const states = shared(precision, [THREADS / WARP, 2, columns, width]);
+    const states = shared(precision, [threads / WARP, 2, columns, width]);
     const warp = Math.floor(threadIdx.x / WARP);
     for (let part = 0; part < width; part++) {
       if (lane < columns)
@@ -121,7 +124,7 @@ function kernelsOf(
     }
     syncThreads();
     for (let distance = 1; distance < warps; distance++) {
-      const other = (warp ^ distance) % (THREADS / WARP);
+      const other = (warp ^ distance) % (threads / WARP);
       const state = states[other][other < warp ? 0 : 1][lane % columns];
       others = merge(others, [state[0], width > 1 ? state[1] : 0]);
     }
@@ -142,7 +145,7 @@ function kernelsOf(
       skew,
       isWide,
       precision,
-      THREADS,
+      threads,
       WARP,
     },
     ...{ Floats, Elements, width, empty, of, merge, moved, result, locate, fromOthers },
@@ -151,7 +154,7 @@ function kernelsOf(
     (thread, x: Series, totals: FloatArray<4>) => {
       // The blocks go from the end, which leaves the start of the series in the cache for the next launch.
       const block = Math.max(0, thread.gridDim.x - 1 - thread.blockIdx.x);
-      const { series, index, column, at, isInside } = locate(block * THREADS + thread.threadIdx.x, x);
+      const { series, index, column, at, isInside } = locate(block * threads + thread.threadIdx.x, x);
       const member = Math.floor(thread.threadIdx.x / columns) % team;
       const start = (index * tile) | 0;
       let own = empty;
@@ -162,7 +165,7 @@ function kernelsOf(
       if (member > 0 || !isInside) return;
       for (let part = 0; part < width; part++) totals[series][index][column][part] = total[part];
     },
-    { name: 'rolling.totals', block: THREADS, precision, uses },
+    { name: 'rolling.totals', block: threads, precision, uses },
   );
 
   const roll = kernel(
@@ -236,7 +239,7 @@ function kernelsOf(
         }
       }
     },
-    { name: 'rolling', block: THREADS, precision, uses },
+    { name: 'rolling', block: threads, precision, uses },
   );
   return { totalTiles, roll, precision, width } as const;
 }
