@@ -21,21 +21,20 @@ template <typename Held, typename Stored, typename Offset>
 void gather(Held* __restrict values, const Stored* data, int64_t displacement, const Offset* offsets,
             const uint8_t* guards, Places& places) {
   const auto at = [&](int lane) { return data + (offsets[lane] + displacement); };
-  const auto eachGroup = [&](auto use) {
-    for (int start = places.lanes.begin, last = places.lanes.end; start < last; start += kNeighbours)
-      use(values + start, start);
+  const auto gatherGroup = [&](Held* to, int start) {
+    for (int i = 0; i < kNeighbours; ++i) to[i] = *at(start + i);
   };
   switch (places.layout(offsets, guards)) {
-    case Layout::Same: return eachGroup([&](Held* own, int start) { fillGroup<Held>(own, *at(start)); });
-    case Layout::Consecutive: return eachGroup([&](Held* own, int start) { copyGroup(own, at(start)); });
+    case Layout::Same:
+      return places.eachWholeGroup([&](int start) { fillGroup<Held>(values + start, *at(start)); });
+    case Layout::Consecutive:
+      return places.eachWholeGroup([&](int start) { copyGroup(values + start, at(start)); });
     case Layout::Scattered:
-      return eachGroup([&](Held* own, int start) {
-        for (int i = 0; i < kNeighbours; ++i) own[i] = *at(start + i);
-      });
+      return places.eachWholeGroup([&](int start) { gatherGroup(values + start, start); });
     case Layout::Repeated: {
       Held group[kNeighbours];
-      for (int i = 0; i < kNeighbours; ++i) group[i] = *at(places.lanes.begin + i);
-      return eachGroup([&](Held* own, int) { copyGroup(own, group); });
+      gatherGroup(group, places.lanes.begin);
+      return places.eachWholeGroup([&](int start) { copyGroup(values + start, group); });
     }
     case Layout::Uneven: break;
   }
@@ -52,7 +51,7 @@ void gather(Held* __restrict values, const Stored* data, int64_t displacement, c
       } else if (group.pattern == Pattern::Consecutive) {
         copyGroup(own, at(start));
       } else {
-        for (int i = 0; i < kNeighbours; ++i) own[i] = *at(start + i);
+        gatherGroup(own, start);
       }
     });
   }
@@ -74,11 +73,8 @@ template <typename Held, typename Stored, typename Offset>
 void scatter(const Held* __restrict values, Stored* __restrict data, int64_t displacement,
              const Offset* offsets, const uint8_t* guards, Places& places) {
   const auto at = [&](int lane) { return data + (offsets[lane] + displacement); };
-  if (places.layout(offsets, guards) == Layout::Consecutive) {
-    for (int start = places.lanes.begin, last = places.lanes.end; start < last; start += kNeighbours)
-      copyGroup(at(start), values + start);
-    return;
-  }
+  if (places.layout(offsets, guards) == Layout::Consecutive)
+    return places.eachWholeGroup([&](int start) { copyGroup(at(start), values + start); });
   places.eachGroup(offsets, guards, [&](int start, Places::Group group) {
     const Held* const own = values + start;
     if (!group.isFull()) {

@@ -61,6 +61,7 @@ class Memories {
     wide([&] {
       uint32_t* __restrict const placed = placed_.data();
       const uint32_t* const blocks = blockOf_.data();
+      // A store might change what the lambda refers to, so the loops vectorise only with copies.
       const int32_t* const own = offsets;
       const uint32_t width = lanes_.width, length = memory.inputOrLength, more = displacement;
       const int begin = lanes_.begin, end = lanes_.end;

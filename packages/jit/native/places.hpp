@@ -56,6 +56,12 @@ class Places {
     return *layout_;
   }
 
+  // Calls use(first) for each group, in a layout that isn't uneven.
+  template <typename Use>
+  void eachWholeGroup(Use use) const {
+    for (int first = lanes.begin, end = lanes.end; first < end; first += kNeighbours) use(first);
+  }
+
   template <typename Offset>
   Span span(const Offset* offsets, const uint8_t* guards) {
     if (!span_) span_ = findSpan(unsignedOf(offsets), guards);
@@ -91,7 +97,7 @@ class Places {
     for (int i = begin / 8; i < end / 8; ++i) all &= wordAt(guards + 8 * i);
     if (all != kOnes) return Layout::Uneven;
 
-    // The first two groups leave only one layout to test.
+    // The first two lanes leave only one layout to test.
     const Bits* const head = offsets + begin;
     const Bits step = head[1] - head[0];
     Bits strays = 0;

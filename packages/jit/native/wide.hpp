@@ -23,7 +23,8 @@ __attribute__((flatten)) void withBaseline(Arguments... arguments) {
   kFunction(arguments...);
 }
 
-// The best form of a function. The argument only gives its type.
+// The best form of a function. Unlike `wd::vectorised`, it lets a table choose once, which matters for loops
+// this short. The argument only gives its type.
 template <auto kFunction, typename... Arguments>
 auto widest(void (*)(Arguments...)) -> void (*)(Arguments...) {
 #ifdef __x86_64__

@@ -79,7 +79,7 @@ export function encode(program: Program, masks: readonly number[]): Uint8Array {
       reducer && [reducer.count],
     ].map((registers = []) => registers.map(describe)),
   ];
-  const sites = sitesOf(body);
+  const sites = new Map(sitesOf(body).map((site, index) => [site, index]));
   const results = [
     ...outputs.flatMap(({ registers }) => registers),
     ...(reducer ? [...reducer.state, ...reducer.elements] : []),
@@ -118,16 +118,12 @@ function sharePlaces({ memory, operands: [offset, guard] }: Access, other: Acces
 }
 
 class Encoder {
-  readonly #sites: ReadonlyMap<Site | undefined, number>;
-
   constructor(
     private readonly rows: Rows,
     private readonly memories: readonly Memory[],
-    sites: readonly Site[],
+    private readonly sites: ReadonlyMap<Site | undefined, number>,
     private readonly readOnce: ReadonlySet<Register>,
-  ) {
-    this.#sites = new Map(sites.map((site, index) => [site, index]));
-  }
+  ) {}
 
   /** An instruction that contains others is followed by them, and says how many there are. */
   encode(code: Code, blocks: Block[], found: Words[]): Words[] {
@@ -180,7 +176,7 @@ class Encoder {
       this.memories.indexOf(step.memory),
       SIZES[offset.type],
       step.displacement,
-      this.#sites.get(step.site) ?? -1,
+      this.sites.get(step.site) ?? -1,
       step.kind === 'atomic' ? ATOMICS.indexOf(step.name) : 0,
     ];
   }
