@@ -92,19 +92,19 @@ export function describeType({ dtype, rowShape, meaning }: RawType): string {
   return rowShape.length > 0 ? `lists of ${rowShape.join(' × ')} ${value}` : value;
 }
 
+const scaleOf = (meaning: ColumnType): number => (meaning.kind === 'decimal' ? meaning.scale : 0);
+
 /** Whether raw values of the one are already those of the other. */
 export function isStoredAlike(a: RawType, b: RawType): boolean {
-  const keyOf = (type: RawType): string => {
-    const { meaning } = type;
-    return [
-      type.dtype,
-      shapeOf(type, 0),
-      meaning.kind,
-      tickOf(meaning),
-      meaning.kind === 'decimal' && meaning.scale,
-    ].join(' ');
-  };
-  return a === b || keyOf(a) === keyOf(b);
+  return (
+    a.dtype === b.dtype &&
+    a.meaning.kind === b.meaning.kind &&
+    tickOf(a.meaning) === tickOf(b.meaning) &&
+    scaleOf(a.meaning) === scaleOf(b.meaning) &&
+    a.words === b.words &&
+    a.rowShape.length === b.rowShape.length &&
+    a.rowShape.every((length, axis) => length === b.rowShape[axis])
+  );
 }
 
 /** What a null row holds. -1 is no label's code, so nulls make a group of their own. */

@@ -104,9 +104,9 @@ export class Decoder {
     const count = isSure.length * this.#cellsPerColumn;
     const arena = new Arena();
     const places = this.cells.columns.map(({ format }) => ({
-      ...format,
       valuesAt: arena.take(count * format.bytes * Math.abs(format.items)),
       validAt: arena.take(count),
+      ...format,
     }));
     const [target, out] = [
       memory.empty('uint64', arena.size / 8),

@@ -1,3 +1,4 @@
+import { pace } from '../bytes/pace.js';
 import type { ByteSource } from '../bytes/source.js';
 import { ARRAY_COLUMN, DEFAULT_TYPE, numbersType, rowBytesOf } from '../columns/type.js';
 import { type Contents, dtypeOfText, type Request } from '../contents.js';
@@ -16,6 +17,7 @@ export async function openDelimited(format: Format, source: ByteSource, request:
   const plan = planTable(sample, request);
   if (!plan) return { format, isArray: false, batches: (work) => noRows(work, request) };
 
+  if (pace.isDue) await pace.pause();
   const cells = cellsOf(plan, request);
   await source.fill(Buffer.allocUnsafe(plan.start.byte));
   const sampled = Math.max(1, sample.text.length - plan.start.byte);

@@ -1,6 +1,7 @@
 import { randomBytes } from 'node:crypto';
 import type { BufferOf, Context } from '@warpdock/core';
 import { appendTexts, findTexts, slotsFor } from '@warpdock/kernels-decode';
+import { inSteps, pace } from '../bytes/pace.js';
 import { checkLabelRoom, Labels, type PackedTexts } from '../columns/labels.js';
 import { type RawType, TEXT_TYPE } from '../columns/type.js';
 import { bufferOf } from '../host/values.js';
@@ -93,7 +94,11 @@ export class Numbering implements Disposable {
     this.#byteCount += bytes;
     this.#count += count;
     const [packed, ends] = await Promise.all([target.read(memory.on), out.read(memory.on)]);
-    for (let index = 0; offset > 0 && index < count; index++) ends[index] = (ends[index] as number) - offset;
+    await inSteps(offset > 0 ? count : 0, (begin, end) => {
+      for (let index = begin; index < end; index++) ends[index] = (ends[index] as number) - offset;
+    });
+    // Checking that these are text takes a while too.
+    if (pace.isDue) await pace.pause();
     return { bytes: bufferOf(packed), ends };
   }
 
