@@ -158,17 +158,19 @@ test.each([
   [2_200_000, 1_200_000, 1, 0.3],
   [2_100_000, 33_000, 17, 0.3],
   [40, 30, 40_000, 0.3],
+  [2_200_000, 2_100_000, 1, 0.3, 'int8'],
+  [2_200_000, 2_100_000, 1, 0.001, 'int16'],
 ])(
   'scatter into %i rows, with %i indices, a width of %i and a share of %f repeated, agrees with a loop',
-  (length, count, width, repeated) => {
+  (length, count, width, repeated, dtype = 'int32') => {
     // The last indices repeat the first, and a few are out of range.
     const indices = Array.from(
       { length: count },
       (_, at) => (((at % Math.ceil((1 - repeated) * count)) * 1_000_003) % (length + 4)) - 2,
     );
     const [target, rows] = [
-      counting([length, width]),
-      arange(ctx.empty('int32', [count, width]), { step: -1 }),
+      counting([length, width], dtype),
+      arange(ctx.empty(dtype, [count, width]), { step: -1 }),
     ];
     const [expected, values] = [target.readSync(), rows.readSync()];
     for (const [at, row] of indices.entries())

@@ -102,6 +102,7 @@ describe.each(['int8', 'uint16', 'float16', 'int32', 'float32', 'uint64', 'float
       [[99, 601], 10],
       [[3, 20_001], 7],
       [[100_003], 2048],
+      [[2, 50_003], 2048],
       [[2, 140_001], 2049],
     ])('topk of %j, k = %i', (shape, k) =>
       ctx.scope(() => {
@@ -139,7 +140,7 @@ test.each([
 ])('topk of three million that are %s', (_, valueAt) =>
   ctx.scope(() => {
     const x = ctx.from(new Int32Array(3_000_002).map((_, at) => valueAt(at))).subarray(1);
-    for (const k of [100, 5000]) expectRanked(x, topk(x, { k }), true);
+    for (const k of [100, 2000, 5000]) expectRanked(x, topk(x, { k }), true);
   }),
 );
 

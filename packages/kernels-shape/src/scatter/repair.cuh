@@ -54,6 +54,10 @@ struct Progress {
   // More cells than this are named twice only where a table of claims for all the rows is as good.
   static constexpr uint32_t kMostCounted = 1 << 17;
 
+  __device__ void count(uint32_t more) {
+    if (__ldcg(&repeats) < kMostCounted) atomicAdd(&repeats, more);
+  }
+
   uint32_t repeats, tickets, done;
 };
 
@@ -82,8 +86,42 @@ __global__ void __launch_bounds__(wd::kEachThreads)
     count += isRepeat[i];
   }
   count = wd::sumOfLanes(count);
-  if (count > 0 && threadIdx.x % wd::kWarp == 0 && __ldcg(&progress->repeats) < Progress::kMostCounted)
-    atomicAdd(&progress->repeats, count);
+  if (count > 0 && threadIdx.x % wd::kWarp == 0) progress->count(count);
+}
+
+// A step of `moveEach`, for rows of one word that have all been written. Equal rows need no winner.
+template <typename Index, typename Word>
+struct NoteOverwritten {
+  __device__ int64_t load(int64_t at) const {
+    const auto [word, row] = step.load(at);
+    return step.move.target[std::max<int64_t>(row, 0)] == word ? -1 : row;
+  }
+  __device__ void store(int64_t, int64_t row) const {
+    if (row < 0) return;
+    repeats.mark(row);
+    progress->count(1);
+  }
+
+  MoveAll<Index, Word> step;
+  Repeats repeats;
+  Progress* progress;
+};
+
+template <typename Index, typename Word>
+void writeAndNote(wd::Workspace& work, int64_t positions, const MoveAll<Index, Word>& step,
+                  const Repeats& repeats, Progress* progress) {
+  constexpr int64_t kCachedBytes = 32 << 20, kManyPositions = 1 << 21;
+  const int64_t width = step.move.width.value, words = positions * width;
+  // If the cache holds the target, reading tiny rows back is quicker than an atomic operation for each.
+  if constexpr (sizeof(Word) <= 2) {
+    if (width == 1 && positions >= kManyPositions && step.length * sizeof(Word) <= kCachedBytes) {
+      wd::moveEach(work, words, step);
+      return wd::moveEach(work, words, NoteOverwritten<Index, Word>{step, repeats, progress});
+    }
+  }
+  work.launchEarly(
+      {wd::divideUp(positions, kRepairTile) + wd::divideUp(words, kRepairTile), wd::kEachThreads},
+      noteAndWrite<Index, Word>, step, repeats, positions, progress);
 }
 
 // Large blocks are few, so their polling doesn't hold up the counter that they wait for.
@@ -133,17 +171,14 @@ __global__ void __launch_bounds__(kWaitingThreads)
 template <typename Index, typename Word>
 void writeAndRepair(wd::Workspace& work, int64_t positions, const Move<Word>& move,
                     const Claims<Index>& claims) {
-  const int64_t cells = std::min<int64_t>(claims.rows, 128 * positions), words = positions * move.width.value;
+  const int64_t cells = std::min<int64_t>(claims.rows, 128 * positions);
   const int64_t size = sizeof(Progress) / sizeof(uint32_t) + Repeats::wordsFor(cells);
   uint32_t* const memory = work.take<uint32_t>(size);
   wd::clear(work, memory, size);
   auto* const progress = reinterpret_cast<Progress*>(memory);
   const Repeats repeats(reinterpret_cast<uint32_t*>(progress + 1), cells, claims.rows);
-  work.launchEarly(
-      {wd::divideUp(positions, kRepairTile) + wd::divideUp(words, kRepairTile), wd::kEachThreads},
-      noteAndWrite<Index, Word>,
-      MoveAll<Index, Word>{move, claims.indices, static_cast<int64_t>(claims.rows)}, repeats, positions,
-      progress);
+  const MoveAll<Index, Word> step{move, claims.indices, static_cast<int64_t>(claims.rows)};
+  writeAndNote(work, positions, step, repeats, progress);
   const wd_device& device = work.call().device();
   const int64_t threads = std::min<int64_t>(positions, device.processor_count * device.threads_per_processor);
   work.launchEarly({wd::divideUp(threads, kWaitingThreads), kWaitingThreads}, repair<Index, Word>, move,

@@ -17,6 +17,9 @@ constexpr int64_t kMostUnchunked = 8192;
 constexpr int64_t kMostSorted = 128;
 // Each turn reads the row again.
 constexpr int64_t kMostTurns = 10;
+// A lone row gives one block all the selecting, while a sort has the whole card. A sort makes a pass for each
+// byte of the dtype, so it is quicker past this many candidates for each, or this k if the row is short.
+constexpr int64_t kCandidatesPerByte = 24576, kKeptPerByte = 256, kMostSortedWhole = 1 << 20;
 
 template <typename Bits>
 __global__ void __launch_bounds__(kChunkThreads)
@@ -58,10 +61,14 @@ Candidates findCandidates(wd::Workspace& work, const Rows<Bits>& rows, int64_t k
 template <typename Bits>
 void selectRows(wd::Workspace& work, const Rows<Bits>& rows, const Ranking<Bits>& to) {
   if (rows.count == 0 || to.kept == 0) return;
+  const bool isLone = rows.count == 1 && rows.length > kMostUnchunked;
+  if (isLone && rows.length <= kMostSortedWhole && to.kept >= kKeptPerByte * int64_t{sizeof(Bits)})
+    return sortRows(work, rows, to);
   const Candidates candidates = findCandidates(work, rows, to.kept);
+  const bool areMany = isLone && candidates.count > kCandidatesPerByte * int64_t{sizeof(Bits)};
   const bool isInTurn =
       to.kept <= kMostTurns && rows.length <= kMostUnchunked && rows.count >= rows.length / 8;
-  if (to.kept > wd::kMostSelected || (rows.length <= kMostSorted && !isInTurn))
+  if (to.kept > wd::kMostSelected || areMany || (rows.length <= kMostSorted && !isInTurn))
     return sortCandidates(work, rows, candidates, to);
   withItemType(rows, [&](auto item) {
     using Item = decltype(item);

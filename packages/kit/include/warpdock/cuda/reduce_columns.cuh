@@ -38,11 +38,11 @@ ColumnLayout columnLayout(const Axes& axes) {
                                      kMostPartials / std::max<int64_t>(1, axes.outer * axes.inner),
                                      axes.length / (kLeastRowsPerThread * kReduceThreads / across)}));
   // Merging across a whole block would take longer than reading a short axis, unless the card is idle anyway.
+  constexpr int64_t kRowsWorthMerging = 64, kIdleBelowThreads = kEnoughBlocks / 4 * kReduceThreads;
   const int64_t segment = divideUp(axes.length, splits),
-                toFillCard = kEnoughBlocks * kReduceThreads /
-                             std::max<int64_t>(1, axes.outer * tiles * splits * across);
-  const int down = powerOfTwoFrom(std::max(segment / kLeastRowsPerThread, std::min(segment / 2, toFillCard)),
-                                  1, kReduceThreads / across);
+                toFillCard = kIdleBelowThreads / std::max<int64_t>(1, axes.outer * tiles * splits * across);
+  const int down = powerOfTwoFrom(std::max(segment / kRowsWorthMerging, std::min(segment / 2, toFillCard)), 1,
+                                  kReduceThreads / across);
   return {across, down, Divisor(std::max<int64_t>(tiles, 1)), segment, Divisor(splits)};
 }
 
@@ -103,7 +103,7 @@ __global__ void __launch_bounds__(kReduceThreads, 3)
 
   __shared__ typename Reducer::State shared[kReduceThreads];
 #pragma unroll
-  for (int i = 0; i < N; ++i) {
+  for (int i = 0; i < N && i < inner; ++i) {
 #pragma unroll 1
     for (int half = step / 2; half > 0; half /= 2) {
       shared[threadIdx.x] = states[i];
