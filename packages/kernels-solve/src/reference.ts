@@ -27,7 +27,8 @@ export function eliminated(a: Matrix, b: Matrix): Matrix {
     const sizes = rows.map((row, i) => (i < k ? -1 : Math.abs(row[k])));
     const [chosen] = rows.splice(sizes.indexOf(Math.max(...sizes)), 1);
     const pivot = chosen.map((value) => value / chosen[k]);
-    for (const [i, row] of rows.entries()) rows[i] = row.map((value, j) => value - row[k] * pivot[j]);
+    // From the right, so that the row's multiplier is the last to change.
+    for (const row of rows) for (let j = row.length - 1; j >= k; j--) row[j] -= row[k] * pivot[j];
     rows.splice(k, 0, pivot);
   }
   return rows.map((row) => row.slice(a.length));

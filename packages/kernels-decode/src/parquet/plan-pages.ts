@@ -110,16 +110,18 @@ export const planPages = defineKernel(import.meta.url, {
     ];
     const layoutAt = (page: number): number[] => {
       const at = page * EXAMPLE_BYTES;
-      const unused = { entriesAt: 0, spansAt: 0, firstSpan: 0, dictionaryValuesAt: 0 };
       return layoutRow(
         {
-          ...unused,
           firstHeader: page,
           pages: 1,
           firstPage: page,
           codec: CODECS.snappy,
           unpackedAt: at,
           valuesAt: at,
+          entriesAt: 0,
+          spansAt: 0,
+          firstSpan: 0,
+          dictionaryValuesAt: 0,
         },
         PLAIN_WORDS,
       );

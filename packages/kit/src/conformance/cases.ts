@@ -21,6 +21,16 @@ export interface Case extends Example {
   readonly number?: string;
   /** A written argument, and the input whose memory it gets. */
   readonly alias?: readonly [string, string];
+  /** Cases with the same inputs share it, since making those and the reference takes longer than the kernel. */
+  readonly known: Known;
+}
+
+export type Expected = Readonly<Record<string, ArrayLike<number | bigint | boolean>>>;
+
+interface Known {
+  /** The bytes of each input whose values the example gives. */
+  readonly given: Map<string, Uint8Array>;
+  expected?: Expected;
 }
 
 const SIZES = [0, 1, 7, 64, 1031];
@@ -62,7 +72,7 @@ export function* casesOf(descriptor: KernelDescriptor): Generator<Case> {
   const calls = (check: CheckName, variant: Variant, size: number): Case[] =>
     examplesOf(declaration, size, variant.dtype).map((example) => {
       const options = { ...example.options, ...(second && { [second]: variant.secondDtype }) };
-      return { ...example, options, check, variant, size };
+      return { ...example, options, check, variant, size, known: { given: new Map() } };
     });
 
   for (const variant of variants) {
@@ -72,20 +82,20 @@ export function* casesOf(descriptor: KernelDescriptor): Generator<Case> {
     for (const example of examples) yield* offsetCases(descriptor, example);
     // These come after the offsets, since an input that ends at a fence isn't aligned either.
     for (const size of SIZES) yield* calls('input bounds', variant, size);
-    yield* repeatedCases(descriptor, base);
-    yield* broadcastCases(descriptor, base);
-    yield* aliasCases(descriptor, base);
+    for (const form of [...operandForms(descriptor, base), ...aliasCases(descriptor, base)])
+      yield { ...form, known: { given: new Map() } };
     for (const check of ['repeatability', 'graph replay'] as const) yield { ...base, check };
   }
   // Size and streams matter to the loop, not to the dtype, so these take one variant of each width.
   const byWidth = new Map(variants.map((variant) => [sizeOf(variant.dtype), variant]));
   for (const variant of byWidth.values()) {
-    yield* calls('reference', variant, LARGE);
-    yield* calls('input bounds', variant, LARGE);
+    const large = calls('reference', variant, LARGE);
+    yield* large;
+    for (const example of large) yield { ...example, check: 'input bounds' };
     const base = calls('input bounds', variant, VIEW_SIZE)[0] as Case;
-    for (const form of [...repeatedCases(descriptor, base), ...broadcastCases(descriptor, base)])
-      yield { ...form, check: base.check };
-    yield calls('repeatability', variant, LARGE)[0] as Case;
+    for (const form of operandForms(descriptor, base))
+      yield { ...form, check: base.check, known: { given: new Map() } };
+    yield { ...(large[0] as Case), check: 'repeatability' };
     yield calls('busy stream', variant, VIEW_SIZE)[0] as Case;
   }
 }
@@ -144,6 +154,11 @@ const buffersBeside = (name: string, inputs: readonly InputDeclaration[]): Input
 
 const allOfShape = (inputs: readonly InputDeclaration[], shape: Shape): Case['shapes'] =>
   Object.fromEntries(inputs.map(({ name }) => [name, shape]));
+
+function* operandForms(descriptor: KernelDescriptor, base: Case): Generator<Case> {
+  yield* repeatedCases(descriptor, base);
+  yield* broadcastCases(descriptor, base);
+}
 
 function* repeatedCases({ declaration }: KernelDescriptor, base: Case): Generator<Case> {
   const check = 'operand forms';

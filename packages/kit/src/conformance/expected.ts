@@ -1,9 +1,7 @@
 import { type HostTensor, type KernelDeclaration, lengthOf, type Reference } from '@warpdock/core/extend';
-import { type Case, keysOf } from './cases.js';
+import { type Case, type Expected, keysOf } from './cases.js';
 import { broadcastTo, resultShapeOf } from './elements.js';
 import { Violation } from './report.js';
-
-export type Expected = Readonly<Record<string, ArrayLike<number | bigint | boolean>>>;
 
 /** The outputs, or else the inputs that are written in place. */
 export function resultNames({ inputs, outputs = {} }: KernelDeclaration): string[] {

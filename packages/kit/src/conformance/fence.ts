@@ -9,8 +9,21 @@ export interface Fence {
   readonly end: string;
 }
 
-/** By an input's position. Each case reuses those of the last, if they have room. */
-const mappings: { readonly room: number; readonly start: bigint; readonly end: bigint }[] = [];
+interface Mapping {
+  /** It ends where the fence starts. */
+  readonly room: BufferOf<DType>;
+  readonly start: bigint;
+  readonly end: bigint;
+}
+
+/** By an input's position and dtype. Adopting memory is slow, so each case reuses those of the last, if they have room. */
+const mappings = new Map<string, Mapping>();
+
+function mappingOf(context: Context, dtype: DType, length: number): Mapping {
+  const bytes = length * sizeOf(dtype);
+  const { start, end } = mapFence(bytes);
+  return { room: context.keep(context.adopt(start - BigInt(bytes), dtype, length)), start, end };
+}
 
 export function fencedCopy(
   context: Context,
@@ -19,13 +32,14 @@ export function fencedCopy(
   position: number,
 ): { view: BufferOf<DType>; fence: Fence } {
   const { dtype, length, shape } = source;
-  // One element more, since a pointer to nothing but the fence couldn't be adopted.
-  const bytes = (length + 1) * sizeOf(dtype);
-  let mapping = mappings[position];
-  if (!mapping || mapping.room < bytes)
-    mapping = mappings[position] = { room: 2 * bytes, ...mapFence(2 * bytes) };
-  const whole: BufferOf<DType> = context.adopt(mapping.start - BigInt(bytes), dtype, length + 1);
-  const view = whole.subarray(1).reshape(shape);
+  const key = `${position} ${dtype}`;
+  let mapping = mappings.get(key);
+  if (!mapping || mapping.room.length < length) {
+    // Never empty, since a pointer to nothing but the fence couldn't be adopted.
+    mapping = mappingOf(context, dtype, 2 * length + 1);
+    mappings.set(key, mapping);
+  }
+  const view = mapping.room.subarray(mapping.room.length - length).reshape(shape);
   view.copyFrom(source);
   return { view, fence: { input, start: String(mapping.start), end: String(mapping.end) } };
 }

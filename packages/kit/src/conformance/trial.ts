@@ -1,11 +1,11 @@
 import { inspect } from 'node:util';
-import type { BufferOf, Context, DeviceBuffer, DType, Shape, Stream } from '@warpdock/core';
+import type { BufferOf, Context, DeviceBuffer, DType, PinnedArray, Shape, Stream } from '@warpdock/core';
 import { type ExportedKernel, type HostTensor, lengthOf } from '@warpdock/core/extend';
 import { Arena } from './arena.js';
-import { type Case, dtypesOf, keysOf } from './cases.js';
+import { type Case, dtypesOf, type Expected, keysOf } from './cases.js';
 import { adviceOnUlps, firstDifference } from './compare.js';
 import { broadcastTo, positionOf, resultShapeOf } from './elements.js';
-import { type Expected, expectedResults, resultNames } from './expected.js';
+import { expectedResults, resultNames } from './expected.js';
 import { type Fence, fencedCopy } from './fence.js';
 import { checkGuardsUnread } from './guards.js';
 import { Violation } from './report.js';
@@ -13,6 +13,8 @@ import { givenBytes, sampleBytes } from './values.js';
 
 const BUSY_BYTES = 32 * 1024 * 1024;
 const BUSY_COPIES = 6;
+
+let busySource: PinnedArray<'uint8'> | undefined;
 
 const withSign = (value: unknown): string => (Object.is(value, -0) ? '-0' : String(value));
 
@@ -32,6 +34,7 @@ export class Trial {
   ) {
     const { inputs, outputs = {}, reference } = kernel.descriptor.declaration;
     this.#dtypes = dtypesOf(kernel.descriptor, testCase);
+    const { given } = testCase.known;
     [...this.#dtypes].forEach(([name, dtype], seed) => {
       const isNumber =
         testCase.number === name || inputs.some((input) => input.name === name && input.kind === 'scalar');
@@ -39,9 +42,10 @@ export class Trial {
       if (!shape || name in outputs) return;
       const length = lengthOf(shape);
       const valueAt = testCase.values[name] ?? testCase.values[name.replace(/\[.*/, '')];
-      const bytes = valueAt
-        ? givenBytes(context, dtype, length, valueAt)
-        : sampleBytes(context, dtype, length, seed + testCase.size, reference?.each !== undefined);
+      if (valueAt && !given.has(name)) given.set(name, givenBytes(context, dtype, length, valueAt));
+      const bytes =
+        given.get(name) ??
+        sampleBytes(context, dtype, length, seed + testCase.size, reference?.each !== undefined);
       this.#hostInputs[name] = { data: context.fromBytes(bytes, dtype).readSync(), shape };
       if (!isNumber) this.#place(name, shape, bytes);
     });
@@ -68,7 +72,8 @@ export class Trial {
       this.#checkBounds(inputs);
       return;
     }
-    const expected = expectedResults(declaration, testCase, this.#hostInputs);
+    testCase.known.expected ??= expectedResults(declaration, testCase, this.#hostInputs);
+    const { expected } = testCase.known;
     if (testCase.check === 'graph replay') {
       const graph = context.capture(() => this.#call());
       for (let replay = 0; replay < 2; replay++) {
@@ -185,9 +190,10 @@ export class Trial {
     this.#callInOrder();
     for (const arena of this.#arenas.values()) arena.scramble();
     const [stream, ballast] = [context.createStream(), context.empty('uint8', BUSY_BYTES)];
-    const source = context.pinned('uint8', BUSY_BYTES);
+    busySource ??= context.keep(context.pinned('uint8', BUSY_BYTES));
     context.synchronizeSync();
-    for (let copy = 0; copy < BUSY_COPIES; copy++) ballast.writePinned(source, { stream }).catch(() => {});
+    for (let copy = 0; copy < BUSY_COPIES; copy++)
+      ballast.writePinned(busySource, { stream }).catch(() => {});
     return stream;
   }
 
