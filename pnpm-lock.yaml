@@ -23,6 +23,9 @@ importers:
       publint:
         specifier: ^0.3.25
         version: 0.3.25
+      rolldown:
+        specifier: ~1.5.1
+        version: 1.5.1
       turbo:
         specifier: ~2.11.14
         version: 2.11.14

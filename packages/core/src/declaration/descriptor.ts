@@ -1,4 +1,5 @@
 import type { DType } from '../dtype/dtype.js';
+import { coreUrl } from '../package/core-folder.js';
 import type { KernelDeclaration } from './declaration.js';
 import { type CallDtypes, outputDtypesOf } from './output-dtypes.js';
 
@@ -30,9 +31,6 @@ export interface Variant extends CallDtypes {
 /** A registered symbol, so that a tool reads kernels that use another copy of core. */
 export const DESCRIPTOR = Symbol.for('warpdock.kernel');
 
-// Not `new URL`, which throws in a CommonJS bundle, and which webpack takes for a file to copy.
-const CORE_URL = String(import.meta.url).replace(/declaration\/descriptor\.js(\?.*)?$/, 'index.js');
-
 /** Undefined for anything that isn't a kernel. */
 export function describeKernel(value: unknown): KernelDescriptor | undefined {
   return typeof value === 'function' ? Reflect.get(value, DESCRIPTOR) : undefined;
@@ -51,7 +49,7 @@ export function createDescriptor(module: string, declaration: KernelDeclaration)
   return {
     declaration,
     module,
-    core: CORE_URL,
+    core: coreUrl(),
     signature: signatureOf(declaration),
     variants,
   };

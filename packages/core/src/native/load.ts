@@ -4,14 +4,13 @@ import { join } from 'node:path';
 import { isMainThread } from 'node:worker_threads';
 import { WarpdockError } from '../errors/error.js';
 import { bundlerAdvice } from '../package/bundlers.js';
-import { coreFolder } from '../package/core-folder.js';
+import { CORE, coreFolder } from '../package/core-folder.js';
 import { libraryFolder } from '../package/library-folder.js';
 import { linuxProblem, oldLibraryProblem, platformProblem, processorProblem } from '../package/system.js';
 import type { Addon } from './addon.js';
 import { errorFromFailure } from './failures.js';
 import { endWait } from './waits.js';
 
-const CORE = '@warpdock/core';
 const ADDON = 'warpdock.node';
 const TRACED =
   " With Next.js's standalone output, list the packages' lib folders in `outputFileTracingIncludes`.";

@@ -1,11 +1,18 @@
-import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
+import { pathToFileURL } from 'node:url';
+import { installedFolderOf } from './find-package.js';
 
-/** Where this copy of core is installed. Undefined in a bundle, whose URL is another file's, or missing, or stale. */
-export function coreFolder(): string | undefined {
-  const url: string | undefined = import.meta.url;
-  if (!url?.startsWith('file:') || !url.endsWith('/package/core-folder.js')) return undefined;
-  const path = fileURLToPath(url);
-  return existsSync(path) ? join(path, '../../..') : undefined;
+export const CORE = '@warpdock/core';
+
+/** Where this copy of core is installed. Undefined in a bundle. */
+export const coreFolder = (): string | undefined => installedFolderOf(import.meta.url, CORE);
+
+let entryPoint: string | undefined;
+
+/** The URL by which a tool can import this copy of core. */
+export function coreUrl(): string {
+  if (entryPoint) return entryPoint;
+  const folder = coreFolder();
+  entryPoint = folder ? pathToFileURL(join(folder, 'dist/index.js')).href : String(import.meta.url);
+  return entryPoint;
 }

@@ -21,6 +21,12 @@ export function findPackage(moduleUrl: string): PackageInfo {
   return { name, version, directory };
 }
 
+/** Undefined if the module is in a bundle, whose URL is another package's, or is missing, as in CommonJS. */
+export function installedFolderOf(moduleUrl: string | undefined, name: string): string | undefined {
+  const folder = moduleUrl?.startsWith('file:') ? packageFolderOf(moduleUrl) : undefined;
+  return folder && manifestOf(folder).name === name ? folder : undefined;
+}
+
 export function packageFolderOf(moduleUrl: string): string | undefined {
   return nearestWith('package.json', dirname(fileURLToPath(moduleUrl)));
 }

@@ -2,8 +2,7 @@ import Module from 'node:module';
 import { join } from 'node:path';
 import { WarpdockError } from '../errors/error.js';
 import { bundlerAdvice } from './bundlers.js';
-import { packageFolderOf } from './find-package.js';
-import { manifestOf } from './manifest.js';
+import { installedFolderOf } from './find-package.js';
 
 export interface InstalledPackage {
   /** The full path of one of its files. */
@@ -17,9 +16,8 @@ export interface InstalledPackage {
  * bundled, the error names the bundler's setting.
  */
 export function installedPackage(moduleUrl: string, name: string): InstalledPackage {
-  // A CommonJS bundle has no URL.
-  const folder = moduleUrl?.startsWith('file:') ? packageFolderOf(moduleUrl) : undefined;
-  if (!folder || manifestOf(folder).name !== name)
+  const folder = installedFolderOf(moduleUrl, name);
+  if (!folder)
     throw new WarpdockError(
       'ERR_UNSUPPORTED',
       `${name} is in a bundle, away from its files. ${bundlerAdvice(moduleUrl)}`,
