@@ -32,17 +32,17 @@ interface Tiling {
   /** A thread's results are one below the other, so that they share most of what they read. Otherwise they are in one row. */
   readonly isStacked: boolean;
   /** There is one channel, and the buffers have no axis for it. That spares each access a product and a check. */
-  readonly isPlain: boolean;
+  readonly isFlat: boolean;
 }
 
 type Images = FloatArray<3> | FloatArray<4>;
 
 function tilingOf({ down, across, channels }: Geometry, dtype: Float): Tiling {
-  const isPlain = channels === 1;
+  const isFlat = channels === 1;
   const isStacked = down.taps > 1 || across.resultLength < 4 * THREADS;
   if (!isStacked) {
     const each = Math.min(EACH, powerOfTwoFrom(across.resultLength / THREADS));
-    return { columns: THREADS, rows: 1, each, isStacked, isPlain };
+    return { columns: THREADS, rows: 1, each, isStacked, isFlat };
   }
   const each = Math.min(EACH, powerOfTwoFrom(down.resultLength));
   const fits = (columns: number, rows: number): boolean =>
@@ -54,15 +54,15 @@ function tilingOf({ down, across, channels }: Geometry, dtype: Float): Tiling {
     : Math.min(USUAL_COLUMNS, Math.max(8, powerOfTwoFrom(across.resultLength), powerOfTwoFrom(across.taps)));
   let rows = Math.min(Math.max(2, THREADS / 2 / columns), powerOfTwoFrom(down.resultLength / each));
   while (rows > 1 && !fits(columns, rows)) rows /= 2;
-  return { columns, rows, each, isStacked, isPlain };
+  return { columns, rows, each, isStacked, isFlat };
 }
 
 function kernelOf(dtype: Float, edge: Edge, tapsDown: number, tapsAcross: number, tiling: Tiling) {
-  const { columns, rows, each, isStacked, isPlain } = tiling;
+  const { columns, rows, each, isStacked, isFlat } = tiling;
   const [height, width] = isStacked ? [rows * each, columns] : [rows, columns * each];
   const [tileHeight, pitch] = [height + tapsDown - 1, width + tapsAcross - 1];
   const [stepDown, stepAcross] = isStacked ? [1, 0] : [0, columns];
-  const [threads, pixel, Floats] = [columns * rows, pixelOf(edge, isPlain), LOCALS[dtype]];
+  const [threads, pixel, Floats] = [columns * rows, pixelOf(edge, isFlat), LOCALS[dtype]];
   const [layers, marginRounds] = [
     Math.ceil(tileHeight / rows),
     Math.ceil((tileHeight * (tapsAcross - 1)) / threads),
@@ -82,7 +82,7 @@ function kernelOf(dtype: Float, edge: Edge, tapsDown: number, tapsAcross: number
         rest = Math.floor(rest / Math.max(count, 1));
         return digit;
       };
-      const channel = isPlain ? 0 : take(out.shape[3] as number);
+      const channel = isFlat ? 0 : take(out.shape[3] as number);
       const left = (take(Math.ceil(out.shape[2] / width)) * width) | 0;
       const top = (take(Math.ceil(out.shape[1] / height)) * height) | 0;
       const [image, result] = [x[rest], out[rest]];
@@ -134,7 +134,7 @@ function kernelOf(dtype: Float, edge: Edge, tapsDown: number, tapsAcross: number
         const down = (top + row + i * stepDown) | 0;
         const across = (left + column + i * stepAcross) | 0;
         if (down < result.length && across < result.shape[1]) {
-          if (isPlain) (result as FloatArray<2>)[down][across] = totals[i];
+          if (isFlat) (result as FloatArray<2>)[down][across] = totals[i];
           else (result as FloatArray<3>)[down][across][channel] = totals[i];
         }
       }
@@ -145,7 +145,7 @@ function kernelOf(dtype: Float, edge: Edge, tapsDown: number, tapsAcross: number
       precision: dtype,
       uses: {
         ...{ dtype, tapsDown, tapsAcross, columns, rows, each, isStacked, height, width, tileHeight, pitch },
-        ...{ isPlain, stepDown, stepAcross, threads, layers, marginRounds, pixel, Floats, fma },
+        ...{ isFlat, stepDown, stepAcross, threads, layers, marginRounds, pixel, Floats, fma },
       },
     },
   );
@@ -164,7 +164,7 @@ export function convolveDirectly(
   );
   const grid =
     images * Math.ceil(down.resultLength / height) * Math.ceil(across.resultLength / width) * channels;
-  const rest = tiling.isPlain ? [] : [channels];
+  const rest = tiling.isFlat ? [] : [channels];
   const source = x.reshape([images, down.length, across.length, ...rest]);
   const target = out.reshape([images, down.resultLength, across.resultLength, ...rest]);
   run(source, weights.reshape([weights.length]), target, down.lead, across.lead, { grid, ...options });

@@ -21,8 +21,8 @@ const SOURCES: Record<Edge, (index: number, length: number) => number> = {
 
 export type Pixel = (image: FloatArray<2> | FloatArray<3>, y: number, x: number, channel: number) => number;
 
-/** Reads an image at any position. One that `isPlain` has no axis for channels. */
-export function pixelOf(edge: Edge, isPlain = false): Pixel {
+/** Reads an image at any position. One that `isFlat` has no axis for channels. */
+export function pixelOf(edge: Edge, isFlat = false): Pixel {
   const [sourceOf, isZeros] = [SOURCES[edge], edge === 'zeros'];
   const inside = (index: number, length: number): number =>
     isZeros || (index >= 0 && index < length) ? index : sourceOf(index, length) | 0;
@@ -30,11 +30,11 @@ export function pixelOf(edge: Edge, isPlain = false): Pixel {
     (image, y, x, channel) => {
       const [row, column] = [inside(y, image.length), inside(x, image.shape[1])];
       return (
-        (isPlain
+        (isFlat
           ? (image as FloatArray<2>)[row]?.[column]
           : (image as FloatArray<3>)[row]?.[column]?.[channel]) ?? 0
       );
     },
-    { uses: { isZeros, isPlain, inside, sourceOf: deviceFunction(sourceOf, { uses: { modulo } }) } },
+    { uses: { isZeros, isFlat, inside, sourceOf: deviceFunction(sourceOf, { uses: { modulo } }) } },
   );
 }
