@@ -91,16 +91,21 @@ describe('with the stand-in driver', () => {
 
   // The stand-in ends the process if code is unloaded while work that runs it may be queued.
   test('code is unloaded once it is disposed of and its work is done', () => {
-    const stillLoaded = resultWithStandIn(async ({ createContext, loadModule, standIn }) => {
+    const stillLoaded = resultWithStandIn(async ({ createContext, eventually, loadModule, standIn }) => {
       const context = createContext();
       const data = context.empty('int32', 1);
-      for (let round = 0; round < 1000; round++) {
+      // They stay reachable, so that the garbage collector can't do the work of `dispose`.
+      globalThis.modules = Array.from({ length: 1000 }, () => {
         const module = loadModule(context, { image: '.version run' });
         module.kernel('run', [{ name: 'data', kind: 'output', dtype: 'int32' }])(context, [data]);
         module.dispose();
-      }
+        return module;
+      });
       await context.synchronize();
-      return standIn.meddle(data, { action: 'countModules' }).item();
+      const count = () => standIn.meddle(data, { action: 'countModules' }).itemSync();
+      // Another thread unloads them, and `synchronize` doesn't wait for it.
+      await eventually(() => count() <= 128);
+      return count();
     });
     expect(stillLoaded).toBeLessThanOrEqual(128);
   });
